@@ -6,10 +6,12 @@ target_include_directories(uvasim_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(uvasim_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # takes a unity build's sources for headers
+  -fno-semantic-interposition # the library's objects are the command's too, and must be as fast
   -ffp-contract=off # a fused multiply-add would change results from host to host
   $<$<BOOL:${UVASIM_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(uvasim_options INTERFACE fmt::fmt)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Adds each folder in `parent` that has a CMakeLists.txt.
