@@ -1,25 +1,20 @@
-// What checks a student's work, and what checks the pages.
+// What checks a student's work.
 
 #include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "tests/lessons/lesson.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/transcript.hpp"
 
 namespace uvasim::lessons {
 namespace {
 
 using Catch::Contains;
+using end_to_end::first_missing;
 using end_to_end::json;
 using end_to_end::User;
-
-TEST_CASE("an excerpt must be in the output, whole and in order") {
-  const std::string output = "walks:   160\nmisses: 3 of\n9";
-  CHECK(first_missing({"walks: 160", "misses ... of 9"}, output).empty());
-  CHECK(first_missing({"walks: 16"}, output) == "walks: 16");
-  CHECK(first_missing({"misses", "walks"}, output) == "walks");
-}
 
 json sheet_of(const std::string& topic, const std::string& seed) {
   return json::parse(
