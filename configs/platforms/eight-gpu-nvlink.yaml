@@ -1,5 +1,4 @@
 description: Eight H100s in pairs behind PCIe switches, and joined by switched NVLink
-features: [unified-addressing, mapped-host-memory, peer-access, replayable-faults]
 extends: h100-pcie5
 
 # The tree is assumed. NVLink's bandwidth is published, and its latency assumed.
