@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "sim/simt/half.hpp"
+#include "sim/simt/new_nan.hpp"
 
 namespace uvasim::simt {
 namespace {
@@ -48,7 +49,7 @@ float sum(float a, float b) {
   const float result = without_subnormals(without_subnormals(a) + without_subnormals(b));
   return std::isnan(result) ? std::bit_cast<float>(0x7FFF'FFFF) : result;
 }
-double sum(double a, double b) { return a + b; }
+double sum(double a, double b) { return with_chips_nan(a + b, a, b); }
 
 template <class T, class Update>
 void update_each(unsigned count, std::byte* memory, std::byte* operand, Update update) {

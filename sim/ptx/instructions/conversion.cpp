@@ -75,9 +75,10 @@ u64 float_to_integer(const Mode& mode, u64 bits) {
 
 u64 float_to_float(const Mode& mode, u64 bits) {
   const double value = real_source(mode, bits);
-  const bool keeps_payload =
-      std::isnan(value) && mode.source_type == Type::f64 && mode.type == Type::f32;
-  return real_result(mode, keeps_payload ? std::bit_cast<u32>(static_cast<float>(value))
+  const bool keeps_payload = std::isnan(value) && mode.source_type == Type::f64 &&
+                             (mode.type == Type::f32 || mode.type == Type::bf16);
+  return real_result(mode, keeps_payload ? std::bit_cast<u32>(static_cast<float>(value)) >>
+                                               (32 - bits_of(mode.type))
                                          : FloatFormat::of(mode.type).encode(value, mode.rounding));
 }
 

@@ -2,10 +2,12 @@
 #include <cfenv>
 #include <cmath>
 #include <numbers>
+#include <type_traits>
 
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/float_rules.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/simt/new_nan.hpp"
 
 namespace uvasim::ptx {
 namespace floating {
@@ -30,7 +32,13 @@ struct OnChip;
 
 template <class T, class... Source, T (*Function)(Source...)>
 struct OnChip<Function> {
-  static T plain(Source... sources) { return canonical(Function(sources...)); }
+  static T plain(Source... sources) {
+    if constexpr (std::is_same_v<T, double>) {
+      return simt::with_chips_nan(Function(sources...), sources...);
+    } else {
+      return canonical(Function(sources...));
+    }
+  }
   static T modified(const FloatRules& rules, Source... sources) {
     return rules.output(Function(rules.input(sources)...));
   }
@@ -39,8 +47,9 @@ struct OnChip<Function> {
 template <class Meaning>
 Handlers arithmetic(const Operation& operation) {
   using Single = OnChip<&Meaning::template of<float>>;
+  using Double = OnChip<&Meaning::template of<double>>;
   const Mode& mode = operation.mode;
-  const auto select = mode.type == Type::f64        ? fast<&Meaning::template of<double>>
+  const auto select = mode.type == Type::f64        ? fast<Double::plain>
                       : mode.flush || mode.saturate ? fast<Single::modified>
                                                     : fast<Single::plain>;
   const Handler handler = select(operation).run;
@@ -72,7 +81,7 @@ struct Extreme {
 // The approximations are well within the manual's bounds, but not the chip's bit for bit.
 
 float reciprocal_root(float a) { return static_cast<float>(1 / std::sqrt(double{a})); }
-double reciprocal_root_f64(double a) { return 1 / std::sqrt(a); }
+double reciprocal_root_f64(double a) { return simt::with_chips_nan(1 / std::sqrt(a), a); }
 float logarithm(float a) { return static_cast<float>(std::log2(double{a})); }
 float sine(float a) { return static_cast<float>(std::sin(double{a})); }
 float cosine(float a) { return static_cast<float>(std::cos(double{a})); }

@@ -9,6 +9,7 @@
 #include "sim/ptx/instructions/selectors.hpp"
 #include "sim/ptx/matrix/fragment.hpp"
 #include "sim/ptx/packed/narrow_floats.hpp"
+#include "sim/simt/new_nan.hpp"
 
 namespace uvasim::ptx {
 namespace tensor {
@@ -186,7 +187,9 @@ void multiply_reals(const Instruction& instruction, Context& context, LaneMask l
 
 void multiply_doubles(const Instruction& instruction, Context& context, LaneMask lanes) {
   Product product(instruction, context);
-  product.accumulate([](double a, double b, double sum) { return std::fma(a, b, sum); });
+  product.accumulate([](double a, double b, double sum) {
+    return simt::with_chips_nan(std::fma(a, b, sum), a, b, sum);
+  });
   product.write(instruction, context, lanes);
 }
 

@@ -1,1 +1,1 @@
-uvasim_test(uvasim_ptx)
+uvasim_test(uvasim_ptx uvasim_scenario)

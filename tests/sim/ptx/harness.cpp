@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 #include <cstring>
 
+#include "sim/base/units.hpp"
 #include "sim/ptx/instructions/vector_level.hpp"
 
 namespace uvasim::ptx::testing {
@@ -24,17 +25,30 @@ std::shared_ptr<const Module> module_with(std::string_view body, std::string_vie
                    "\n}\n");
 }
 
-Gpu::Gpu(std::shared_ptr<const Module> module, simt::Dim3 block, simt::Dim3 grid)
-    : module_(std::move(module)), memory_(0x10000) {
+Gpu::Gpu(std::shared_ptr<const Module> module) : module_(std::move(module)), memory_(0x10000) {
   const auto image = memory_.begin() + (image_address - out_address);
   std::ranges::copy(module_->initial_image(image_address), image);
-  launch = {.kernel = module_->find_kernel("k"),
-            .grid = grid,
-            .block = block,
-            .image_address = image_address};
+  launch.image_address = image_address;
   launch.constants.assign(image, image + static_cast<std::ptrdiff_t>(module_->constant_bytes()));
+}
+
+Gpu::Gpu(std::shared_ptr<const Module> module, simt::Dim3 block, simt::Dim3 grid)
+    : Gpu(std::move(module)) {
+  launch.kernel = module_->find_kernel("k");
+  launch.grid = grid;
+  launch.block = block;
   launch.parameters.resize(launch.kernel->parameter_bytes);
   std::memcpy(launch.parameters.data(), &out_address, sizeof out_address);
+}
+
+std::uint64_t Gpu::allocate(std::uint64_t bytes) {
+  const std::uint64_t offset = round_up(memory_.size(), 256);
+  memory_.resize(offset + bytes);
+  return out_address + offset;
+}
+
+std::span<std::byte> Gpu::memory_at(std::uint64_t address, std::uint64_t bytes) {
+  return std::span(memory_).subspan(address - out_address, bytes);
 }
 
 bool Gpu::run() {

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,14 @@ class Gpu {
   static constexpr std::uint64_t out_address = 0x10000;
   static constexpr std::uint64_t image_address = 0x18000;
 
+  /// With a launch of the kernel "k".
   Gpu(std::shared_ptr<const Module> module, simt::Dim3 block, simt::Dim3 grid = {});
+  /// With the module's variables in place, and the rest of the launch left to the caller.
+  explicit Gpu(std::shared_ptr<const Module> module);
+
+  /// Adds to the global memory, and gives the new part's address.
+  std::uint64_t allocate(std::uint64_t bytes);
+  std::span<std::byte> memory_at(std::uint64_t address, std::uint64_t bytes);
 
   /// Returns false at a fault or a deadlock.
   bool run();

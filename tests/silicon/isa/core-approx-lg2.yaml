@@ -1,0 +1,8 @@
+modules: [core-approx-lg2.ptx]
+buffers:
+  out: {type: f32, count: 512, memory: gpu0}
+  in_f32positive: {type: u32, count: 256, memory: gpu0, fill: {file: inputs/in_f32positive.npy}}
+steps:
+  - launch: {kernel: lg2_approx_f32, grid: 1, block: 256, args: [out + 0, in_f32positive]}
+  - launch: {kernel: lg2_approx_ftz_f32, grid: 1, block: 256, args: [out + 1024, in_f32positive]}
+  - expect: {buffer: out, file: expected/core-approx-lg2.npy, rtol: 2.3841858e-07, atol: 2.3841858e-07}
