@@ -1,14 +1,5 @@
 // Kernels that each isolate one latency or throughput of the machine.
-using u32 = unsigned;
-using u64 = unsigned long long;
-#define KERNEL extern "C" __global__ void
-
-static __device__ u32 thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
-static __device__ u32 mix(u32 x) {
-  x = (x ^ x >> 16) * 0x7feb352du;
-  x = (x ^ x >> 15) * 0x846ca68bu;
-  return x ^ x >> 16;
-}
+#include "common.cuh"
 
 KERNEL empty() {}
 
