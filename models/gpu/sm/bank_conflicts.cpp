@@ -7,8 +7,7 @@
 namespace uvasim::gpu {
 namespace {
 
-constexpr unsigned bank_bytes = 4;
-constexpr unsigned row_bytes = 32 * bank_bytes;
+constexpr unsigned row_bytes = bank_count * bank_bytes;
 
 constexpr auto lane_bits = [] {
   simt::PerLane<std::uint32_t> bits{};
@@ -53,8 +52,8 @@ bool comes_in_pairs(const Offsets& offsets, simt::LaneMask lanes) {
 
 // Wide lanes are aligned, so two of them meet in all of their banks or in none.
 unsigned most_rows_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
-  std::array<Offsets, row_bytes / bank_bytes> rows;
-  std::array<std::uint8_t, row_bytes / bank_bytes> counts{};
+  std::array<Offsets, bank_count> rows;
+  std::array<std::uint8_t, bank_count> counts{};
   simt::for_each_bit(lanes, [&](unsigned lane) {
     const unsigned bank = offsets[lane] % row_bytes / bank_bytes;
     const std::uint32_t row = offsets[lane] / row_bytes;
@@ -68,7 +67,7 @@ unsigned most_rows_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
 }
 
 unsigned most_lanes_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
-  std::array<std::uint8_t, row_bytes / bank_bytes> counts{};
+  std::array<std::uint8_t, bank_count> counts{};
   simt::for_each_bit(lanes,
                      [&](unsigned lane) { ++counts[offsets[lane] % row_bytes / bank_bytes]; });
   return *std::max_element(counts.begin(), counts.end());

@@ -9,7 +9,10 @@
 
 namespace uvasim::gpu {
 
-/// How many passes over 32 banks of 4 bytes an access takes. A pass serves at most 128 bytes of
+inline constexpr unsigned bank_count = 32;
+inline constexpr unsigned bank_bytes = 4;
+
+/// How many passes over the banks an access takes. A pass serves at most 128 bytes of
 /// adjacent lanes. Lanes that want the same word share a pass, unless they are atomic.
 unsigned bank_passes(const simt::PerLane<std::uint32_t>& offsets, simt::LaneMask lanes,
                      unsigned lane_bytes, bool is_atomic);
