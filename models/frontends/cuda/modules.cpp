@@ -1,14 +1,13 @@
 #include "models/frontends/cuda/modules.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include "models/frontends/cuda/caller.hpp"
 #include "sim/cuda/fat_binary.hpp"
+#include "sim/ptx/inspect/plain_names.hpp"
 
 namespace uvasim::runtime {
 namespace {
@@ -20,20 +19,6 @@ struct Wrapper {
   std::uint64_t fat_binary;
   std::uint64_t before_linking;  // in version 2, a list of fat binaries that ends with null
 };
-
-std::string short_name_of(const std::string& mangled) {
-  const std::unique_ptr<char, void (*)(void*)> whole(
-      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!whole || !mangled.starts_with("_Z")) return mangled;
-  std::string name;
-  int depth = 0;
-  for (const char letter : std::string_view(whole.get())) {
-    if (letter == '<' || letter == '(') ++depth;
-    if (depth == 0) name += letter;
-    if (letter == '>' || letter == ')') --depth;
-  }
-  return name.substr(name.find_last_of(": ") + 1);
-}
 
 const ptx::Variable* find_variable(const ptx::Module& module, const std::string& name) {
   const auto variables = module.variables();
@@ -138,7 +123,7 @@ Function& Modules::function(Caller& caller, std::uint64_t host_function) {
   for (const Code& code : binary.codes) {
     const ptx::Kernel* kernel = code.module->find_kernel(name);
     if (kernel == nullptr) continue;
-    registered.function = {code.module.get(), kernel, short_name_of(name), code.architecture};
+    registered.function = {code.module.get(), kernel, ptx::bare_name(name), code.architecture};
     if (binary.registers.contains(name)) registered.function->registers = binary.registers.at(name);
     return *registered.function;
   }

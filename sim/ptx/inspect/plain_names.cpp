@@ -1,45 +1,72 @@
 #include "sim/ptx/inspect/plain_names.hpp"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
+#include <boost/core/demangle.hpp>
 
 namespace uvasim::ptx {
 namespace {
 
-std::string_view after_last_scope(std::string_view name) {
-  const std::size_t scope = name.rfind("::");
-  return scope == std::string_view::npos ? name : name.substr(scope + 2);
+/// `name` without the bracketed list that it ends in, if it does.
+std::string_view without_list(std::string_view name, char open, char close) {
+  if (!name.ends_with(close)) return name;
+  int depth = 0;
+  for (std::size_t at = name.size(); at-- > 0;) {
+    if (name[at] == close) ++depth;
+    if (name[at] == open && --depth == 0) return name.substr(0, at);
+  }
+  return name;
 }
 
-std::string squeezed(std::string_view name) {
-  std::string text(name);
-  std::erase(text, ' ');
-  return text;
-}
+/// The forms of a demangled name, which must outlive them.
+struct NameForms {
+  explicit NameForms(std::string_view whole)
+      : signature(whole.substr(whole.starts_with("void ") ? whole.find(' ') + 1 : 0)),
+        instance(without_list(signature, '(', ')')),
+        scoped(without_list(instance, '<', '>')) {
+    if (const std::size_t scope = scoped.rfind("::"); scope != scoped.npos) own_start = scope + 2;
+  }
+
+  std::string_view signature;  // "ns::scale<float>(float*)"
+  std::string_view instance;   // "ns::scale<float>"
+  std::string_view scoped;     // "ns::scale"
+  std::size_t own_start = 0;   // of "scale", in each of them
+};
 
 }  // namespace
 
+std::string demangled(const std::string& ptx_name) {
+  return ptx_name.starts_with("_Z") ? boost::core::demangle(ptx_name.c_str()) : ptx_name;
+}
+
 std::string plain_name(const std::string& ptx_name) {
-  if (!ptx_name.starts_with("_Z")) return ptx_name;
-  const std::unique_ptr<char, decltype(&std::free)> full(
-      abi::__cxa_demangle(ptx_name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  std::string name = full ? full.get() : ptx_name;
-  if (ptx_name.starts_with("_ZZ")) return std::string(after_last_scope(name));
-  for (int depth = 0; name.ends_with(')') || (depth > 0 && !name.empty()); name.pop_back()) {
-    depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
+  if (ptx_name.starts_with("_ZZ")) return bare_name(ptx_name);
+  const std::string whole = demangled(ptx_name);
+  return std::string(NameForms(whole).instance);
+}
+
+std::string bare_name(const std::string& ptx_name) {
+  const std::string whole = demangled(ptx_name);
+  const NameForms forms(whole);
+  return std::string(forms.scoped.substr(forms.own_start));
+}
+
+std::string without_spaces(std::string_view name) {
+  std::string compact(name);
+  std::erase(compact, ' ');
+  return compact;
+}
+
+std::set<std::string> spellings_of(const std::string& ptx_name) {
+  const std::string whole = demangled(ptx_name);
+  const NameForms forms(whole);
+  std::set<std::string> spellings{ptx_name};
+  for (const std::string_view form : {forms.signature, forms.instance, forms.scoped}) {
+    spellings.insert({without_spaces(form), without_spaces(form.substr(forms.own_start))});
   }
-  return name.starts_with("void ") ? name.substr(name.find(' ') + 1) : name;
+  return spellings;
 }
 
 bool is_name_of(std::string_view word, const std::string& ptx_name) {
-  const std::string instance = squeezed(plain_name(ptx_name));
-  const std::string_view bare = std::string_view(instance).substr(0, instance.find('<'));
-  const std::string wanted = squeezed(word);
-  const std::size_t scope_length = bare.size() - after_last_scope(bare).size();
-  return word == ptx_name || wanted == instance || wanted == bare ||
-         wanted == instance.substr(scope_length) || wanted == bare.substr(scope_length);
+  return spellings_of(ptx_name).contains(without_spaces(word));
 }
 
 }  // namespace uvasim::ptx
