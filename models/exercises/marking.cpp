@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "sim/report/json_values.hpp"
+
 namespace uvasim::exercises {
 namespace {
 
@@ -53,9 +55,8 @@ void Marking::write_json(std::ostream& out) const {
     if (!answers.empty()) entry["right"] = question.accepts(answers[index]);
     if (shows_solutions) entry["answer"] = question.answer;
   }
-  const Json result{
-      {"version", 1}, {"topic", topic.name}, {"seed", seed}, {"questions", questions}};
-  out << result.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+  const Json result{{"topic", topic.name}, {"seed", seed}, {"questions", questions}};
+  report::write_document(out, result);
 }
 
 }  // namespace uvasim::exercises

@@ -64,9 +64,8 @@ Sheet tlb_sheet(Random& random) {
   }
   const view::Paragraph rules{fmt::format(
       "A TLB has {} entries, in 2 sets of {} ways, and starts empty. Pages have {}. Pages with "
-      "even "
-      "numbers go to one set, and odd ones to the other. A miss in a full set replaces the entry "
-      "that was used least recently.",
+      "even numbers go to one set, and odd ones to the other. A miss in a full set replaces the "
+      "entry that was used least recently.",
       tlb_entries, tlb_ways, format_bytes(page_size))};
 
   const std::string pages = page_numbers(accesses, page_size);

@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "sim/litmus/reasons.hpp"
+#include "sim/report/json_values.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::litmus {
@@ -110,13 +111,12 @@ void write_json(std::ostream& out, const Test& test, const Analysis& analysis) {
                         {"satisfies", test.condition.evaluate(outcome.values).value()},
                         {"sequentially_consistent", outcome.is_sequential}});
   }
-  const Json result{{"version", 1},
-                    {"name", test.name},
+  const Json result{{"name", test.name},
                     {"condition", test.condition_text},
                     {"holds", analysis.holds},
                     {"bounded", analysis.bound.has_value()},
                     {"outcomes", std::move(outcomes)}};
-  out << result.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+  report::write_document(out, result);
 }
 
 }  // namespace uvasim::litmus

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "sim/report/json_values.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::report {
@@ -12,14 +13,6 @@ namespace {
 
 Time time_in(const nlohmann::json& nanoseconds) {
   return from_picoseconds(nanoseconds.get<double>() * 1000);
-}
-
-/// Leaves out the steps, of which there may be millions.
-nlohmann::json parse_without_steps(const std::string& text) {
-  using Event = nlohmann::json::parse_event_t;
-  return nlohmann::json::parse(text, [](int depth, Event event, const nlohmann::json& parsed) {
-    return !(depth == 1 && event == Event::key && parsed == "steps");
-  });
 }
 
 void read_outcome(ComparedDesign& design, const nlohmann::json& result) {

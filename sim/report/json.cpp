@@ -3,19 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
 #include <sstream>
 
+#include "sim/report/json_values.hpp"
 #include "sim/report/json_view.hpp"
 
 namespace uvasim::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int format_version = 1;
 
 std::string text_of(const Json& value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace);
@@ -25,7 +23,7 @@ std::string text_of(const Json& value) {
 class JsonDocument {
  public:
   explicit JsonDocument(std::ostream& out) : out_(out) {
-    out_ << "{\n  \"version\": " << format_version;
+    out_ << "{\n  \"version\": " << json_version;
   }
 
   void member(std::string_view key, const Json& value) { start(key) << text_of(value); }
@@ -80,18 +78,13 @@ class JsonDocument {
 /// Addresses are text, because many readers of JSON round integers above 2^53.
 std::string address_text(std::uint64_t address) { return fmt::format("{:#x}", address); }
 
-Json whole_if_exact(double value) {
-  const bool whole = std::abs(value) < 0x1p53 && value == std::trunc(value);
-  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-}
-
 struct InBaseUnits {
   Json operator()(bool flag) const { return flag; }
   Json operator()(std::uint64_t count) const { return count; }
-  Json operator()(double real) const { return whole_if_exact(real); }
-  Json operator()(Time time) const { return whole_if_exact(to_nanoseconds(time)); }
-  Json operator()(Frequency clock) const { return whole_if_exact(clock.hertz); }
-  Json operator()(Bandwidth rate) const { return whole_if_exact(rate.bytes_per_second); }
+  Json operator()(double real) const { return whole_if_exact<Json>(real); }
+  Json operator()(Time time) const { return whole_if_exact<Json>(to_nanoseconds(time)); }
+  Json operator()(Frequency clock) const { return whole_if_exact<Json>(clock.hertz); }
+  Json operator()(Bandwidth rate) const { return whole_if_exact<Json>(rate.bytes_per_second); }
   Json operator()(const std::string& choice) const { return choice; }
   Json operator()(Latency latency) const {
     if (latency.in_cycles) return format_setting(SettingKind::latency, latency);

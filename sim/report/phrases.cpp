@@ -12,6 +12,10 @@ double fraction_of(Time part, Time whole) {
   return whole > Time{} ? std::clamp(to_nanoseconds(part) / to_nanoseconds(whole), 0.0, 1.0) : 0;
 }
 
+double ratio_of(std::uint64_t part, std::uint64_t whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
 /// Shows 0% and 100% only where they are exact.
 std::string percent(double fraction) {
   if (fraction <= 0 || fraction >= 1) return fraction <= 0 ? "0%" : "100%";
@@ -54,10 +58,6 @@ bool only_orders_or_checks(const StepGroup& group) {
   return op == "expect" || ((op == "record" || op == "wait") && group.time == Time{});
 }
 
-std::string with_commas(std::uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (std::size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, 1, ',');
-  return digits;
-}
+std::string with_commas(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 }  // namespace uvasim::report

@@ -8,7 +8,9 @@
 /// Wording that the summary and the pages share.
 namespace uvasim::report {
 
+/// Both are zero if `whole` is. A fraction is at most 1.
 double fraction_of(Time part, Time whole);
+double ratio_of(std::uint64_t part, std::uint64_t whole);
 std::string percent(double fraction);
 /// "1,048,576".
 std::string with_commas(std::uint64_t count);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "sim/report/digest.hpp"
 #include "sim/report/phrases.hpp"
@@ -23,7 +24,6 @@ constexpr std::size_t max_hit_rate_rows = 5;
 constexpr std::size_t max_bottleneck_rows = 3;
 constexpr std::size_t max_note_rows = 2;
 
-constexpr std::size_t max_mismatches_shown = 20;
 constexpr int bar_width = 30;
 
 /// Keeps the heaviest items in their order, leaving a row to speak for the others, and returns
@@ -32,7 +32,7 @@ template <class Item, class Weight>
 std::vector<Item> keep_heaviest(std::vector<Item>& items, std::size_t rows, Weight weight) {
   if (items.size() <= rows) return {};
   std::vector<std::size_t> order(items.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
+  std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
     return weight(items[a]) > weight(items[b]);
   });
@@ -125,8 +125,8 @@ std::string hit_rates_section(const Result& result) {
   std::vector<std::string> lines;
   std::string owner;
   for (const HitRate& rate : hit_rates(result.stats)) {
-    const double fraction = static_cast<double>(rate.hits) / static_cast<double>(rate.lookups);
-    const std::string entry = fmt::format("  {} {}", rate.part, percent(fraction));
+    const std::string entry =
+        fmt::format("  {} {}", rate.part, percent(ratio_of(rate.hits, rate.lookups)));
     if (rate.owner != owner || width_of(lines.back() + entry) > screen_width) {
       lines.push_back(
           fmt::format("  {:<6}", rate.owner == owner ? "" : elide(rate.owner, owner_width)));
@@ -151,10 +151,6 @@ std::string closing_section(const Result& result) {
   return text;
 }
 
-std::string in_step(const std::string& step) {
-  return step.empty() ? "" : fmt::format(" in step '{}'", printable(step));
-}
-
 }  // namespace
 
 std::string format_summary(const Result& result) {
@@ -164,31 +160,6 @@ std::string format_summary(const Result& result) {
     if (const std::string lines = section(result); !lines.empty()) text += "\n" + lines;
   }
   for (const view::Section& section : result.sections) text += "\n" + format_section(section);
-  return text;
-}
-
-std::string format_problems(const Result& result) {
-  std::string text;
-  const std::size_t shown = std::min(result.mismatches.size(), max_mismatches_shown);
-  for (const Mismatch& mismatch : std::span(result.mismatches).first(shown)) {
-    if (const SourceLocation& where = mismatch.where; where.file) {
-      text += fmt::format("{}:{}:{}: ", printable(where.file->name), where.line, where.column);
-    }
-    text +=
-        fmt::format("mismatch{}: {}\n", in_step(mismatch.step), printable_lines(mismatch.message));
-  }
-  if (shown < result.mismatches.size()) {
-    text += fmt::format("... and {} more\n", result.mismatches.size() - shown);
-  }
-  for (const Fault& fault : result.faults) {
-    text += fmt::format("fault: {}{}{}: {}\n", name_of(fault.kind),
-                        fault.device.empty() ? "" : " on " + printable(fault.device),
-                        in_step(fault.step), printable_lines(fault.message));
-  }
-  for (const Finding& finding : result.findings) {
-    text += fmt::format("finding: {}: {}{}\n", finding.kind, printable_lines(finding.message),
-                        finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "");
-  }
   return text;
 }
 

@@ -4,16 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <limits>
-#include <numeric>
+#include <boost/locale/utf.hpp>
 #include <span>
 
 namespace uvasim::report {
 namespace {
 
 constexpr std::string_view ellipsis = "...";
-constexpr std::string_view column_gap = "  ";
 
 struct Character {
   char32_t code = 0;  // 0 for a byte that is not UTF-8
@@ -31,19 +28,11 @@ bool is_in(std::span<const CodeRange> ranges, char32_t code) {
 }
 
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-  if (bytes == 0) return {lead, 1};
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const char next : text.substr(1, bytes - 1)) {
-    if ((next & 0xC0) != 0x80) return {};
-    code = code << 6 | (next & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> least_for_length{0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  if (code < least_for_length.at(bytes) || code > 0x10FFFF || surrogate) return {};
-  return {code, bytes};
+  namespace utf = boost::locale::utf;
+  auto end = text.begin();
+  const utf::code_point code = utf::utf_traits<char>::decode(end, text.end());
+  if (code == utf::illegal || code == utf::incomplete) return {};
+  return {code, static_cast<std::size_t>(end - text.begin())};
 }
 
 bool steers_terminal(char32_t code) {
@@ -136,59 +125,6 @@ std::string list_of(const std::vector<std::string>& items) {
 
 std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-void Table::add(std::vector<std::string> cells) {
-  cells.resize(columns_.size());
-  for (std::string& cell : cells) cell = printable(cell);
-  rows_.push_back({std::move(cells)});
-}
-
-void Table::add_remark(std::string_view first_cell, std::string_view text) {
-  rows_.push_back({{printable(first_cell)}, std::string(text)});
-}
-
-std::size_t Table::natural_width() const {
-  const std::vector<std::size_t> widths = column_widths(std::numeric_limits<std::size_t>::max());
-  return std::accumulate(widths.begin(), widths.end(), column_gap.size() * (widths.size() - 1));
-}
-
-std::vector<std::size_t> Table::column_widths(std::size_t width) const {
-  std::vector<std::size_t> widths(columns_.size());
-  for (const auto& [row, remark] : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(width_of(row[i]), width));
-    }
-  }
-  const auto cuttable = [&](std::size_t i) { return columns_[i] == Align::left ? widths[i] : 0; };
-  const std::size_t gaps = column_gap.size() * (widths.size() - 1);
-  while (std::accumulate(widths.begin(), widths.end(), gaps) > width) {
-    std::size_t widest = 0;
-    for (std::size_t i = 1; i < widths.size(); ++i) {
-      if (cuttable(i) > cuttable(widest)) widest = i;
-    }
-    if (cuttable(widest) <= ellipsis.size()) break;
-    --widths[widest];
-  }
-  return widths;
-}
-
-std::string Table::text(std::size_t width) const {
-  const std::vector<std::size_t> widths = column_widths(width);
-  std::string result;
-  for (const auto& [row, remark] : rows_) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (widths[i] == 0) continue;
-      const std::string cell = elide(row[i], widths[i]);
-      const std::string padding(widths[i] - width_of(cell), ' ');
-      line.append(columns_[i] == Align::left ? cell + padding : padding + cell).append(column_gap);
-    }
-    line += elide(remark, width - std::min(width, width_of(line)));
-    line.erase(line.find_last_not_of(' ') + 1);
-    result.append(line).append("\n");
-  }
-  return result;
 }
 
 }  // namespace uvasim::report

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "models/explain/explanation.hpp"
+#include "sim/report/json_values.hpp"
 
 namespace uvasim::explain {
 namespace {
@@ -17,8 +18,7 @@ Json address_json(std::optional<std::uint64_t> address) {
 }  // namespace
 
 void write_json(std::ostream& out, const Explanation& explanation) {
-  Json json{{"version", 1},
-            {"status", explanation.fault ? "fault" : "ok"},
+  Json json{{"status", explanation.fault ? "fault" : "ok"},
             {"address", address_json(explanation.address)},
             {"fields", Json::array()},
             {"views", Json::object()}};
@@ -48,7 +48,7 @@ void write_json(std::ostream& out, const Explanation& explanation) {
                                   {"physical", address_json(view.physical)},
                                   {"memory", view.memory}};
   }
-  out << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+  report::write_document(out, json);
 }
 
 }  // namespace uvasim::explain

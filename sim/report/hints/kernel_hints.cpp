@@ -12,10 +12,6 @@ namespace {
 
 constexpr double notable_waste = 0.25;
 
-double ratio_of(std::uint64_t part, std::uint64_t whole) {
-  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
-}
-
 /// ", most of all at scan.cu:12", or nothing for a kernel that has no lines.
 template <class Amount>
 std::string worst_line(const KernelCost& kernel, Amount amount) {
@@ -65,7 +61,8 @@ void examine(const KernelCost& kernel, Evidence& evidence) {
                              lanes));
   }
 
-  if (use.launches > 0 && use.blocks / use.launches < kernel.sms / 2) {
+  // A profile does not say how many blocks a kernel had.
+  if (use.launches > 0 && use.blocks > 0 && use.blocks / use.launches < kernel.sms / 2) {
     evidence.add(share, "SMs are idle in " + kernel.name,
                  fmt::format("A launch has {} on average, and the GPU has {} SMs. Use more blocks, "
                              "or run kernels side by side on several streams.",

@@ -7,10 +7,6 @@
 namespace uvasim::report {
 namespace {
 
-double times_over(std::uint64_t bytes, const BufferCost& buffer) {
-  return static_cast<double>(bytes) / static_cast<double>(std::max<std::uint64_t>(buffer.bytes, 1));
-}
-
 /// Null if `amount` is zero for all.
 template <class Amount>
 const BufferCost* buffer_with_most(const Profile& profile, Amount amount) {
@@ -72,7 +68,7 @@ void examine_paging(Evidence& evidence) {
   if (buffer == nullptr) return;
   const double faults = evidence.share_of("page faults");
   const double paging = faults + evidence.share_of("prefetches");
-  const double rounds = times_over(buffer->use.migrated_bytes, *buffer);
+  const double rounds = ratio_of(buffer->use.migrated_bytes, buffer->bytes);
   if (const Counter evicted = evidence.count("driver.evicted_bytes"); evicted > 0) {
     evidence.add(paging, "The data does not fit the GPU",
                  fmt::format("{} was evicted to make room, '{}' was migrated {:.1f} times over, "
@@ -113,9 +109,8 @@ void examine_translation(Evidence& evidence) {
   for (const HitRate& rate : hit_rates(evidence.result.stats)) {
     const std::string name = rate.owner + "." + rate.part;
     if (name != slowest && (rate.owner != slowest || !name.ends_with("tlb"))) continue;
-    misses = fmt::format(
-        ", and {} of the lookups in {} found no entry",
-        percent(1 - static_cast<double>(rate.hits) / static_cast<double>(rate.lookups)), name);
+    misses = fmt::format(", and {} of the lookups in {} found no entry",
+                         percent(1 - ratio_of(rate.hits, rate.lookups)), name);
   }
   evidence.add(share, "Accesses wait for translation",
                fmt::format("Some access waited at {} for {} of the time{}. Larger pages or more "
@@ -141,16 +136,6 @@ void examine_transfers(Evidence& evidence) {
   examine_paging(evidence);
   examine_translation(evidence);
   examine_calls(evidence);
-}
-
-std::vector<Hint> hints_for(const Result& result, const Profile& profile) {
-  if (result.functional) return {};
-  Evidence evidence{result, profile};
-  examine_transfers(evidence);
-  examine_kernels(evidence);
-  std::stable_sort(evidence.hints.begin(), evidence.hints.end(),
-                   [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
-  return evidence.hints;
 }
 
 }  // namespace uvasim::report

@@ -4,6 +4,7 @@
 
 #include "sim/report/html/cells.hpp"
 #include "sim/report/html/document.hpp"
+#include "sim/report/json_values.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::report::html {
@@ -21,8 +22,8 @@ view::Table designs_table(const Comparison& comparison) {
   for (const ComparedDesign& design : comparison.designs) {
     std::string remarks = design.assumed.empty() ? "" : describe_assumptions(design);
     if (!design.is_ok()) {
-      table.rows.push_back(
-          {{design.name, "", "", "", "", "", design.verdict + ": " + design.problem}});
+      remarks = design.verdict + (design.problem.empty() ? "" : ": " + design.problem);
+      table.rows.push_back({{design.name, "", "", "", "", "", std::move(remarks)}});
       continue;
     }
     table.rows.push_back(
@@ -68,19 +69,12 @@ void add_bytes(Document& document, const Comparison& comparison, const char* tit
                }));
 }
 
-/// Skips the steps, of which there may be millions.
-Json without_steps(const std::string& result) {
-  return Json::parse(result, [](int depth, Json::parse_event_t event, const Json& parsed) {
-    return !(depth == 1 && event == Json::parse_event_t::key && parsed == "steps");
-  });
-}
-
 void add_details(Document& document, const Comparison& comparison) {
   Json designs = Json::array();
   view::Table bottlenecks{{{"design"}, {"bottleneck"}}};
   for (const ComparedDesign& design : comparison.designs) {
     if (!design.is_ok()) continue;
-    Json result = without_steps(design.json);
+    Json result = parse_without_steps(design.json);
     const std::string bottleneck = result.value("bottleneck", "");
     if (!bottleneck.empty()) bottlenecks.rows.push_back({{design.name, bottleneck}});
     designs.push_back({{"name", design.name},

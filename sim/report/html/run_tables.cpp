@@ -71,8 +71,7 @@ view::Table kernels_table(const Result& result, const Profile& profile) {
     const std::string lanes =
         use.warp_instructions == 0
             ? ""
-            : fmt::format("{:.1f}", static_cast<double>(use.thread_instructions) /
-                                        static_cast<double>(use.warp_instructions));
+            : fmt::format("{:.1f}", ratio_of(use.thread_instructions, use.warp_instructions));
     table.rows.push_back(
         {{kernel.name, count_cell(use.launches), count_cell(use.blocks),
           result.functional ? "" : time_cell(use.time), count_cell(use.warp_instructions), lanes,

@@ -8,6 +8,7 @@
 
 #include "sim/report/html/cells.hpp"
 #include "sim/report/html/document.hpp"
+#include "sim/report/json_values.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::report::html {
@@ -26,9 +27,7 @@ bool is_ok(const Point& point) { return verdict_on(point) == "ok"; }
 Json measured_at(const Point& point, std::size_t measure) {
   if (!is_ok(point) || measure >= point.measured.size()) return nullptr;
   const double value = point.measured[measure];
-  if (!std::isfinite(value)) return nullptr;
-  const bool is_whole = std::abs(value) < 0x1p53 && value == std::trunc(value);
-  return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+  return std::isfinite(value) ? whole_if_exact<Json>(value) : Json();
 }
 
 /// The axis's distinct values, and for each point the place of its own among them.
