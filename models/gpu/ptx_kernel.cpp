@@ -8,13 +8,10 @@
 
 #include "models/gpu/sm/bank_conflicts.hpp"
 #include "sim/ptx/inspect/barriers.hpp"
+#include "sim/simt/index_text.hpp"
 
 namespace uvasim::gpu {
 namespace {
-
-std::string format_index(simt::Dim3 index) {
-  return fmt::format("({}, {}, {})", index.x, index.y, index.z);
-}
 
 std::string format_block(const ptx::Block& block) {
   return fmt::format("kernel {}, block {}", block.launch().kernel->name,

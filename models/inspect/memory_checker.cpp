@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "models/cpu/watched_accesses.hpp"
 #include "models/inspect/checks/range_checks.hpp"
 #include "models/inspect/watched_buffers.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
@@ -15,24 +16,6 @@ namespace {
 
 using driver::CommandPtr;
 using driver::Side;
-
-/// Shows `see` each access as it passes.
-class SeenAccesses final : public cpu::AccessStream {
- public:
-  SeenAccesses(cpu::AccessStream& inner, std::function<void(const cpu::Access&)> see)
-      : inner_(inner), see_(std::move(see)) {}
-
-  bool next(cpu::Access& access) override {
-    const bool has_next = inner_.next(access);
-    if (has_next) see_(access);
-    return has_next;
-  }
-  bool is_workload() const override { return inner_.is_workload(); }
-
- private:
-  cpu::AccessStream& inner_;
-  std::function<void(const cpu::Access&)> see_;
-};
 
 using FlagPlace = std::pair<driver::AllocationPtr, std::uint64_t>;
 
@@ -96,6 +79,10 @@ class MemoryChecker final : public driver::Observer {
       polls_[starting_.get()] = place;
     }
   }
+  void on_join(const CommandPtr& both, const CommandPtr& first, const CommandPtr& second) override {
+    order_.join(both, first, second);
+  }
+
   void on_host_wait(std::uint32_t thread, const driver::Commands& commands) override {
     for (const CommandPtr& command : commands) {
       if (const auto work = order_.find(command)) host(thread).known.add(work->with_itself());
@@ -141,7 +128,7 @@ class MemoryChecker final : public driver::Observer {
     if (runs_program()) return nullptr;  // these only stand for its touches, by the page
     const auto process = static_cast<Pasid>(scenario_->threads[thread].process);
     const Actor& actor = host(thread);
-    return std::make_unique<SeenAccesses>(
+    return std::make_unique<cpu::WatchedAccesses>(
         accesses, [this, process, &actor](const cpu::Access& access) {
           const Region region = buffers_->find(process, {std::nullopt, access.address});
           if (!region.buffer) return;

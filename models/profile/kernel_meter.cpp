@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/gpu/forwarding_sources.hpp"
 #include "models/gpu/memory/coalescer.hpp"
-#include "models/inspect/forwarding_sources.hpp"
 
 namespace uvasim::profile {
 namespace {
-
-constexpr std::uint64_t bytes_in_sector = 32;
 
 struct Meter {
   driver::StartingKernel launch;
@@ -37,7 +35,7 @@ struct Meter {
     if (access.space != simt::Space::global || access.kind == simt::AccessKind::prefetch) return;
     std::uint64_t needed =
         ceil_div(static_cast<std::uint64_t>(std::popcount(access.lanes)) * access.lane_bytes,
-                 bytes_in_sector);
+                 gpu::sector_bytes);
     for (const gpu::LineAccess& line : gpu::coalesce(access, lines)) {
       const std::uint64_t count = gpu::sector_count(line.sectors);
       const report::Sectors sectors{count, count - std::min(count, needed)};
@@ -93,27 +91,16 @@ class MeteredBlock final : public gpu::ForwardingBlock {
   report::KernelCost::Use& use_;
 };
 
-class MeteredKernel final : public gpu::ForwardingKernel {
- public:
-  MeteredKernel(gpu::KernelSource& inner, const Meter& meter)
-      : ForwardingKernel(inner), meter_(meter) {}
-
-  std::unique_ptr<gpu::BlockSource> make_block() override {
-    return std::make_unique<MeteredBlock>(ForwardingKernel::make_block(), shape(), meter_);
-  }
-
- private:
-  Meter meter_;
-};
-
 }  // namespace
 
 std::unique_ptr<gpu::KernelSource> meter_kernel(const driver::StartingKernel& kernel,
                                                 gpu::KernelSource& source, KernelAccount& account,
                                                 BufferLedger& buffers) {
-  ++account.cost.use.launches;
   account.cost.use.blocks += source.shape().blocks;
-  return std::make_unique<MeteredKernel>(source, Meter{kernel, account, buffers});
+  return gpu::wrap_blocks(source, [meter = Meter{kernel, account, buffers}](
+                                      auto block, const gpu::KernelShape& shape) mutable {
+    return std::make_unique<MeteredBlock>(std::move(block), shape, meter);
+  });
 }
 
 }  // namespace uvasim::profile

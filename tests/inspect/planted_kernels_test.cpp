@@ -37,11 +37,28 @@ TEST_CASE("each planted bug is found, and its correct twin is silent") {
         "beyond_dynamic_shared", "into_local_padding", "into_next_variable"}},
       {"uninitialised_read", {"never_written", "counter_not_cleared", "shared_half_written"}},
       {"race",
-       {"no_barrier_before_read", "no_barrier_before_write", "warp_in_lockstep",
-        "half_a_warp_meets", "lost_update", "barrier_across_blocks", "bytes_of_one_word",
-        "cleared_while_counting", "read_while_counting", "narrow_atomics", "writer_has_no_fence",
-        "reader_has_no_fence", "narrow_fence", "relaxed_for_acquire", "lock_without_fences",
-        "last_block_sums", "producer_arrives_early", "generic_pointers", "copy_without_barrier"}},
+       {"no_barrier_before_read",
+        "no_barrier_before_write",
+        "warp_in_lockstep",
+        "half_a_warp_meets",
+        "lost_update",
+        "barrier_across_blocks",
+        "bytes_of_one_word",
+        "cleared_while_counting",
+        "read_while_counting",
+        "narrow_atomics",
+        "writer_has_no_fence",
+        "reader_has_no_fence",
+        "narrow_fence",
+        "relaxed_for_acquire",
+        "lock_without_fences",
+        "last_block_sums",
+        "producer_arrives_early",
+        "generic_pointers",
+        "copy_without_barrier",
+        "copy_not_awaited",
+        "copy_in_spared_group",
+        "copy_awaited_after_barrier"}},
       {"divergent_barrier", {"some_lanes_skip", "a_warp_skips", "two_barriers", "uneven_loop"}}};
   const Words options = GENERATE(Words{}, Words{"--functional"});
   for (const auto& entry : planted) {
@@ -62,11 +79,12 @@ TEST_CASE("a race names the variable, and both threads with their lines") {
   CHECK_THAT(message_of("warp_in_lockstep"), Contains(line_in("warp_in_lockstep", "tile[T] = T")));
 }
 
-TEST_CASE("a race says when a scope or a fence is to blame") {
+TEST_CASE("a race says when a scope, a fence or a missing wait is to blame") {
   CHECK_THAT(message_of("narrow_atomics"),
              Contains("a scope is too narrow") && Contains("an atomic of block scope"));
   CHECK_THAT(message_of("narrow_fence"), Contains("a fence of block scope orders nothing"));
   CHECK_THAT(message_of("reader_has_no_fence"), Contains("saw a flag, but no fence"));
+  CHECK_THAT(message_of("copy_not_awaited"), Contains("copy that its thread has not waited for"));
 }
 
 TEST_CASE("an overrun says of what, and counts the threads that did it") {

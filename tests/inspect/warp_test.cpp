@@ -116,6 +116,17 @@ TEST_CASE("the source view has a row for each line that a path runs") {
                  Catch::Contains("the paths join at line 4") && !Catch::Contains("mov.u32"));
 }
 
+TEST_CASE("a page shows lines of source code, and of no other file that the PTX names") {
+  const Student student;
+  const std::string name = GENERATE("k.cu", "notes.txt");
+  std::string ptx = strided_ptx;
+  student.write("k.ptx", ptx.replace(ptx.find("k.cu"), 4, name));
+  student.write(name, "first_line_of_it();");
+  const std::string command = GENERATE("warp", "run");
+  student.output_of({command, "k.yaml", "--report", "page.html"});
+  CHECK(Catch::Contains("first_line_of_it").match(student.read("page.html")) == (name == "k.cu"));
+}
+
 TEST_CASE("a warp that faults is shown as far as it came") {
   const ProgramOutcome outcome =
       Student().uvasim({"warp", "k.yaml", "--launch", "wide", "--set", "params.far=1M"});

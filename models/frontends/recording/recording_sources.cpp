@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "models/inspect/forwarding_sources.hpp"
+#include "models/cpu/watched_accesses.hpp"
+#include "models/gpu/forwarding_sources.hpp"
 
 namespace uvasim::frontend {
 namespace {
@@ -73,42 +74,6 @@ class RecordingBlock final : public gpu::ForwardingBlock {
   std::uint64_t index_ = 0;
 };
 
-class RecordingKernel final : public gpu::ForwardingKernel {
- public:
-  RecordingKernel(gpu::KernelSource& inner, const RecordedAgent& agent)
-      : ForwardingKernel(inner), agent_(agent) {}
-
-  std::unique_ptr<gpu::BlockSource> make_block() override {
-    return std::make_unique<RecordingBlock>(ForwardingKernel::make_block(), shape(), agent_);
-  }
-
- private:
-  RecordedAgent agent_;
-};
-
-class RecordingAccesses final : public cpu::AccessStream {
- public:
-  RecordingAccesses(cpu::AccessStream& inner, const RecordedAgent& agent,
-                    std::function<void()> on_end)
-      : inner_(inner), runs_(agent), on_end_(std::move(on_end)) {}
-
-  bool next(cpu::Access& access) override {
-    if (inner_.next(access)) {
-      if (access.bytes > 0)
-        runs_.add({std::nullopt, access.address}, access.bytes, access.is_write);
-      return true;
-    }
-    runs_.flush();
-    on_end_();
-    return false;
-  }
-
- private:
-  cpu::AccessStream& inner_;
-  RunRecorder runs_;
-  std::function<void()> on_end_;
-};
-
 }  // namespace
 
 void RunRecorder::add(driver::Pointer at, std::uint64_t bytes, bool is_write) {
@@ -142,13 +107,22 @@ std::unique_ptr<gpu::KernelSource> record_kernel(const RecordedAgent& agent,
                   .threads = shape.block_threads,
                   .registers = shape.thread_registers,
                   .name = shape.name});
-  return std::make_unique<RecordingKernel>(kernel, agent);
+  return gpu::wrap_blocks(kernel, [agent](auto block, const gpu::KernelShape& its_shape) {
+    return std::make_unique<RecordingBlock>(std::move(block), its_shape, agent);
+  });
 }
 
 std::unique_ptr<cpu::AccessStream> record_accesses(const RecordedAgent& agent,
                                                    cpu::AccessStream& accesses,
                                                    std::function<void()> on_end) {
-  return std::make_unique<RecordingAccesses>(accesses, agent, std::move(on_end));
+  const auto runs = std::make_shared<RunRecorder>(agent);
+  const auto add = [runs](const cpu::Access& access) {
+    if (access.bytes > 0) runs->add({std::nullopt, access.address}, access.bytes, access.is_write);
+  };
+  return std::make_unique<cpu::WatchedAccesses>(accesses, add, [runs, then = std::move(on_end)] {
+    runs->flush();
+    then();
+  });
 }
 
 }  // namespace uvasim::frontend

@@ -198,7 +198,7 @@ void AccessChecks::report_stray(const WarpAccess& access, unsigned lane) {
     return findings_.add_overrun(stamp, address, access.lane_bytes, shared_.bytes,
                                  [] { return "the block's shared memory"; });
   }
-  if (access.may_be_short && launch_.region_of(address, 1) != nullptr) return;
+  if (access.is_copy && launch_.region_of(address, 1) != nullptr) return;
   if (const Region region = launch_.run.find_region(address); region.buffer) {
     if (region.buffer->is_checked)
       findings_.add_stray(stamp, address - region.start, access.lane_bytes, *region.buffer);

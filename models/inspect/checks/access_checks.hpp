@@ -20,7 +20,7 @@ struct WarpAccess {
   unsigned lane_bytes = 0;
   simt::LaneMask lanes = 0;
   const ptx::LaneValues& addresses;
-  bool may_be_short = false;      // an asynchronous copy may read less than it writes
+  bool is_copy = false;           // an asynchronous one, which may read less than it writes
   std::optional<unsigned> owner;  // the lane that all of it belongs to
 };
 

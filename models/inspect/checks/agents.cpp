@@ -6,8 +6,8 @@
 #include <array>
 #include <limits>
 
-#include "models/inspect/views/lane_text.hpp"
 #include "sim/ptx/execute/launch_values.hpp"
+#include "sim/simt/index_text.hpp"
 
 namespace uvasim::inspect {
 

@@ -86,9 +86,8 @@ void BarrierChecks::check_absent(const Stamp& arrival) {
       const Stamp absent = accesses_.stamp_of(index * simt::warp_size + lane, instruction);
       launch_.run.findings.add(Problem::divergent_barrier, arrival, arrival, [&] {
         return fmt::format(
-            "only some threads of a block come to a barrier\n  one that waits there is {}\n  one "
-            "that "
-            "goes past it is {}",
+            "only some threads of a block come to a barrier\n  one that waits there is {}\n"
+            "  one that goes past it is {}",
             launch_.agent.locate(arrival), launch_.agent.locate(absent));
       });
     });

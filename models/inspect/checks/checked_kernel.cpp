@@ -5,8 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include "models/gpu/forwarding_sources.hpp"
 #include "models/inspect/checks/barrier_checks.hpp"
-#include "models/inspect/forwarding_sources.hpp"
+#include "models/inspect/checks/pending_copies.hpp"
 #include "sim/base/units.hpp"
 #include "sim/ptx/link/program.hpp"
 
@@ -19,12 +20,14 @@ struct BlockChecks {
       : launch(its_launch),
         order(launch, warps),
         accesses(launch, order),
-        barriers(launch, order, accesses, warps) {}
+        barriers(launch, order, accesses, warps),
+        copies(launch, accesses) {}
 
   CheckedLaunch& launch;
   BlockOrder order;
   AccessChecks accesses;
   BarrierChecks barriers;
+  PendingCopies copies;
 };
 
 Use use_of(simt::AccessKind kind) {
@@ -63,6 +66,11 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
       note_fault();
       return false;
     }
+    // A bulk copy's own thread waits for it at once.
+    const simt::CopyGroups copies = access.copies;
+    if ((copies.joins && !owner_of(access.instruction)) || copies.commits || copies.waits) {
+      block_.copies.follow(index_, warp_.event_lanes(), access);
+    }
     if (access.kind == simt::AccessKind::prefetch) return true;
     if (access.lanes != 0 && owner_of(access.instruction))
       bulk_owner_ = std::countr_zero(warp_.event_lanes());
@@ -93,10 +101,10 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
  private:
   void on_shared_access(const ptx::SharedAccess& access) override {
     const ptx::Mode& mode = code_[access.instruction].mode;
-    check_shared(access, mode.ordering, mode.scope);
+    check_shared(access, mode.ordering, mode.scope, false);
   }
   void on_untimed_access(const ptx::SharedAccess& access) override {
-    check_shared(access, simt::Ordering::weak, simt::Scope::block);
+    check_shared(access, simt::Ordering::weak, simt::Scope::block, true);
   }
   void on_warp_barrier(simt::LaneMask lanes) override {
     block_.order.pass_warp_barrier(index_, lanes, warp_.live_lanes());
@@ -125,21 +133,24 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
             owner_of(access.instruction)};
   }
 
-  void check_shared(const ptx::SharedAccess& access, simt::Ordering ordering, simt::Scope scope) {
+  void check_shared(const ptx::SharedAccess& access, simt::Ordering ordering, simt::Scope scope,
+                    bool is_copy) {
     ptx::LaneValues offsets;
     std::copy(access.offsets.begin(), access.offsets.end(), offsets.begin());
     const Use use = access.is_atomic ? Use::atomic : access.is_store ? Use::write : Use::read;
     check({index_, access.instruction, simt::Space::shared, use, ordering, scope, access.lane_bytes,
-           access.lanes, offsets, false, owner_of(access.instruction)});
+           access.lanes, offsets, is_copy, owner_of(access.instruction)});
   }
 
-  void check(const WarpAccess& access) {
+  void check(WarpAccess access) {
     if (access.lanes == 0 || access.space == simt::Space::constant) return;
     if (access.space == simt::Space::local) {
       if (warp_.paths().current().frame.depth == 0) block_.accesses.check_local(access);
       return;
     }
     block_.barriers.note_access(index_, access.lanes, access.instruction);
+    if (access.space == simt::Space::shared && !access.is_copy)
+      access.lanes = block_.copies.check(access);
     block_.accesses.begin(access);
     if (access.space == simt::Space::shared && access.use != Use::write)
       block_.accesses.finish(access);
@@ -183,29 +194,20 @@ class CheckedBlock final : public gpu::ForwardingBlock {
     checks_.order.start(checks_.launch.agent.first_group + static_cast<Group>(index));
     checks_.accesses.start();
     checks_.barriers.start();
+    checks_.copies.start();
   }
 
  private:
   BlockChecks checks_;
 };
 
-class CheckedKernel final : public gpu::ForwardingKernel {
- public:
-  CheckedKernel(CheckedLaunch launch, gpu::KernelSource& source)
-      : ForwardingKernel(source), launch_(std::move(launch)) {}
-
-  std::unique_ptr<gpu::BlockSource> make_block() override {
-    return std::make_unique<CheckedBlock>(ForwardingKernel::make_block(), shape(), launch_);
-  }
-
- private:
-  CheckedLaunch launch_;
-};
-
 }  // namespace
 
 std::unique_ptr<gpu::KernelSource> check_kernel(CheckedLaunch launch, gpu::KernelSource& source) {
-  return std::make_unique<CheckedKernel>(std::move(launch), source);
+  return gpu::wrap_blocks(
+      source, [shared = std::move(launch)](auto block, const gpu::KernelShape& shape) mutable {
+        return std::make_unique<CheckedBlock>(std::move(block), shape, shared);
+      });
 }
 
 }  // namespace uvasim::inspect

@@ -4,7 +4,7 @@
 #include <bit>
 #include <set>
 
-#include "models/gpu/memory/coalescer.hpp"
+#include "models/gpu/memory/access_traits.hpp"
 #include "models/gpu/sm/bank_conflicts.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
 #include "sim/ptx/link/program.hpp"
@@ -31,15 +31,9 @@ void add_lines(AccessShape& shape, const simt::MemoryAccess& access,
   shape.pages = static_cast<unsigned>(pages.size());
 }
 
-void add_banks(AccessShape& shape, const ptx::Program& program) {
-  simt::PerLane<std::uint32_t> offsets{};
-  simt::for_each_bit(shape.lanes, [&](unsigned lane) {
-    offsets[lane] = static_cast<std::uint32_t>(shape.addresses[lane]);
-  });
-  const bool is_atomic =
-      shape.kind == simt::AccessKind::atomic || shape.kind == simt::AccessKind::reduction;
-  shape.passes = gpu::bank_passes(offsets, shape.lanes, shape.lane_bytes, is_atomic);
-
+void add_banks(AccessShape& shape, const simt::MemoryAccess& access, const ptx::Program& program) {
+  const simt::PerLane<std::uint32_t> offsets = gpu::offsets_of(access);
+  shape.passes = gpu::bank_passes(offsets, shape.lanes, shape.lane_bytes, gpu::is_atomic(access));
   const std::uint32_t first = offsets[std::countr_zero(shape.lanes)];
   for (const ptx::SharedVariable& variable : program.shared_variables) {
     if (first - variable.offset >= variable.bytes) continue;
@@ -54,7 +48,7 @@ AccessShape shape_of(const simt::MemoryAccess& access, const ptx::Launch& launch
                      const FindMapping& find_mapping) {
   AccessShape shape{access.space, access.kind, access.lane_bytes, access.lanes, access.addresses};
   if (access.space == simt::Space::global) add_lines(shape, access, find_mapping);
-  if (access.space == simt::Space::shared) add_banks(shape, *launch.kernel->program);
+  if (access.space == simt::Space::shared) add_banks(shape, access, *launch.kernel->program);
   return shape;
 }
 

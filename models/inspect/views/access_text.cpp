@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "models/gpu/gpu_settings.hpp"
+#include "models/gpu/sm/bank_conflicts.hpp"
 #include "models/inspect/views/lane_text.hpp"
 #include "sim/base/units.hpp"
 #include "sim/report/terminal_text.hpp"
@@ -13,9 +15,8 @@
 namespace uvasim::inspect {
 namespace {
 
-constexpr unsigned bytes_in_sector = 32;
-constexpr unsigned bytes_in_bank = 4;
-constexpr unsigned bank_count = 32;
+using gpu::bank_bytes;
+using gpu::bank_count;
 
 std::string describe_place(const AccessShape& access) {
   RegisterValue offsets{{}, ptx::Type::s64, access.lanes, access.addresses};
@@ -35,7 +36,7 @@ std::string describe_sectors(const AccessShape& access) {
                          ? "where nothing is mapped"
                          : fmt::format("on {} of {}", count_of(access.pages, "page"),
                                        format_bytes(access.page_size)),
-                     distinct.size() * access.lane_bytes, access.sectors * bytes_in_sector);
+                     distinct.size() * access.lane_bytes, access.sectors * gpu::sector_bytes);
 }
 
 std::vector<std::string> list_lines(const AccessShape& access) {
@@ -57,8 +58,8 @@ struct Bank {
 std::map<std::uint64_t, Bank> banks_of(const AccessShape& access) {
   std::map<std::uint64_t, Bank> banks;
   simt::for_each_bit(access.lanes, [&](unsigned lane) {
-    for (unsigned done = 0; done < access.lane_bytes; done += bytes_in_bank) {
-      const std::uint64_t word = (access.addresses[lane] + done) / bytes_in_bank;
+    for (unsigned done = 0; done < access.lane_bytes; done += bank_bytes) {
+      const std::uint64_t word = (access.addresses[lane] + done) / bank_bytes;
       banks[word % bank_count].words.insert(word);
       banks[word % bank_count].lanes |= 1U << lane;
     }
@@ -100,7 +101,7 @@ std::vector<std::string> describe_access(const AccessShape& access, bool with_de
   if (access.space == simt::Space::shared && name_of(access.kind) == "atomic" &&
       access.passes > 1) {
     lines.back() += "; atomics on one word take turns";
-  } else if (access.passes > 1 && access.lane_bytes > bytes_in_bank) {
+  } else if (access.passes > 1 && access.lane_bytes > bank_bytes) {
     lines.back() += "; wide lanes go in groups";
   }
   if (!with_details) return lines;

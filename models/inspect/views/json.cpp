@@ -6,19 +6,12 @@
 #include "models/inspect/views/access_text.hpp"
 #include "models/inspect/views/lane_text.hpp"
 #include "models/inspect/views/occupancy.hpp"
+#include "sim/report/json_values.hpp"
 
 namespace uvasim::inspect {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int format_version = 1;
-
-void write_document(std::ostream& out, const Json& members) {
-  Json document{{"version", format_version}};
-  document.update(members);
-  out << document.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
-}
 
 Json occupancy_json(const Occupancy& occupancy) {
   return {{"threads", occupancy.threads},      {"registers", occupancy.thread_registers},
@@ -88,7 +81,7 @@ void write_json(std::ostream& out, const WarpTrace& trace) {
   for (const WarpStep& step : trace.steps) json["steps"].push_back(step_json(step));
   if (trace.next_step) json["next_step"] = *trace.next_step;
   for (const auto& [name, value] : trace.registers) json["registers"][name] = register_json(value);
-  write_document(out, json);
+  report::write_document(out, json);
 }
 
 void write_json(std::ostream& out, const OccupancyQuestion& question) {
@@ -105,7 +98,7 @@ void write_json(std::ostream& out, const OccupancyQuestion& question) {
   }
   json["best_threads"] = best_of(sizes).blocks > 0 ? best_of(sizes).threads : 0;
   for (const Occupancy& size : sizes) json["block_sizes"].push_back(occupancy_json(size));
-  write_document(out, json);
+  report::write_document(out, json);
 }
 
 }  // namespace uvasim::inspect

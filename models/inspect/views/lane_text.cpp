@@ -25,10 +25,6 @@ bool is_real(ptx::Type type) { return type == ptx::Type::f32 || type == ptx::Typ
 
 }  // namespace
 
-std::string format_index(simt::Dim3 index) {
-  return fmt::format("({}, {}, {})", index.x, index.y, index.z);
-}
-
 std::string format_lanes(simt::LaneMask lanes) {
   std::vector<unsigned> all;
   simt::for_each_bit(lanes, [&](unsigned lane) { all.push_back(lane); });

@@ -6,8 +6,6 @@
 
 namespace uvasim::inspect {
 
-/// "(1, 0, 0)".
-std::string format_index(simt::Dim3 index);
 /// "lane 3", "lanes 0-15, 20", "lanes 0, 2, ... 30".
 std::string format_lanes(simt::LaneMask lanes);
 /// A character for each lane: # runs, - fails the guard, . is on another path, x has exited.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/inspect/forwarding_sources.hpp"
+#include "models/gpu/forwarding_sources.hpp"
 #include "models/inspect/views/access_shape.hpp"
 #include "sim/ptx/inspect/module_text.hpp"
 

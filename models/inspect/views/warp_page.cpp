@@ -2,55 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "models/inspect/views/access_text.hpp"
 #include "models/inspect/views/lane_text.hpp"
-#include "sim/base/files.hpp"
-#include "sim/report/terminal_text.hpp"
+#include "sim/report/source_lines.hpp"
+#include "sim/simt/index_text.hpp"
 
 namespace uvasim::inspect {
 namespace {
-
-std::string base_name(const std::string& path) { return std::filesystem::path(path).filename(); }
-
-/// The lines of the files that a module was compiled from, where those can be found.
-class SourceLines {
- public:
-  explicit SourceLines(std::string ptx_file) : ptx_file_(std::move(ptx_file)) {}
-
-  /// "add.cu:3  c[i] = a[i];"
-  std::string describe(const WarpStep& step) {
-    const auto [entry, is_new] = files_.try_emplace(step.source_file);
-    if (is_new) entry->second = read(step.source_file);
-    const std::vector<std::string>& lines = entry->second;
-    return fmt::format("{}:{}{}", base_name(step.source_file), step.source_line,
-                       step.source_line <= lines.size() ? "  " + lines[step.source_line - 1] : "");
-  }
-
- private:
-  std::vector<std::string> read(const std::string& file) const {
-    std::vector<std::string> lines;
-    for (const std::string& path : {resolve_path(file, ptx_file_), file}) {
-      std::error_code ignored;
-      if (!builtin_text(path) && !std::filesystem::is_regular_file(path, ignored)) continue;
-      try {
-        std::istringstream text(read_source(path, {})->text);
-        for (std::string line; std::getline(text, line);) {
-          line.erase(line.find_last_not_of(" \t\r") + 1);
-          lines.push_back(line.erase(0, line.find_first_not_of(" \t")));
-        }
-        break;
-      } catch (const InputError&) {
-        continue;  // the number of the line will have to do
-      }
-    }
-    return lines;
-  }
-
-  std::string ptx_file_;
-  std::map<std::string, std::vector<std::string>> files_;
-};
 
 class StepLister {
  public:
@@ -95,8 +54,16 @@ class StepLister {
     return fmt::format("join at PTX line {}", step.join_line);
   }
 
+  /// "add.cu:3  c[i] = a[i];"
+  std::string describe_source(const WarpStep& step) {
+    std::string text = sources_.at(step.source_file, step.source_line);
+    text.erase(0, text.find_first_not_of(" \t"));
+    return fmt::format("{}:{}{}{}", std::filesystem::path(step.source_file).filename().string(),
+                       step.source_line, text.empty() ? "" : "  ", text);
+  }
+
   void add_row(const WarpStep& step) {
-    const std::string source = step.source_line != 0 ? sources_.describe(step) : "";
+    const std::string source = step.source_line != 0 ? describe_source(step) : "";
     if (show_ == Show::source && !source.empty()) {
       const WarpStep whole_path{.live = step.live, .active = step.path};
       lines_.push_back({fmt::format("{:5} {} {}", step.number, lane_map(whole_path), source)});
@@ -110,7 +77,7 @@ class StepLister {
   }
 
   Show show_;
-  SourceLines sources_;
+  report::SourceLines sources_;
   std::string last_source_;
   std::vector<view::Listing::Line> lines_;
 };

@@ -228,6 +228,45 @@ KERNEL(copy_without_barrier) {
   if (I < 100) data[I] = tile[63 - T];
 }
 
+__device__ __forceinline__ void copy_as_group(int* to, const int* from) {
+  asm volatile(
+      "{ .reg .u64 to; cvta.to.shared.u64 to, %0;\n"
+      "cp.async.ca.shared.global [to], [%1], 4; cp.async.commit_group; }" ::"l"(to),
+      "l"(from)
+      : "memory");
+}
+
+template <int Spared>
+__device__ __forceinline__ void wait_for_groups() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(Spared) : "memory");
+}
+
+KERNEL(copy_not_awaited) {
+  __shared__ int tile[64];
+  copy_as_group(&tile[T], &zeros[I]);
+  if (Right) wait_for_groups<0>();
+  if (I < 100) data[I] = tile[T];
+}
+
+KERNEL(copy_in_spared_group) {
+  __shared__ int tile[2][64];
+  copy_as_group(&tile[0][T], &zeros[I]);
+  copy_as_group(&tile[1][T], &zeros[I]);
+  wait_for_groups<1>();
+  __syncthreads();
+  if (I < 100) data[I] = tile[Right ? 0 : 1][63 - T];
+  wait_for_groups<0>();
+}
+
+KERNEL(copy_awaited_after_barrier) {
+  __shared__ int tile[64];
+  copy_as_group(&tile[T], &zeros[I]);
+  if (Right) wait_for_groups<0>();
+  __syncthreads();
+  if (!Right) wait_for_groups<0>();
+  if (I < 100) data[I] = tile[T ^ 1];
+}
+
 // divergent_barrier
 
 KERNEL(some_lanes_skip) {

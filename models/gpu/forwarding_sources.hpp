@@ -84,4 +84,22 @@ class ForwardingKernel : public KernelSource {
   KernelSource& inner_;
 };
 
+/// A stand-in whose blocks are what `wrap(inner_block, shape)` gives. `wrap` lives as long as they
+/// do, and so may hold what they share.
+template <class Wrap>
+std::unique_ptr<KernelSource> wrap_blocks(KernelSource& kernel, Wrap wrap) {
+  class Wrapping final : public ForwardingKernel {
+   public:
+    Wrapping(KernelSource& inner, Wrap&& each) : ForwardingKernel(inner), wrap_(std::move(each)) {}
+
+    std::unique_ptr<BlockSource> make_block() override {
+      return wrap_(ForwardingKernel::make_block(), shape());
+    }
+
+   private:
+    Wrap wrap_;
+  };
+  return std::make_unique<Wrapping>(kernel, std::move(wrap));
+}
+
 }  // namespace uvasim::gpu
