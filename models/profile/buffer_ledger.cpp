@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "models/profile/names.hpp"
+#include "models/cpu/watched_accesses.hpp"
+#include "models/driver/allocation/memory_name.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace uvasim::profile {
@@ -11,32 +12,12 @@ namespace {
 constexpr std::size_t most_accounts = 500;
 constexpr std::size_t most_mappings = 64;
 
-class CountedAccesses final : public cpu::AccessStream {
- public:
-  CountedAccesses(BufferLedger& ledger, Pasid process, cpu::AccessStream& inner)
-      : ledger_(ledger), process_(process), inner_(inner) {}
-
-  bool next(cpu::Access& access) override {
-    if (!inner_.next(access)) return false;
-    ledger_.find(process_, std::nullopt, access.address, found_);
-    if (found_.use != nullptr) ++found_.use->cpu_accesses;
-    return true;
-  }
-  bool is_workload() const override { return inner_.is_workload(); }
-
- private:
-  BufferLedger& ledger_;
-  Pasid process_;
-  cpu::AccessStream& inner_;
-  BufferLedger::Found found_;
-};
-
 }  // namespace
 
 void BufferLedger::add(Pasid process, const driver::AllocationPtr& allocation) {
   const std::vector<std::string>& processes = run_.scenario.processes;
   const std::string owner = processes.size() > 1 ? processes.at(process) : "";
-  const std::string memory = memory_of(*allocation, run_.driver.hardware);
+  const std::string memory = memory_name(*allocation, run_.driver.hardware);
 
   report::BufferCost& cost = cost_named(allocation->name());
   const bool recurs = allocation->request.is_internal && cost.bytes > 0;  // for each copy, say
@@ -85,7 +66,11 @@ void BufferLedger::find(Pasid process, driver::Side side, VirtualAddress address
 }
 
 std::unique_ptr<cpu::AccessStream> BufferLedger::watch(Pasid process, cpu::AccessStream& accesses) {
-  return std::make_unique<CountedAccesses>(*this, process, accesses);
+  return std::make_unique<cpu::WatchedAccesses>(
+      accesses, [this, process, found = Found{}](const cpu::Access& access) mutable {
+        find(process, std::nullopt, access.address, found);
+        if (found.use != nullptr) ++found.use->cpu_accesses;
+      });
 }
 
 report::Mapping::View BufferLedger::view_of(const driver::Allocation& allocation, Pasid process,

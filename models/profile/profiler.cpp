@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "models/profile/kernel_meter.hpp"
-#include "models/profile/names.hpp"
 #include "models/profile/recording.hpp"
+#include "sim/ptx/inspect/plain_names.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace uvasim::profile {
@@ -88,12 +88,13 @@ class RunProfiler final : public Profiler {
 
   std::unique_ptr<gpu::KernelSource> watch_kernel(const StartingKernel& kernel,
                                                   gpu::KernelSource& source) override {
-    const std::string name = readable_kernel_name(source.shape().name);
-    SpanRecorder::Work* work = recording_->spans.describe(kernel, name);
-    if (!has_everything_) return nullptr;
-    KernelAccount& account = recording_->account_of(kernel, name);
-    if (work != nullptr) work->accounts.push_back(&account.cost.use.time);
-    return meter_kernel(kernel, source, account, recording_->buffers);
+    KernelAccount* account = begin_kernel(kernel, ptx::plain_name(source.shape().name));
+    if (account == nullptr) return nullptr;
+    return meter_kernel(kernel, source, *account, recording_->buffers);
+  }
+
+  void on_opaque_kernel(DeviceId gpu, const std::string& name) override {
+    begin_kernel({.device = gpu}, name);
   }
 
   std::unique_ptr<cpu::AccessStream> watch_accesses(std::uint32_t thread,
@@ -105,6 +106,16 @@ class RunProfiler final : public Profiler {
   }
 
  private:
+  /// Null if only the timeline is wanted.
+  KernelAccount* begin_kernel(const StartingKernel& kernel, const std::string& name) {
+    SpanRecorder::Work* work = recording_->spans.describe(kernel, name);
+    if (!has_everything_) return nullptr;
+    KernelAccount& account = recording_->account_of(kernel, name);
+    ++account.cost.use.launches;
+    if (work != nullptr) work->accounts.push_back(&account.cost.use.time);
+    return &account;
+  }
+
   bool has_everything_;
   bool has_finished_ = false;
   std::uint32_t threads_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "models/profile/names.hpp"
+#include "models/driver/allocation/memory_name.hpp"
 
 namespace uvasim::profile {
 namespace {
@@ -12,6 +12,9 @@ using Cell = report::Residency::Cell;
 
 constexpr std::size_t most_of_a_kind = 24;
 constexpr std::uint64_t most_stripes = 48;
+
+/// Its place in Profile::processors.
+std::size_t processor_of(driver::Side side) { return side ? *side + 1 : 0; }
 
 Cell cell_of(const driver::ManagedRange& range, std::uint64_t first_page, std::uint64_t end_page) {
   std::map<std::size_t, std::uint64_t> pages;  // by processor
@@ -48,7 +51,7 @@ void ResidencyRecorder::add(const driver::AllocationPtr& allocation) {
   managed_ += is_managed ? 1 : 0;
   const std::uint64_t stripes =
       is_managed ? std::min(most_stripes, allocation->mapped_bytes / base_page_size) : 1;
-  report::Residency residency{allocation->name(), memory_of(*allocation, driver_.hardware),
+  report::Residency residency{allocation->name(), memory_name(*allocation, driver_.hardware),
                               allocation->bytes()};
   residency.stripes.assign(stripes, std::vector<Cell>(intervals_));
   followed_.push_back({allocation, std::move(residency)});

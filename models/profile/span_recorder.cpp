@@ -89,13 +89,6 @@ void SpanRecorder::note_activity(Activity activity, int step) {
         {.kind = Span::Kind::faults, .name = "page faults", .start = faults_since_, .end = now()});
   }
   if (step < 0) return;
-  // A kernel from a profile only takes its time. Any other is described next.
-  if (activity == Activity::kernel && just_started_ != nullptr &&
-      just_started_->span.start == now()) {
-    just_started_->span.kind = Span::Kind::kernel;
-    just_started_->span.name = "kernel";
-    just_started_->engine = "kernels";
-  }
   if (activity == Activity::migration) describe_started(Span::Kind::migration, "prefetch", 0);
   if (activity == Activity::delay) describe_started(Span::Kind::other, "delay", 0);
 }

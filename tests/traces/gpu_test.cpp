@@ -123,43 +123,5 @@ TEST_CASE_METHOD(Replayer, "the design decides how uvasim's own rows share their
   CHECK(number(replay("t.csv", "managed")["driver.migrated_bytes"]) >= 8192 + 4096);
 }
 
-TEST_CASE_METHOD(Replayer, "a recorded run replays as the workload runs, under any design") {
-  const Words workload{"params.n=8192"};
-  run({"vector-add", "--platform", "classroom", "--set", workload[0], "--record", "r.csv"});
-  CHECK_THAT(read("r.csv"), StartsWith("# uvasim trace 1\n"));
-  const std::string design = GENERATE("uva", "separate", "zero-copy", "managed", "svm");
-  const json original = replay("vector-add", design, workload);
-  const json again = replay("r.csv", design);
-  for (const char* name : {"gpu0.global_load_sectors", "gpu0.global_store_sectors", "cpu.loads",
-                           "driver.staged_bytes", "driver.migrated_bytes"}) {
-    CAPTURE(design, name);
-    CHECK(again.at(name) == original.at(name));
-  }
-  CHECK(number(again["time_ns"]) == near(original["time_ns"], 0.15));
-}
-
-TEST_CASE_METHOD(Replayer, "a recording keeps placed buffers, copies, fills and DMA") {
-  write("s.yaml", R"(
-    platform: classroom
-    buffers:
-      a: {size: 16 KiB, memory: pinned, fill: {ring: 1, stride: 256}}
-      b: {size: 16 KiB, memory: gpu1}
-    steps:
-      - copy: {from: a, to: b}
-      - memset: {buffer: b, value: 1}
-      - dma: {device: fpga0, read: a, size: 128, count: 50, pattern: random}
-      - dma: {device: fpga0, read: a, size: 64, pattern: chase}
-  )");
-  const json original = run({"s.yaml", "--record", "r.csv"}).at("stats");
-  const json again = replay("r.csv", "managed");
-  for (const char* name :
-       {"gpu1.link.downstream_bytes", "fpga0.link.downstream_bytes", "gpu1.dma_bytes"}) {
-    CAPTURE(name);
-    CHECK(again.at(name) == original.at(name));
-  }
-  CHECK_THAT(refusal_of({"run", "r.csv", "--platform", "classroom", "--record", "r.csv"}),
-             Contains("r.csv"));
-}
-
 }  // namespace
 }  // namespace uvasim::end_to_end

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/traces/replayer.hpp"
 
 namespace uvasim::end_to_end {
@@ -90,6 +92,24 @@ TEST_CASE_METHOD(Replayer, "a table's kernels keep their times, gaps and overlap
   CHECK(stats["gpu1.link.downstream_bytes"] == 4096);
   CHECK(number(stats["time_ns"]) == near(300e3, 0.02));
   CHECK(number(stats["trace.host_ns"]) == near(148.5e3, 0.01));
+}
+
+TEST_CASE_METHOD(Replayer, "a profile's kernels keep their names in the timeline and the report") {
+  write("t",
+        GENERATE(kineto_file(kineto_entry("kernel", "void ns::scale<float>(float*)", 0, 9, "") +
+                             kineto_entry("kernel", "_Z3addPi", 20, 9, "")),
+                 nsys_header + "0,9000,1,,,,,A,7,\"ns::scale<float>(float *, int) [12]\"\n" +
+                     "20000,9000,1,,,,,A,7,add\n"));
+  run({"t", "--timeline", "timeline.json", "--report", "report.html"});
+  const json timeline = json::parse(read("timeline.json"));
+  std::set<std::string> names;
+  for (const json& event : timeline.at("traceEvents")) {
+    if (event.value("cat", "") == "kernel") names.insert(event.at("name").get<std::string>());
+  }
+  CHECK(names == std::set<std::string>{"add", "ns::scale<float>"});
+  const std::string page = read("report.html");
+  CHECK(page.find(R"(["add","1","9 us"])") != std::string::npos);
+  CHECK(page.find("SMs are idle") == std::string::npos);
 }
 
 TEST_CASE_METHOD(Replayer, "reports set recorded beside simulated, and say what cannot be judged") {

@@ -5,6 +5,7 @@
 #include <array>
 #include <ostream>
 
+#include "models/driver/allocation/memory_name.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/trace/accesses/readers.hpp"
 #include "sim/trace/input/text.hpp"
@@ -34,6 +35,10 @@ std::string count_cell(std::uint64_t count) { return count > 0 ? number_cell(cou
 RecordedRows::RecordedRows(const driver::ObservedRun& run)
     : scenario_(run.scenario), driver_(run.driver), is_timed_(!run.environment.functional) {
   text_.append(fmt::format("{}\n{}\n", trace::version_line, recorded_header));
+  for (const scenario::Buffer& each : scenario_.buffers) {
+    if (each.memory == scenario::Memory::by_design || each.memory == scenario::Memory::mirrored)
+      declared_.emplace(each.name, each.memory);
+  }
 }
 
 void RecordedRows::add(const RecordedRow& row) {
@@ -92,14 +97,9 @@ void RecordedRows::note_free(Pasid process, const driver::AllocationPtr& allocat
 }
 
 std::string RecordedRows::memory_of(const driver::Allocation& allocation) const {
-  for (const scenario::Buffer& declared : scenario_.buffers) {
-    if (declared.name != allocation.name()) continue;
-    if (declared.memory == scenario::Memory::by_design) return "";
-    if (declared.memory == scenario::Memory::mirrored) return "mirrored";
-  }
-  constexpr std::array host_kinds{"pageable", "pinned", "managed"};
-  return allocation.owner() ? driver_.hardware.name_of(allocation.owner())
-                            : host_kinds.at(static_cast<std::size_t>(allocation.request.kind));
+  const auto declared = declared_.find(allocation.name());
+  if (declared == declared_.end()) return memory_name(allocation, driver_.hardware);
+  return declared->second == scenario::Memory::mirrored ? "mirrored" : "";
 }
 
 std::uint64_t RecordedRows::address_of(const driver::Place& place) {

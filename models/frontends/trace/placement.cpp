@@ -67,6 +67,11 @@ driver::AllocationRequest Placement::request_for(Buffer& buffer) const {
     request.kind = MemoryKind::device;
     request.device = device;
   }
+  for (std::size_t node = 0; node < driver_.hardware.expanders.size(); ++node) {
+    if (driver_.hardware.expanders[node]->node_name != memory) continue;
+    request.kind = MemoryKind::pinned;
+    request.expander = node;
+  }
   return request;
 }
 
@@ -129,8 +134,8 @@ Task<> Placement::bring(Buffer& buffer, Side side, PageRange pages, const std::s
       for (const PageRange unused : used_.absent(part)) {
         if (!buffer.region->is_declared) assumed_bytes_ += unused.bytes();
       }
-      const driver::CopyRequest request{locate(from, part.address()).pointer(),
-                                        locate(side, part.address()).pointer(), part.bytes(),
+      const driver::CopyRequest request{locate(from, part.address()).place.pointer(),
+                                        locate(side, part.address()).place.pointer(), part.bytes(),
                                         driver::CopyRequest::Direction{!from, !side}};
       driver::Queueing queueing = work_.queueing(stream);
       add_arrivals(from, part, queueing.after);
@@ -150,13 +155,14 @@ Task<> Placement::open_in_place(Buffer& buffer, driver::DeviceId device, PageRan
   const driver::Allocation& allocation = *start.place.allocation;
   if (driver_.settings.paging.prefetch_on_launch && driver_.hardware.gpu(device) != nullptr) {
     const driver::Queueing queueing = work_.queueing(stream);
-    work_.add(stream, co_await host_.prefetch(start.pointer(), pages.bytes(), device, queueing));
+    work_.add(stream,
+              co_await host_.prefetch(start.place.pointer(), pages.bytes(), device, queueing));
   }
   if (buffer.region->memory.empty() || allocation.is_reachable_by(device)) co_return;
   if (allocation.owner() && driver_.hardware.gpu(device) != nullptr) {
     co_await host_.set_peer_access(device, *allocation.owner(), true);
   } else {
-    co_await host_.set_registered(start.pointer(), device, true);
+    co_await host_.set_registered(start.place.pointer(), device, true);
   }
 }
 

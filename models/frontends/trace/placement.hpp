@@ -25,10 +25,6 @@ class Placement {
   struct Spot {
     driver::Place place;
     std::uint64_t bytes = 0;
-
-    driver::Pointer pointer() const {
-      return {place.allocation->owner(), place.allocation->address + place.offset};
-    }
   };
 
   Placement(const std::vector<trace::Region>& regions, driver::Driver& driver,

@@ -59,6 +59,7 @@ class ProfileReplay final : public Replay {
   // profile_work.cpp: what happens.
   Task<driver::CommandPtr> issue_work(const trace::Event& event, driver::Commands after);
   Task<driver::CommandPtr> transfer(const trace::Event& event, driver::Queueing queueing);
+  Task<> run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time);
   Task<> keep_busy(driver::Activity activity, Time time);
   driver::DeviceId gpu_for(std::uint32_t recorded);
   driver::MemoryKind kind_of(const trace::Event& event, trace::Event::Memory memory);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "models/frontends/trace/profile_replay.hpp"
+#include "sim/ptx/inspect/plain_names.hpp"
+#include "sim/trace/input/text.hpp"
 
 namespace uvasim::frontend {
 
@@ -33,13 +35,16 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
   }
   stream.awaited.clear();
 
-  const auto activity = work == Work::kernels     ? driver::Activity::kernel
-                        : work == Work::to_host   ? driver::Activity::copy_to_host
-                        : work == Work::to_device ? driver::Activity::copy_to_device
-                                                  : driver::Activity::copy_within_device;
-  Task call = event.bytes ? transfer(event, queueing)
-                          : host_.enqueue(driver_.settings.launch_time, {gpu_for(*event.device)},
-                                          queueing, keep_busy(activity, recorded));
+  const auto keep_recorded_time = [&] {
+    const driver::DeviceId gpu = gpu_for(*event.device);
+    const auto activity = work == Work::to_host     ? driver::Activity::copy_to_host
+                          : work == Work::to_device ? driver::Activity::copy_to_device
+                                                    : driver::Activity::copy_within_device;
+    return host_.enqueue(driver_.settings.launch_time, {gpu}, queueing,
+                         work == Work::kernels ? run_kernel(gpu, event.name, recorded)
+                                               : keep_busy(activity, recorded));
+  };
+  Task call = event.bytes ? transfer(event, queueing) : keep_recorded_time();
   const driver::CommandPtr command = co_await call;
   stream.unfinished.push_back({event.end, event.correlation, command});
   work_.add(stream.name, command, [this, &tally, is_copy](Time duration) {
@@ -65,6 +70,16 @@ Task<driver::CommandPtr> ProfileReplay::transfer(const Event& event, driver::Que
   const driver::CopyRequest request{from, to, bytes,
                                     driver::CopyRequest::Direction{!from.side, !to.side}};
   co_return co_await host_.copy(request, queueing);
+}
+
+Task<> ProfileReplay::run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time) {
+  if (!driver_.observers.empty()) {
+    constexpr std::size_t longest_name = 200;  // templates make some that fill a page
+    const std::string plain = ptx::plain_name(profile_->kernel_names[name]);
+    driver_.observers.notify(&driver::Observer::on_opaque_kernel, gpu,
+                             plain.empty() ? "kernel" : trace::shortened(plain, longest_name));
+  }
+  co_await keep_busy(driver::Activity::kernel, time);
 }
 
 Task<> ProfileReplay::keep_busy(driver::Activity activity, Time time) {

@@ -4,17 +4,10 @@
 
 #include <filesystem>
 
+#include "models/frontends/trace/placement.hpp"
 #include "sim/scenario/traces.hpp"
 
 namespace uvasim::frontend {
-namespace {
-
-driver::Side side_of_step(const scenario::Trace& step, const scenario::Platform& platform) {
-  const trace::Processors::Index chosen = scenario::processors_for(step, platform).chosen;
-  return chosen == 0 ? driver::Side() : chosen - 1;
-}
-
-}  // namespace
 
 TraceTotals::TraceTotals(const Context& trace) {
   trace.add_statistic("records", records, "Replayed, in the units of `skip` and `limit`");
@@ -37,7 +30,7 @@ Replay::Replay(const scenario::Trace& step, const Parts& parts)
       events_(parts.driver.context.events()),
       totals_(parts.totals),
       platform_(parts.platform),
-      device_(side_of_step(step, parts.platform)),
+      device_(side_of(scenario::processors_for(step, parts.platform).chosen)),
       work_(events_, fmt::format("trace {}", parts.number + 1)) {}
 
 trace::Source& Replay::open_source() {

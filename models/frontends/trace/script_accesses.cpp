@@ -106,7 +106,7 @@ Task<> ScriptReplay::run_transfers(trace::Phase phase) {
   const auto next = [&] {
     const trace::AccessRun& access = *accesses.next();
     if (!driver_.observers.empty()) {
-      const driver::Pointer start = placement_->locate(id, access.address).pointer();
+      const driver::Pointer start = placement_->locate(id, access.address).place.pointer();
       driver_.observers.notify(
           &driver::Observer::on_dma, host_.process().memory.tables().pasid(),
           driver::DmaRequest{id, start, access.is_write, 0, access.bytes, 1, access.bytes});

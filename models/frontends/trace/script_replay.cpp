@@ -81,7 +81,7 @@ Task<> ScriptReplay::launch(const Phase& phase) {
       for (const PageRange part : placement_->split(range)) {
         const Placement::Spot spot = placement_->locate(device, part.address());
         const VirtualAddress there =
-            host_.process().memory.spaces().address_for(device, spot.pointer());
+            host_.process().memory.spaces().address_for(device, spot.place.pointer());
         relocation[part.address() - spot.place.offset] = there.value - part.address();
       }
     }
@@ -112,7 +112,7 @@ Task<> ScriptReplay::upload(const Phase& phase) {
       placement_->has_been_used(pages)) {
     const driver::Commands earlier = work_.last();
     co_await host_.wait_for(earlier);
-    const VirtualAddress first = on_host.pointer().address.page_start(trace::page_bytes);
+    const VirtualAddress first = on_host.place.pointer().address.page_start(trace::page_bytes);
     for (std::uint64_t offset = 0; offset < pages.bytes(); offset += trace::page_bytes) {
       co_await host_.touch(first + offset, true);
     }
@@ -146,7 +146,7 @@ Task<> ScriptReplay::copy_or_fill(const Phase& phase) {
       placement_->add_arrivals(from, source, queueing.after);
       co_await copy(origin, to, bytes, queueing);
     } else {
-      const driver::MemsetRequest request{to.pointer(), 0, bytes};
+      const driver::MemsetRequest request{to.place.pointer(), 0, bytes};
       work_.add(stream_, co_await host_.memset(request, queueing));
     }
     done += bytes;
@@ -156,7 +156,7 @@ Task<> ScriptReplay::copy_or_fill(const Phase& phase) {
 
 Task<> ScriptReplay::copy(const Placement::Spot& from, const Placement::Spot& to,
                           std::uint64_t bytes, driver::Queueing queueing) {
-  driver::CopyRequest request{from.pointer(), to.pointer(), bytes};
+  driver::CopyRequest request{from.place.pointer(), to.place.pointer(), bytes};
   request.direction = {!request.from.side, !request.to.side};
   const driver::CommandPtr command = co_await host_.copy(request, queueing);
   work_.add(stream_, command, [this](Time duration) { totals_.copy_time += duration; });

@@ -25,9 +25,9 @@ Task<driver::Pointer> StandInBuffers::take(driver::MemoryKind kind, driver::Devi
     driver_.observers.notify(&driver::Observer::on_fill, *ring.allocation, 0, size);
   }
   if (ring.next + bytes > ring.allocation->bytes()) ring.next = 0;
-  const driver::Pointer start{ring.allocation->owner(), ring.allocation->address + ring.next};
+  const driver::Place start{ring.allocation, ring.next};
   ring.next += round_up(bytes, base_page_size);
-  co_return start;
+  co_return start.pointer();
 }
 
 }  // namespace uvasim::frontend

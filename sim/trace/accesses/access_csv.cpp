@@ -65,9 +65,12 @@ class AccessCsvReader {
     });
     const std::initializer_list<std::string_view> kinds{"", "pageable", "pinned", "managed",
                                                         "mirrored"};
-    if (!is_device && std::find(kinds.begin(), kinds.end(), row.memory) == kinds.end()) {
-      input_.fail("expected pageable, pinned, managed, mirrored or one of the platform's devices",
-                  row.memory);
+    if (!is_device && std::ranges::count(kinds, row.memory) == 0 &&
+        std::ranges::count(writer_.processors.memory_nodes, row.memory) == 0) {
+      input_.fail(
+          "expected pageable, pinned, managed, mirrored, or a device or memory node of the "
+          "platform",
+          row.memory);
     }
     if (!writer_.declare({PageRange::around(row.addresses.front(), row.bytes),
                           shortened(row.name, 200), std::string(row.memory)})) {

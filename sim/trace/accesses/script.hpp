@@ -22,7 +22,8 @@ struct Processors {
   using Index = std::uint32_t;
 
   std::vector<Processor> all;
-  Index chosen = 0;  // for what names none
+  Index chosen = 0;                       // for what names none
+  std::vector<std::string> memory_nodes;  // which make no accesses, but may hold a buffer
 };
 
 /// Bytes of one warp's records, or of a phase's runs.

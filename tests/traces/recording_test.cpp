@@ -1,0 +1,62 @@
+#include "tests/traces/replayer.hpp"
+
+namespace uvasim::end_to_end {
+namespace {
+
+TEST_CASE_METHOD(Replayer, "a recorded run replays as the workload runs, under any design") {
+  const Words workload{"params.n=8192"};
+  run({"vector-add", "--platform", "classroom", "--set", workload[0], "--record", "r.csv"});
+  CHECK_THAT(read("r.csv"), StartsWith("# uvasim trace 1\n"));
+  const std::string design = GENERATE("uva", "separate", "zero-copy", "managed", "svm");
+  const json original = replay("vector-add", design, workload);
+  const json again = replay("r.csv", design);
+  for (const char* name : {"gpu0.global_load_sectors", "gpu0.global_store_sectors", "cpu.loads",
+                           "driver.staged_bytes", "driver.migrated_bytes"}) {
+    CAPTURE(design, name);
+    CHECK(again.at(name) == original.at(name));
+  }
+  CHECK(number(again["time_ns"]) == near(original["time_ns"], 0.15));
+}
+
+TEST_CASE_METHOD(Replayer, "a recording keeps placed buffers, copies, fills and DMA") {
+  write("s.yaml", R"(
+    platform: classroom
+    buffers:
+      a: {size: 16 KiB, memory: pinned, fill: {ring: 1, stride: 256}}
+      b: {size: 16 KiB, memory: gpu1}
+    steps:
+      - copy: {from: a, to: b}
+      - memset: {buffer: b, value: 1}
+      - dma: {device: fpga0, read: a, size: 128, count: 50, pattern: random}
+      - dma: {device: fpga0, read: a, size: 64, pattern: chase}
+  )");
+  const json original = run({"s.yaml", "--record", "r.csv"}).at("stats");
+  const json again = replay("r.csv", "managed");
+  for (const char* name :
+       {"gpu1.link.downstream_bytes", "fpga0.link.downstream_bytes", "gpu1.dma_bytes"}) {
+    CAPTURE(name);
+    CHECK(again.at(name) == original.at(name));
+  }
+  CHECK_THAT(refusal_of({"run", "r.csv", "--platform", "classroom", "--record", "r.csv"}),
+             Contains("r.csv"));
+}
+
+TEST_CASE_METHOD(Replayer,
+                 "a buffer on a memory node is recorded, replayed and reported as there") {
+  write("p.yaml", "extends: classroom\nnodes: {cxl0: {type: memory, parent: switch0}}\n");
+  write("s.yaml", R"(
+    platform: p.yaml
+    buffers: {a: {size: 16 KiB, memory: cxl0, fill: 1}}
+    steps: [dma: {device: fpga0, read: a, size: 256}]
+  )");
+  const json original = run({"s.yaml", "--record", "r.csv", "--report", "r.html"}).at("stats");
+  CHECK_THAT(read("r.csv"), Contains(R"(,cxl0,"a")"));
+  CHECK(read("r.html").find(R"("memory":"cxl0")") != std::string::npos);
+  const json again = run({"r.csv", "--platform", "p.yaml"}).at("stats");
+  CHECK(number(original.at("cxl0.link.upstream_bytes")) >= 16384);
+  CHECK(again.at("cxl0.link.upstream_bytes") == original.at("cxl0.link.upstream_bytes"));
+  CHECK_THAT(refusal_of({"run", "r.csv", "--platform", "classroom"}), Contains("memory node"));
+}
+
+}  // namespace
+}  // namespace uvasim::end_to_end
