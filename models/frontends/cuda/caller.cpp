@@ -76,8 +76,7 @@ Task<CommandPtr> Caller::submit(StreamPtr stream, Work work) {
   for (const StreamPtr& other : runtime.capturing) {
     const bool is_blocking = (other->flags & Stream::non_blocking) == 0;
     if (!stream->name.empty() || !is_blocking || other->device != stream->device) continue;
-    other->captured.capture->is_invalidated = true;
-    throw Refusal{Error::stream_capture_implicit};
+    other->captured.capture->spoil(Error::stream_capture_implicit);
   }
   Task<CommandPtr> issuing = work.issue(*this, stream->queueing());
   co_return co_await issuing;
@@ -120,8 +119,7 @@ void Caller::forbid_in_capture() {
                              ? capture.mode != relaxed_mode && thread.capture_mode != relaxed_mode
                              : capture.mode == global_mode && thread.capture_mode == global_mode;
     if (!applies) continue;
-    capture.is_invalidated = true;
-    throw Refusal{Error::stream_capture_unsupported};
+    capture.spoil(Error::stream_capture_unsupported);
   }
 }
 

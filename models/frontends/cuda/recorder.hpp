@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/cuda/runtime_errors.hpp"
+#include "models/frontends/cuda/refusal.hpp"
 #include "sim/report/result.hpp"
 
 namespace uvasim::runtime {
@@ -37,9 +37,13 @@ class Recorder {
   }
   bool is_first_time(const std::string& subject) { return subjects_.insert(subject).second; }
   /// Many programs do not look at what calls return. Only the first of a kind is noted.
-  void note_refusal(const std::string& call, cuda::Error error, const std::string& reason) {
+  void note_refusal(const std::string& call, Error error, const std::string& reason) {
     const std::string subject = call + " failed with " + describe(error).name;
     if (is_first_time(subject)) result_.notes.push_back(subject + ": " + reason + ".");
+  }
+  [[noreturn]] void refuse(const std::string& call, Error error, const std::string& reason) {
+    note_refusal(call, error, reason);
+    throw Refusal{error};
   }
   /// The run lacks work that another design may do, so it cannot be ranked. The first reason stays.
   void leave_unjudged(const std::string& reason) {

@@ -9,7 +9,7 @@
 
 #include "models/driver/allocation/allocation.hpp"
 #include "models/driver/streams/command.hpp"
-#include "models/frontends/cuda/refusal.hpp"
+#include "models/frontends/cuda/handles.hpp"
 #include "sim/transport/task.hpp"
 
 namespace uvasim::runtime {
@@ -48,6 +48,12 @@ struct Capture {
   int mode = 0;                  // a cudaStreamCaptureMode
   bool is_invalidated = false;
   bool is_over = false;
+
+  /// Ends a call that the capture forbids, and leaves it without a graph.
+  [[noreturn]] void spoil(Error error) {
+    is_invalidated = true;
+    throw Refusal{error};
+  }
 };
 
 /// Where a stream or an event stands in a capture.

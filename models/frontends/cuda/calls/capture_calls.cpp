@@ -59,9 +59,8 @@ void get_capture_info(Caller& caller, Handle stream, Out<int> status, Out<Handle
   get_capture_id(caller, stream, status, id);
   get_capture_id(caller, stream, status, graph);
   if (last_nodes == 0 || !caller.stream(stream)->captured.is_active()) return;
-  caller.runtime.recorder.note_refusal("cudaStreamGetCaptureInfo", Error::not_supported,
-                                       "it gives no list of dependencies");
-  throw Refusal{Error::not_supported};
+  caller.runtime.recorder.refuse("cudaStreamGetCaptureInfo", Error::not_supported,
+                                 "it gives no list of dependencies");
 }
 
 void exchange_capture_mode(Caller& caller, Out<int> mode) {

@@ -39,8 +39,7 @@ void get_version(Caller& caller, Out<int> version) {
 Task<> synchronize_device(Caller& caller) {
   for (const StreamPtr& stream : caller.runtime.capturing) {
     if (stream->device != caller.device()) continue;
-    stream->captured.capture->is_invalidated = true;
-    throw Refusal{Error::stream_capture_unsupported};
+    stream->captured.capture->spoil(Error::stream_capture_unsupported);
   }
   return caller.wait_for(caller.runtime.process.streams.last_of_device(caller.device()));
 }

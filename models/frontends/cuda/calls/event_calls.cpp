@@ -68,8 +68,7 @@ Task<> wait_for_event(Caller& caller, Handle handle, Handle event_handle, unsign
     point.last_nodes.insert(event->captured.last_nodes.begin(), event->captured.last_nodes.end());
   } else if (point.is_active() && flags != is_external) {
     if (!event->record) co_return;
-    point.capture->is_invalidated = true;
-    throw Refusal{Error::stream_capture_isolation};
+    point.capture->spoil(Error::stream_capture_isolation);
   } else {
     Task<> queueing = caller.queue(handle, wait_work(event));
     co_await queueing;

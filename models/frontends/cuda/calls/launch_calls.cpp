@@ -42,8 +42,7 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& s
                !request.kernel->required_block) {
       error = Error::launch_out_of_resources;
     }
-    caller.runtime.recorder.note_refusal("A launch", error, refusal.fault.message);
-    throw Refusal{error};
+    caller.runtime.recorder.refuse("A launch", error, refusal.fault.message);
   }
   const Size resident =
       kernel.blocks_per_sm(static_cast<unsigned>(threads), shape.dynamic_shared) * gpu.settings.sms;
@@ -98,9 +97,8 @@ Task<> launch_configured(Caller& caller, Address configuration, Address function
        caller.load<LaunchAttribute>(config.attributes, config.attribute_count)) {
     if (id == cooperative) shape.is_cooperative = value[0] != 0;
     if (id == cluster && value[0] * value[1] * value[2] > 1) {
-      caller.runtime.recorder.note_refusal("A launch", Error::not_supported,
-                                           "clusters of blocks are not simulated");
-      throw Refusal{Error::not_supported};
+      caller.runtime.recorder.refuse("A launch", Error::not_supported,
+                                     "clusters of blocks are not simulated");
     }
   }
   return caller.queue(config.stream, launch_work(caller, function, shape, arguments));

@@ -60,7 +60,8 @@ void record(AdviceRecord& subject, const driver::Place& start, Size bytes,
 
 Task<CommandPtr> issue_prefetch(Caller& caller, Allocations::Found range, Size bytes, Side to,
                                 driver::Queueing queueing) {
-  Task<CommandPtr> call = caller.host().prefetch(range.pointer(), bytes, to, std::move(queueing));
+  Task<CommandPtr> call =
+      caller.host().prefetch(range.place.pointer(), bytes, to, std::move(queueing));
   const CommandPtr command = co_await call;
   caller.runtime.follow(command, caller.step("prefetch",
                                              range.place.allocation->name() + " to " +
@@ -107,7 +108,7 @@ Task<> advise(Caller& caller, Address address, Size bytes, int kind, MemoryLocat
       found->place, bytes,
       is_set ? AdviceRecord::Value(kind == read_mostly ? 1 : ordinal_at(location)) : std::nullopt);
   const Time start = caller.runtime.events.now();
-  Task<> call = caller.host().advise(found->pointer(), within(found->place, bytes), advice);
+  Task<> call = caller.host().advise(found->place.pointer(), within(found->place, bytes), advice);
   co_await call;
   caller.add_step("advise", found->place.allocation->name(), 0, start);
 }

@@ -29,8 +29,7 @@ void destroy_stream(Caller& caller, Handle stream) {
 driver::Commands work_in(Caller& caller, Handle handle) {
   const StreamPtr stream = caller.stream(handle);
   if (stream->captured.is_active()) {
-    stream->captured.capture->is_invalidated = true;
-    throw Refusal{Error::stream_capture_unsupported};
+    stream->captured.capture->spoil(Error::stream_capture_unsupported);
   }
   const driver::Streams& streams = caller.runtime.process.streams;
   return stream->name.empty() ? streams.before_next(stream->device, "")

@@ -85,9 +85,8 @@ void add_object(Caller& caller, Out<Handle> handle, Address resource,
 void create_texture(Caller& caller, Out<Handle> handle, Address resource, Address sampling,
                     Address view) {
   if (view != 0) {
-    caller.runtime.recorder.note_refusal("cudaCreateTextureObject", Error::not_supported,
-                                         "resource views are not simulated");
-    throw Refusal{Error::not_supported};
+    caller.runtime.recorder.refuse("cudaCreateTextureObject", Error::not_supported,
+                                   "resource views are not simulated");
   }
   add_object(caller, handle, resource, caller.load<SamplingDescription>(sampling));
 }

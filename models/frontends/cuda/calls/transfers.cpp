@@ -39,7 +39,8 @@ ResolvedEnd resolve(Caller& caller, const CopyEnd& end, Size bytes, std::optiona
   const bool is_reached = runtime.process.memory.grants().shares_tables(caller.device());
   require(resolved.found ||
           (!link::is_in_window(end.address) && (on_device != true || is_reached)));
-  if (resolved.found) runtime.process.planner.locate(resolved.found->pointer(), span, "range");
+  if (resolved.found)
+    runtime.process.planner.locate(resolved.found->place.pointer(), span, "range");
   return resolved;
 }
 
@@ -77,7 +78,7 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
       goes_along || runtime.driver.settings.mirror_memory == driver::HostMemory::pinned;
   std::vector<driver::AllocationPtr> stand_ins;
   const auto pointer_for = [&](const ResolvedEnd& end) {
-    if (end.found) return end.found->pointer();
+    if (end.found) return end.found->place.pointer();
     return driver::Pointer{
         std::nullopt,
         stand_ins.emplace_back(make_stand_in(runtime, copy.bytes, is_pinned))->address};
@@ -182,7 +183,7 @@ Task<CommandPtr> issue_fill(Caller& caller, CopyEnd end, std::uint8_t value, Siz
   const ResolvedEnd target = resolve(caller, end, bytes, true);
   require(target.found.has_value());
   const driver::MemsetRequest request{
-      target.found->pointer(), value, bytes, end.layout, {target.home(), std::nullopt}};
+      target.found->place.pointer(), value, bytes, end.layout, {target.home(), std::nullopt}};
   const CommandPtr command = co_await caller.host().memset(request, queueing);
   caller.runtime.follow(command, caller.step("memset", target.name(), bytes));
   co_return command;

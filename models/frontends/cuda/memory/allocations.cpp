@@ -5,6 +5,8 @@
 #include <array>
 #include <iterator>
 
+#include "models/driver/allocation/memory_name.hpp"
+
 namespace uvasim::runtime {
 namespace {
 
@@ -114,14 +116,10 @@ Task<> Allocations::reset(driver::HostThread& host, DeviceId device) {
 }
 
 void Allocations::report(const driver::Allocation& allocation) {
-  constexpr std::array<const char*, 3> host_kinds{"pageable", "pinned", "managed"};
   if (result_.buffers.size() == most_reported_buffers) return;
   const driver::Hardware& hardware = driver_.hardware;
   const Side owner = allocation.owner();
-  BufferResult buffer{allocation.name(),
-                      owner ? hardware.name_of(owner)
-                            : host_kinds.at(static_cast<std::size_t>(allocation.request.kind)),
-                      allocation.bytes()};
+  BufferResult buffer{allocation.name(), memory_name(allocation, hardware), allocation.bytes()};
   for (std::size_t place = 0; place <= hardware.devices.size(); ++place) {
     const Side side = place == 0 ? std::nullopt : Side(place - 1);
     const bool shares_space =

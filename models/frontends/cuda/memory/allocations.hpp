@@ -37,10 +37,6 @@ class Allocations {
   struct Found {
     Buffer buffer;
     driver::Place place;
-
-    driver::Pointer pointer() const {
-      return {place.allocation->owner(), place.allocation->address + place.offset};
-    }
   };
 
   Allocations(driver::Driver& driver, RemoteProcess& process, Result& result);
