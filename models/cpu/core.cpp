@@ -6,16 +6,29 @@
 namespace uvasim::cpu {
 namespace {
 
-// How far a core may get ahead of the devices with which it shares L3 and DRAM.
+// How far a core may get ahead of the devices with which it shares L3 and DRAM. It never gets ahead
+// of another core, whose next access would then queue behind all of its own.
 constexpr Time fast_run_ahead = 100ns;
+
+class CountedAsBusy {
+ public:
+  explicit CountedAsBusy(unsigned& cores) : cores_(cores) { ++cores_; }
+  ~CountedAsBusy() { --cores_; }
+  CountedAsBusy(const CountedAsBusy&) = delete;
+  CountedAsBusy& operator=(const CountedAsBusy&) = delete;
+
+ private:
+  unsigned& cores_;
+};
 
 }  // namespace
 
-Core::Core(const Context& cpu, const CpuSettings& settings, MemorySystem& memory)
+Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared)
     : events_(cpu.events()),
-      memory_(memory),
-      caches_(cpu, settings, memory),
-      mmu_(cpu, settings,
+      memory_(shared.memory),
+      busy_cores_(shared.busy_cores),
+      caches_(cpu, settings, memory_),
+      mmu_(cpu, settings, shared.l2_tlb,
            [this](PhysicalAddress entry) {
              return caches_.access(entry, AccessType::read, events_.now()).done;
            }),
@@ -29,6 +42,7 @@ Core::Core(const Context& cpu, const CpuSettings& settings, MemorySystem& memory
 }
 
 Task<> Core::execute(Process& process, AccessStream& stream) {
+  const CountedAsBusy busy(busy_cores_);
   const PageTable& table = process.table();
   const Counter counted = stream.is_workload() ? 1 : 0;
   next_issue_ = all_done_ = last_start_ = events_.now();
@@ -51,7 +65,8 @@ Task<> Core::execute(Process& process, AccessStream& stream) {
       perform(access, offset, bytes, *hit);
       offset += bytes;
     }
-    if (next_issue_ > events_.now() + run_ahead_) co_await events_.until(next_issue_);
+    const Time lead = busy_cores_ > 1 ? Time::zero() : run_ahead_;
+    if (next_issue_ > events_.now() + lead) co_await events_.until(next_issue_);
   }
   co_await events_.until(std::max(next_issue_, all_done_));
 }

@@ -44,7 +44,14 @@ class Process {
 /// Issues accesses in order, and goes on while misses are under way. It stops for a page walk.
 class Core {
  public:
-  Core(const Context& cpu, const CpuSettings& settings, MemorySystem& memory);
+  /// What it has in common with other cores.
+  struct Shared {
+    MemorySystem& memory;
+    Tlb& l2_tlb;
+    unsigned& busy_cores;
+  };
+
+  Core(const Context& cpu, const CpuSettings& settings, const Shared& shared);
 
   /// Ends when the last access is complete. One stream at a time.
   Task<> execute(Process& process, AccessStream& stream);
@@ -59,6 +66,7 @@ class Core {
 
   EventQueue& events_;
   MemorySystem& memory_;
+  unsigned& busy_cores_;
   PrivateCaches caches_;
   Mmu mmu_;
   Time cycle_;

@@ -26,15 +26,20 @@ class Cpu : public sc_core::sc_module {
                 .format = {line_bytes, line_bytes, line_bytes},
                 .clock = settings.clock,
                 .device_read = AccessType::read_once}),
-        bus(context, 0, {}) {
-    for (std::size_t index = 0; index < std::max<std::size_t>(threads, 1); ++index) {
-      Core& core = cores.emplace_back(context, settings, memory);
-      if (index % settings.l2_tlb_sharers != 0) core.mmu().share_l2_of(cores[index - 1].mmu());
-    }
+        bus(context, 0, {}),
+        context_(context) {
+    while (cores.size() < std::max<std::size_t>(threads, 1)) add_core();
     bus.add_client();
     memory.set_snooper([this](PhysicalAddress address, std::uint32_t bytes) {
       for (Core& core : cores) core.caches().snoop(address, bytes);
     });
+  }
+
+  void add_core() {
+    if (cores.size() % settings.l2_tlb_sharers == 0) {
+      l2_tlbs_.emplace_back(context_ / "l2_tlb", settings.l2_tlb);
+    }
+    cores.emplace_back(context_, settings, Core::Shared{memory, l2_tlbs_.back(), busy_cores_});
   }
 
   const std::string node_name;
@@ -42,6 +47,11 @@ class Cpu : public sc_core::sc_module {
   MemorySystem memory;
   pcie::BusMaster bus;  // for messages to devices, with one client
   std::deque<Core> cores;
+
+ private:
+  Context context_;
+  std::deque<Tlb> l2_tlbs_;
+  unsigned busy_cores_ = 0;
 };
 
 }  // namespace uvasim::cpu

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "models/common/hit_counters.hpp"
@@ -11,7 +10,7 @@
 
 namespace uvasim::cpu {
 
-/// A core's two TLBs and its page walker.
+/// A core's two TLBs, of which it may share the second, and its page walker.
 class Mmu {
  public:
   struct Hit {
@@ -19,9 +18,9 @@ class Mmu {
     Time latency;
   };
 
-  Mmu(const Context& cpu, const CpuSettings& settings, Walker::ReadEntry read_entry)
+  Mmu(const Context& cpu, const CpuSettings& settings, Tlb& l2, Walker::ReadEntry read_entry)
       : l1_(cpu / "l1_tlb", settings.l1_tlb),
-        l2_(std::make_shared<Tlb>(cpu / "l2_tlb", settings.l2_tlb)),
+        l2_(l2),
         l1_latency_(settings.l1_tlb.latency.time(settings.clock)),
         l2_latency_(l1_latency_ + settings.l2_tlb.latency.time(settings.clock)),
         walker_(cpu, settings.walker, std::move(read_entry)),
@@ -30,9 +29,6 @@ class Mmu {
     l1_counters_.add_to(cpu / "l1_tlb");
     l2_counters_.add_to(cpu / "l2_tlb");
   }
-
-  /// Before the run. Its own is kept, unused, for the sake of its statistics.
-  void share_l2_of(const Mmu& other) { unused_l2_ = std::exchange(l2_, other.l2_); }
 
   /// Nothing if both TLBs miss: then walk().
   std::optional<Hit> look_up(const PageTable& table, VirtualAddress address, bool is_write) {
@@ -43,7 +39,7 @@ class Mmu {
       return Hit{page->apply(address), l1_latency_};
     }
     ++l1_counters_.misses;
-    page = allowed(l2_->find(table.id(), address), is_write);
+    page = allowed(l2_.find(table.id(), address), is_write);
     note_look_up(l2_witness_, l2_latency_ - l1_latency_, address, page);
     if (page != nullptr) {
       ++l2_counters_.hits;
@@ -58,7 +54,7 @@ class Mmu {
   Task<std::optional<PhysicalAddress>> walk(const PageTable& table, VirtualAddress address,
                                             bool is_write) {
     const auto page = co_await answer<std::optional<Translation>>([&](Walker::Done done) {
-      walker_.walk(*l2_, table, address, l2_latency_, std::move(done));
+      walker_.walk(l2_, table, address, l2_latency_, std::move(done));
     });
     if (!page || (is_write && !page->writable)) co_return std::nullopt;
     l1_.insert(table.id(), address, {*page});
@@ -67,7 +63,7 @@ class Mmu {
 
   void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
     l1_.invalidate(space, address, bytes);
-    l2_->invalidate(space, address, bytes);
+    l2_.invalidate(space, address, bytes);
     walker_.invalidate(space, address, bytes);
   }
 
@@ -78,8 +74,7 @@ class Mmu {
   }
 
   Tlb l1_;
-  std::shared_ptr<Tlb> l2_;
-  std::shared_ptr<Tlb> unused_l2_;
+  Tlb& l2_;
   Time l1_latency_;
   Time l2_latency_;
   Walker walker_;

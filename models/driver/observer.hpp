@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "models/cpu/core.hpp"
@@ -59,12 +60,10 @@ struct FlagUse {
 /// Pages of managed memory that have arrived.
 struct Migration {
   const Allocation& allocation;
-  std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   Side from;
   Side to;
   bool is_eviction = false;
-  bool is_duplicate = false;  // they stay at `from` too
   Time start{};
 };
 
@@ -94,6 +93,9 @@ class Observer {
   /// The command's transfer, DMA or kernel follows at once.
   virtual void on_command_start(const CommandPtr& /*command*/) {}
   virtual void on_command_end(const CommandPtr& /*command*/) {}
+  /// `both` will stand for these two, which have ended.
+  virtual void on_join(const CommandPtr& /*both*/, const CommandPtr& /*first*/,
+                       const CommandPtr& /*second*/) {}
   /// The thread has waited for these.
   virtual void on_host_wait(std::uint32_t /*thread*/, const Commands& /*commands*/) {}
   /// The thread has been at this from `start` until now.
@@ -107,6 +109,8 @@ class Observer {
   virtual void on_transfer(const Transfer& /*transfer*/) {}
   virtual void on_flag(const FlagUse& /*use*/) {}
   virtual void on_dma(Pasid /*process*/, const DmaRequest& /*request*/) {}
+  /// A kernel of which only the name and the time are known, as from a profile.
+  virtual void on_opaque_kernel(DeviceId /*gpu*/, const std::string& /*name*/) {}
   /// These two may give a stand-in that passes everything on, which lives as long as the work.
   virtual std::unique_ptr<gpu::KernelSource> watch_kernel(const StartingKernel& /*kernel*/,
                                                           gpu::KernelSource& /*source*/) {

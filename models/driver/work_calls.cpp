@@ -9,9 +9,7 @@ namespace uvasim::driver {
 namespace {
 
 std::vector<DeviceId> with_homes(std::vector<DeviceId> devices, const Homes& homes) {
-  for (const Side home : homes) {
-    if (home && std::count(devices.begin(), devices.end(), *home) == 0) devices.push_back(*home);
-  }
+  for (const Side home : homes) add_device(devices, home);
   return devices;
 }
 
@@ -181,10 +179,9 @@ Task<CommandPtr> HostThread::enqueue(Time call_time, std::vector<DeviceId> devic
                                      Queueing queueing, Task<> work) {
   co_await process_.streams.room();
   if (!queueing.is_prepaid) co_await spend(call_time);
-  if (queueing.device && std::count(devices.begin(), devices.end(), *queueing.device) == 0) {
-    devices.push_back(*queueing.device);
-  }
-  co_return process_.streams.enqueue(thread_, devices, std::move(queueing), std::move(work));
+  add_device(devices, queueing.device);
+  co_return process_.streams.enqueue(thread_, std::move(devices), std::move(queueing),
+                                     std::move(work));
 }
 
 // The thread waits for the stream and then does the work itself.

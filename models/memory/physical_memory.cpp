@@ -4,21 +4,25 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <new>
+
+#include "models/memory/host_memory.hpp"
 
 namespace uvasim {
 namespace {
 
-constexpr std::size_t arena_bytes = 32 * PhysicalMemory::chunk_bytes;
+// Arenas double up to this, so that a memory which is hardly used takes little address space.
+constexpr std::size_t most_arena_doublings = 5;
+
+// Not const, which would put it in the program's file.
+std::array<std::byte, PhysicalMemory::chunk_bytes> zero_chunk;
 
 }  // namespace
 
 PhysicalMemory::PhysicalMemory(PhysicalAddress base, std::uint64_t size)
-    : base_(base),
-      size_(size),
-      chunks_(ceil_div(size, chunk_bytes)),
-      zeros_(map_from_host(chunk_bytes)) {}
+    : base_(base), size_(size), chunks_(ceil_div(size, chunk_bytes)), zeros_(zero_chunk.data()) {}
 
 PhysicalMemory::~PhysicalMemory() {
   for (const auto mapping : host_mappings_) munmap(mapping.data(), mapping.size());
@@ -90,11 +94,14 @@ std::byte* PhysicalMemory::new_chunk(bool dense) {
     spare_chunks_.pop_back();
     return chunk;
   }
+  watch_host_memory();
   Arena& arena = dense ? dense_ : sparse_;
   if (arena.next == arena.end) {
-    std::byte* start = map_from_host(arena_bytes + chunk_bytes);
-    const auto address = reinterpret_cast<std::uintptr_t>(start);
-    arena.next = start + (round_up(address, chunk_bytes) - address);
+    const std::size_t arena_bytes = chunk_bytes
+                                    << std::min(host_mappings_.size(), most_arena_doublings);
+    arena.next = map_from_host(arena_bytes + (dense ? chunk_bytes : 0));
+    const auto address = reinterpret_cast<std::uintptr_t>(arena.next);
+    if (dense) arena.next += round_up(address, chunk_bytes) - address;  // as huge pages are
     arena.end = arena.next + arena_bytes;
     madvise(arena.next, arena_bytes, dense ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);  // only a hint
   }

@@ -17,10 +17,18 @@ std::optional<std::uint64_t> RangeAllocator::allocate(std::uint64_t bytes, std::
 std::optional<std::uint64_t> RangeAllocator::allocate_from(std::uint64_t lowest,
                                                            std::uint64_t bytes,
                                                            std::uint64_t alignment) {
-  for (auto range = free_.upper_bound(lowest); range != free_.end(); ++range) {
+  constexpr std::size_t long_search = 16;
+  const bool can_skip = lowest >= fruitless_.from && bytes >= fruitless_.bytes &&
+                        alignment % fruitless_.alignment == 0;
+  std::size_t tried = 0;
+  for (auto range = free_.upper_bound(can_skip ? std::max(lowest, fruitless_.to) : lowest);
+       range != free_.end(); ++range) {
     const auto [end, begin] = *range;
     const std::uint64_t start = round_up(std::max(begin, lowest), alignment);
-    if (start > end || end - start < bytes) continue;
+    if (start > end || end - start < bytes) {
+      if (++tried >= long_search) fruitless_ = {bytes, alignment, lowest, end};
+      continue;
+    }
 
     if (start + bytes == end) {
       free_.erase(range);
@@ -49,11 +57,10 @@ void RangeAllocator::release(std::uint64_t start, std::uint64_t bytes) {
     start = before->second;
     free_.erase(before);
   }
-  if (const auto after = free_.upper_bound(end); after != free_.end() && after->second == end) {
-    after->second = start;
-  } else {
-    free_[end] = start;
-  }
+  auto range = free_.upper_bound(end);
+  if (range == free_.end() || range->second != end) range = free_.emplace_hint(range, end, start);
+  range->second = start;
+  if (range->first - start >= fruitless_.bytes) fruitless_.to = std::min(fruitless_.to, start);
 }
 
 }  // namespace uvasim

@@ -21,11 +21,21 @@ class RangeAllocator {
   std::uint64_t free_bytes_in(std::uint64_t unit) const;
 
  private:
+  /// No free range that ends after `from`, and no later than `to`, can serve such a request, or a
+  /// larger one. A search can skip them.
+  struct Fruitless {
+    std::uint64_t bytes = 0;
+    std::uint64_t alignment = 1;
+    std::uint64_t from = 0;
+    std::uint64_t to = 0;
+  };
+
   std::optional<std::uint64_t> allocate_from(std::uint64_t lowest, std::uint64_t bytes,
                                              std::uint64_t alignment);
 
   std::map<std::uint64_t, std::uint64_t> free_;  // the start of each free range, by its end
   std::uint64_t free_bytes_ = 0;
+  Fruitless fruitless_;  // the last long search
 };
 
 }  // namespace uvasim

@@ -63,9 +63,7 @@ SharedCache::SharedCache(const sc_core::sc_module_name& name, const Context& con
   context.add_statistic("atomics", atomics_, "Requests for atomic operations on a line");
   context.add_statistic("crossings", crossings_, "Requests passed on to another partition");
   context.add_resource("last-level cache", [this] { return ports_busy_ / std::ssize(slices_); });
-  context.add_resource("busiest atomic unit", [this] {
-    return std::ranges::max(slices_, {}, &Slice::atomic_unit_busy).atomic_unit_busy;
-  });
+  context.add_resource("busiest atomic unit", [this] { return busiest_atomic_unit_; });
 }
 
 Time SharedCache::serve(const TimedAccess& access, Time time) {
@@ -229,6 +227,7 @@ Time SharedCache::operate(const Request& request, Slice& slice, Time start) {
     work = std::max(work, atomic_turnaround_ * operations);
   }
   slice.atomic_unit_busy += work;
+  busiest_atomic_unit_ = std::max(busiest_atomic_unit_, slice.atomic_unit_busy);
   slice.atomic_unit_free = std::max(start, slice.atomic_unit_free) + work;
   return slice.atomic_unit_free;
 }

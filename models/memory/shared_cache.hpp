@@ -142,6 +142,7 @@ class SharedCache : public TimingTarget {
   Counter atomics_ = 0;
   Counter crossings_ = 0;
   Time ports_busy_{};
+  Time busiest_atomic_unit_{};
 };
 
 }  // namespace uvasim

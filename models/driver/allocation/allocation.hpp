@@ -38,6 +38,7 @@ struct AllocationRequest {
   bool is_internal = false;  // the driver's own, and so not in `driver.pinned_bytes`
   std::optional<VirtualAddress> at;     // for pages that a program already has, their address
   std::optional<std::size_t> expander;  // the memory node that has the host's frames
+  bool is_half = false;                 // of a mirrored buffer
 };
 
 /// Where the pages of an allocation lie, by their offset from its first page.
@@ -127,6 +128,8 @@ struct Place {
 
   Place operator+(std::uint64_t bytes) const { return {allocation, offset + bytes}; }
   VirtualAddress on(Side side) const { return allocation->address_on(side) + offset; }
+  /// In its owner's space.
+  Pointer pointer() const { return {allocation->owner(), allocation->address + offset}; }
   bool has_room_for(std::uint64_t bytes) const {
     return offset <= allocation->bytes() && bytes <= allocation->bytes() - offset;
   }

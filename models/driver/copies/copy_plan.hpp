@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,13 @@
 #include "models/driver/spaces/address_spaces.hpp"
 
 namespace uvasim::driver {
+
+/// Unless it is the host, or among them already.
+inline void add_device(std::vector<DeviceId>& devices, Side side) {
+  if (side && std::find(devices.begin(), devices.end(), *side) == devices.end()) {
+    devices.push_back(*side);
+  }
+}
 
 /// How a copy will be made.
 struct CopyPlan {

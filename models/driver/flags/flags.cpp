@@ -45,20 +45,25 @@ Task<> Flags::use(FlagRequest request, cpu::Core& core) {
 Task<> Flags::poll(const FlagRequest& request, cpu::Core& core) {
   const ActivityLog::Scope scope(log_, Activity::polling);
   longest_interval_ = std::max(longest_interval_, request.polling->interval);
+  // An external device's model works without telling the log.
+  const Time unseen_work = hardware_.has_external_device() ? 100ms : 0ms;
   for (;;) {
     // Nothing seems to go on either between a call and its work, or while another poll sleeps.
     const Time patience =
-        100us + 2 * (settings_.submit_latency + settings_.completion_latency + longest_interval_);
+        100us + unseen_work +
+        2 * (settings_.submit_latency + settings_.completion_latency + longest_interval_);
     const Time start = events_.now();
     const bool is_last = log_.idle_time() > patience;
     std::uint32_t value = 0;
     co_await access(request, core, value);
     if (value == request.value || (request.polling->takes_more && value > request.value)) co_return;
     if (is_last && log_.idle_time() > patience) {
+      const std::optional<Place> flag = memory_.spaces().find(request.at);
+      const bool is_mirrored = flag && flag->allocation->request.is_half;
       fail(FaultKind::deadlock, request,
-           fmt::format("holds {}, and no work is left that could make it {}{} (each side has its "
-                       "own half of a mirrored buffer)",
-                       value, request.polling->takes_more ? "at least " : "", request.value));
+           fmt::format("holds {}, and no work is left that could make it {}{}{}", value,
+                       request.polling->takes_more ? "at least " : "", request.value,
+                       is_mirrored ? " (each side has its own half of a mirrored buffer)" : ""));
     }
     co_await events_.until(start + request.polling->interval);
   }

@@ -196,12 +196,10 @@ Extent Migrator::locate(ManagedBlock& block, Side side, Side viewer, std::uint64
 
 void Migrator::announce(const ManagedBlock& block, Side from, const Move& move,
                         const PageMask& pages, Time start) const {
-  for_each_run(pages, [&](std::uint64_t first, std::uint64_t count) {
-    const bool is_eviction = move.evicted_from.has_value();
+  for_each_run(pages, [&](std::uint64_t /*first*/, std::uint64_t count) {
     observers_.notify(&Observer::on_migration,
-                      Migration{*block.range.allocation, block.offset + first * base_page_size,
-                                count * base_page_size, from, move.to, is_eviction,
-                                !is_eviction && !move.exclusive[first], start});
+                      Migration{*block.range.allocation, count * base_page_size, from, move.to,
+                                move.evicted_from.has_value(), start});
   });
 }
 

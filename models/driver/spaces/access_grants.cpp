@@ -72,7 +72,10 @@ void AccessGrants::set_peer_access(DeviceId device, DeviceId owner, bool enabled
   } else {
     peers_.erase({device, owner});
   }
-  for (const auto& entry : on_devices_) update(entry.second, device);
+  const auto end = on_devices_.lower_bound({owner + 1, {}});
+  for (auto entry = on_devices_.lower_bound({owner, {}}); entry != end; ++entry) {
+    update(entry->second, device);
+  }
 }
 
 void AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) {

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <iterator>
 #include <utility>
+
+#include "models/driver/allocation/memory_name.hpp"
 
 namespace uvasim::driver {
 namespace {
@@ -20,10 +22,8 @@ std::uint64_t distance_between(VirtualAddress start, std::uint64_t bytes, Virtua
 }
 
 std::string describe_buffer(const Allocation& allocation, const Hardware& hardware) {
-  constexpr std::array<std::string_view, 3> kinds{"pageable", "pinned", "managed"};
-  const std::string memory =
-      allocation.owner() ? "on " + hardware.name_of(allocation.owner())
-                         : std::string(kinds.at(static_cast<std::size_t>(allocation.request.kind)));
+  const bool is_in_node = allocation.owner() || allocation.request.expander;
+  const std::string memory = (is_in_node ? "on " : "") + memory_name(allocation, hardware);
   return fmt::format("{}buffer '{}' ({}, {})", allocation.is_freed ? "the freed " : "",
                      allocation.name(), format_bytes(allocation.bytes()), memory);
 }
@@ -75,7 +75,9 @@ std::string AddressRange::describe(VirtualAddress address, const Hardware& hardw
     start = own_start;
     distance = own_distance;
   };
-  for (const auto& entry : live_) consider(entry.first, *entry.second);
+  const auto after = live_.upper_bound(address);
+  if (after != live_.begin()) consider(std::prev(after)->first, *std::prev(after)->second);
+  if (after != live_.end()) consider(after->first, *after->second);
   for (const Entry& entry : freed_) consider(entry.first, *entry.second);
   if (nearest == nullptr) return "in no buffer";
 

@@ -13,6 +13,11 @@ void add_if_any(Commands& commands, const CommandPtr& command) {
 
 }  // namespace
 
+void Streams::Latest::add_to(Commands& commands) const {
+  add_if_any(commands, ended);
+  for (const auto& entry : by_stream) commands.push_back(entry.second);
+}
+
 Streams::Streams(EventQueue& events, const DriverSettings& settings, const Observers& observers,
                  std::size_t devices)
     : events_(events),
@@ -22,8 +27,8 @@ Streams::Streams(EventQueue& events, const DriverSettings& settings, const Obser
       devices_(devices),
       tasks_(events) {}
 
-CommandPtr Streams::enqueue(std::uint32_t thread, const std::vector<DeviceId>& devices,
-                            Queueing queueing, Task<> work) {
+CommandPtr Streams::enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
+                            Task<> work) {
   auto command = std::make_shared<Command>(events_);
   Commands& earlier = queueing.after;
   if (!queueing.stream.empty()) {
@@ -32,26 +37,26 @@ CommandPtr Streams::enqueue(std::uint32_t thread, const std::vector<DeviceId>& d
   for (const DeviceId device : devices) {
     DeviceStreams& streams = devices_[device];
     if (queueing.ignores_default) {
-      streams.non_blocking[queueing.stream] = command;
+      streams.non_blocking.by_stream[queueing.stream] = command;
       continue;
     }
     add_if_any(earlier, streams.last_default);
     if (queueing.stream.empty()) {
-      for (const auto& entry : streams.since_default) add_if_any(earlier, entry.second);
+      std::exchange(streams.since_default, {}).add_to(earlier);
       streams.last_default = command;
-      streams.since_default.clear();
     } else {
-      streams.since_default[queueing.stream] = command;
+      streams.since_default.by_stream[queueing.stream] = command;
     }
   }
   observers_.notify(&Observer::on_queue, thread, command, devices, queueing);
-  tasks_.spawn(run(command, std::move(earlier), std::move(work)));
+  tasks_.spawn(run(command, std::move(devices), std::move(queueing), std::move(work)));
   return command;
 }
 
-Task<> Streams::run(CommandPtr command, Commands earlier, Task<> work) {
+Task<> Streams::run(CommandPtr command, std::vector<DeviceId> devices, Queueing queueing,
+                    Task<> work) {
   const Time arrival = events_.now() + submit_latency_;
-  for (const CommandPtr& each : earlier) co_await each->done.wait();
+  for (const CommandPtr& each : queueing.after) co_await each->done.wait();
   co_await events_.until(arrival);
 
   command->start = events_.now();
@@ -65,15 +70,30 @@ Task<> Streams::run(CommandPtr command, Commands earlier, Task<> work) {
   observers_.notify(&Observer::on_command_end, command);
   command->done.open();
   room_.release();
+  for (const DeviceId device : devices) {
+    DeviceStreams& streams = devices_[device];
+    retire(command, queueing.stream,
+           queueing.ignores_default ? streams.non_blocking : streams.since_default);
+  }
+}
+
+void Streams::retire(const CommandPtr& command, const std::string& stream, Latest& latest) const {
+  const auto last = latest.by_stream.find(stream);
+  if (last == latest.by_stream.end() || last->second != command) return;
+  latest.by_stream.erase(last);
+  latest.ended = join(latest.ended, command);
+}
+
+CommandPtr Streams::join(const CommandPtr& first, const CommandPtr& second) const {
+  if (!first || observers_.empty()) return second;
+  auto both = std::make_shared<Command>(events_);
+  both->done.open();
+  observers_.notify(&Observer::on_join, both, first, second);
+  return both;
 }
 
 void Streams::forget(const std::string& stream) {
-  if (!are_done(last_of_stream(stream))) return;
-  last_in_stream_.erase(stream);
-  for (DeviceStreams& streams : devices_) {
-    streams.since_default.erase(stream);
-    streams.non_blocking.erase(stream);
-  }
+  if (are_done(last_of_stream(stream))) last_in_stream_.erase(stream);
 }
 
 Commands Streams::last_of_stream(const std::string& stream) const {
@@ -86,14 +106,13 @@ Commands Streams::last_of_stream(const std::string& stream) const {
 Commands Streams::before_next(DeviceId device, const std::string& stream) const {
   Commands earlier = last_of_stream(stream);
   add_if_any(earlier, devices_[device].last_default);
-  if (!stream.empty()) return earlier;
-  for (const auto& entry : devices_[device].since_default) add_if_any(earlier, entry.second);
+  if (stream.empty()) devices_[device].since_default.add_to(earlier);
   return earlier;
 }
 
 Commands Streams::last_of_device(DeviceId device) const {
   Commands last = before_next(device, "");
-  for (const auto& entry : devices_[device].non_blocking) add_if_any(last, entry.second);
+  devices_[device].non_blocking.add_to(last);
   return last;
 }
 

@@ -22,11 +22,15 @@ class Streams {
   /// To be awaited by the host before each enqueue(): waits while too much is queued.
   auto room() { return room_.acquire(); }
   /// Starts `work` when its turn has come. A MachineFault from it becomes the command's fault.
-  CommandPtr enqueue(std::uint32_t thread, const std::vector<DeviceId>& devices, Queueing queueing,
+  CommandPtr enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
                      Task<> work);
 
   /// No command will come in this stream any more.
   void forget(const std::string& stream);
+
+  /// One command that stands for two that have ended, so that such commands need not pile up for
+  /// the observers that follow their order. `first` may be null.
+  CommandPtr join(const CommandPtr& first, const CommandPtr& second) const;
 
   /// What must end before all of that work has; some of it may have.
   Commands last_of_stream(const std::string& stream) const;
@@ -36,13 +40,21 @@ class Streams {
   Commands last_of_all() const;
 
  private:
+  /// The work of some streams.
+  struct Latest {
+    std::map<std::string, CommandPtr> by_stream;  // of those that are busy
+    CommandPtr ended;                             // stands for the others'
+
+    void add_to(Commands& commands) const;
+  };
   struct DeviceStreams {
     CommandPtr last_default;
-    std::map<std::string, CommandPtr> since_default;  // the last of each other stream
-    std::map<std::string, CommandPtr> non_blocking;   // likewise
+    Latest since_default;
+    Latest non_blocking;
   };
 
-  Task<> run(CommandPtr command, Commands earlier, Task<> work);
+  Task<> run(CommandPtr command, std::vector<DeviceId> devices, Queueing queueing, Task<> work);
+  void retire(const CommandPtr& command, const std::string& stream, Latest& latest) const;
 
   EventQueue& events_;
   const Observers& observers_;

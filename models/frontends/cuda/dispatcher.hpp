@@ -12,13 +12,12 @@ namespace uvasim::runtime {
 /// Gives each call to its handler, and answers it.
 class Dispatcher {
  public:
-  Dispatcher(Server& server, driver::Driver& driver, const Context& cpu, Recorder& recorder,
-             std::string program)
+  Dispatcher(Server& server, driver::Driver& driver, Recorder& recorder, std::string program)
       : server_(server),
         driver_(driver),
         recorder_(recorder),
         program_(std::move(program)),
-        cores_(cpu, driver.hardware.cpu) {}
+        cores_(driver.hardware.cpu) {}
 
   /// That of the latest process that has called, or null.
   Runtime* runtime() { return runtimes_.empty() ? nullptr : &runtimes_.back(); }

@@ -25,14 +25,14 @@ constexpr int polls_between_looks = 64;
 
 class ProgramRunner::Turns {
  public:
-  Turns(const Context& cpu, const scenario::Program& program, driver::Driver& driver,
-        Result& result, const Terminal& terminal)
+  Turns(const scenario::Program& program, driver::Driver& driver, Result& result,
+        const Terminal& terminal)
       : recorder(result),
         events_(driver.context.events()),
         driver_(driver),
         output_(terminal.output),
         server_(program, round_up(host_memory().size(), PhysicalMemory::chunk_bytes), output_),
-        dispatcher_(server_, driver, cpu, recorder, program.command.front()),
+        dispatcher_(server_, driver, recorder, program.command.front()),
         tasks_(events_) {
     dispatcher_.before_reply = terminal.before_turn;
     host_memory().keep_in(server_.memory_file());
@@ -182,9 +182,9 @@ class ProgramRunner::Turns {
   TaskGroup tasks_;
 };
 
-ProgramRunner::ProgramRunner(const Context& cpu, const scenario::Program& program,
+ProgramRunner::ProgramRunner(const Context& /*cpu*/, const scenario::Program& program,
                              driver::Driver& driver, Result& result, const Terminal& terminal)
-    : turns_(std::make_unique<Turns>(cpu, program, driver, result, terminal)) {}
+    : turns_(std::make_unique<Turns>(program, driver, result, terminal)) {}
 ProgramRunner::~ProgramRunner() = default;
 
 void ProgramRunner::run() { turns_->run(); }

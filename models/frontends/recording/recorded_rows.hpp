@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/driver/driver.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "sim/trace/accesses/ranges.hpp"
 #include "sim/trace/input/spool.hpp"
 
@@ -60,6 +61,7 @@ class RecordedRows {
   trace::Spool text_;
   std::map<driver::AllocationPtr, std::shared_ptr<Buffer>> buffers_;
   std::map<std::pair<Pasid, std::string>, driver::AllocationPtr> on_host_;  // by name
+  std::map<std::string_view, scenario::Memory> declared_;  // those that are not simply placed
   trace::Pages taken_;
   std::uint64_t next_spare_ = std::uint64_t{1} << 56;
 };

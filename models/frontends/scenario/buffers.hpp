@@ -1,55 +1,15 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/driver/driver.hpp"
+#include "models/frontends/scenario/buffer.hpp"
 #include "sim/report/result.hpp"
-#include "sim/scenario/scenario.hpp"
 
 namespace uvasim::frontend {
-
-using driver::Side;
-
-/// A buffer's bytes in one place. Only mirrored buffers and module variables have several.
-struct Instance {
-  struct Use {
-    driver::CommandPtr command;
-    bool writes = false;
-    std::string stream;
-  };
-
-  Side side;
-  VirtualAddress address;  // kept after `free`, as a stale pointer is
-  bool is_newest = true;
-  driver::CommandPtr arrival;  // the copy that made it so
-  std::string last_stream;     // of the last command to write it
-  std::deque<Use> uses;
-  std::map<std::pair<std::string, bool>, driver::CommandPtr> retired;  // by stream and `writes`
-
-  driver::Pointer pointer() const { return {side, address}; }
-  void note_use(const driver::CommandPtr& command, bool writes, const std::string& stream);
-  /// Adds the latest commands that use it, or those that write it.
-  void add_uses(driver::Commands& commands, bool writers_only) const;
-};
-
-struct Buffer {
-  const scenario::Buffer* declared = nullptr;
-  std::uint64_t bytes = 0;
-  std::size_t process = 0;
-  bool is_mirrored = false;
-  bool is_freed = false;
-  bool is_blank = true;  // it has no fill and was never written, so all its halves are alike
-  std::map<Side, Instance> instances;
-
-  bool is_symbol() const { return declared->memory == scenario::Memory::symbol; }
-  driver::Commands latest_work() const;
-  /// After a write, `written` alone holds a mirrored buffer's contents.
-  void note_write(const Instance& written);
-};
 
 /// Where a scenario's buffers lie, once the design has had its say.
 class Buffers {
@@ -81,6 +41,8 @@ class Buffers {
 
  private:
   void add_instance(scenario::BufferIndex index, VirtualAddress address, std::uint64_t bytes);
+  /// Throws an InputError if this computer cannot hold their fills.
+  static void require_room_for(const std::vector<Buffer*>& buffers);
   void fill(Buffer& buffer, const scenario::Fill* contents);
   std::optional<VirtualAddress> address_on(const Buffer& buffer, Side side);
   driver::MemoryKind kind_of(const Buffer& buffer) const;

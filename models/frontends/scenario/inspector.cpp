@@ -5,11 +5,6 @@
 namespace uvasim::frontend {
 namespace {
 
-bool is_at_rest(const Inspector::Subject& subject) {
-  return std::all_of(subject.work.begin(), subject.work.end(),
-                     [](const driver::CommandPtr& command) { return command->done.is_open(); });
-}
-
 scenario::Reader snapshot_of(const scenario::Reader& read, std::uint64_t bytes) {
   const auto copy = std::make_shared<PhysicalMemory>(PhysicalAddress{}, bytes);
   std::vector<std::byte> piece(std::min(bytes, 64 * KiB));
@@ -31,7 +26,7 @@ Task<> await_contents(const Inspector::Subject& subject, const Inspector::Subjec
   reader = [memory = subject.memory, start](std::uint64_t offset, std::span<std::byte> out) {
     memory->read(*start->allocation, start->offset + offset, out);
   };
-  if (!is_at_rest(other)) reader = snapshot_of(reader, subject.bytes);
+  if (!driver::are_done(other.work)) reader = snapshot_of(reader, subject.bytes);
 }
 
 }  // namespace

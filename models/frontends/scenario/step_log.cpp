@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "models/memory/host_memory.hpp"
+
 namespace uvasim::frontend {
 namespace {
 
@@ -13,8 +15,16 @@ std::string label_of(const scenario::Step& step) {
 
 }  // namespace
 
+void StepLog::reserve(std::uint64_t steps, const SourceLocation& where) {
+  require_host_memory(steps * sizeof(StepResult),
+                      fmt::format("the results of {} steps need", steps), where);
+  result_.steps.reserve(steps);
+}
+
 StepLog::Ticket StepLog::open(const scenario::Step& step, std::uint32_t thread, std::string detail,
                               std::uint64_t bytes) {
+  const std::size_t count = result_.steps.size();
+  if (count == result_.steps.capacity()) reserve(count + count / 2 + 1, step.where);
   result_.steps.push_back({.name = step.name,
                            .index = step.index,
                            .op = step.op,

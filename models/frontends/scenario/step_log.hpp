@@ -27,6 +27,9 @@ class StepLog {
 
   StepLog(EventQueue& events, Result& result) : events_(events), result_(result), tasks_(events) {}
 
+  /// Throws an InputError if this computer cannot hold the results of so many steps.
+  void reserve(std::uint64_t steps, const SourceLocation& where = {});
+
   Ticket open(const scenario::Step& step, std::uint32_t thread, std::string detail,
               std::uint64_t bytes);
   /// For a copy that `cause` needs first.

@@ -1,5 +1,6 @@
 #include "models/inspect/checks/work_order.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace uvasim::inspect {
@@ -7,6 +8,8 @@ namespace {
 
 /// No command can extend a thread's chain.
 constexpr std::uint32_t endless = std::numeric_limits<std::uint32_t>::max();
+/// A chain too many costs only a little memory, so a command looks no further for one to extend.
+constexpr std::size_t most_chains_tried = 64;
 
 }  // namespace
 
@@ -19,15 +22,24 @@ Actor& WorkOrder::thread(std::uint32_t index) {
   return entry->second;
 }
 
-std::shared_ptr<Work> WorkOrder::queue(Actor& thread, const Command& command) {
+std::shared_ptr<Work> WorkOrder::add(const Command& command) {
   if (commands_.size() >= tidy_at_) {
     std::erase_if(commands_, [](const auto& entry) { return entry.first.expired(); });
     tidy_at_ = 2 * commands_.size() + 64;
   }
-  const auto work = std::make_shared<Work>();
+  return commands_[command] = std::make_shared<Work>();
+}
+
+std::shared_ptr<Work> WorkOrder::queue(Actor& thread, const Command& command) {
+  std::shared_ptr<Work> work = add(command);
   work->thread = &thread;
   work->known = thread.share();
-  return commands_[command] = work;
+  return work;
+}
+
+void WorkOrder::join(const Command& both, const Command& first, const Command& second) {
+  Work& work = *add(both) = *find(second);
+  work.known.add(find(first)->with_itself());
 }
 
 std::shared_ptr<Work> WorkOrder::find(const Command& command) const {
@@ -50,10 +62,13 @@ std::uint32_t WorkOrder::choose_chain(const Work& work) {
   for (const auto& earlier : work.after) {
     if (follows_all_of(earlier->chain)) return earlier->chain;
   }
-  std::uint32_t chain = 0;
-  while (chain < chain_lengths_.size() && !follows_all_of(chain)) ++chain;
-  if (chain == chain_lengths_.size()) chain_lengths_.push_back(0);
-  return chain;
+  const auto chains = static_cast<std::uint32_t>(chain_lengths_.size());
+  for (std::size_t left = std::min<std::size_t>(chains, most_chains_tried); left > 0; --left) {
+    last_tried_ = (last_tried_ + 1) % chains;
+    if (follows_all_of(last_tried_)) return last_tried_;
+  }
+  chain_lengths_.push_back(0);
+  return chains;
 }
 
 }  // namespace uvasim::inspect

@@ -50,14 +50,18 @@ class WorkOrder {
   /// Null for a command that was never queued.
   std::shared_ptr<Work> find(const Command& command) const;
   void start(Work& work);
+  /// Whoever follows `both` follows these two, which have ended.
+  void join(const Command& both, const Command& first, const Command& second);
 
  private:
+  std::shared_ptr<Work> add(const Command& command);
   std::uint32_t choose_chain(const Work& work);
 
   std::map<std::uint32_t, Actor> threads_;
   std::map<std::weak_ptr<const void>, std::shared_ptr<Work>, std::owner_less<>> commands_;
   std::size_t tidy_at_ = 0;
   std::vector<std::uint32_t> chain_lengths_;
+  std::uint32_t last_tried_ = 0;  // of the chains
 };
 
 }  // namespace uvasim::inspect

@@ -27,7 +27,8 @@ std::optional<std::uint64_t> first_fit(const std::vector<char>& is_free, std::ui
 
 TEST_CASE("The range allocator agrees with a search of every address") {
   constexpr std::uint64_t start = 10;
-  constexpr std::uint64_t size = 300;
+  // Many small pieces make the searches long, and what those find out is remembered.
+  const auto [size, longest] = GENERATE(std::pair(300U, 40U), std::pair(1500U, 6U));
   RangeAllocator allocator(start, size);
   std::vector<char> is_free(start + size, 1);
   std::fill_n(is_free.begin(), start, 0);
@@ -43,7 +44,7 @@ TEST_CASE("The range allocator agrees with a search of every address") {
       held.pop_back();
       continue;
     }
-    const std::uint64_t bytes = 1 + random.below(40);
+    const std::uint64_t bytes = 1 + random.below(longest);
     const std::uint64_t alignment = std::uint64_t{1} << random.below(5);
     const std::uint64_t preferred = random.below(2) * random.below(start + size);
     auto expected = first_fit(is_free, preferred, bytes, alignment);
