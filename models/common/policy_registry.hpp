@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace uvasim {
@@ -13,11 +14,15 @@ namespace uvasim {
 template <class Policy, class... Arguments>
 class PolicyRegistry {
  public:
+  using Factory = std::function<std::unique_ptr<Policy>(Arguments...)>;
+
+  static void add(const std::string& name, Factory factory) {
+    factories()[name] = std::move(factory);
+  }
   template <class Implementation>
   static bool add(const std::string& name) {
-    factories()[name] = [](Arguments... arguments) {
-      return std::make_unique<Implementation>(arguments...);
-    };
+    add(name,
+        [](Arguments... arguments) { return std::make_unique<Implementation>(arguments...); });
     return true;
   }
 
@@ -33,7 +38,7 @@ class PolicyRegistry {
 
  private:
   static auto& factories() {
-    static std::map<std::string, std::function<std::unique_ptr<Policy>(Arguments...)>> factories;
+    static std::map<std::string, Factory> factories;
     return factories;
   }
 };

@@ -9,8 +9,8 @@
 
 namespace uvasim {
 
-/// A GPU or an FPGA, as the bus and the driver see it. All of its memory lies behind its BAR, and
-/// its own accesses use the same addresses.
+/// A GPU, an FPGA or an external device, as the bus and the driver see it. All of its memory lies
+/// behind its BAR, and its own accesses use the same addresses.
 class Device : public sc_core::sc_module {
  public:
   Device(const sc_core::sc_module_name& name, const Context& context,
@@ -33,7 +33,9 @@ class Device : public sc_core::sc_module {
   /// Its buffers lie in the host's memory.
   bool is_integrated() const { return memory.usable_size() == 0; }
   /// Requests that come over one of its links.
-  BusTarget& in(std::size_t link) { return inlets_.input(static_cast<pcie::Router::Port>(link)); }
+  virtual BusTarget& in(std::size_t link) {
+    return inlets_.input(static_cast<pcie::Router::Port>(link));
+  }
 
   const std::string node_name;
   const DeviceSettings common_settings;

@@ -42,7 +42,7 @@ struct DeviceCacheSettings {
   }
 };
 
-/// What GPUs and FPGAs have in common.
+/// What all devices have in common.
 struct DeviceSettings {
   pcie::LinkSettings link;
   std::uint32_t address_bits = 64;
@@ -54,17 +54,23 @@ struct DeviceSettings {
   DeviceCacheSettings cache;
 
   void declare(SettingsDeclarer& declarer) {
-    declarer.group("link", link);
-    declarer.count("address_bits", address_bits, {24, 64}, "Width of the addresses that it sends");
+    declare_link(declarer);
     declarer.choice("address_space", address_space, {"driver", "separate", "unified"},
                     "Whether its pointers are the CPU's; `driver` follows driver.address_space");
     declarer.size("address_range", address_range, {MiB, 512 * GiB},
                   "How much its own pointers can map, if its space is separate");
     declarer.size("bar.size", bar_size, {0, 16 * TiB},
                   "How much of its memory can be registered for other devices at once");
+    declare_ats(declarer);
+    declarer.group("cache", cache);
+  }
+  void declare_link(SettingsDeclarer& declarer) {
+    declarer.group("link", link);
+    declarer.count("address_bits", address_bits, {24, 64}, "Width of the addresses that it sends");
+  }
+  void declare_ats(SettingsDeclarer& declarer) {
     declarer.flag("ats", ats, "Asks the IOMMU for translations and pages, and keeps them in `atc`");
     declarer.group("atc", atc);
-    declarer.group("cache", cache);
   }
 
   /// The first bus address that it cannot send.

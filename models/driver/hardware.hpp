@@ -7,6 +7,7 @@
 #include "models/cpu/cpu.hpp"
 #include "models/driver/allocation/allocation.hpp"
 #include "models/expander/expander.hpp"
+#include "models/external/external_device.hpp"
 #include "models/fpga/fpga.hpp"
 #include "models/gpu/gpu.hpp"
 #include "models/iommu/iommu.hpp"
@@ -23,9 +24,18 @@ struct Hardware {
   std::vector<Device*> devices;
   std::vector<Expander*> expanders;
 
-  /// Null for a device of the other kind.
+  /// Null for a device of another kind.
   gpu::Gpu* gpu(DeviceId device) const { return dynamic_cast<gpu::Gpu*>(devices[device]); }
   fpga::Fpga* fpga(DeviceId device) const { return dynamic_cast<fpga::Fpga*>(devices[device]); }
+  external::ExternalDevice* external(DeviceId device) const {
+    return dynamic_cast<external::ExternalDevice*>(devices[device]);
+  }
+  bool has_external_device() const {
+    for (DeviceId device = 0; device < devices.size(); ++device) {
+      if (external(device) != nullptr) return true;
+    }
+    return false;
+  }
 
   Side first_gpu() const {
     for (DeviceId device = 0; device < devices.size(); ++device) {
@@ -54,15 +64,17 @@ struct Hardware {
     return devices[from]->attachment.peers.child_of(devices[to]->attachment.bar.value).has_value();
   }
 
-  /// To be awaited: sends a message to a device's BAR, until it has landed or is answered.
-  auto send(DeviceId device, Message message, std::span<std::byte> data) const {
-    const pcie::BusRequest request{.is_write = message == Message::doorbell,
-                                   .address = devices[device]->attachment.bar,
-                                   .data = data,
-                                   .message = message};
+  /// To be awaited: the CPU's request to a BAR, until it has landed or is answered.
+  auto send(const pcie::BusRequest& request) const {
     return answer<pcie::BusStatus>([&bus = cpu.bus, request](pcie::BusMaster::Done done) {
       bus.submit(0, request, std::move(done));
     });
+  }
+  auto send(DeviceId device, Message message, std::span<std::byte> data) const {
+    return send({.is_write = message == Message::doorbell,
+                 .address = devices[device]->attachment.bar,
+                 .data = data,
+                 .message = message});
   }
 };
 

@@ -6,6 +6,13 @@
 
 namespace uvasim::driver {
 
+/// In an external device's BAR.
+struct DeviceRegister {
+  DeviceId device = 0;
+  std::uint64_t offset = 0;
+  std::uint32_t size = 4;
+};
+
 /// The one API below every front end: the calls that a thread of a process makes. Each takes the
 /// thread's time, and throws a MachineFault for what CUDA would refuse. A call that queues work
 /// returns its command, where a later fault shows.
@@ -57,6 +64,13 @@ class HostThread {
   Task<CommandPtr> enqueue(Time call_time, std::vector<DeviceId> devices, Queueing queueing,
                            Task<> work);
 
+  // register_calls.cpp. Each also throws the fault of a transfer of the device's that has failed.
+  Task<std::uint64_t> read_register(DeviceRegister at);
+  Task<> write_register(DeviceRegister at, std::uint64_t value);
+  /// Writes the device's address for a pointer. The rest of its buffer then counts as written.
+  Task<> write_address(DeviceRegister at, Pointer pointer);
+  Task<> poll_register(DeviceRegister at, std::uint64_t value, Time timeout);
+
   /// The thread waits; that costs nothing if the commands are done already.
   Task<> wait_for(Commands commands);
   Task<> execute(cpu::AccessStream& accesses);
@@ -69,6 +83,7 @@ class HostThread {
   Task<> spend(Time time);
 
  private:
+  Task<> access_register(DeviceRegister at, bool is_write, std::uint64_t& value);
   Task<> keep_busy(Time time);
   void note_work(Activity activity, Time start) const;
   Task<> release(AllocationPtr allocation);

@@ -36,19 +36,11 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
 
   PhysicalAddress next_bar{driver::first_bar_address};
   for (const NodeIndex node : platform.devices()) {
-    bars_[node] = {next_bar, MemorySystem::span_of(settings.memory_of(node).size)};
+    bars_[node] = {next_bar, MemorySystem::span_of(settings.memory_size_of(node))};
     next_bar = next_bar + round_up(bars_[node].bytes, GiB);
   }
   for (const NodeIndex node : platform.devices()) {
-    const Context context = context_of(node);
-    const char* name = context.name().c_str();
-    if (settings.gpus.contains(node)) {
-      devices_[node] =
-          std::make_unique<gpu::Gpu>(name, context, settings.gpus.at(node), attach(node));
-    } else {
-      devices_[node] =
-          std::make_unique<fpga::Fpga>(name, context, settings.fpgas.at(node), attach(node));
-    }
+    devices_[node] = make_device(node);
     connect_to_parent(node, devices_[node]->bus.out(0), devices_[node]->in(0));
   }
 
@@ -62,6 +54,20 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
   for (std::size_t index = 0; index < platform.links.size(); ++index) {
     connect_direct_link(index, next_root_port);
   }
+}
+
+std::unique_ptr<Device> Machine::make_device(NodeIndex node) {
+  const Context context = context_of(node);
+  const char* name = context.name().c_str();
+  const Attachment place = attach(node);
+  if (settings_.gpus.contains(node)) {
+    return std::make_unique<gpu::Gpu>(name, context, settings_.gpus.at(node), place);
+  }
+  if (settings_.fpgas.contains(node)) {
+    return std::make_unique<fpga::Fpga>(name, context, settings_.fpgas.at(node), place);
+  }
+  return std::make_unique<external::ExternalDevice>(name, context, settings_.externals.at(node),
+                                                    place);
 }
 
 void Machine::route_to(NodeIndex node) {

@@ -40,6 +40,7 @@ class Machine {
   bool joins_cpu(const scenario::DirectLink& link) const;
   std::size_t root_port_count() const;
 
+  std::unique_ptr<Device> make_device(NodeIndex node);
   /// Has the routers on the way send the node's BAR to it.
   void route_to(NodeIndex node);
   void add_expander(NodeIndex node);

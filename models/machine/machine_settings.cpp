@@ -6,20 +6,32 @@ namespace uvasim {
 
 using scenario::NodeType;
 
-const scenario::SettingsCatalogue& settings_catalogue() {
-  static const scenario::SettingsCatalogue catalogue{
-      .nodes = {{NodeType::cpu, schema_of<cpu::CpuSettings>()},
-                {NodeType::root_complex, schema_of<pcie::RootComplexSettings>()},
-                {NodeType::iommu, schema_of<IommuSettings>()},
-                {NodeType::pcie_switch, schema_of<pcie::SwitchSettings>()},
-                {NodeType::gpu, schema_of<gpu::GpuSettings>()},
-                {NodeType::fpga, schema_of<fpga::FpgaSettings>()},
-                {NodeType::memory, schema_of<ExpanderSettings>()}},
-      .link = schema_of<pcie::DirectLinkSettings>(),
-      .driver = schema_of<driver::DriverSettings>(),
-      .sim = schema_of<SimSettings>()};
+namespace {
+
+scenario::SettingsCatalogue collect_settings() {
+  return {.nodes = {{NodeType::cpu, schema_of<cpu::CpuSettings>()},
+                    {NodeType::root_complex, schema_of<pcie::RootComplexSettings>()},
+                    {NodeType::iommu, schema_of<IommuSettings>()},
+                    {NodeType::pcie_switch, schema_of<pcie::SwitchSettings>()},
+                    {NodeType::gpu, schema_of<gpu::GpuSettings>()},
+                    {NodeType::fpga, schema_of<fpga::FpgaSettings>()},
+                    {NodeType::memory, schema_of<ExpanderSettings>()},
+                    {NodeType::external, schema_of<external::ExternalSettings>()}},
+          .link = schema_of<pcie::DirectLinkSettings>(),
+          .driver = schema_of<driver::DriverSettings>(),
+          .sim = schema_of<SimSettings>()};
+}
+
+scenario::SettingsCatalogue& collected_settings() {
+  static scenario::SettingsCatalogue catalogue = collect_settings();
   return catalogue;
 }
+
+}  // namespace
+
+const scenario::SettingsCatalogue& settings_catalogue() { return collected_settings(); }
+
+void renew_settings_catalogue() { collected_settings() = collect_settings(); }
 
 MachineSettings::MachineSettings(const scenario::Platform& platform)
     : sim(read_settings<SimSettings>(platform.sim)),
@@ -36,6 +48,9 @@ MachineSettings::MachineSettings(const scenario::Platform& platform)
       case NodeType::gpu: gpus[index] = read_settings<gpu::GpuSettings>(given); break;
       case NodeType::memory: expanders[index] = read_settings<ExpanderSettings>(given); break;
       case NodeType::fpga: fpgas[index] = read_settings<fpga::FpgaSettings>(given); break;
+      case NodeType::external:
+        externals[index] = read_settings<external::ExternalSettings>(given);
+        break;
     }
   }
   for (const scenario::DirectLink& link : platform.links) {
@@ -45,11 +60,13 @@ MachineSettings::MachineSettings(const scenario::Platform& platform)
 
 const DeviceSettings& MachineSettings::device(scenario::NodeIndex node) const {
   if (gpus.contains(node)) return gpus.at(node);
+  if (externals.contains(node)) return externals.at(node);
   return fpgas.at(node);
 }
 
-const MemorySettings& MachineSettings::memory_of(scenario::NodeIndex device) const {
-  return gpus.contains(device) ? gpus.at(device).memory : fpgas.at(device).memory;
+std::uint64_t MachineSettings::memory_size_of(scenario::NodeIndex device) const {
+  if (gpus.contains(device)) return gpus.at(device).memory.size;
+  return fpgas.contains(device) ? fpgas.at(device).memory.size : 0;
 }
 
 const pcie::LinkSettings& MachineSettings::link_of(scenario::NodeIndex node) const {

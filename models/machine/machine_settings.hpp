@@ -6,6 +6,7 @@
 #include "models/cpu/cpu_settings.hpp"
 #include "models/driver/driver_settings.hpp"
 #include "models/expander/expander.hpp"
+#include "models/external/external_settings.hpp"
 #include "models/fpga/fpga_settings.hpp"
 #include "models/gpu/gpu_settings.hpp"
 #include "models/iommu/iommu.hpp"
@@ -21,7 +22,7 @@ struct MachineSettings {
   explicit MachineSettings(const scenario::Platform& platform);
 
   const DeviceSettings& device(scenario::NodeIndex node) const;
-  const MemorySettings& memory_of(scenario::NodeIndex device) const;
+  std::uint64_t memory_size_of(scenario::NodeIndex device) const;
   /// Of a switch, a device or a memory node.
   const pcie::LinkSettings& link_of(scenario::NodeIndex node) const;
 
@@ -33,6 +34,7 @@ struct MachineSettings {
   std::map<scenario::NodeIndex, pcie::SwitchSettings> switches;
   std::map<scenario::NodeIndex, gpu::GpuSettings> gpus;
   std::map<scenario::NodeIndex, fpga::FpgaSettings> fpgas;
+  std::map<scenario::NodeIndex, external::ExternalSettings> externals;
   std::map<scenario::NodeIndex, ExpanderSettings> expanders;
   std::vector<pcie::DirectLinkSettings> links;
 };

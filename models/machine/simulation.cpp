@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <utility>
 
 #include "models/driver/driver.hpp"
 #include "models/frontends/cuda/program_runner.hpp"
 #include "models/frontends/scenario/scenario_runner.hpp"
 #include "models/machine/machine.hpp"
+#include "models/memory/host_memory.hpp"
 #include "sim/base/input_watcher.hpp"
 #include "sim/cuda/stand_in.hpp"
 #include "sim/report/miss_curves.hpp"
@@ -46,6 +48,16 @@ void drop_times(Result& result) {
   }
 }
 
+void read_contents(const scenario::Scenario& scenario, frontend::ScenarioRunner& runner,
+                   std::map<std::string, std::vector<std::byte>>& contents) {
+  const auto wanted = std::exchange(contents, {});
+  for (scenario::BufferIndex index = 0; index < scenario.buffers.size(); ++index) {
+    const std::string& name = scenario.buffers[index].name;
+    if (!wanted.contains(name)) continue;
+    if (auto bytes = runner.contents_of(index)) contents[name] = std::move(*bytes);
+  }
+}
+
 }  // namespace
 
 void check(const scenario::Scenario& scenario) {
@@ -56,7 +68,7 @@ void check(const scenario::Scenario& scenario) {
   for (const int major : file.runtime_versions) note_ingredient(cuda::stand_in_runtime(major));
 }
 
-Result simulate(const scenario::Scenario& scenario, const RunOptions& options) {
+Result simulate(const scenario::Scenario& scenario, const RunOptions& options) try {
   const MachineSettings settings(scenario.platform);
   Result result{.name = scenario.name,
                 .platform = scenario.platform.name,
@@ -85,24 +97,23 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) {
   }
 
   EventQueue& events = environment.events;
-  if (options.on_progress || program) {
-    events.set_heartbeat([&, last = std::chrono::steady_clock::now()]() mutable {
-      if (program) program->look_for_calls();
-      const auto now = std::chrono::steady_clock::now();
-      if (!options.on_progress || now - last < progress_interval) return;
-      last = now;
-      options.on_progress({options.functional ? Time::zero() : events.now(),
-                           program ? program->steps_done() : runner.steps_done(),
-                           scenario.step_count,
-                           runner.describe_progress(machine.describe_progress())});
-    });
-  }
+  events.set_heartbeat([&, last = std::chrono::steady_clock::now()]() mutable {
+    watch_host_memory();
+    if (program) program->look_for_calls();
+    const auto now = std::chrono::steady_clock::now();
+    if (!options.on_progress || now - last < progress_interval) return;
+    last = now;
+    options.on_progress({options.functional ? Time::zero() : events.now(),
+                         program ? program->steps_done() : runner.steps_done(), scenario.step_count,
+                         runner.describe_progress(machine.describe_progress())});
+  });
   if (program) {
     program->run();
   } else {
     runner.start();
     events.run();
     runner.finish();
+    if (options.contents != nullptr) read_contents(scenario, runner, *options.contents);
   }
 
   result.time = events.now();
@@ -113,6 +124,9 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) {
   driver.observers.notify(&driver::Observer::on_finish, result);
   if (options.functional) drop_times(result);
   return result;
+} catch (const sc_core::sc_report& report) {
+  throw InputError({},
+                   fmt::format("an external device's model stopped the run: {}", report.what()));
 }
 
 }  // namespace uvasim

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,10 +31,15 @@ struct RunOptions {
   bool lends_standard_output = false;
   /// Called whenever a program is let go on, and so may print.
   std::function<void()> before_program_turn;
+  /// At the end, the bytes of each buffer named here are entered, or its name taken out if it is
+  /// not allocated.
+  std::map<std::string, std::vector<std::byte>>* contents = nullptr;
 };
 
 /// Every setting of every model, for the scenario loader.
 const scenario::SettingsCatalogue& settings_catalogue();
+/// After a policy or a model has been added, whose name is then among the choices.
+void renew_settings_catalogue();
 
 /// Throws an InputError if the scenario's settings contradict each other or its buffers, or
 /// if its program cannot be simulated.

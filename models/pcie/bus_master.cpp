@@ -52,8 +52,7 @@ void BusMaster::submit(Client client, const BusRequest& request, Done done) {
 
 BusMaster::Transaction& BusMaster::prepare(Queued& queued) {
   const BusRequest& request = queued.request;
-  const auto index = transactions_.take();
-  Transaction& transaction = transactions_[index];
+  Transaction& transaction = transactions_.acquire();
   const auto length = static_cast<unsigned>(request.data.size());
   transaction.set_command(request.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
   transaction.set_address(request.address.value);
@@ -73,7 +72,6 @@ BusMaster::Transaction& BusMaster::prepare(Queued& queued) {
   sideband.tail = {};
 
   transaction.done = std::move(queued.done);
-  transaction.index = index;
   transaction.tags = queued.tags;
   transaction.sent = events_.now();
   return transaction;
@@ -139,7 +137,7 @@ void BusMaster::finish(Transaction& transaction) {
     status = BusStatus::refused_by_iommu;
   }
   const Done done = std::move(transaction.done);
-  transactions_.give_back(transaction.index);
+  transaction.release();
   done(status);
 }
 

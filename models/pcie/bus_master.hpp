@@ -12,7 +12,7 @@
 #include "models/pcie/link_settings.hpp"
 #include "sim/base/fault.hpp"
 #include "sim/transport/bus_socket.hpp"
-#include "sim/transport/pool.hpp"
+#include "sim/transport/payload_pool.hpp"
 
 namespace uvasim::pcie {
 
@@ -71,7 +71,6 @@ class BusMaster {
   };
   struct Transaction : Payload {
     Done done;
-    std::uint32_t index = 0;
     std::uint64_t tags = 0;
     Time sent{};
   };
@@ -90,7 +89,7 @@ class BusMaster {
   std::uint64_t read_burst_;
   std::uint64_t write_burst_;
   std::uint64_t free_tags_;
-  Pool<Transaction> transactions_;
+  PayloadPool<Transaction> transactions_;
   std::deque<std::deque<Queued>> queues_;  // by client
   std::size_t queued_ = 0;
   Client next_client_ = 0;

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "sim/base/own_binary.hpp"
 #include "sim/cuda/elf_file.hpp"
 #include "sim/cuda/process.hpp"
 
@@ -75,7 +76,7 @@ std::optional<std::string> object_to(const ElfFile& program, std::vector<int>& v
 
 std::filesystem::path stand_in_runtime(int major) {
   const std::filesystem::path folder =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path();
+      own_library().value_or(std::filesystem::read_symlink("/proc/self/exe")).parent_path();
   for (const auto& root : {folder, folder.parent_path()}) {
     std::filesystem::path library = root / "lib" / "uvasim" / soname_of(major);
     if (std::filesystem::exists(library)) return library;

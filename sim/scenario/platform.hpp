@@ -13,16 +13,27 @@
 
 namespace uvasim::scenario {
 
-enum class NodeType : std::uint8_t { cpu, root_complex, iommu, pcie_switch, gpu, fpga, memory };
+enum class NodeType : std::uint8_t {
+  cpu,
+  root_complex,
+  iommu,
+  pcie_switch,
+  gpu,
+  fpga,
+  memory,
+  external
+};
 
-inline constexpr std::array<std::string_view, 7> node_type_names{
-    "cpu", "root_complex", "iommu", "switch", "gpu", "fpga", "memory"};
+inline constexpr std::array<std::string_view, 8> node_type_names{
+    "cpu", "root_complex", "iommu", "switch", "gpu", "fpga", "memory", "external"};
 
 constexpr std::string_view name_of(NodeType type) {
   return node_type_names.at(static_cast<std::size_t>(type));
 }
 
-constexpr bool is_device(NodeType type) { return type == NodeType::gpu || type == NodeType::fpga; }
+/// Whether the driver can give it buffers and work.
+constexpr bool takes_work(NodeType type) { return type == NodeType::gpu || type == NodeType::fpga; }
+constexpr bool is_device(NodeType type) { return takes_work(type) || type == NodeType::external; }
 
 /// The settings that exist. The models declare them, and the loader checks files against them.
 struct SettingsCatalogue {
@@ -63,7 +74,7 @@ struct Platform {
   GivenSettings sim;
 
   std::vector<NodeIndex> nodes_of(NodeType type) const;
-  /// The GPUs and FPGAs, in the order written.
+  /// The GPUs, FPGAs and external devices, in the order written.
   std::vector<NodeIndex> devices() const;
   std::vector<NodeIndex> children_of(NodeIndex node) const;
   /// The nodes that a packet passes in the PCIe tree, both ends included.

@@ -109,12 +109,7 @@ class ScenarioLoader {
 
  private:
   void read_heading() {
-    if (const Yaml* version = root_->find("version");
-        version != nullptr && version->text() != "1") {
-      version->fail(
-          fmt::format("this is version {} of the scenario format, and only version 1 is known",
-                      version->text()));
-    }
+    require_known_version(*root_, "scenario");
     root_->allow_keys("scenario",
                       {"version", "name", "description", "platform", "design", "set", "params",
                        "modules", "buffers", "steps", "threads", "latencies"});
@@ -135,8 +130,10 @@ class ScenarioLoader {
   }
 
   void read_machine() {
-    PlatformDraft draft =
-        read_platform(choose("platform", options_->platform, "h100-pcie5"), *documents_);
+    PlatformDraft draft = read_platform(options_->platform_text
+                                            ? documents_->parse(options_->platform_text)
+                                            : choose("platform", options_->platform, "h100-pcie5"),
+                                        *documents_);
     Design design = read_design(choose("design", options_->design, "uva"), *documents_);
     scenario_.design = std::move(design.name);
     scenario_.design_needs = std::move(design.needs);
@@ -218,7 +215,6 @@ ScenarioFile::ScenarioFile(const std::string& file_or_name) {
     file = shipped.value_or(file);
   }
   source_ = *read_source(file, named_at);
-  drop_byte_order_mark(source_.text);
 }
 
 ScenarioFile::ScenarioFile(Program program)

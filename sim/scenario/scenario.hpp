@@ -99,7 +99,8 @@ struct Scenario {
 struct LoadOptions {
   std::optional<std::string> platform;  // a preset or a file
   std::optional<std::string> design;
-  std::vector<std::string> settings;  // each "PATH=VALUE"
+  std::vector<std::string> settings;                // each "PATH=VALUE"
+  std::shared_ptr<const SourceFile> platform_text;  // takes the place of `platform`
 };
 
 /// A scenario's file, a trace, or a shipped workload by name, to be loaded with several sets of

@@ -190,6 +190,17 @@ struct Poll {
   Time interval = 100ns;    // the least between the starts of two reads
 };
 
+/// The CPU reads or writes a register in an external device's BAR.
+struct Mmio {
+  NodeIndex device = 0;
+  std::uint64_t offset = 0;
+  std::uint32_t size = 4;
+  bool write = false;
+  std::optional<std::uint64_t> value;  // to write; of a read, the one that it must give
+  std::optional<Pointer> address_of;   // writes the device's address for this instead
+  std::optional<Time> timeout;         // reads again until it gives the value, for so long
+};
+
 struct ResetStats {};
 
 /// Comes before each repetition of a repeat that has a period, and is no step of the result.
@@ -229,7 +240,7 @@ struct Step {
   std::optional<FaultKind> expected_fault;
   SourceLocation where;
   std::variant<Launch, Copy, Memset, HostAccess, Dma, Alloc, Free, Register, Peer, Prefetch, Advise,
-               Record, Wait, Sync, Delay, Signal, Poll, ResetStats, Pace, Expect, Trace>
+               Record, Wait, Sync, Delay, Signal, Poll, Mmio, ResetStats, Pace, Expect, Trace>
       action;
 };
 

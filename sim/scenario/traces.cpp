@@ -14,6 +14,9 @@ trace::Processors processors_for(const Trace& step, const Platform& platform) {
     }
     processors.all.push_back({node.name, node.type == NodeType::gpu ? Kind::gpu : Kind::fpga});
   }
+  for (const NodeIndex index : platform.nodes_of(NodeType::memory)) {
+    processors.memory_nodes.push_back(platform.nodes[index].name);
+  }
   return processors;
 }
 

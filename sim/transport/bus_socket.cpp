@@ -3,9 +3,22 @@
 #include <utility>
 
 namespace uvasim {
+namespace {
+
+using Caller = ProtocolMonitor::Side;
+
+template <class Call>
+tlm::tlm_sync_enum watched(const Monitored& socket, Caller caller, const Payload& payload,
+                           const tlm::tlm_phase& phase, const sc_core::sc_time& delay, Call call) {
+  if (socket.monitor) [[unlikely]]
+    return socket.monitor->watch(caller, payload, phase, delay, call);
+  return call();
+}
+
+}  // namespace
 
 BusInitiator::BusInitiator(const char* name, EventQueue& events, Handlers handlers)
-    : socket(sc_core::sc_gen_unique_name(name)), events_(events), handlers_(std::move(handlers)) {
+    : socket(name), events_(events), handlers_(std::move(handlers)) {
   socket.bind(*this);
 }
 
@@ -13,7 +26,7 @@ void BusInitiator::send(Payload& payload) {
   offered_ = &payload;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time annotation;
-  const tlm::tlm_sync_enum reply = socket->nb_transport_fw(payload, phase, annotation);
+  const tlm::tlm_sync_enum reply = call(payload, phase, annotation);
   if (reply == tlm::TLM_ACCEPTED) return;
 
   const Time delay = from_systemc(annotation);
@@ -25,21 +38,34 @@ void BusInitiator::send(Payload& payload) {
   if (reply == tlm::TLM_UPDATED && phase == tlm::END_REQ) return;
   if (reply == tlm::TLM_UPDATED) {
     phase = tlm::END_RESP;
-    socket->nb_transport_fw(payload, phase, annotation);
+    call(payload, phase, annotation);
   }
   events_.after(delay, [this, &payload] { handlers_.on_response(payload); });
 }
 
+tlm::tlm_sync_enum BusInitiator::call(Payload& payload, tlm::tlm_phase& phase,
+                                      sc_core::sc_time& delay) {
+  return watched(socket, Caller::initiator, payload, phase, delay,
+                 [&] { return socket->nb_transport_fw(payload, phase, delay); });
+}
+
 tlm::tlm_sync_enum BusInitiator::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                                  sc_core::sc_time& delay) {
-  // A response ends its request too.
-  if (&payload == offered_ && !ending_) end_request(from_systemc(delay));
-  if (phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
+  return watched(socket, Caller::target, payload, phase, delay,
+                 [&] { return take_call(payload, phase, from_systemc(delay)); });
+}
 
-  if (delay == sc_core::SC_ZERO_TIME) {
+tlm::tlm_sync_enum BusInitiator::take_call(Payload& payload, const tlm::tlm_phase& phase,
+                                           Time delay) {
+  if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
+  // A response ends its request too.
+  if (&payload == offered_ && !ending_) end_request(delay);
+  if (phase == tlm::END_REQ) return tlm::TLM_ACCEPTED;
+
+  if (delay == Time::zero()) {
     handlers_.on_response(payload);
   } else {
-    events_.after(from_systemc(delay), [this, &payload] { handlers_.on_response(payload); });
+    events_.after(delay, [this, &payload] { handlers_.on_response(payload); });
   }
   return tlm::TLM_COMPLETED;
 }
@@ -55,21 +81,30 @@ void BusInitiator::end_request(Time delay) {
 }
 
 BusTarget::BusTarget(const char* name, EventQueue& events, OnRequest on_request)
-    : socket(sc_core::sc_gen_unique_name(name)),
-      events_(events),
-      on_request_(std::move(on_request)) {
+    : socket(name), events_(events), on_request_(std::move(on_request)) {
   socket.bind(*this);
+}
+
+tlm::tlm_sync_enum BusTarget::call(Payload& payload, tlm::tlm_phase phase,
+                                   sc_core::sc_time& delay) {
+  return watched(socket, Caller::target, payload, phase, delay,
+                 [&] { return socket->nb_transport_bw(payload, phase, delay); });
 }
 
 tlm::tlm_sync_enum BusTarget::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
+  return watched(socket, Caller::initiator, payload, phase, delay,
+                 [&] { return take_call(payload, phase, from_systemc(delay)); });
+}
+
+tlm::tlm_sync_enum BusTarget::take_call(Payload& payload, tlm::tlm_phase& phase, Time delay) {
   if (phase == tlm::END_RESP) {
-    end_response(from_systemc(delay));
+    end_response(delay);
     return tlm::TLM_COMPLETED;
   }
   if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;
-  if (delay != sc_core::SC_ZERO_TIME) {
-    events_.after(from_systemc(delay), [this, &payload] { begin_request(payload); });
+  if (delay != Time::zero()) {
+    events_.after(delay, [this, &payload] { begin_request(payload); });
     return tlm::TLM_ACCEPTED;
   }
 
@@ -81,8 +116,12 @@ tlm::tlm_sync_enum BusTarget::nb_transport_fw(Payload& payload, tlm::tlm_phase& 
   return tlm::TLM_UPDATED;
 }
 
-void BusTarget::b_transport(Payload& payload, sc_core::sc_time& /*delay*/) {
-  payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);  // it would need a thread
+void BusTarget::b_transport(Payload& payload, sc_core::sc_time& delay) {
+  if (on_blocking_call) {
+    on_blocking_call(payload, delay);
+  } else {
+    payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);
+  }
 }
 
 void BusTarget::begin_request(Payload& payload) {
@@ -93,12 +132,12 @@ void BusTarget::begin_request(Payload& payload) {
 void BusTarget::accept() {
   Payload& payload = *std::exchange(offered_, nullptr);
   if (in_forward_call_) return;
-  tlm::tlm_phase phase = tlm::END_REQ;
   sc_core::sc_time delay;
-  socket->nb_transport_bw(payload, phase, delay);
+  if (call(payload, tlm::END_REQ, delay) == tlm::TLM_COMPLETED) ended_early_.push_back(&payload);
 }
 
 void BusTarget::respond(Payload& payload) {
+  if (!ended_early_.empty() && std::erase(ended_early_, &payload) > 0) return;
   responses_.push_back(&payload);
   send_responses();
 }
@@ -107,10 +146,9 @@ void BusTarget::send_responses() {
   while (!responding_ && !responses_.empty()) {
     Payload& payload = *responses_.front();
     responses_.pop_front();
-    tlm::tlm_phase phase = tlm::BEGIN_RESP;
     sc_core::sc_time delay;
     responding_ = true;
-    if (socket->nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED) return;
+    if (call(payload, tlm::BEGIN_RESP, delay) == tlm::TLM_ACCEPTED) return;
     if (delay == sc_core::SC_ZERO_TIME) {
       responding_ = false;
     } else {

@@ -68,6 +68,7 @@ void EventQueue::run() {
 void EventQueue::fail(std::exception_ptr error) {
   if (!error_) error_ = std::move(error);
   stop();
+  if (!dispatching_) kernel_->alarm.ring_after(Time::zero());  // in a process that is not ours
 }
 
 void EventQueue::dispatch() {

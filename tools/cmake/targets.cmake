@@ -6,6 +6,7 @@ target_include_directories(uvasim_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(uvasim_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # takes a unity build's sources for headers
+  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-fsigned-char> # as on x86-64
   -fno-semantic-interposition # the library's objects are the command's too, and must be as fast
   -ffp-contract=off # a fused multiply-add would change results from host to host
   $<$<BOOL:${UVASIM_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -27,6 +28,9 @@ endfunction()
 # because SystemC's and Catch2's headers take longer to parse than most of our files.
 function(uvasim_add_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(target MATCHES "_objects$")
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+  endif()
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)
     cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -41,13 +45,14 @@ endfunction()
 
 # uvasim_library(name dependency...) makes the target uvasim_<name> of the current folder. Whatever
 # links it gets all of its objects, so that the linker keeps the policies that register themselves.
+# A main.cpp is left out.
 function(uvasim_library name)
   add_library(uvasim_${name}_objects OBJECT)
   uvasim_add_sources(uvasim_${name}_objects)
   target_link_libraries(uvasim_${name}_objects PUBLIC ${ARGN})
   add_library(uvasim_${name} INTERFACE)
   target_link_libraries(uvasim_${name} INTERFACE uvasim_${name}_objects)
-  target_sources(uvasim_${name} INTERFACE
-    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:uvasim_${name}_objects>>)
+  set(is_linked "$<IN_LIST:$<TARGET_PROPERTY:TYPE>,EXECUTABLE$<SEMICOLON>SHARED_LIBRARY>")
+  target_sources(uvasim_${name} INTERFACE $<${is_linked}:$<TARGET_OBJECTS:uvasim_${name}_objects>>)
   set_property(GLOBAL APPEND PROPERTY UVASIM_LIBRARIES uvasim_${name})
 endfunction()

@@ -15,6 +15,10 @@ constexpr std::size_t descriptors_per_list = base_page_size / sizeof(fpga::Descr
 }  // namespace
 
 Task<> Engines::run(Job job) {
+  if (hardware_.external(job.device) != nullptr) {
+    throw MachineFault(FaultKind::invalid_copy, hardware_.name_of(job.device),
+                       "the driver cannot program an external device to copy");
+  }
   const bool is_gpu = hardware_.gpu(job.device) != nullptr;
   try {
     Task<> work = is_gpu ? run_on_gpu(job) : run_on_fpga(job);

@@ -15,6 +15,8 @@ ScenarioRunner::ScenarioRunner(Environment& environment, const scenario::Scenari
     threads_.emplace_back(context, workload_, static_cast<std::uint32_t>(threads_.size()));
     if (!thread.background) ++in_foreground_;
   }
+  // A thread in the background may be cut short.
+  if (in_foreground_ == threads_.size()) workload_.log.reserve(scenario.step_count);
 }
 
 void ScenarioRunner::start() {
@@ -22,6 +24,12 @@ void ScenarioRunner::start() {
 }
 
 void ScenarioRunner::finish() {
+  const driver::Hardware& hardware = workload_.driver.hardware;
+  for (driver::DeviceId id = 0; id < hardware.devices.size(); ++id) {
+    external::ExternalDevice* device = hardware.external(id);
+    if (device == nullptr) continue;
+    if (std::optional<Fault> unseen = device->dma.take_fault()) workload_.log.fail(*unseen);
+  }
   if (in_foreground_ > 0 && !workload_.log.has_failed()) {
     workload_.log.fail({.kind = FaultKind::deadlock,
                         .device = workload_.buffers.name_of(std::nullopt),
@@ -31,6 +39,18 @@ void ScenarioRunner::finish() {
   result_.buffers = workload_.buffers.report();
   workload_.latencies.finish(result_);
   workload_.traces.report(result_);
+}
+
+std::optional<std::vector<std::byte>> ScenarioRunner::contents_of(scenario::BufferIndex index) {
+  Buffer& buffer = workload_.buffers[index];
+  if (buffer.is_freed || buffer.instances.empty()) return std::nullopt;
+  driver::MemoryManager& memory = workload_.buffers.process_of(buffer).memory;
+  const std::optional<driver::Place> start =
+      memory.spaces().find(workload_.buffers.newest(buffer, std::nullopt).pointer());
+  if (!start) return std::nullopt;
+  std::vector<std::byte> bytes(buffer.bytes);
+  memory.read(*start->allocation, start->offset, bytes);
+  return bytes;
 }
 
 std::string ScenarioRunner::describe_progress(const std::string& activity) const {

@@ -17,6 +17,8 @@ class ScenarioRunner {
   void start();
   void finish();
   std::uint64_t steps_done() const { return workload_.log.steps_done(); }
+  /// Its newest bytes, if it is allocated.
+  std::optional<std::vector<std::byte>> contents_of(scenario::BufferIndex index);
   /// How far a trace has been read, followed by `activity`.
   std::string describe_progress(const std::string& activity) const;
 

@@ -93,6 +93,9 @@ class ThreadRunner {
   Task<> perform(const scenario::ResetStats& reset);
   Task<> perform(const scenario::Pace& pace);
 
+  // mmio_step.cpp
+  Task<> perform(const scenario::Mmio& mmio);
+
   // host_steps.cpp
   Task<> perform(const scenario::HostAccess& access);
   Task<> perform(const scenario::Alloc& alloc);

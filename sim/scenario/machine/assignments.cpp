@@ -12,7 +12,15 @@ namespace uvasim::scenario {
 namespace {
 
 void flatten_entry(Assignments& assignments, const Yaml::Entry& entry, const std::string& prefix) {
+  constexpr std::size_t longest_path = 256;
+  constexpr std::size_t most_assignments = 500'000;
   std::string path = prefix + entry.key->text();
+  if (path.size() > longest_path) {
+    entry.key->fail(fmt::format("a setting's path may have up to {} characters", longest_path));
+  }
+  if (assignments.size() == most_assignments) {
+    entry.key->fail(fmt::format("a platform may have up to {} settings", most_assignments));
+  }
   if (!entry.value->is_mapping()) {
     assignments.push_back({std::move(path), entry.key, entry.value});
     return;
@@ -67,6 +75,10 @@ SettingValue read_by_kind(const Yaml& value, const SettingInfo& setting, const P
           within_range(read_bandwidth(value, params).bytes_per_second, value, setting)};
     case SettingKind::choice: break;
   }
+  if (setting.choices.size() == 1 && value.text() != setting.choices.front()) {
+    value.fail(fmt::format("unknown value '{}'; this program has only '{}'. {}", value.text(),
+                           setting.choices.front(), setting.meaning));
+  }
   const std::vector<std::string_view> choices(setting.choices.begin(), setting.choices.end());
   return setting.choices[read_choice(value, "value", choices)];
 }
@@ -108,6 +120,13 @@ SettingValue read_setting_value(const Yaml& value, const SettingInfo& setting,
   }
 }
 
+void require_known_version(const Yaml& mapping, std::string_view format) {
+  const Yaml* version = mapping.find("version");
+  if (version == nullptr || version->text() == "1") return;
+  version->fail(fmt::format("this is version {} of the {} format, and only version 1 is known",
+                            version->text(), format));
+}
+
 std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
                                         Documents& documents) {
   // A circle through differently spelled paths shows only as a chain that does not end.
@@ -115,6 +134,9 @@ std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
   std::vector<const Yaml*> chain;
   for (const Yaml* next = &reference; next != nullptr; next = chain.front()->find("extends")) {
     const Yaml* mapping = &documents.follow(*next, kind);
+    require_known_version(*mapping, kind == PresetKind::platform ? "platform"
+                                    : kind == PresetKind::design ? "design"
+                                                                 : "part");
     if (std::find(chain.begin(), chain.end(), mapping) != chain.end() ||
         chain.size() == longest_chain) {
       next->fail(fmt::format("'extends' goes round in a circle, or through more than {} files",

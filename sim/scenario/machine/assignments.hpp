@@ -34,6 +34,9 @@ Assignment read_set_option(const std::string& argument, Documents& documents);
 SettingValue read_setting_value(const Yaml& value, const SettingInfo& setting,
                                 const std::string& path, const Params& params);
 
+/// Refuses a file whose `version` is not 1. `format` is what it describes, such as "platform".
+void require_known_version(const Yaml& mapping, std::string_view format);
+
 /// A mapping and those that it `extends`, the furthest first.
 std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
                                         Documents& documents);

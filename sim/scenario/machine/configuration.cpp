@@ -147,7 +147,9 @@ class Configurer {
     std::vector<std::string> in_group;
     for (const std::string& known : keys) {
       if (known.ends_with("." + key)) return ask(known);
-      if (known.starts_with(group)) in_group.push_back(known);
+      if (known.starts_with(group) && std::count(in_group.begin(), in_group.end(), known) == 0) {
+        in_group.push_back(known);
+      }
     }
     if (in_group.empty()) return "; 'uvasim show' lists the settings";
     return fmt::format("; there are {}", fmt::join(in_group, ", "));

@@ -96,7 +96,8 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents) {
   draft.platform.nodes.push_back(
       {.name = name, .type = type, .settings = {name}, .where = node.name->where()});
   for (const Yaml* layer : parts) {
-    append_assignments(draft.assignments, *layer, name + ".", {"type", "description", "extends"});
+    append_assignments(draft.assignments, *layer, name + ".",
+                       {"version", "type", "description", "extends"});
   }
   for (const Yaml* layer : node.layers) {
     append_assignments(draft.assignments, *layer, name + ".", {"type", "description", "part"});
@@ -130,8 +131,8 @@ PlatformDraft read_platform(const Yaml& reference, Documents& documents) {
   const std::vector<const Yaml*> chain = follow_extends(reference, PresetKind::platform, documents);
   PlatformDraft draft{.where = chain.back()->where()};
   for (const Yaml* layer : chain) {
-    layer->allow_keys("platform", {"name", "description", "features", "extends", "nodes", "links",
-                                   "driver", "sim"});
+    layer->allow_keys("platform", {"version", "name", "description", "features", "extends", "nodes",
+                                   "links", "driver", "sim"});
     for (const std::string owner : {"driver", "sim"}) {
       if (const Yaml* settings = layer->find(owner))
         append_assignments(draft.assignments, *settings, owner + ".");
@@ -156,7 +157,7 @@ Design read_design(const Yaml& reference, Documents& documents) {
   Design design{title_of(reference, *chain.back())};
   if (const Yaml* needs = find_last(chain, "needs")) design.needs = read_words(*needs);
 
-  const std::vector<std::string> keys{"name", "description", "needs", "extends", "set"};
+  const std::vector<std::string> keys{"version", "name", "description", "needs", "extends", "set"};
   for (const Yaml* layer : chain) {
     for (const Yaml::Entry& entry : layer->entries()) {
       // Any other key starts a path, unless it can only be one of these misspelled.
@@ -167,7 +168,7 @@ Design read_design(const Yaml& reference, Documents& documents) {
       }
     }
     append_assignments(design.assignments, *layer, "",
-                       {"name", "description", "needs", "extends", "set"});
+                       {"version", "name", "description", "needs", "extends", "set"});
     if (const Yaml* settings = layer->find("set"))
       append_assignments(design.assignments, *settings);
   }

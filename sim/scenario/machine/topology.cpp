@@ -91,7 +91,7 @@ std::vector<NodeIndex> read_ends(const Yaml& list, const Platform& platform) {
   for (const Yaml* name : list.items()) {
     const NodeIndex end = read_node(*name, platform);
     const NodeType type = platform.nodes[end].type;
-    if (type != NodeType::cpu && !is_device(type)) {
+    if (type != NodeType::cpu && !takes_work(type)) {
       name->fail(fmt::format("a link joins GPUs, FPGAs or the CPU, but '{}' has type {}",
                              name->text(), name_of(type)));
     }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "sim/scenario/input/values.hpp"
+#include "sim/scenario/machine/topology.hpp"
 
 namespace uvasim::scenario {
 namespace {
@@ -149,8 +150,12 @@ Action read_dma(const Yaml& keys, Scope& scope) {
 
 template <bool Enable>
 Action read_register(const Yaml& keys, Scope& scope) {
-  return Register{scope.buffer(keys.require("buffer")).index, scope.optional_device(keys, "device"),
-                  Enable};
+  Register registration{.buffer = scope.buffer(keys.require("buffer")).index, .enable = Enable};
+  if (const Yaml* name = keys.find("device")) {
+    const NodeIndex node = read_node(*name, scope.platform);
+    registration.device = is_device(scope.platform.nodes[node].type) ? node : scope.device(*name);
+  }
+  return registration;
 }
 
 Action read_peer(const Yaml& keys, Scope& scope) {
@@ -213,6 +218,9 @@ const std::vector<Operation>& operations() {
       {"sync", {"device", "stream", "event"}, read_sync},
       {"signal", {"at", "value", "device", "stream"}, read_signal},
       {"poll", {"at", "value", "at_least", "interval", "device", "stream"}, read_poll},
+      {"mmio",
+       {"device", "read", "write", "size", "value", "address_of", "equals", "until", "timeout"},
+       read_mmio},
       {"reset_stats",
        {},
        [](const Yaml& /*keys*/, Scope& /*scope*/) -> Action { return ResetStats{}; }},

@@ -31,6 +31,7 @@ Action read_trace(const Yaml& keys, Scope& scope);
 Action read_prefetch(const Yaml& keys, Scope& scope);
 Action read_signal(const Yaml& keys, Scope& scope);
 Action read_poll(const Yaml& keys, Scope& scope);
+Action read_mmio(const Yaml& keys, Scope& scope);
 Action read_advise(const Yaml& keys, Scope& scope);
 
 }  // namespace uvasim::scenario

@@ -47,6 +47,7 @@ void read_memory(const Yaml& value, const Platform& platform, Buffer& buffer) {
                                   Memory::mirrored};
   std::vector<std::string_view> choices{"pageable", "pinned", "managed", "mirrored"};
   std::vector<NodeIndex> devices = platform.devices();
+  std::erase_if(devices, [&](NodeIndex node) { return !takes_work(platform.nodes[node].type); });
   for (const NodeIndex expander : platform.nodes_of(NodeType::memory)) devices.push_back(expander);
   for (const NodeIndex device : devices) choices.emplace_back(platform.nodes[device].name);
 

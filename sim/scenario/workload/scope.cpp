@@ -90,7 +90,7 @@ Reach Scope::pointer(const Yaml& value) {
 NodeIndex Scope::device(const Yaml& name) const {
   const NodeIndex index = read_node(name, platform);
   const NodeType type = platform.nodes[index].type;
-  if (!is_device(type)) {
+  if (!takes_work(type)) {
     name.fail(
         fmt::format("expected a GPU or an FPGA, but '{}' has type {}", name.text(), name_of(type)));
   }
@@ -100,7 +100,7 @@ NodeIndex Scope::device(const Yaml& name) const {
 NodeIndex Scope::device_of(const Yaml& keys) const {
   if (const Yaml* name = keys.find("device")) return device(*name);
   std::vector<NodeIndex> devices = platform.nodes_of(NodeType::gpu);
-  if (devices.empty()) devices = platform.devices();
+  if (devices.empty()) devices = platform.nodes_of(NodeType::fpga);
   if (devices.empty()) {
     keys.fail(fmt::format("this step needs a GPU or an FPGA, and the platform '{}' has neither",
                           platform.name));

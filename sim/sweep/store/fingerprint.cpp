@@ -8,6 +8,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "sim/base/own_binary.hpp"
 #include "sim/base/units.hpp"
 
 namespace uvasim::sweep {
@@ -39,8 +40,12 @@ std::string fingerprint_of_file(const std::string& path) {
 }
 
 const std::string& simulator_fingerprint() {
-  static const std::string digits = fingerprint_of_file("/proc/self/exe");
-  if (digits.empty()) throw std::runtime_error("cannot read /proc/self/exe");
+  static const std::string digits = [] {
+    const std::string program = fingerprint_of_file("/proc/self/exe");
+    if (program.empty()) throw std::runtime_error("cannot read /proc/self/exe");
+    const std::optional<std::filesystem::path> library = own_library();
+    return library ? fingerprint(program + fingerprint_of_file(*library)) : program;
+  }();
   return digits;
 }
 

@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include "models/common/machine_fault.hpp"
+#include "models/driver/host_thread.hpp"
+
+namespace uvasim::driver {
+
+Task<std::uint64_t> HostThread::read_register(DeviceRegister at) {
+  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const Time start = events_.now();
+  std::uint64_t value = 0;
+  co_await access_register(at, false, value);
+  note_work(Activity::host_access, start);
+  co_return value;
+}
+
+Task<> HostThread::write_register(DeviceRegister at, std::uint64_t value) {
+  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const Time start = events_.now();
+  co_await access_register(at, true, value);
+  note_work(Activity::host_access, start);
+}
+
+Task<> HostThread::write_address(DeviceRegister at, Pointer pointer) {
+  const PhysicalAddress address = process_.traffic.locate(at.device, pointer).address;
+  if (at.size < sizeof address.value && address.value >> 8 * at.size != 0) {
+    throw MachineFault(FaultKind::illegal_address, driver_.hardware.name_of(at.device),
+                       fmt::format("its address for the buffer, {:#x}, does not fit in {} bytes; "
+                                   "lower its address_bits",
+                                   address.value, at.size),
+                       pointer.address.value);
+  }
+  driver_.hardware.external(at.device)->dma.allow(address);
+  const Place place = process_.memory.spaces().find(pointer).value();
+  driver_.observers.notify(&Observer::on_fill, *place.allocation, place.offset,
+                           place.allocation->bytes() - place.offset);
+  co_await write_register(at, address.value);
+}
+
+Task<> HostThread::poll_register(DeviceRegister at, std::uint64_t value, Time timeout) {
+  constexpr Time least_interval = 1ns;  // links and models may be set to take no time
+  const ActivityLog::Scope scope(driver_.log, Activity::polling);
+  const Time start = events_.now();
+  for (std::uint64_t seen = 0;;) {
+    const Time next = events_.now() + least_interval;
+    co_await access_register(at, false, seen);
+    if (seen == value) break;
+    if (events_.now() - start >= timeout) {
+      throw MachineFault(
+          FaultKind::watchdog, driver_.hardware.name_of(at.device),
+          fmt::format("its register at {:#x} holds {:#x}, not {:#x}, after {}; if it "
+                      "needs longer, raise the step's timeout",
+                      at.offset, seen, value, format_setting(SettingKind::time, timeout)));
+    }
+    co_await events_.until(next);
+  }
+  note_work(Activity::polling, start);
+}
+
+Task<> HostThread::access_register(DeviceRegister at, bool is_write, std::uint64_t& value) {
+  external::ExternalDevice& device = *driver_.hardware.external(at.device);
+  const auto fault = [&](FaultKind kind, const std::string& reason) {
+    return MachineFault(kind, device.node_name,
+                        fmt::format("a {} of {} bytes at {:#x} of its BAR, {}",
+                                    is_write ? "write" : "read", at.size, at.offset, reason),
+                        device.attachment.bar.value + at.offset);
+  };
+  if (at.offset % at.size != 0) throw fault(FaultKind::misaligned_address, "which is not aligned");
+  if (at.offset + at.size > device.settings.bar_size) {
+    throw fault(FaultKind::illegal_address, "which is beyond its bar.size");
+  }
+  const pcie::BusRequest request{is_write, device.attachment.bar + at.offset,
+                                 std::as_writable_bytes(std::span(&value, 1)).first(at.size)};
+  const pcie::BusStatus status = co_await driver_.hardware.send(request);
+  if (std::optional<Fault> failed = device.dma.take_fault()) throw MachineFault(*failed);
+  if (status != pcie::BusStatus::done) {
+    throw fault(FaultKind::illegal_address, "to which it answered " + device.bar.last_refusal());
+  }
+}
+
+}  // namespace uvasim::driver

@@ -1,0 +1,1 @@
+uvasim_library(external uvasim_device)

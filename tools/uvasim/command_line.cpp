@@ -1,0 +1,54 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+#include <new>
+#include <system_error>
+
+#include "sim/report/terminal_text.hpp"
+#include "tools/uvasim/common.hpp"
+#include "tools/uvasim/parser.hpp"
+#include "uvasim/command.hpp"
+
+namespace uvasim::cli {
+namespace {
+
+ExitStatus dispatch(const std::vector<std::string>& words) {
+  const std::vector<Command> commands = all_commands();
+  const Invocation invocation = parse_command_line(words, commands);
+  if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
+  print(invocation.answer);
+  return ExitStatus::done;
+}
+
+ExitStatus dispatch_and_explain(int argc, char** argv) {
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const InputError& error) {
+    std::cerr << report::printable_lines(error.what()) << '\n';
+    return ExitStatus::bad_input;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "error: this computer has too little free memory for the simulation; make its "
+                 "buffers, caches or TLBs smaller, or use fewer devices or steps\n";
+  } catch (const std::system_error& error) {
+    std::cerr << "error: " << report::printable_lines(error.what()) << '\n';
+  } catch (const std::exception& error) {
+    std::cerr << "internal error: " << report::printable_lines(error.what()) << '\n';
+  }
+  return ExitStatus::host_failure;
+}
+
+}  // namespace
+}  // namespace uvasim::cli
+
+int uvasim::api::run_command_line(int argc, char** argv) {
+  // A closed pipe or a limit on file size then fails a write, and we can tidy up.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // Or else the next file that we open would take the place of a closed stream.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  return static_cast<int>(cli::dispatch_and_explain(argc, argv));
+}
