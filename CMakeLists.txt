@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(uvasim VERSION 0.1.0 LANGUAGES CXX)
+project(uvasim VERSION 1.0.0 LANGUAGES CXX
+  DESCRIPTION "simulator of a CPU, GPUs and FPGAs that share memory")
 
 option(UVASIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(UVASIM_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  include(tools/cmake/own_build.cmake)
 endif()
 
 include(tools/cmake/dependencies.cmake)
@@ -16,6 +17,10 @@ uvasim_add_folders(sim)
 uvasim_add_folders(models)
 uvasim_add_folders(models/frontends)
 uvasim_add_folders(tools)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(tools/cmake/packages.cmake)
+endif()
 
 if(UVASIM_BUILD_TESTS)
   enable_testing()
