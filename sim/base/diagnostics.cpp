@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
+
+#include "sim/base/text.hpp"
 
 namespace uvasim {
 namespace {
@@ -15,9 +16,8 @@ bool continues_character(char byte) { return (static_cast<unsigned char>(byte) &
 std::string printable(std::string_view text) {
   std::string shown(text);
   for (char& byte : shown) {
-    if (std::iscntrl(static_cast<unsigned char>(byte)) != 0 && byte != '\t' && byte != '\n') {
-      byte = '?';
-    }
+    const bool is_control = static_cast<unsigned char>(byte) < ' ' || byte == '\x7F';
+    if (is_control && byte != '\t' && byte != '\n') byte = '?';
   }
   return shown;
 }
@@ -56,16 +56,13 @@ std::string describe_error(const SourceLocation& where, const std::string& messa
   if (where.line == 0) return fmt::format("{}: error: {}", where.file->name, message);
   const std::uint32_t column = std::max(where.column, 1U);
   const std::string_view line = line_of(where.file->text, where.line);
-  return fmt::format("{}:{}:{}: error: {}{}", where.file->name, where.line, column, message,
-                     line.empty() ? "" : excerpt(line, column - 1));
+  return fmt::format("{}:{}:{}: error: {}{}{}", where.file->name, where.line, column, message,
+                     lookalike_note(line), line.empty() ? "" : excerpt(line, column - 1));
 }
 
-/// The edits that turn one word into the other, ignoring case. Swapping two letters is one edit.
+/// The edits that turn one word into the other. Swapping two letters is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto same = [&](std::size_t i, std::size_t j) {
-    return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
-           std::tolower(static_cast<unsigned char>(b[j - 1]));
-  };
+  const auto same = [&](std::size_t i, std::size_t j) { return a[i - 1] == b[j - 1]; };
   std::vector<std::size_t> table((a.size() + 1) * (b.size() + 1));
   const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& {
     return table[i * (b.size() + 1) + j];
@@ -99,7 +96,7 @@ const std::string* nearest_word(std::string_view word, std::span<const std::stri
   std::size_t bound = (word.size() + 1) / 3 + 1;
   for (const std::string& candidate : candidates) {
     if (candidate == word || candidate.size() >= word.size() + bound) continue;
-    const std::size_t distance = edit_distance(word, candidate);
+    const std::size_t distance = edit_distance(lower_case(word), lower_case(candidate));
     if (distance < bound) {
       nearest = &candidate;
       bound = distance;
@@ -116,7 +113,10 @@ const std::string* nearest_word(std::string_view word, std::span<const std::stri
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
   const std::string* nearest = nearest_word(word, candidates);
-  return nearest != nullptr ? fmt::format("; did you mean '{}'?", *nearest) : "";
+  if (nearest == nullptr) return "";
+  return fmt::format("; {}did you mean '{}'?",
+                     lower_case(*nearest) == lower_case(word) ? "letter case matters: " : "",
+                     *nearest);
 }
 
 }  // namespace uvasim

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -10,12 +11,11 @@
 
 #include "sim/base/embedded_files.hpp"
 #include "sim/base/input_watcher.hpp"
+#include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
 
 namespace uvasim {
 namespace {
-
-constexpr std::uint64_t longest_source = 256 * MiB;
 
 /// A "did you mean" among the files in the folder of a missing one.
 std::string suggest_neighbour(const std::filesystem::path& missing) {
@@ -25,17 +25,25 @@ std::string suggest_neighbour(const std::filesystem::path& missing) {
   std::filesystem::directory_iterator entry(missing.has_parent_path() ? missing.parent_path() : ".",
                                             error);
   for (; !error && entry != end(entry) && names.size() < most_neighbours; entry.increment(error)) {
-    if (entry->path().extension() == missing.extension() || !missing.has_extension()) {
+    if (has_extension(entry->path().native(), {lower_case(missing.extension().native())})) {
       names.push_back(entry->path().filename().string());
     }
   }
   return did_you_mean(missing.filename().string(), names);
 }
 
+std::string advice_on_missing(const std::string& path) {
+  if (path.starts_with("~/") || path.find("/~/") != std::string::npos) {
+    return "; only a shell knows '~', so write the path in full";
+  }
+  if (path.find('\\') != std::string::npos) return "; folders are parted by '/', not '\\'";
+  return suggest_neighbour(path);
+}
+
 [[noreturn]] void refuse_file(const std::string& path, const SourceLocation& named_at, int code) {
   const std::string reason = std::generic_category().message(code);
   throw InputError(named_at, fmt::format("cannot read '{}': {}{}", path, reason,
-                                         code == ENOENT ? suggest_neighbour(path) : ""));
+                                         code == ENOENT ? advice_on_missing(path) : ""));
 }
 
 std::string read_from_disk(const std::string& path, const SourceLocation& named_at,
@@ -44,23 +52,26 @@ std::string read_from_disk(const std::string& path, const SourceLocation& named_
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
   if (!file) refuse_file(path, named_at, errno);
 
-  const auto require_within_limit = [&](std::uint64_t size) {
-    if (size <= limit) return;
+  std::error_code unknown_size;  // as for a pipe, which may never end
+  const std::uint64_t size = std::filesystem::file_size(path, unknown_size);
+  if (unknown_size) limit = std::min(limit, longest_text);
+  const auto require_within_limit = [&](std::uint64_t length) {
+    if (length <= limit) return;
     throw InputError(named_at,
                      fmt::format("'{}' is longer than the limit of {}", path, format_bytes(limit)));
   };
-  std::error_code unknown_size;  // as for a pipe
-  const std::uint64_t size = std::filesystem::file_size(path, unknown_size);
-  if (!unknown_size) require_within_limit(size);
 
   std::string bytes;
-  for (std::size_t chunk = unknown_size ? 64 * KiB : size + 1; std::feof(file.get()) == 0;
-       chunk = 64 * KiB) {
-    const std::size_t before = bytes.size();
-    bytes.resize(before + chunk);
-    bytes.resize(before + std::fread(&bytes[before], 1, chunk, file.get()));
+  if (!unknown_size) {
+    require_within_limit(size);
+    bytes.reserve(size);
+  }
+  std::vector<char> piece(64 * KiB);
+  while (std::feof(file.get()) == 0) {
+    const std::size_t count = std::fread(piece.data(), 1, piece.size(), file.get());
     if (std::ferror(file.get()) != 0) refuse_file(path, named_at, errno);
-    require_within_limit(bytes.size());
+    require_within_limit(bytes.size() + count);
+    bytes.append(piece.data(), count);
   }
   return bytes;
 }
@@ -98,18 +109,23 @@ std::string read_bytes(const std::string& path, const SourceLocation& named_at,
 
 std::shared_ptr<const SourceFile> read_source(const std::string& path,
                                               const SourceLocation& named_at) {
-  std::string text = read_bytes(path, named_at, longest_source);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+  std::optional<std::string> text = plain_text(read_bytes(path, named_at, longest_text));
+  if (!text) {
     throw InputError({std::make_shared<SourceFile>(SourceFile{path, {}}), 1, 1},
-                     "this file is UTF-16; save it as UTF-8");
+                     "this file starts as UTF-16, but is damaged or cut; save it as UTF-8");
   }
-  drop_byte_order_mark(text);
-  return std::make_shared<SourceFile>(SourceFile{path, std::move(text)});
+  return std::make_shared<SourceFile>(SourceFile{path, std::move(*text)});
 }
 
 void drop_byte_order_mark(std::string& text) {
   constexpr std::string_view mark = "\xEF\xBB\xBF";
   if (text.starts_with(mark)) text.erase(0, mark.size());
+}
+
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  const std::string name = lower_case(path);
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [&](std::string_view extension) { return name.ends_with(extension); });
 }
 
 std::string resolve_path(const std::string& path, const std::string& naming_file) {

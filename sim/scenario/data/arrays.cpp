@@ -96,7 +96,7 @@ class NpyHeader {
 Array read_array(const Yaml& file_name) {
   std::string bytes = read_bytes(file_name.path(), file_name.where(), longest_data_file);
   std::optional<ElementType> type;
-  if (bytes.starts_with(npy_magic) || lower_case(file_name.text()).ends_with(".npy")) {
+  if (bytes.starts_with(npy_magic) || has_extension(file_name.text(), {".npy"})) {
     const NpyHeader header(bytes, file_name);
     type = header.type();
     const std::uint64_t size = header.count() * size_of(*type);

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <limits>
 
+#include "sim/base/text.hpp"
+#include "sim/scenario/input/literal.hpp"
 #include "sim/scenario/input/names.hpp"
 
 namespace uvasim::scenario {
@@ -92,7 +93,8 @@ class ExpressionReader {
       return value;
     }
     if (peek() == '.' && find_constant(leading_name(text_.substr(at_ + 1)))) ++at_;  // YAML's .inf
-    if (is_digit(peek()) || (peek() == '.' && is_digit(byte_at(at_ + 1)))) return literal();
+    if (is_digit(peek()) || (peek() == '.' && is_digit(byte_at(at_ + 1))))
+      return read_literal(*scalar_, at_);
 
     const std::size_t start = at_;
     const std::string_view name = leading_name(text_.substr(at_));
@@ -135,67 +137,6 @@ class ExpressionReader {
     }
     expect(')');
     return value;
-  }
-
-  Quantity literal() {
-    const std::size_t start = at_;
-    if (text_[at_] == '0' && (byte_at(at_ + 1) == 'x' || byte_at(at_ + 1) == 'X')) {
-      at_ += 2;
-      const std::string hex = take_digits("0123456789abcdefABCDEF");
-      std::uint64_t value = 0;
-      if (std::from_chars(hex.data(), hex.data() + hex.size(), value, 16).ec != std::errc{}) {
-        fail(start, "expected a hexadecimal number of up to 64 bits");
-      }
-      return {Number(value)};
-    }
-
-    constexpr std::string_view decimal_digits = "0123456789";
-    std::string digits = take_digits(decimal_digits);
-    const std::size_t whole_digits = digits.size();
-    const bool has_point = byte_at(at_) == '.';
-    if (has_point) {
-      ++at_;
-      digits += take_digits(decimal_digits);
-    }
-    const int exponent = take_exponent() - static_cast<int>(digits.size() - whole_digits);
-    return {.amount = decimal_number(digits, exponent, start), .has_point = has_point};
-  }
-
-  Number decimal_number(const std::string& digits, int exponent, std::size_t start) const {
-    constexpr std::size_t most_exact_digits = 36;
-    const bool exact = digits.size() <= most_exact_digits;
-    Integer whole = 0;
-    if (exact) {
-      for (const char digit : digits) whole = 10 * whole + (digit - '0');
-      if (exponent == 0) return Number(whole);
-    }
-    const std::string spelled = fmt::format("{}e{}", digits, exponent);
-    double value = 0;
-    if (std::from_chars(spelled.data(), spelled.data() + spelled.size(), value).ec != std::errc{}) {
-      fail(start, "this number is out of range");
-    }
-    return exact ? Number::decimal(whole, exponent, value) : Number::inexact(value);
-  }
-
-  std::string take_digits(std::string_view alphabet) {
-    std::string digits;
-    for (; byte_at(at_) == '_' || alphabet.find(byte_at(at_)) != std::string_view::npos; ++at_) {
-      if (text_[at_] != '_') digits += text_[at_];
-    }
-    return digits;
-  }
-
-  int take_exponent() {
-    if (byte_at(at_) != 'e' && byte_at(at_) != 'E') return 0;
-    const char sign = byte_at(at_ + 1);
-    const std::size_t first = at_ + (sign == '+' || sign == '-' ? 2 : 1);
-    if (!is_digit(byte_at(first))) return 0;
-    constexpr int beyond_any_double = 100'000;
-    int exponent = 0;
-    for (at_ = first; is_digit(byte_at(at_)); ++at_) {
-      exponent = std::min(10 * exponent + (text_[at_] - '0'), beyond_any_double);
-    }
-    return sign == '-' ? -exponent : exponent;
   }
 
   Quantity with_unit(const Quantity& value) {
@@ -255,9 +196,11 @@ class ExpressionReader {
 
   [[noreturn]] void unexpected(std::string_view wanted) const {
     if (at_ >= text_.size()) fail(at_, fmt::format("expected {} after '{:.60}'", wanted, text_));
-    const bool comma_in_number = text_[at_] == ',' && is_digit(byte_at(at_ + 1));
-    fail(at_, fmt::format("expected {}, but found '{:.20}'{}", wanted, text_.substr(at_),
-                          comma_in_number ? "; numbers are written as 1.5 and 1_000" : ""));
+    const std::string_view rest = text_.substr(at_);
+    const bool parts_digits =
+        is_digit(rest.front()) || (rest.find_first_of(",.'") == 0 && is_digit(byte_at(at_ + 1)));
+    fail(at_, fmt::format("expected {}, but found '{:.20}'{}", wanted, rest,
+                          parts_digits ? number_advice : ""));
   }
 
   [[noreturn]] void fail(std::size_t offset, std::string message) const {

@@ -21,14 +21,6 @@ constexpr std::string_view leading_name(std::string_view text) {
   return {text.begin(), std::find_if_not(text.begin(), text.end(), is_in_name)};
 }
 
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& byte : lower) {
-    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
-  }
-  return lower;
-}
-
 /// The keys of a map, as candidates for a suggestion.
 template <class Map>
 std::vector<std::string> names_in(const Map& map) {

@@ -25,6 +25,7 @@ class Params {
   const Quantity* find(std::string_view name) const;
   std::vector<std::string> names() const;
 
+  bool is_in_repeat() const { return !indices_.empty(); }
   /// Whether one of the words in `text` is an index.
   bool mentions_index(std::string_view text) const;
   bool innermost_index_used() const { return indices_.back().used; }

@@ -1,11 +1,9 @@
 #include "sim/scenario/input/quantity.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <string>
 
-#include "sim/scenario/input/names.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::scenario {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/base/text.hpp"
 #include "sim/scenario/input/expression.hpp"
 #include "sim/scenario/input/names.hpp"
 
@@ -17,6 +18,14 @@ namespace {
 
 bool is_time_or_zero(const Quantity& quantity) {
   return quantity.is_time() || (quantity.is_number() && quantity.amount.is_zero());
+}
+
+/// As in "65.536" or "1.000".
+bool has_thousands_point(std::string_view text) {
+  constexpr std::size_t group = 3;
+  const std::size_t point = text.find('.');
+  return point >= 1 && point <= group && text.size() == point + 1 + group && text.front() != '0' &&
+         std::count_if(text.begin(), text.end(), is_digit) + 1 == std::ssize(text);
 }
 
 Time to_time(const Yaml& value, const Quantity& time, Time longest) {
@@ -37,6 +46,12 @@ Quantity read_number(const Yaml& value, const Params& params, std::size_t start)
 
 Integer to_integer(const Yaml& value, const Number& number, Integer min, Integer max) {
   const std::optional<Integer> whole = number.to_integer();
+  if (has_thousands_point(value.text())) {
+    value.fail(
+        fmt::format("'{}' could have a decimal point or a thousands separator; whole numbers are "
+                    "written as 1, 1000 or 1_000",
+                    value.text()));
+  }
   if (whole && *whole >= min && *whole <= max) return *whole;
 
   const std::string result = number.to_string();

@@ -9,6 +9,14 @@
 #include "sim/base/files.hpp"
 
 namespace uvasim::scenario {
+namespace {
+
+std::string missing_space_note(std::string_view text) {
+  if (text.starts_with('-')) return "; YAML needs a space after the dash";
+  return text.find(':') != std::string_view::npos ? "; YAML needs a space after the colon" : "";
+}
+
+}  // namespace
 
 void Yaml::require_kind(Kind kind) const {
   if (kind_ == kind || (is_null() && kind != Kind::scalar)) return;
@@ -16,25 +24,26 @@ void Yaml::require_kind(Kind kind) const {
                                                   "a mapping of keys to values"};
   const auto name = [&](Kind which) { return names.at(static_cast<std::size_t>(which)); };
   if (is_null()) fail("a value is missing here");
-  fail(fmt::format("expected {}, but found {}", name(kind),
-                   is_scalar() ? fmt::format("'{:.60}'", text_) : std::string(name(kind_))));
+  if (!is_scalar()) fail(fmt::format("expected {}, but found {}", name(kind), name(kind_)));
+  fail(fmt::format("expected {}, but found '{:.60}'{}", name(kind), *text_,
+                   missing_space_note(*text_)));
 }
 
 const std::string& Yaml::text() const {
   require_kind(Kind::scalar);
-  return text_;
+  return *text_;
 }
 
 std::span<const Yaml* const> Yaml::items() const {
   require_kind(Kind::list);
-  return children_;
+  return children();
 }
 
 std::vector<Yaml::Entry> Yaml::entries() const {
   require_kind(Kind::mapping);
   std::vector<Entry> entries;
-  entries.reserve(children_.size() / 2);
-  for (std::size_t i = 0; i < children_.size(); i += 2) {
+  entries.reserve(child_count_ / 2);
+  for (std::size_t i = 0; i < child_count_; i += 2) {
     entries.push_back({children_[i], children_[i + 1]});
   }
   return entries;
@@ -42,8 +51,8 @@ std::vector<Yaml::Entry> Yaml::entries() const {
 
 const Yaml* Yaml::find(std::string_view key) const {
   require_kind(Kind::mapping);
-  for (std::size_t i = 0; i < children_.size(); i += 2) {
-    if (children_[i]->text_ == key) return children_[i + 1];
+  for (std::size_t i = 0; i < child_count_; i += 2) {
+    if (*children_[i]->text_ == key) return children_[i + 1];
   }
   return nullptr;
 }
@@ -57,10 +66,10 @@ const Yaml& Yaml::require(std::string_view key) const {
 Yaml::Entry Yaml::one_of(std::initializer_list<std::string_view> keys) const {
   std::optional<Entry> found;
   for (const Entry& entry : entries()) {
-    if (std::find(keys.begin(), keys.end(), entry.key->text_) == keys.end()) continue;
+    if (std::find(keys.begin(), keys.end(), entry.key->text()) == keys.end()) continue;
     if (found) {
       entry.key->fail(
-          fmt::format("give '{}' or '{}', not both", found->key->text_, entry.key->text_));
+          fmt::format("give '{}' or '{}', not both", found->key->text(), entry.key->text()));
     }
     found = entry;
   }
@@ -70,23 +79,17 @@ Yaml::Entry Yaml::one_of(std::initializer_list<std::string_view> keys) const {
 
 void Yaml::allow_keys(std::string_view owner, const std::vector<std::string_view>& keys) const {
   for (const Entry& entry : entries()) {
-    const std::string& key = entry.key->text_;
+    const std::string& key = entry.key->text();
     if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
-    const bool lacks_space = key.find(':') != std::string::npos;
+    const std::string note = missing_space_note(key);
     entry.key->fail(fmt::format(
         "unknown {} key '{}'{}", owner, key,
-        lacks_space ? "; YAML needs a space after the colon"
-                    : suggest_one_of(key, std::vector<std::string>(keys.begin(), keys.end()))));
+        !note.empty() ? note
+                      : suggest_one_of(key, std::vector<std::string>(keys.begin(), keys.end()))));
   }
 }
 
-const Yaml& Yaml::no_value() const {
-  Yaml& value = document_->values_.emplace_back();
-  value.document_ = document_;
-  value.line_ = line_;
-  value.column_ = column_;
-  return value;
-}
+const Yaml& Yaml::no_value() const { return document_->add_value(line_, column_); }
 
 SourceLocation Yaml::where() const { return {document_->source(), line_, column_}; }
 
@@ -105,7 +108,7 @@ void Yaml::fail_at(std::size_t offset, std::string message) const {
   SourceLocation location = where();
   const std::size_t quote = plain_ ? 0 : 1;
   const std::size_t start = line_start + column_ - 1 + quote;
-  if (start <= source.size() && source.compare(start, text_.size(), text_) == 0) {
+  if (start <= source.size() && source.compare(start, text().size(), text()) == 0) {
     location.column += static_cast<std::uint32_t>(quote + offset);
   }
   throw InputError(std::move(location), std::move(message));
@@ -116,12 +119,31 @@ const Yaml& YamlDocument::scalar(std::size_t first, std::size_t length) {
   for (; text.starts_with(' '); ++first) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
 
+  Yaml& value = add_value(1, static_cast<std::uint32_t>(first + 1));
+  if (!text.empty()) set_text(value, std::string(text));
+  return value;
+}
+
+Yaml& YamlDocument::add_value(std::uint32_t line, std::uint32_t column) {
   Yaml& value = values_.emplace_back();
   value.document_ = this;
-  value.column_ = static_cast<std::uint32_t>(first + 1);
-  value.kind_ = text.empty() ? Yaml::Kind::null : Yaml::Kind::scalar;
-  value.text_ = text;
+  value.line_ = line;
+  value.column_ = column;
   return value;
+}
+
+void YamlDocument::set_text(Yaml& value, const std::string& text) {
+  value.kind_ = Yaml::Kind::scalar;
+  value.text_ = &*texts_.insert(text).first;
+}
+
+void YamlDocument::set_children(Yaml& value, std::span<const Yaml* const> children) {
+  if (children.empty()) return;
+  const Yaml** kept =
+      std::pmr::polymorphic_allocator<const Yaml*>(&children_).allocate(children.size());
+  std::copy(children.begin(), children.end(), kept);
+  value.children_ = kept;
+  value.child_count_ = static_cast<std::uint32_t>(children.size());
 }
 
 std::string suggest_one_of(std::string_view word, std::span<const std::string> known) {

@@ -5,9 +5,11 @@
 #include <deque>
 #include <initializer_list>
 #include <memory>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "sim/base/diagnostics.hpp"
@@ -29,6 +31,8 @@ class Yaml {
   bool is_scalar() const { return kind_ == Kind::scalar; }
   bool is_list() const { return kind_ == Kind::list; }
   bool is_mapping() const { return kind_ == Kind::mapping; }
+  /// Whether a scalar is written without quotes or a tag.
+  bool is_plain() const { return is_scalar() && plain_; }
 
   const std::string& text() const;
   std::span<const Yaml* const> items() const;
@@ -59,14 +63,17 @@ class Yaml {
   enum class Kind : std::uint8_t { null, scalar, list, mapping };
 
   void require_kind(Kind kind) const;
+  std::span<const Yaml* const> children() const { return {children_, child_count_}; }
 
+  // A million steps are many millions of these, so the document holds what they point to.
   YamlDocument* document_ = nullptr;
+  const std::string* text_ = nullptr;      // of a scalar
+  const Yaml* const* children_ = nullptr;  // of a mapping, keys and values in turn
+  std::uint32_t child_count_ = 0;
   std::uint32_t line_ = 1;
   std::uint32_t column_ = 1;
   Kind kind_ = Kind::null;
-  bool plain_ = true;  // not in quotes
-  std::string text_;
-  std::vector<const Yaml*> children_;  // of a mapping, keys and values in turn
+  bool plain_ = true;
 };
 
 /// Owns the values of one file, or of one command-line argument.
@@ -87,8 +94,14 @@ class YamlDocument {
   friend class Yaml;
   friend class YamlBuilder;
 
+  Yaml& add_value(std::uint32_t line, std::uint32_t column);
+  void set_text(Yaml& value, const std::string& text);
+  void set_children(Yaml& value, std::span<const Yaml* const> children);
+
   std::shared_ptr<const SourceFile> source_;
   std::deque<Yaml> values_;
+  std::unordered_set<std::string> texts_;
+  std::pmr::monotonic_buffer_resource children_;
 };
 
 /// "; did you mean 'x'?" if one of `known` is near `word`, or else a list of them all.

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "sim/scenario/input/names.hpp"
+#include "sim/base/text.hpp"
 #include "sim/scenario/input/values.hpp"
 #include "sim/scenario/machine/topology.hpp"
 #include "sim/scenario/workload/actions.hpp"

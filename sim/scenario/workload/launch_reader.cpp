@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "sim/base/text.hpp"
 #include "sim/scenario/input/expression.hpp"
 #include "sim/scenario/input/names.hpp"
 #include "sim/scenario/input/values.hpp"
@@ -97,7 +98,10 @@ class ArgumentWriter {
     }
   }
 
-  static bool is_truth_value(std::string_view text) { return text == "true" || text == "false"; }
+  static bool is_truth_value(std::string_view text) {
+    const std::string word = lower_case(text);
+    return word == "true" || word == "false";
+  }
 
   Quantity read_argument_number(const Yaml& value) const {
     if (is_truth_value(value.text())) return {Number(read_flag(value) ? 1 : 0)};

@@ -1,14 +1,12 @@
 #include "sim/scenario/workload/modules.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <set>
 
 #include "sim/base/files.hpp"
 #include "sim/cuda/compiler.hpp"
+#include "sim/ptx/inspect/plain_names.hpp"
 #include "sim/scenario/input/names.hpp"
 #include "sim/scenario/input/values.hpp"
 
@@ -16,55 +14,12 @@ namespace uvasim::scenario {
 namespace {
 
 std::shared_ptr<const ptx::Module> load_module_file(const Yaml& file) {
-  const std::string name = lower_case(file.text());
-  if (!name.ends_with(".ptx") && !name.ends_with(".cu")) {
+  if (!has_extension(file.text(), {".ptx", ".cu"})) {
     file.fail(fmt::format("a module is a .ptx or a .cu file, and '{}' is neither", file.text()));
   }
   const auto source = read_source(file.path(), file.where());
-  return ptx::load_module(name.ends_with(".cu") ? cuda::compile(*source, file.where()) : *source);
-}
-
-std::string demangled(const std::string& name) {
-  if (!name.starts_with("_Z")) return name;
-  const std::unique_ptr<char, decltype(&std::free)> text(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  return text ? text.get() : name;
-}
-
-/// `name` without the bracketed list that it ends in, if it does.
-std::string_view without_list(std::string_view name, char open, char close) {
-  if (!name.ends_with(close)) return name;
-  int depth = 0;
-  for (std::size_t at = name.size(); at-- > 0;) {
-    if (name[at] == close) ++depth;
-    if (name[at] == open && --depth == 0) return name.substr(0, at);
-  }
-  return name;
-}
-
-/// Spaces in a C++ name are a matter of taste.
-std::string without_spaces(std::string_view name) {
-  std::string compact(name);
-  std::erase(compact, ' ');
-  return compact;
-}
-
-/// "ns::scale<float>(float*)", "ns::scale<float>", "ns::scale", each also without its namespace.
-std::set<std::string> forms_of(const std::string& ptx_name) {
-  constexpr std::string_view result_type = "void ";
-  const std::string signature = demangled(ptx_name);
-  const std::string_view full = std::string_view(signature).substr(
-      signature.starts_with(result_type) ? result_type.size() : 0);
-  const std::string_view instance = without_list(full, '(', ')');
-  const std::string_view plain = without_list(instance, '<', '>');
-  const std::size_t scope = plain.rfind("::");
-
-  std::set<std::string> forms{ptx_name};
-  for (const std::string_view form : {full, instance, plain}) {
-    forms.insert(without_spaces(form));
-    if (scope != std::string_view::npos) forms.insert(without_spaces(form.substr(scope + 2)));
-  }
-  return forms;
+  return ptx::load_module(has_extension(file.text(), {".cu"}) ? cuda::compile(*source, file.where())
+                                                              : *source);
 }
 
 }  // namespace
@@ -81,11 +36,11 @@ void Modules::load(const Yaml& files) {
     for (const std::string_view name : module.kernel_names()) {
       const KernelName& kernel =
           *kernel_names_.emplace_back(std::make_shared<KernelName>(KernelName{std::string(name)}));
-      for (const std::string& form : forms_of(kernel.name))
+      for (const std::string& form : ptx::spellings_of(kernel.name))
         kernels_[form].push_back({index, &kernel});
     }
     for (const ptx::Variable& variable : module.variables()) {
-      for (const std::string& form : forms_of(variable.name))
+      for (const std::string& form : ptx::spellings_of(variable.name))
         variables_[form].push_back({index, &variable});
     }
   }
@@ -94,7 +49,7 @@ void Modules::load(const Yaml& files) {
 template <class Item>
 Modules::Found<Item> Modules::find(const Directory<Item>& directory, std::string_view name,
                                    const Yaml& named_at) const {
-  const auto entry = directory.find(without_spaces(name));
+  const auto entry = directory.find(ptx::without_spaces(name));
   if (entry == directory.end()) return {};
 
   const std::vector<Found<Item>>& candidates = entry->second;
@@ -107,7 +62,7 @@ Modules::Found<Item> Modules::find(const Directory<Item>& directory, std::string
   meanings.reserve(candidates.size());
   for (const Found<Item>& found : candidates) {
     meanings.push_back(
-        fmt::format("'{}' in {}", demangled(found.item->name), files_[found.module]));
+        fmt::format("'{}' in {}", ptx::demangled(found.item->name), files_[found.module]));
   }
   named_at.fail(
       fmt::format("'{}' is ambiguous: it could be {}", name, fmt::join(meanings, " or ")));

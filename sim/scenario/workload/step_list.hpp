@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +19,7 @@ struct WrittenStep {
   const Operation* operation = nullptr;  // null for a repeat
   std::size_t number = 0;                // among all the written steps
   bool ever_runs = false;                // false if it, or all inside it, is repeated zero times
-  std::optional<Step> constant;          // if it is the same each time
+  std::unique_ptr<const Step> constant;  // if it is repeated, and the same each time
 
   std::string index_name;  // of a repeat
   std::vector<WrittenStep> body;

@@ -6,6 +6,7 @@
 
 #include "sim/base/files.hpp"
 #include "sim/base/input_watcher.hpp"
+#include "sim/base/text.hpp"
 #include "sim/trace/accesses/readers.hpp"
 #include "sim/trace/input/text.hpp"
 
@@ -24,7 +25,7 @@ std::string list_if_folder(const std::string& path) {
 }
 
 bool looks_like_scenario(std::string_view head) {
-  return trace::any_line(head, [](std::string_view line) {
+  return trace::any_line(lower_case(head), [](std::string_view line) {
     for (const std::string_view key : {"steps", "threads", "buffers", "platform", "design"}) {
       if (trace::contains(line, key) && trace::contains(line, ":")) return true;
     }
@@ -32,10 +33,23 @@ bool looks_like_scenario(std::string_view head) {
   });
 }
 
+std::string read_piped_scenario(trace::Input& input) {
+  std::string text;
+  for (std::string_view piece; !(piece = input.peek(1)).empty(); input.consume(piece.size())) {
+    if (text.size() + piece.size() > longest_text) {
+      input.fail_file(
+          fmt::format("this is longer than a scenario's limit of {}", format_bytes(longest_text)));
+    }
+    text += piece;
+  }
+  return plain_text(std::move(text)).value_or("");
+}
+
 std::string yaml_string(std::string_view text) {
-  std::string quoted = "\"";
+  std::string quoted = "!!str \"";  // the tag admits a name that is not UTF-8
   for (const char letter : text) {
-    const bool is_plain = letter != '"' && letter != '\\' && (letter < 0 || letter >= ' ');
+    const bool is_plain =
+        letter != '"' && letter != '\\' && static_cast<unsigned char>(letter) >= ' ';
     quoted += is_plain ? std::string(1, letter) : fmt::format("\\x{:02x}", letter);
   }
   return quoted + '"';
@@ -68,25 +82,28 @@ void TraceFiles::open(const Yaml& file, std::optional<trace::Format> format, Tra
     entry.parts = step.format == trace::Format::accelsim ? trace::files_named_by(*entry.source)
                                                          : std::vector<std::string>();
   }
+  if (replayed_.contains(entry.source.get())) return;
   if (!builtin_text(path)) note_streamed_input(entry.source->name());
   for (const std::string& part : *entry.parts) note_streamed_input(part);
 }
 
 void TraceFiles::note(const Yaml& keys, const Trace& step) {
-  if (std::find(written_.begin(), written_.end(), &keys) != written_.end()) return;
-  for (const Trace& other : steps_) {
-    if (other.source == step.source) step.source->keep_all();
-  }
-  written_.push_back(&keys);
+  if (!written_.insert(&keys).second) return;
+  if (!replayed_.insert(step.source.get()).second) step.source->keep_all();
   steps_.push_back(step);
 }
 
 Identified identify(const std::string& path, const SourceLocation& named_at) {
   const std::string file = list_if_folder(path);
-  const std::filesystem::path extension = std::filesystem::path(file).extension();
   std::error_code error;
   const bool is_there = file == "-" || (std::filesystem::exists(file, error) && file_exists(file));
-  if (!is_there || extension == ".yaml" || extension == ".yml") return {};
+  if (!is_there || has_extension(file, {".yaml", ".yml"})) return {};
+
+  if (has_extension(file, {".cu", ".ptx"})) {
+    throw InputError(named_at,
+                     "a kernel is not a workload: name it under 'modules' in a scenario, or build "
+                     "a program and use 'uvasim exec'");
+  }
 
   const auto source = std::make_shared<trace::Source>(file, named_at);
   trace::Input input(*source);
@@ -97,10 +114,8 @@ Identified identify(const std::string& path, const SourceLocation& named_at) {
                   "the PyTorch profiler, Nsight Systems, nvprof or uvasim");
   }
   if (!source->is_pipe() && file != "-") return {};
-  constexpr std::size_t longest = 256 * MiB;
-  const std::string_view text = input.peek(longest);
-  if (text.size() >= longest) input.fail_file("this is too long for a scenario");
-  return {SourceFile{source->name(), std::string(text)}};
+  source->stop_keeping();
+  return {SourceFile{source->name(), read_piped_scenario(input)}};
 }
 
 SourceFile scenario_for_trace(const std::string& path, std::vector<std::string>& settings) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,8 @@ class TraceFiles {
 
  private:
   std::map<std::string, File> files_;
-  std::vector<const Yaml*> written_;
+  std::set<const Yaml*> written_;
+  std::set<const trace::Source*> replayed_;
   std::vector<Trace> steps_;
 };
 

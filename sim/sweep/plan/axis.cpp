@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "sim/base/settings.hpp"
+#include "sim/scenario/input/commas.hpp"
 
 namespace uvasim::sweep {
 namespace {
@@ -121,6 +122,7 @@ void Axis::add(const Text& item) {
 }
 
 void Axis::add_list(const Text& list) {
+  if (auto comma = scenario::find_doubtful_comma(list.text)) list.fail(std::move(comma->message));
   for (const Text& item : list.items()) add(item);
 }
 

@@ -68,11 +68,8 @@ void read_option(PlanFile& file, const Yaml::Entry& entry) {
 void read_entry(PlanFile& file, const Yaml::Entry& entry) {
   const std::string& key = entry.key->text();
   const Yaml& value = *entry.value;
-  if (key == "version") {
-    if (value.text() == "1") return;
-    value.fail(fmt::format("this is version {} of the plan format, and only version 1 is known",
-                           value.text()));
-  } else if (key == "name") {
+  if (key == "version") return;
+  if (key == "name") {
     file.name = value.text();
   } else if (key == "workload") {
     file.workload = text_of(value);
@@ -102,18 +99,21 @@ void read_entry(PlanFile& file, const Yaml::Entry& entry) {
 std::optional<PlanFile> read_plan_file(const Text& path) {
   const std::filesystem::path name = path.text;
   std::error_code ignored;
-  if ((name.extension() != ".yaml" && name.extension() != ".yml") ||
+  if (!has_extension(path.text, {".yaml", ".yml"}) ||
       !std::filesystem::is_regular_file(name, ignored)) {
     return std::nullopt;
   }
   scenario::YamlDocument document(read_source(path.text, path.where));
   const Yaml& root = document.parse();
-  if (!root.is_mapping() || root.find("vary") == nullptr) return std::nullopt;
+  if (!root.is_mapping() || (root.find("vary") == nullptr && root.find("workload") == nullptr))
+    return std::nullopt;
 
+  scenario::require_known_version(root, "plan");
   root.allow_keys(
       "plan", {"version", "name",    "workload",  "program", "platform", "design",     "set",
                "vary",    "pair",    "exclude",   "sample",  "seed",     "functional", "input",
                "out",     "timeout", "partition", "time",    "mem",      "per-task",   "sbatch"});
+  root.require("vary");
   if (root.find("workload") != nullptr) root.one_of({"workload", "program"});
   PlanFile file{.name = name.stem()};
   for (const Yaml::Entry& entry : root.entries()) read_entry(file, entry);

@@ -34,7 +34,7 @@ bool is_comment(std::string_view cell) {
 }  // namespace
 
 bool is_access_heading(std::string_view line) {
-  if (!contains(lowered(line.substr(0, KiB)), "addr")) return false;
+  if (!contains(lower_case(line.substr(0, KiB)), "addr")) return false;
   const Header header(line);
   return op_column(header) && address_column(header);
 }
@@ -66,6 +66,9 @@ AccessRows::AccessRows(Input& input, const Processors& processors)
     const std::optional<Real> unit = bytes_in(header_.unit(*bytes_), KiB);
     if (!unit) refuse("the column of bytes has an unknown unit");
     byte_unit_ = unit.value_or(1);
+  }
+  if (stride_ && !header_.unit(*stride_).empty() && bytes_in(header_.unit(*stride_), KiB) != 1) {
+    refuse("the column of strides must be in bytes");
   }
   if (!time_) return;
   const std::optional<Real> unit = nanoseconds_in(header_.unit(*time_));
@@ -133,7 +136,7 @@ void AccessRows::require_operands() const {
 }
 
 AccessRow::Op AccessRows::read_op() const {
-  const std::string word = lowered(rows_.text(op_));
+  const std::string word = lower_case(rows_.text(op_));
   for (std::size_t op = 0; op < op_names.size(); ++op) {
     for (std::string_view names = op_names[op]; !names.empty();) {
       if (take_word(names) == word) return static_cast<RowOp>(op);
@@ -149,7 +152,7 @@ Processors::Index AccessRows::read_processor() const {
   const std::string_view cell = rows_.text(device_);
   if (cell.empty()) return processors_.chosen;
   const auto& all = processors_.all;
-  for (const std::string& name : {std::string(cell), lowered(cell)}) {
+  for (const std::string& name : {std::string(cell), lower_case(cell)}) {
     for (Processors::Index index = 0; index < all.size(); ++index) {
       if (all[index].name == name) return index;
     }
@@ -174,8 +177,9 @@ std::optional<std::uint64_t> AccessRows::whole(Rows::Column column, std::string_
                                                std::uint64_t most) const {
   const std::string_view cell = rows_.text(column);
   if (cell.empty()) return std::nullopt;
-  const Real value = has_hex_prefix(cell) ? static_cast<Real>(read_hex(input_, cell, what))
-                                          : rows_.number(column, what).value_or(0);
+  const Real value = has_hex_prefix(cell)
+                         ? static_cast<Real>(read_hex(input_, cell, what))
+                         : rows_.number(column, what, Rows::Numbers::whole).value_or(0);
   if (value != std::floor(value) || value > static_cast<Real>(most)) {
     input_.fail(fmt::format("expected {}, a whole number up to {}, but found '{}'", what, most,
                             shortened(cell)),

@@ -6,6 +6,7 @@
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <array>
 #include <cerrno>
@@ -54,7 +55,7 @@ class Gzip final : public Codec {
 class Xz final : public Codec {
  public:
   Xz() {
-    constexpr std::uint64_t most_memory = 1U << 30;  // `xz -9` needs 65 MiB
+    constexpr std::uint64_t most_memory = 1U << 31;  // as for zstd; `xz -9` needs 65 MiB
     if (lzma_stream_decoder(&stream_, most_memory, 0) != LZMA_OK) throw std::bad_alloc();
   }
   ~Xz() override { lzma_end(&stream_); }
@@ -62,6 +63,7 @@ class Xz final : public Codec {
   Step decode(std::string_view in, std::span<char> out) override {
     return step_of(stream_, in, out, [this] {
       const lzma_ret code = lzma_code(&stream_, LZMA_RUN);
+      if (code == LZMA_MEMLIMIT_ERROR || code == LZMA_MEM_ERROR) return State::too_large;
       return state_of(code == LZMA_STREAM_END, code == LZMA_OK || code == LZMA_BUF_ERROR);
     });
   }
@@ -100,6 +102,11 @@ class Zstd final : public Codec {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const std::size_t code = ZSTD_decompressStream(context_, &to, &from);
+    const ZSTD_ErrorCode error = ZSTD_getErrorCode(code);
+    if (error == ZSTD_error_memory_allocation ||
+        error == ZSTD_error_frameParameter_windowTooLarge) {
+      return {from.pos, to.pos, State::too_large};
+    }
     return {from.pos, to.pos, state_of(code == 0, ZSTD_isError(code) == 0)};
   }
 

@@ -15,6 +15,7 @@ class Codec {
     may_end,  // the input could stop here
     ended,    // another member may follow
     damaged,
+    too_large,  // its window does not fit in memory
   };
   struct Step {
     std::size_t consumed = 0;

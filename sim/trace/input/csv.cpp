@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace uvasim::trace {
 namespace {
@@ -21,23 +22,13 @@ bool is_known_unit(std::string_view unit) { return nanoseconds_in(unit) || bytes
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
-/// The decimal mark that a cell proves. "1,234" proves none.
-std::optional<char> decimal_mark_in(std::string_view cell) {
-  const std::size_t last = cell.find_last_of(".,");
-  if (last == nowhere || cell.find_first_not_of("0123456789.,") != nowhere) return std::nullopt;
-  const char mark = cell[last];
-  const std::size_t first = cell.find_first_of(".,");
-  if (first != last) return cell[first] == mark ? other_mark(mark) : mark;
-  const bool could_group = cell.size() - last == 4 && last >= 1 && last <= 3 && cell[0] != '0';
-  return could_group ? std::nullopt : std::optional(mark);
-}
-
 /// With a decimal point, and without what parts its thousands. Empty if those are misplaced.
 std::string plain_number(std::string_view cell, char decimal_mark) {
   const char group_mark = other_mark(decimal_mark);
   const std::array<std::string_view, 6> separators{
       std::string_view(&group_mark, 1), " ", "'", "\xC2\xA0", "\xE2\x80\xAF", "\xA0"};
   std::string plain;
+  bool is_grouped = false;
   while (!cell.empty()) {
     const auto* separator = std::find_if(separators.begin(), separators.end(),
                                          [&](auto each) { return cell.starts_with(each); });
@@ -49,8 +40,23 @@ std::string plain_number(std::string_view cell, char decimal_mark) {
     cell.remove_prefix(separator->size());
     const std::size_t digits = std::min(cell.find_first_not_of("0123456789"), cell.size());
     if (digits != 3 || plain.empty() || plain == "0" || contains(plain, ".")) return "";
+    if (!std::exchange(is_grouped, true) && plain.size() > 3) return "";
   }
   return plain;
+}
+
+/// The decimal mark that a cell proves. "1,234" proves none.
+std::optional<char> decimal_mark_in(std::string_view cell) {
+  const std::size_t last = cell.find_last_of(".,");
+  if (last == nowhere || cell.find_first_not_of("0123456789.,") != nowhere) return std::nullopt;
+  const char mark = cell[last];
+  const std::size_t first = cell.find_first_of(".,");
+  if (first != last) {
+    const char shown = cell[first] == mark ? other_mark(mark) : mark;
+    return to_real(plain_number(cell, shown)) ? std::optional(shown) : std::nullopt;  // not a date
+  }
+  const bool could_group = cell.size() - last == 4 && last >= 1 && last <= 3 && cell[0] != '0';
+  return could_group ? std::nullopt : std::optional(mark);
 }
 
 }  // namespace
@@ -69,7 +75,7 @@ void split_cells(std::string_view line, char delimiter, std::vector<std::string_
 }
 
 std::optional<Real> nanoseconds_in(std::string_view unit) {
-  const std::string word = lowered(unit);
+  const std::string word = lower_case(unit);
   if (word == "ps") return 1e-3L;
   if (word == "ns" || word == "nsec") return 1;
   if (word == "us" || word == "usec" || word == "µs" || word == "μs" || word == "\xB5s")
@@ -80,7 +86,7 @@ std::optional<Real> nanoseconds_in(std::string_view unit) {
 }
 
 std::optional<Real> bytes_in(std::string_view unit, Real kilo) {
-  const std::string word = lowered(unit);
+  const std::string word = lower_case(unit);
   if (word == "b" || word == "byte" || word == "bytes") return 1;
   const std::size_t power = word.empty() ? nowhere : std::string_view("kmgt").find(word.front());
   if (power == nowhere || (word.substr(1) != "b" && word.substr(1) != "ib")) return std::nullopt;
@@ -96,6 +102,8 @@ Header::Header(std::string_view line) {
     most = std::max(most, cells.size());
   }
   split_cells(line, delimiter_, cells);
+  constexpr std::size_t most_columns = 16384;  // as in a spreadsheet
+  cells.resize(std::min(cells.size(), most_columns));
   for (std::string_view cell : cells) {
     std::string_view unit;
     if (const std::size_t open = cell.find_first_of("(["); open != nowhere) {
@@ -105,7 +113,7 @@ Header::Header(std::string_view line) {
       if (is_known_unit(cell.substr(gap + 1))) unit = cell.substr(gap + 1);
       if (!unit.empty()) cell = cell.substr(0, std::min(gap, cell.find(':')));
     }
-    std::string name = lowered(cell);
+    std::string name = lower_case(cell);
     std::erase_if(name, [](char each) { return !is_digit(each) && (each < 'a' || each > 'z'); });
     names_.push_back(std::move(name));
     units_.emplace_back(trimmed(unit));
@@ -121,7 +129,9 @@ std::optional<std::size_t> Header::find(std::initializer_list<std::string_view> 
 }
 
 Rows::Rows(Input& input, char delimiter) : input_(&input), delimiter_(delimiter) {
-  any_line(input.head(), [this](std::string_view line) {
+  const std::string heading(trimmed(input.line()));
+  any_line(input.head(), [&](std::string_view line) {
+    if (line == heading) return true;  // the next table looks for itself
     split_cells(line, delimiter_, cells_);
     for (const std::string_view cell : cells_) {
       if (!decimal_mark_ && cells_.size() > 2) decimal_mark_ = decimal_mark_in(cell);
@@ -129,7 +139,6 @@ Rows::Rows(Input& input, char delimiter) : input_(&input), delimiter_(delimiter)
     return decimal_mark_.has_value();
   });
   cells_.clear();
-  if (!decimal_mark_ && delimiter == ',') decimal_mark_ = '.';
 }
 
 std::size_t Rows::filled() const {
@@ -141,21 +150,25 @@ std::size_t Rows::filled() const {
 std::string_view Rows::text(Column column) const {
   if (!column || *column >= cells_.size()) return {};
   const std::string_view cell = cells_[*column];
-  for (const std::string_view none : {"-", "None", "NaN", "nan", "NA", "N/A", "NULL", "null"}) {
+  for (const std::string_view none :
+       {"-", "None", "NaN", "nan", "NA", "N/A", "n/a", "NULL", "null"}) {
     if (cell == none) return cell.substr(0, 0);
   }
   return cell;
 }
 
-std::optional<Real> Rows::number(Column column, std::string_view what) const {
+std::optional<Real> Rows::number(Column column, std::string_view what, Numbers numbers) const {
   const std::string_view cell = text(column);
   if (cell.empty()) return std::nullopt;
   if (const auto whole = to_integer(cell)) return *whole;
   std::optional<char> mark = decimal_mark_;
   if (!mark) mark = decimal_mark_in(cell.substr(0, cell.find_first_of("eE")));
+  // Among commas, a mark is taken as English has it, if that suits the column.
+  if (!mark && delimiter_ == ',' && !contains(cell, numbers == Numbers::whole ? "." : ","))
+    mark = '.';
   if (!mark && cell.find_first_of(".,") != nowhere) {
     input_->fail(fmt::format("'{}' could have a decimal mark or a thousands separator, and no "
-                             "other number tells; save the file with commas between its cells",
+                             "other number tells; write it as in 1234 or 1234.5",
                              shortened(cell)),
                  cell);
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +42,7 @@ class Header {
 class Rows {
  public:
   using Column = std::optional<std::size_t>;
+  enum class Numbers : std::uint8_t { any, whole };
 
   /// The input's next lines show whether the decimal mark is a point or a comma.
   Rows(Input& input, char delimiter);
@@ -56,7 +56,8 @@ class Rows {
   /// Empty for a column that the table lacks, and for such as "None" and "-".
   std::string_view text(Column column) const;
   /// Nothing for an empty cell. Throws if it is anything but a number from 0 up.
-  std::optional<Real> number(Column column, std::string_view what) const;
+  std::optional<Real> number(Column column, std::string_view what,
+                             Numbers numbers = Numbers::any) const;
   /// The same, times `unit`, rounded. Throws if that is over `most`.
   std::optional<std::uint64_t> amount(Column column, std::string_view what, Real unit,
                                       std::uint64_t most) const;

@@ -10,11 +10,6 @@
 #include "sim/trace/input/text.hpp"
 
 namespace uvasim::trace {
-namespace {
-
-constexpr std::size_t longest_line = 4 * MiB;
-
-}  // namespace
 
 Input::Input(Source& source, OnProgress on_progress)
     : source_(source), on_progress_(std::move(on_progress)), contents_(open_contents(source)) {
@@ -37,14 +32,15 @@ bool Input::next_line_slowly() {
   line_ = {};
   for (std::size_t searched = contents_->held().size();;) {
     const std::string_view held = peek(searched + 1);
-    if (const std::size_t end = held.find(line_end_, searched); end != std::string_view::npos) {
-      take_line(held.substr(0, end), 1);
-      return true;
-    }
-    if (held.size() > longest_line) {
+    const std::size_t end = std::min(held.find(line_end_, searched), held.size());
+    if (end > longest_line) {
       fail_at(line_number_ + 1, 1,
               fmt::format("this line is longer than {}, which no trace's is",
                           format_bytes(longest_line)));
+    }
+    if (end < held.size()) {
+      take_line(held.substr(0, end), 1);
+      return true;
     }
     if (held.empty()) return false;
     if (held.size() == searched) {
@@ -70,7 +66,7 @@ void Input::fail(std::string_view message, std::string_view part) const {
   const auto offset = is_within ? static_cast<std::size_t>(part.data() - line_.data()) : 0;
   const std::string_view shown = line_.substr(offset > 60 ? offset - 30 : 0);
   fail_at(line_number_, offset + 1,
-          fmt::format("{}{}\n  {}{}", message,
+          fmt::format("{}{}{}\n  {}{}", message, lookalike_note(line_),
                       is_line_unended_ ? "; the file ends within this line, as if it was cut" : "",
                       shown.size() < line_.size() ? "..." : "", shortened(shown, 100)));
 }

@@ -13,6 +13,9 @@ namespace uvasim::trace {
 /// Gets a few words on how far the reading is, after every piece of a file.
 using OnProgress = std::function<void(const std::string&)>;
 
+/// In bytes, and likewise for a string in JSON.
+inline constexpr std::size_t longest_line = std::size_t{4} << 20;
+
 /// One pass over a trace's contents, by lines or by bytes. Its errors say where they are.
 class Input {
  public:

@@ -45,6 +45,9 @@ class DecodedLayer final : public Layer {
       below_->consume(step.consumed);
       if (step.state == Codec::State::ended) codec_.reset();
       if (step.state == Codec::State::damaged) note_damage("is damaged");
+      if (step.state == Codec::State::too_large) {
+        note_damage("needs too much memory to unpack; pack it with a smaller window");
+      }
       if (step.produced > 0) return step.produced;
       if (step.consumed > 0 || !codec_) continue;
       if (step.state == Codec::State::unfinished) note_damage("ends too soon: the file was cut");

@@ -15,18 +15,14 @@ std::optional<Real> to_real(std::string_view text) {
   return value;
 }
 
-std::string lowered(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return result;
-}
-
 std::string shortened(std::string_view text, std::size_t most) {
+  while (most > 0 && most < text.size() && (text[most] & 0xC0) == 0x80) --most;  // whole characters
   std::string shown(text.substr(0, most));
+  const bool is_readable = is_utf8(shown);
   for (char& letter : shown) {
-    if (letter < ' ' || letter > '~') letter = letter == '\t' ? ' ' : '?';
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < ' ' || code == 0x7F || (code > 0x7F && !is_readable))
+      letter = letter == '\t' ? ' ' : '?';
   }
   return text.size() > most ? shown + "..." : shown;
 }

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/base/text.hpp"
+
 namespace uvasim::trace {
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
@@ -76,7 +78,6 @@ using Real = long double;
 /// Nothing unless it is finite.
 std::optional<Real> to_real(std::string_view text);
 
-std::string lowered(std::string_view text);
 /// For a message.
 std::string shortened(std::string_view text, std::size_t most = 40);
 /// "1 line", "2 lines", "2 copies".

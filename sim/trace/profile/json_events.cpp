@@ -6,94 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/trace/input/text.hpp"
+#include "sim/trace/profile/mended_json.hpp"
 
 namespace uvasim::trace {
 namespace {
-
-/// Mends what profilers get wrong: quotes and backslashes in names, bytes that are not UTF-8, and
-/// `inf` and `nan`. Each byte stays in its place.
-class MendedJson final : public std::streambuf {
- public:
-  explicit MendedJson(Input& input) : input_(input) {}
-
-  /// Of the last byte that was read.
-  std::uint64_t line() {
-    for (; counted_ < gptr(); ++counted_) {
-      ++column_;
-      if (*counted_ != '\n') continue;
-      ++line_;
-      column_ = 0;
-    }
-    return line_;
-  }
-  std::uint64_t column() const { return column_; }
-  bool has_ended() const { return has_ended_; }
-
-  void skip(std::string_view output) {
-    line_ += static_cast<std::uint64_t>(std::count(output.begin(), output.end(), '\n'));
-    input_.consume(output.size());
-  }
-
- private:
-  static constexpr std::size_t lookahead = 64;
-
-  int_type underflow() override {
-    const std::uint64_t reached = line();
-    std::string_view bytes;
-    try {
-      bytes = input_.peek(2 * lookahead);
-    } catch (const InputError& error) {
-      input_.fail_at(reached, column_, error.message());
-    }
-    has_ended_ = bytes.empty();
-    if (has_ended_) return traits_type::eof();
-    mended_.assign(bytes);
-    const std::size_t wanted =
-        bytes.size() < 2 * lookahead ? bytes.size() : bytes.size() - lookahead;
-    std::size_t at = 0;
-    while (at < wanted) at += is_in_string_ ? mend_string(at) : mend_other(at);
-    input_.consume(at);
-    counted_ = mended_.data();
-    setg(mended_.data(), mended_.data(), mended_.data() + at);
-    return traits_type::to_int_type(mended_.front());
-  }
-
-  // These two give how many bytes they have dealt with.
-  std::size_t mend_string(std::size_t at) {
-    char& letter = mended_[at];
-    if (letter == '"') {
-      const std::size_t next = mended_.find_first_not_of(" \t", at + 1);
-      is_in_string_ = next != std::string::npos && !contains(",:]}\r\n", {&mended_[next], 1});
-      if (is_in_string_) letter = '\'';
-    } else if (letter == '\\') {
-      if (mended_[at + 1] == '"' || mended_[at + 1] == '\\') return 2;
-      letter = '/';
-    } else if ((letter < ' ' || letter > '~') && letter != '\n') {
-      letter = '?';
-    }
-    return 1;
-  }
-
-  std::size_t mend_other(std::size_t at) {
-    is_in_string_ = mended_[at] == '"';
-    if (mended_[at] < 'I') return 1;
-    for (const std::string_view word : {"Infinity", "inf", "nan", "NaN"}) {
-      if (mended_.compare(at, word.size(), word) != 0) continue;
-      mended_.replace(at, word.size(), word.size(), ' ');
-      mended_[at] = '0';
-      return word.size();
-    }
-    return 1;
-  }
-
-  Input& input_;
-  std::string mended_;
-  bool is_in_string_ = false;
-  bool has_ended_ = false;
-  const char* counted_ = nullptr;
-  std::uint64_t line_ = 1;
-  std::uint64_t column_ = 0;
-};
 
 class EventFinder final : public nlohmann::json::json_sax_t {
  public:
@@ -111,12 +27,15 @@ class EventFinder final : public nlohmann::json::json_sax_t {
     return add(fmt::format_int(value).c_str());
   }
   bool number_float(number_float_t /*value*/, const string_t& digits) override {
-    return add(digits);
+    std::string number = digits;
+    std::replace(number.begin(), number.end(), ',', '.');  // the parser puts in the locale's mark
+    return add(number);
   }
   bool string(string_t& value) override { return add(value); }
 
   bool key(string_t& name) override {
-    key_.assign(is_in_args_ ? "args." : "").append(name);
+    text_.note_value();
+    key_.assign(is_in_args_ ? "args." : "").append(name, 0, longest_kept);
     return true;
   }
   bool start_array(std::size_t /*size*/) override {
@@ -154,17 +73,21 @@ class EventFinder final : public nlohmann::json::json_sax_t {
   }
 
  private:
+  static constexpr std::size_t longest_kept = 1000;
+
   bool is_below_list(std::size_t levels) const {
     return list_depth_ > 0 && depth_ == list_depth_ + levels;
   }
   bool descend() {
     constexpr std::size_t deepest = 1000;
-    if (++depth_ > deepest) input_.fail_at(text_.line(), 1, "the JSON is nested too deeply");
+    if (++depth_ > deepest) {
+      input_.fail_at(text_.line(), 1, fmt::format("the JSON is nested more than {} deep", deepest));
+    }
     return true;
   }
   bool add(std::string_view value) {
-    constexpr std::size_t longest = 100;
-    if (is_below_list(is_in_args_ ? 2 : 1)) event_.add(key_, value.substr(0, longest));
+    text_.note_value();
+    if (is_below_list(is_in_args_ ? 2 : 1)) event_.add(key_, value.substr(0, longest_kept));
     return true;
   }
 
@@ -184,6 +107,7 @@ void read_past_profile(const Input& input, MendedJson& text) {
   std::string recent;
   for (int letter = text.sbumpc(); letter != std::char_traits<char>::eof();
        letter = text.sbumpc()) {
+    text.note_value();
     if (recent.size() == longest_key) recent.erase(0, 1);
     recent += static_cast<char>(letter);
     if (!recent.ends_with("\"traceEvents\"") && !recent.ends_with("\"ph\"")) continue;

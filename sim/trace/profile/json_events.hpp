@@ -25,6 +25,8 @@ class JsonEvent {
   }
   void clear() { count_ = 0; }
   void add(std::string_view key, std::string_view value) {
+    constexpr std::size_t most_members = 1000;  // a profiler writes a few dozen
+    if (count_ == most_members) return;
     if (count_ == members_.size()) members_.emplace_back();
     members_[count_].first = key;
     members_[count_++].second = value;

@@ -17,7 +17,7 @@ constexpr std::tuple<std::uint64_t, bool, std::int64_t> call_order(const Event& 
 /// Turns the entries of a PyTorch profile into events, and joins each to its call.
 class KinetoReader {
  public:
-  explicit KinetoReader(Input& input) : input_(input) {
+  KinetoReader(Input& input, KernelNames& names) : input_(input), names_(names) {
     for_each_json_event(input, [this](const JsonEvent& entry) { read_entry(entry); });
   }
 
@@ -82,9 +82,11 @@ class KinetoReader {
 
   void read_entry(const JsonEvent& entry) {
     if (entry["ph"] != "X") return;
-    const std::string category = lowered(entry["cat"]);
+    const std::string category = lower_case(entry["cat"]);
     if (category == "kernel") {
-      entries_.add(read_work(entry, Event::Kind::kernel));
+      Event kernel = read_work(entry, Event::Kind::kernel);
+      kernel.name = names_.add(entry["name"]);
+      entries_.add(kernel);
     } else if (category == "gpu_memset" || category == "memset") {
       entries_.add(read_work(entry, Event::Kind::fill));
     } else if (category == "gpu_memcpy" || category == "memcpy") {
@@ -181,6 +183,7 @@ class KinetoReader {
   }
 
   Input& input_;
+  KernelNames& names_;
   SortedSpool<Event, call_order> entries_;
   std::int64_t first_call_start_ = latest_ns;
   std::optional<std::int64_t> last_call_start_;
@@ -191,7 +194,7 @@ class KinetoReader {
 }  // namespace
 
 void read_kineto(Input& input, Events& events, Profile& profile) {
-  KinetoReader(input).join(events, profile);
+  KinetoReader(input, profile.kernel_names).join(events, profile);
 }
 
 bool looks_like_kineto(std::string_view head) {

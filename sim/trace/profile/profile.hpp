@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/trace/input/sorted_spool.hpp"
+#include "sim/trace/profile/kernel_names.hpp"
 
 namespace uvasim::trace {
 
@@ -26,6 +27,7 @@ struct Event {
   Memory to = Memory::device;
   bool blocks_host = false;  // the call returned only when the work had ended
   bool shares_call = false;  // with the event before, as the nodes of a graph do
+  KernelNames::Number name = 0;
 
   std::int64_t start = 0;
   std::int64_t end = 0;
@@ -51,6 +53,7 @@ using Events = SortedSpool<Event, issue_time>;
 /// The selected events of a profile, in the order of issue.
 struct Profile {
   Events events;
+  KernelNames kernel_names;
   /// Otherwise only the GPU's side is known, and an event's call is taken to be at its start.
   bool has_calls = false;
   /// Some waits between streams are not recorded, so work follows what had ended when it began.

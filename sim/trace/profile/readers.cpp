@@ -11,7 +11,7 @@ constexpr std::int64_t longest_profile_ns =
     std::chrono::nanoseconds(std::chrono::hours(30 * 24)).count();
 
 Event::Memory memory_of(char side, std::string_view kind) {
-  const std::string word = lowered(kind);
+  const std::string word = lower_case(kind);
   if (word == "pageable") return Event::Memory::pageable;
   if (word == "pinned") return Event::Memory::pinned;
   if (side != 'h') return Event::Memory::device;
@@ -50,7 +50,7 @@ std::unique_ptr<Profile> read_profile(Source& source, Format format, Reading& re
   if (format == Format::kineto) {
     read_kineto(input, all, *profile);
   } else {
-    read_profile_csv(input, all, reading);
+    read_profile_csv(input, all, profile->kernel_names, reading);
   }
   select_events(all, *profile, reading);
   reading.finish(input, "GPU event");
@@ -70,7 +70,7 @@ std::unique_ptr<Profile> read_profile(Source& source, Format format, Reading& re
 }
 
 bool set_ends(Event& copy, std::string_view name, std::string_view from, std::string_view to) {
-  std::string letters = lowered(name);
+  std::string letters = lower_case(name);
   std::erase(letters, '-');
   for (const std::string_view word : {"host", "device", "array", "peer"}) {
     for (std::size_t at = 0; (at = letters.find(word, at)) != std::string::npos; ++at) {
@@ -83,8 +83,8 @@ bool set_ends(Event& copy, std::string_view name, std::string_view from, std::st
     char target = letters[at + 2];
     if (!is_side(source) || !is_side(target)) continue;
     // Confidential computing passes the host's copies through managed memory.
-    if (lowered(from).starts_with("managed") && lowered(to) == "device") source = 'h';
-    if (lowered(to).starts_with("managed") && lowered(from) == "device") target = 'h';
+    if (lower_case(from).starts_with("managed") && lower_case(to) == "device") source = 'h';
+    if (lower_case(to).starts_with("managed") && lower_case(from) == "device") target = 'h';
     copy.from = memory_of(source, from);
     copy.to = memory_of(target, to);
     return true;

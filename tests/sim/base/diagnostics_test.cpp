@@ -34,10 +34,17 @@ TEST_CASE("A long line is cut around the caret, and control characters are hidde
   CHECK_THAT(shown, Catch::Contains("a?!b"));
 }
 
+TEST_CASE("An error points out a character that only looks right, but not in a comment") {
+  CHECK_THAT(error_in("a:\u00A01", 1, 1), Catch::Contains("wrong; this line has a no-break space"));
+  CHECK_THAT(error_in("a: \u201Cb\u201D", 1, 1), Catch::Contains("a curly quote ('\u201C')"));
+  CHECK_THAT(error_in("a: \u22121", 1, 1), Catch::Contains("minus sign"));
+  CHECK_THAT(error_in("a: \u00E9 \u00B5s # \u201Cb", 1, 1), Catch::Contains("wrong\n"));
+}
+
 TEST_CASE("Only near words are suggested") {
   const std::vector<std::string> words{"block", "grid", "registers", "x"};
   CHECK(did_you_mean("blokc", words) == "; did you mean 'block'?");
-  CHECK(did_you_mean("GRID", words) == "; did you mean 'grid'?");
+  CHECK(did_you_mean("GRID", words) == "; letter case matters: did you mean 'grid'?");
   CHECK(did_you_mean("reg", words) == "; did you mean 'registers'?");
   CHECK(did_you_mean("stream", words).empty());
   CHECK(did_you_mean("z", words).empty());

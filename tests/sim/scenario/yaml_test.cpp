@@ -62,6 +62,15 @@ TEST_CASE("Deep nesting and exploding aliases are refused") {
   CHECK_THAT(bench.error(bomb), Contains("aliases expand"));
 }
 
+TEST_CASE("A long file may have an alias for each step, as YAML libraries write") {
+  std::string text = "buffers: {a: {size: 256}}\nsteps:\n- &step {expect: {buffer: a, values: [0";
+  for (int value = 1; value < 20; ++value) text += ", 0";
+  text += "]}}\n";
+  for (int step = 1; step < 80'000; ++step) text += "- *step\n";
+  // They are 2.2 million values, and the loader gets as far as the mistake.
+  CHECK_THAT(Bench().error(text + "stpes: []"), Contains("unknown scenario key"));
+}
+
 TEST_CASE("A damaged scenario loads or gives an InputError") {
   const std::string text = R"yaml(params: {n: 64, t: 2 us}
 set: {gpu*.link.gen: 4}

@@ -134,5 +134,15 @@ TEST_CASE("uvasim's CSV: columns may be renamed and moved, and mistakes are loca
   CHECK_THAT(refusal("# uvasim trace 2\n" + header), Contains("only version 1"));
 }
 
+TEST_CASE("uvasim's CSV: what could be misread is refused, in the user's own letters") {
+  const std::string header = "device,op,address,bytes\n";
+  CHECK_THAT(refusal(header + "cpu,read,0,1.000\n"), Contains("thousands separator"));
+  CHECK(read(header + "cpu,read,0,1.000\ncpu,read,8,8.0\n").records ==
+        Lines{"accesses", "L 0,1 x1", "L 8,8 x1"});
+  CHECK_THAT(refusal("op,address,bytes,stride (KiB)\nread,0,4,1\n"), Contains("must be in bytes"));
+  CHECK_THAT(refusal(header + "g\u00E9,read,0,4\n"), Contains("no 'g\u00E9'"));
+  CHECK_THAT(refusal(header + "cpu\u00A0,read,0,4\n"), Contains("no-break space"));
+}
+
 }  // namespace
 }  // namespace uvasim::testing

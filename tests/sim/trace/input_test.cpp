@@ -58,6 +58,11 @@ TEST_CASE("compressed data that is cut, damaged or empty is refused") {
   CHECK(refusal(compressed(kind, "")) == "t: error: this file is empty");
 }
 
+TEST_CASE("a window that is too large to unpack is not called damage") {
+  const std::string frame("\x28\xB5\x2F\xFD\x00\xB0\x01\x00\x00", 9);  // of 4 GiB
+  CHECK_THAT(refusal(frame), Contains("zstd data needs too much memory"));
+}
+
 TEST_CASE("gzip's checksum is checked, even behind the end of the JSON") {
   std::string bytes = compressed("gzip", kineto_file(kineto_entry("kernel", "k", 1, 1, "")));
   REQUIRE(refusal(bytes).empty());

@@ -64,6 +64,27 @@ TEST_CASE("nsys: a fraction of a byte, a short row and an open quote are refused
              StartsWith("t:3:") && Contains("closing quote"));
 }
 
+TEST_CASE("nsys: a row that was cut within its first cell is refused") {
+  const std::string cut = GENERATE("1", "10035\n", "\"10035\r\n", "1003.5\n\n");
+  CHECK_THAT(refusal(nsys_header + nsys_rows + cut), StartsWith("t:5:") && Contains("first cell"));
+}
+
+TEST_CASE("nsys: a mark that could be read both ways is not guessed at") {
+  const std::string header = "Start (us),Duration (us),Strm,Name,Day\n";
+  CHECK(read(header + "0,1.500,7,k,24.12.2025\n").records == Lines{"kernel 0+1500 s7"});
+  CHECK(read(header + "\"0,5\",\"1,500\",7,k,\n").records == Lines{"kernel 0+1500 s7"});
+  CHECK(read(header + "0.5,\"1,500\",7,k,\n").records == Lines{"kernel 0+1500000 s7"});
+  CHECK_THAT(refusal(header + "0,\"1,500\",7,k,\n"), StartsWith("t:2:4:") && Contains("thousands"));
+  CHECK_THAT(refusal(header + "\"0,5\",1234.567,7,k,\n"), Contains("expected a time"));
+}
+
+TEST_CASE("nsys: a mistyped kind of memory is noted") {
+  const std::string table = nsys_header + nsys_rows;
+  CHECK_THAT(read(table).notes, !Contains("kind of memory"));
+  CHECK_THAT(read(replaced(table, "Pinned", "Pined")).notes,
+             Contains("1 copy named a kind of memory"));
+}
+
 TEST_CASE("PyTorch: output may follow a profile, but not another profile") {
   const std::string file = kineto_file(kineto_entry("kernel", "k", 50, 5, ""));
   CHECK(refusal(file + "{\"loss\": 1}\n").empty());
