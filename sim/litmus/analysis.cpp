@@ -5,11 +5,9 @@
 namespace uvasim::litmus {
 namespace {
 
-constexpr std::uint64_t work_per_effort = 400'000'000;
-
 Analysis enumerate(const Test& test, const Limits& limits) {
   const Unrolled unrolled = unroll(test, limits.repeats);
-  const std::uint64_t work = limits.effort * work_per_effort;
+  const std::uint64_t work = limits.effort * limits.work_per_effort;
   Budget budget(work);
   Allowed allowed = allowed_by(Model::ptx, test, unrolled, budget);
   const Allowed sequential = allowed_by(Model::sequential, test, unrolled, budget);

@@ -10,6 +10,7 @@ namespace uvasim::litmus {
 struct Limits {
   unsigned repeats = 2;  // of a loop that neither just waits nor counts
   unsigned effort = 1;   // a second or two each
+  std::uint64_t work_per_effort = 400'000'000;
 };
 
 struct Outcome {

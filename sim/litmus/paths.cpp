@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t longest_path = 2'000;  // instructions
 constexpr std::size_t most_forks = 20'000;
+constexpr std::size_t most_terms = 4'000'000;  // of all paths, which are kept in memory
 
 using RegisterSet = std::set<std::size_t>;
 
@@ -62,13 +63,16 @@ class Unroller {
     waiting_.push_back({PathBuilder(test, thread)});
   }
 
-  void add_paths_to(Unrolled& unrolled) {
+  void add_paths_to(Unrolled& unrolled, std::size_t& terms) {
     std::vector<Path>& paths = unrolled.threads.emplace_back();
     for (std::size_t forks = 0; !waiting_.empty(); ++forks) {
-      if (forks > most_forks) throw TooLarge(thread_.name + " can branch in too many ways");
+      if (forks > most_forks || terms > most_terms) {
+        throw TooLarge(thread_.name + " can branch in too many ways");
+      }
       Walk walk = std::move(waiting_.back());
       waiting_.pop_back();
       if (reaches_end(walk)) paths.push_back(walk.builder.path());
+      terms += walk.builder.path().terms.size();
     }
     std::stable_sort(paths.begin(), paths.end(), [](const Path& a, const Path& b) {
       return a.events.size() < b.events.size();
@@ -154,8 +158,9 @@ class Unroller {
 
 Unrolled unroll(const Test& test, unsigned most_repeats) {
   Unrolled unrolled;
+  std::size_t terms = 0;
   for (std::size_t thread = 0; thread < test.threads.size(); ++thread) {
-    Unroller(test, thread, most_repeats).add_paths_to(unrolled);
+    Unroller(test, thread, most_repeats).add_paths_to(unrolled, terms);
   }
   return unrolled;
 }

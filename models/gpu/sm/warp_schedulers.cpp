@@ -161,8 +161,12 @@ inline void WarpSchedulers::prepare(ResidentWarp& warp) {
 }
 
 bool WarpSchedulers::start_run(ResidentWarp& warp) {
-  while (sm_.may_run(warp)) {
-    const TimedRun run = warp.source->next_run();
+  // An endless loop may have no operations, and must still take time for the watchdog to end it.
+  constexpr unsigned most_empty_runs = 64;
+  static constexpr simt::TimingOp branch{OpClass::branch};
+  for (unsigned empty_runs = 0; sm_.may_run(warp); ++empty_runs) {
+    const TimedRun run =
+        empty_runs < most_empty_runs ? warp.source->next_run() : TimedRun{{&branch, 1}};
     if (run.stop == simt::Stop::fault || (run.ops.empty() && run.stop != simt::Stop::branch)) {
       sm_.halt(warp, run.stop);
       return false;

@@ -25,6 +25,7 @@ References references_of(const Function& function);
 /// By block, the values that a thread may yet read. Being a thread's, this holds however a warp
 /// diverges, as long as each lane of a register stays that lane's own.
 struct Liveness {
+  /// Throws an InputError, without a place, if they would take too much memory.
   Liveness(const FlowGraph& graph, const References& references, std::size_t value_count);
 
   std::vector<std::vector<std::uint32_t>> on_entry;

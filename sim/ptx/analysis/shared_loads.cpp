@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "sim/ptx/analysis/memory_order.hpp"
@@ -110,7 +111,8 @@ std::vector<std::size_t> find_group(const BasicBlock& block,
   return {};
 }
 
-void merge(BasicBlock& block, std::size_t first, std::vector<std::size_t> group) {
+/// Closes the gaps from the front, which is near, and returns where the wide load then is.
+std::size_t merge(BasicBlock& block, std::size_t first, std::vector<std::size_t> group) {
   Operation wide = block[first];
   wide.offset = block[group.front()].offset;
   wide.mode.vector = static_cast<std::uint8_t>(group.size());
@@ -122,9 +124,19 @@ void merge(BasicBlock& block, std::size_t first, std::vector<std::size_t> group)
   }
   block[first] = std::move(wide);
   std::ranges::sort(group);
-  for (; group.size() > 1; group.pop_back()) {
-    block.erase(block.begin() + static_cast<std::ptrdiff_t>(group.back()));
+  for (const std::size_t gap : std::span(group).subspan(1)) {
+    std::shift_right(&block[first++], &block[gap] + 1, 1);
   }
+  return first;
+}
+
+std::size_t widen(BasicBlock& block, std::size_t first, const Alignments& alignments) {
+  const std::vector<std::size_t> companions = find_companions(block, first);
+  for (const unsigned bytes : {16U, 8U}) {
+    std::vector<std::size_t> group = find_group(block, companions, bytes, alignments);
+    if (group.size() >= 2) return merge(block, first, std::move(group));
+  }
+  return first;
 }
 
 }  // namespace
@@ -132,16 +144,13 @@ void merge(BasicBlock& block, std::size_t first, std::vector<std::size_t> group)
 void merge_shared_loads(Function& function) {
   const Alignments alignments(function);
   for (BasicBlock& block : function.blocks) {
+    BasicBlock merged;
+    merged.reserve(block.size());
     for (std::size_t first = 0; first < block.size(); ++first) {
-      if (!is_mergeable(block[first])) continue;
-      const std::vector<std::size_t> companions = find_companions(block, first);
-      for (const unsigned bytes : {16U, 8U}) {
-        std::vector<std::size_t> group = find_group(block, companions, bytes, alignments);
-        if (group.size() < 2) continue;
-        merge(block, first, std::move(group));
-        break;
-      }
+      if (is_mergeable(block[first])) first = widen(block, first, alignments);
+      merged.push_back(std::move(block[first]));
     }
+    block = std::move(merged);
   }
 }
 

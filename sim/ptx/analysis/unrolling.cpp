@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::int64_t rounds_in_one = 4;
 constexpr std::size_t longest_unrolled = 28;
+constexpr std::size_t longest_with_moves = 1024;  // the renaming is quadratic
 
 const Operation* only_writer_in(const BasicBlock& block, const Operand& operand) {
   const Operation* found = nullptr;
@@ -94,7 +95,7 @@ bool may_unroll(const BasicBlock& loop) {
     }
     if (cost != Cost::move) ++length;
   }
-  return length <= longest_unrolled;
+  return length <= longest_unrolled && loop.size() <= longest_with_moves;
 }
 
 class Unroller {

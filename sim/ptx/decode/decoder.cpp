@@ -14,6 +14,9 @@
 namespace uvasim::ptx {
 namespace {
 
+/// Every brx.idx has a copy of its list.
+constexpr std::size_t max_branch_targets = 1 << 22;
+
 /// The manual requires a rounding wherever a conversion can lose precision, and nowhere else.
 void check_conversion(const Operation& cvt, const syntax::Statement& statement,
                       const Source& source) {
@@ -104,6 +107,7 @@ std::vector<Operation> decode_statements(const syntax::Function& syntax, Names& 
 
   std::vector<std::uint32_t> starts;  // by statement
   std::vector<std::size_t> branches;
+  std::size_t targets = 0;
   for (const syntax::Statement& statement : syntax.statements) {
     starts.push_back(static_cast<std::uint32_t>(operations.size()));
     try {
@@ -113,6 +117,11 @@ std::vector<Operation> decode_statements(const syntax::Function& syntax, Names& 
       }
       Operation operation = decode_statement(statement, mnemonics.at(statement.opcode), names);
       if (!operation.targets.empty()) branches.push_back(operations.size());
+      if (targets += operation.targets.size(); targets > max_branch_targets) {
+        names.source().fail(statement.position,
+                            fmt::format("a function's branches have at most {} targets in all",
+                                        max_branch_targets));
+      }
       if (operation.opcode->expand == nullptr) {
         const bool fails = operation.callee && !operation.guard &&
                            names.module().functions[*operation.callee].name == assertion_function;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t max_constant_bytes = 64 * KiB;
 constexpr std::uint64_t max_initialised_bytes = 1 * GiB;
+constexpr std::uint64_t max_image_bytes = 256 * TiB;  // all the virtual addresses
 
 class ModuleLayouter {
  public:
@@ -69,6 +70,9 @@ class ModuleLayouter {
     }
     if (!variable.initializers.empty() && image.bytes > max_initialised_bytes) {
       source_.fail(variable.position, "the variables with initial values take more than 1 GiB");
+    }
+    if (image.bytes > max_image_bytes) {
+      source_.fail(variable.position, "the .global variables take more than 256 TiB");
     }
     layout_.places[&variable] = offset;
     image.variables.push_back({std::string(variable.name),

@@ -80,7 +80,9 @@ void Names::describe_signature() {
 
 const syntax::Symbol* Names::find(std::string_view name, std::uint32_t scope,
                                   std::uint32_t& number) const {
-  const std::size_t first_digit = name.find_last_not_of("0123456789") + 1;
+  constexpr std::size_t most_digits = 10;
+  const std::size_t first_digit = std::max(name.find_last_not_of("0123456789") + 1,
+                                           name.size() - std::min(name.size(), most_digits));
   for (;; scope = syntax_.scopes[scope].parent) {
     const syntax::Scope& names = syntax_.scopes[scope];
     number = 0;

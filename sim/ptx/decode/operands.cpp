@@ -178,7 +178,8 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
   if (operand.kind != Written::name) {
     fail(operand, expected.is_result ? "expected a register" : "expected a register or a value");
   }
-  if (operand.negated && (expected.is_result || expected.type != Type::pred)) {
+  const bool may_negate = expected.type == Type::pred || operation_.is("vmad");
+  if (operand.negated && (expected.is_result || !may_negate)) {
     fail(operand, "only a predicate that is read can be negated");
   }
   if (operand.name == "_" && expected.is_result) return names_.new_register(width);
@@ -190,7 +191,12 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
     fail(operand, "a register cannot have an offset here");
   if (meaning.kind == Meaning::Kind::reg) return decode_register(operand, meaning, expected);
   if (expected.is_result) fail(operand, fmt::format("'{}' cannot be written", operand.name));
-  if (meaning.kind == Meaning::Kind::fixed) return Operand::immediate(meaning.index, width);
+  if (operand.negated && expected.type != Type::pred) {
+    fail(operand, "only a register can be negated");
+  }
+  if (meaning.kind == Meaning::Kind::fixed) {
+    return Operand::immediate(meaning.index ^ (operand.negated ? 1U : 0U), width);
+  }
   if (is_float(expected.type) || expected.type == Type::pred) {
     fail(operand, fmt::format("'{}' is not a .{} value", operand.name, name_of(expected.type)));
   }

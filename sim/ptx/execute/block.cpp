@@ -8,6 +8,7 @@
 
 #include "sim/base/units.hpp"
 #include "sim/ptx/execute/launch_values.hpp"
+#include "sim/ptx/library/printouts.hpp"
 
 namespace uvasim::ptx {
 namespace {
@@ -37,7 +38,8 @@ Block::Block(const Launch& launch) : launch_(&launch) {
       (values_->reserved_shared_offset() + program.reserved_shared_bytes) / sizeof(Slot);
   shared_.resize(std::max<std::size_t>(slots, 1));
   memory_ = {std::as_writable_bytes(std::span(shared_).first(slots)), values_->constants(),
-             values_->parameters(), launch.services};
+             values_->parameters(), launch.services,
+             std::make_shared<Printouts>(Printouts{values_.get()})};
 
   const std::uint64_t count = ceil_div(launch.block.volume(), simt::warp_size);
   warps_.reserve(count);

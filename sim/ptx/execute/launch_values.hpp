@@ -27,8 +27,10 @@ class LaunchValues {
   /// Where the kernel's own shared memory ends.
   std::uint64_t reserved_shared_offset() const;
 
-  /// Counts the host's memory for registers and stacks, and says whether it is still within bounds.
+  /// Counts the host's memory for registers, stacks and unfinished printing, and says whether it is
+  /// still within bounds.
   bool charge(std::uint64_t bytes);
+  void refund(std::uint64_t bytes) { charged_ -= bytes; }
 
  private:
   std::uint64_t value_of(const Operand& operand) const;

@@ -3,20 +3,14 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <map>
 
 #include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/device_services.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
-#include "sim/ptx/library/printout.hpp"
+#include "sim/ptx/library/printouts.hpp"
 
 namespace uvasim::ptx {
-
-struct Printouts {
-  std::map<u64, Printout> by_thread;
-};
-
 namespace library {
 namespace {
 
@@ -34,13 +28,20 @@ struct Call {
   }
   DeviceServices* services() const { return context.memory->services; }
 
-  Printout& printout() const {
-    std::shared_ptr<Printouts>& all = context.memory->printouts;
-    if (!all) all = std::make_shared<Printouts>();
-    return all->by_thread[read_lane(context, step.lists->sources[0], lane) * warp_size + lane];
-  }
+  u64 thread() const { return read_lane(context, step.lists->sources[0], lane) * warp_size + lane; }
+  Printouts& printouts() const { return *context.memory->printouts; }
+  Printout& printout() const { return printouts().by_thread[thread()].text; }
+
   void give_wanted() const {
-    const std::optional<u64> address = printout().wanted();
+    Printouts::Entry& entry = printouts().by_thread[thread()];
+    if (!printouts().charge(entry)) {
+      throw WarpFault{FaultKind::out_of_memory,
+                      {},
+                      step.index,
+                      lane,
+                      "the resident threads and what they are printing need more than 2 GiB"};
+    }
+    const std::optional<u64> address = entry.text.wanted();
     give(address.value_or(0));
     give(address ? 1 : 0, 1);
   }
@@ -64,6 +65,7 @@ void take_byte(const Call& call) {
 void finish_printf(const Call& call) {
   if (call.services() != nullptr) call.services()->print(call.printout().formatted());
   call.give(static_cast<u64>(call.printout().argument_count()));
+  call.printouts().erase(call.thread());
 }
 
 void finish_assertion(const Instruction& step, Context& context, LaneMask lanes) {

@@ -81,6 +81,7 @@ void Printout::take(char byte) {
     piece.most = piece.bytes.size();
   } else {
     piece.bytes += byte;
+    ++taken_;
   }
   move_on();
 }

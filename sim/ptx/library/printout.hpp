@@ -19,6 +19,11 @@ class Printout {
   std::optional<std::uint64_t> wanted() const;
   void take(char byte);
 
+  /// Roughly, of the host's memory.
+  std::size_t held_bytes() const {
+    return taken_ + pieces_.size() * sizeof(Piece) + fields_.size() * sizeof(Field);
+  }
+
   /// These are for when nothing more is wanted.
   const std::string& string(std::size_t index) const { return pieces_[index].bytes; }
   std::string formatted() const;
@@ -59,6 +64,7 @@ class Printout {
 
   std::vector<Piece> pieces_;
   std::size_t next_ = 0;
+  std::size_t taken_ = 0;
   Stage stage_ = Stage::strings;
   std::uint64_t next_argument_ = 0;
   int argument_count_ = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "sim/base/units.hpp"
 #include "sim/ptx/analysis/passes.hpp"
@@ -25,10 +26,12 @@ std::vector<std::uint32_t> reachable_functions(DecodedModule& module, std::uint3
     seen[index] = true;
   };
   reach(kernel);
+  bool follows_pointers = false;
   for (std::size_t next = 0; next < reached.size();) {
     module.function(reached[next++]).for_each_operation([&](const Operation& operation) {
       if (operation.effect != Effect::call) return;
       if (operation.callee) return reach(*operation.callee);
+      if (std::exchange(follows_pointers, true)) return;
       for (std::uint32_t index = 0; index < seen.size(); ++index) {
         const syntax::Function& target = module.tree.functions[index];
         if (module.layout.address_taken[index] && target.is_defined && !target.is_kernel)
@@ -169,7 +172,7 @@ Kernel link_kernel(DecodedModule& module, std::uint32_t index) {
     describe_kernel(entry, module.source, kernel);
     add_program(module, index, kernel);
   } catch (const InputError& error) {
-    kernel.unsupported = error;
+    kernel.unsupported = error.where().file ? error : InputError(kernel.where, error.message());
   }
   return kernel;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "sim/ptx/decode/expansion.hpp"
@@ -25,8 +26,10 @@ struct Plan {
   Kind kind = Kind::add;
   Second second = Second::merge;
   u8 parts = 1;
-  u8 scale = 0;  // vmad's shift
-  std::array<u8, 4> padding{};
+  u8 scale = 0;  // these three are vmad's
+  bool negates_product = false;
+  bool negates_addend = false;
+  std::array<u8, 2> padding{};
 };
 
 using Wide = __int128_t;
@@ -93,11 +96,14 @@ u32 on_one(const Plan& plan, const Mode& mode, const Operands& in) {
   const s64 b = field(in.b, in.of_b[0], in.of_b.bits(), mode.third_type);
   Wide value = combine(plan.kind, mode, a, b);
   if (plan.kind == Kind::mad) {
-    const bool has_sign = is_signed(mode.source_type) || is_signed(mode.third_type);
+    const bool factor_has_sign = is_signed(mode.source_type) || is_signed(mode.third_type);
+    const bool has_sign = factor_has_sign || plan.negates_product || plan.negates_addend;
     // On an H100, one signed word makes the other signed too.
-    if (has_sign) value = Wide{static_cast<s32>(a)} * static_cast<s32>(b);
+    if (factor_has_sign) value = Wide{static_cast<s32>(a)} * static_cast<s32>(b);
+    const s64 c = field(in.c, 0, 32, has_sign ? Type::s32 : Type::u32);
     const int one = mode.variant == 0 ? 1 : 0;
-    value = (value + field(in.c, 0, 32, has_sign ? Type::s32 : Type::u32) + one) >> plan.scale;
+    value = (plan.negates_product ? -value : value) + (plan.negates_addend ? -c : c) + one;
+    value >>= plan.scale;
     return static_cast<u32>(mode.saturate ? saturated(value, 32, has_sign) : value);
   }
   if (mode.saturate) value = saturated(value, in.of_result.bits(), is_signed(mode.type));
@@ -142,6 +148,17 @@ void execute(const Instruction& instruction, Context& context, LaneMask lanes) {
 
 constexpr Opcode step{"video", "", "", "", Cost::bit_field, rare_handler<execute>};
 
+void take_negations(Operation& written, Plan& plan, const Expansion& code) {
+  const auto take = [&](std::size_t index) {
+    return std::exchange(written.sources[index].negated, false);
+  };
+  plan.negates_product = take(0) != take(1);
+  plan.negates_addend = take(2);
+  if (int{plan.negates_product} + int{plan.negates_addend} + int{written.has("po")} > 1) {
+    code.fail("vmad takes at most one of a negated product, a negated addend and .po");
+  }
+}
+
 void expand(Operation written, Expansion& code) {
   std::string_view name = written.opcode->name;
   Plan plan{.second = written.has("add")   ? Second::add
@@ -156,6 +173,7 @@ void expand(Operation written, Expansion& code) {
     name.remove_suffix(1);
   }
   plan.kind = static_cast<Kind>(std::ranges::find(kind_names, name) - kind_names.begin());
+  if (plan.kind == Kind::mad) take_negations(written, plan, code);
   Operation& operation = code.add(step, written.results, written.sources);
   operation.offset = std::bit_cast<u64>(plan);
   if (plan.kind != Kind::set) return;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <span>
 
+#include "sim/base/units.hpp"
 #include "sim/ptx/syntax/expression.hpp"
 
 namespace uvasim::ptx::syntax {
@@ -13,6 +14,8 @@ namespace {
 
 constexpr std::uint64_t max_elements = std::uint64_t{1} << 36;
 constexpr std::size_t max_dimensions = 16;
+/// Each resident block holds the padding before its dynamic shared memory.
+constexpr std::uint32_t max_shared_alignment = 64 * KiB;
 
 std::uint32_t parse_alignment(Lexer& lexer) {
   const Position position = lexer.peek().position;
@@ -59,6 +62,9 @@ Declaration parse_specifiers(Lexer& lexer) {
   parse_qualifiers();
   if (declaration.type == Type::pred && declaration.space != StateSpace::reg) {
     lexer.fail(type_position, "a predicate must be in a register");
+  }
+  if (declaration.space == StateSpace::shared && declaration.alignment > max_shared_alignment) {
+    lexer.fail(type_position, "a .shared variable can be aligned to at most 64 KiB");
   }
   if (declaration.type == Type::b128 && declaration.space == StateSpace::reg) {
     declaration.type = Type::b64;

@@ -140,7 +140,7 @@ class FunctionParser {
     statement.position = word.position;
     while (!lexer_.accept(";")) {
       if (!statement.operands.empty() && !lexer_.accept(",")) lexer_.fail_expecting("',' or ';'");
-      statement.operands.push_back(parse_operand(word.text.starts_with("call")));
+      statement.operands.push_back(parse_operand(word.text));
     }
     function_.statements.push_back(std::move(statement));
   }
@@ -202,10 +202,22 @@ class FunctionParser {
     return address;
   }
 
-  Operand parse_operand(bool in_call) {
+  /// Only vmad negates a register.
+  Operand parse_signed() {
+    Lexer ahead = lexer_;
+    if (lexer_.at("!")) lexer_.fail_expecting("a register or a value");
+    if (!ahead.accept("-") || !at_name(ahead)) return parse_scalar();
+    lexer_.take();
+    Operand operand = parse_name(lexer_);
+    operand.negated = true;
+    return operand;
+  }
+
+  Operand parse_operand(std::string_view opcode) {
     const Position position = lexer_.peek().position;
+    if (opcode.starts_with("vmad.")) return parse_signed();
     if (lexer_.accept("[")) return parse_address();
-    if (in_call && lexer_.accept("(")) {
+    if (opcode.starts_with("call") && lexer_.accept("(")) {
       return {.kind = Operand::Kind::list, .position = position, .parts = parse_scalars(")")};
     }
     Operand value = parse_value();

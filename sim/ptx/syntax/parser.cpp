@@ -74,6 +74,12 @@ class ModuleParser {
       lexer_.fail(original.position, fmt::format("unknown function '{}'", original.text));
     }
     const std::uint32_t index = found->second;
+    if (const auto earlier = module_.function_index.find(alias.text);
+        earlier != module_.function_index.end() &&
+        module_.functions[earlier->second].name == alias.text &&
+        module_.functions[earlier->second].is_defined) {
+      fail_on_duplicate(alias.text, alias.position);
+    }
     module_.function_index[alias.text] = index;
   }
 

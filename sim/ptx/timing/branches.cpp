@@ -9,6 +9,7 @@ namespace {
 bool is_bypassed_jump(const Function& function, std::uint32_t block) {
   const Operation& jump = function.blocks[block].front();
   if (block == 0 || jump.effect != Effect::branch || jump.guard) return false;
+  if (jump.targets[0] == block) return false;  // an endless loop
   const Operation& before = function.blocks[block - 1].back();
   return before.effect == Effect::branch && before.guard && before.targets[0] == block + 1;
 }

@@ -174,6 +174,9 @@ TEST_CASE("a test that is too large is refused") {
       {{"L: add r0, r0, 1; bne r0, 0, L"}, "P0 runs more than"},
       {{"L: st x, 1; add r0, r0, 1; blt r0, 99, L"}, "P0 alone makes more than 64"},
       {Columns(2, "L: ld r0, x; beq r0, 0, M; M: add r1, r1, 1; blt r1, 30, L"), "too many ways"},
+      {{"L: ld r0, x; beq r0, 0, M; M: add r1, r1, 1; blt r1, 13, L; "
+        "N: add r0, r0, r0; add r2, r2, 1; blt r2, 400, N"},
+       "too many ways"},
   }));
   CHECK_THROWS_WITH(analyse(test_of(columns, "")), Catch::Contains(reason));
   CHECK_THROWS_WITH(analyse(test_of({"st x, 1"}, ""), {.effort = 0}), Catch::Contains("--effort"));

@@ -1,26 +1,24 @@
-// Any bytes must give records that can be replayed, or an InputError. A case that is named after a
-// format is read as that; any other is detected.
+// Any bytes must give records that can be replayed. Those that show no format are read as each.
+
+#include "tools/fuzz/harness.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "sim/base/embedded_files.hpp"
 #include "sim/trace/accesses/warp_records.hpp"
 #include "sim/trace/read_through.hpp"
 
-std::span<const uvasim::EmbeddedFile> uvasim::embedded_files() { return {}; }
-
-namespace uvasim::trace::fuzz {
+namespace uvasim::fuzz {
 namespace {
 
-void insist(bool holds) {
-  if (!holds) std::abort();
-}
+using namespace trace;
 
 void insist_on_region(const Script& script, std::uint64_t address) {
-  insist(std::any_of(script.regions.begin(), script.regions.end(), [=](const Region& region) {
-    return region.pages.first <= address / page_bytes && address / page_bytes < region.pages.end;
-  }));
+  insist(std::any_of(script.regions.begin(), script.regions.end(),
+                     [=](const Region& region) {
+                       return region.pages.first <= address / page_bytes &&
+                              address / page_bytes < region.pages.end;
+                     }),
+         "each access is to a region");
 }
 
 /// What the replay relies on.
@@ -35,13 +33,14 @@ void check_chunk(const Script& script, const Phase& phase, const Chunk& chunk) {
     }
     return;
   }
-  insist(chunk.warp * simt::warp_size < phase.block_threads);
+  insist(chunk.warp * simt::warp_size < phase.block_threads, "a warp is in its block");
   WarpRecord record;
   for (int count = 0; count < most_checked && cursor.next(record); ++count) {
     const Instruction& instruction = script.instructions.at(record.instruction);
-    insist(instruction.op.write + instruction.further_results < Instruction::register_count);
+    insist(instruction.op.write + instruction.further_results < Instruction::register_count,
+           "the registers exist");
     simt::for_each_bit(record.space == simt::Space::global ? record.accessing : 0, [&](auto lane) {
-      insist(record.addresses[lane] % instruction.lane_bytes == 0);
+      insist(record.addresses[lane] % instruction.lane_bytes == 0, "lanes are aligned");
       insist_on_region(script, record.addresses[lane]);
     });
   }
@@ -62,28 +61,22 @@ void read_as(Source& source, Format format, Selection selection) {
   }
 }
 
-void try_bytes(std::string_view bytes) {
-  const char* name = std::getenv("FUZZ_CASE");
-  const auto* named = std::find(format_names.begin(), format_names.end(), name ? name : "");
-  Source source(Source::InMemory{"fuzz/input", bytes});
-  std::optional<Format> format;
-  try {
-    Input input(source);
-    format = detect_format(input);
-  } catch (const InputError&) {
-  }
-  if (named != format_names.end()) format = static_cast<Format>(named - format_names.begin());
-  try {
-    if (format) read_as(source, *format, bytes.size() % 8 == 1 ? Selection{1, 2} : Selection{});
-  } catch (const InputError&) {
-  }
-}
-
 }  // namespace
-}  // namespace uvasim::trace::fuzz
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  uvasim::trace::fuzz::try_bytes({reinterpret_cast<const char*>(data), size});
-  return 0;
+void try_bytes(std::string_view bytes) {
+  Source source(Source::InMemory{"fuzz/input", bytes});
+  Input input(source);
+  const Selection selection = bytes.size() % 8 == 1 ? Selection{1, 2} : Selection{};
+  if (const std::optional<Format> format = detect_format(input)) {
+    return read_as(source, *format, selection);
+  }
+  for (std::size_t format = 0; format < format_names.size(); ++format) {
+    try {
+      read_as(source, static_cast<Format>(format), selection);
+    } catch (const InputError& error) {
+      insist(error.where().file != nullptr, "an error has a place");
+    }
+  }
 }
+
+}  // namespace uvasim::fuzz
