@@ -87,8 +87,8 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   std::optional<runtime::ProgramRunner> program;
   const int output = options.lends_standard_output ? STDOUT_FILENO : STDERR_FILENO;
   if (scenario.program) {
-    program.emplace(Context(environment, driver.hardware.cpu.node_name), *scenario.program, driver,
-                    result, runtime::ProgramRunner::Terminal{output, options.before_program_turn});
+    program.emplace(*scenario.program, driver, result,
+                    runtime::ProgramRunner::Terminal{output, options.before_program_turn});
   }
   for (driver::Process& process : driver.processes) {
     process.launcher.output = [output](const std::string& text, bool is_error) {

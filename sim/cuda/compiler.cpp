@@ -11,6 +11,7 @@
 #include "sim/base/embedded_files.hpp"
 #include "sim/base/files.hpp"
 #include "sim/base/input_watcher.hpp"
+#include "sim/base/interruption.hpp"
 #include "sim/cuda/compiler_messages.hpp"
 #include "sim/cuda/dependencies.hpp"
 #include "sim/cuda/process.hpp"
@@ -73,6 +74,8 @@ std::vector<std::string> clang_arguments() {
   return {// Optimised PTX 7.0, with line information.
           "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_80", "-Xclang", "-target-feature",
           "-Xclang", "+ptx70", "-S", "-O3", "-std=c++17", "-gline-tables-only",
+          // A kernel means the same on Arm, whose own char is unsigned.
+          "-fsigned-char",
           // Errors only, a line each.
           "-w", "-fno-caret-diagnostics", "-fno-color-diagnostics", "-fno-crash-diagnostics",
           // Our prelude, whether or not a toolkit is installed.
@@ -159,6 +162,7 @@ void note_headers(const std::string& rule, const SourceFile& source) {
 std::string compile_with(const std::filesystem::path& compiler, const SourceFile& source,
                          const SourceLocation& named_at) {
   const bool is_nvcc = compiler.filename().string().find("nvcc") != std::string::npos;
+  const InterruptionGuard guard;
   const TemporaryFolder folder;
   folder.write(module_copy, source.text);
   std::filesystem::create_directory_symlink(std::filesystem::absolute(source.name).parent_path(),
@@ -168,7 +172,7 @@ std::string compile_with(const std::filesystem::path& compiler, const SourceFile
   std::vector<std::string> arguments = is_nvcc ? nvcc_arguments() : clang_arguments();
   arguments.insert(arguments.end(),
                    {"-I", module_folder, "-MD", "-MF", rule_file, "-o", ptx_file, module_copy});
-  const ProgramOutcome outcome = run_program(compiler, arguments, folder.path());
+  const ProgramOutcome outcome = folder.run(compiler, arguments);
   const std::string ptx = folder.read(ptx_file);
   if (outcome.status != 0 || ptx.empty())
     throw explain_failure(compiler, outcome, source, named_at);

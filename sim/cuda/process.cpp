@@ -10,6 +10,10 @@
 #include <fstream>
 #include <sstream>
 #include <system_error>
+#include <thread>
+
+#include "sim/base/interruption.hpp"
+#include "sim/base/memory_file.hpp"
 
 namespace uvasim::cuda {
 namespace {
@@ -22,6 +26,51 @@ bool is_program(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
+
+std::vector<char*> argv_of(std::vector<std::string>& words) {
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  return argv;
+}
+
+/// A program that was started, and what it prints.
+class Spawned {
+ public:
+  Spawned(const std::filesystem::path& program, std::vector<std::string> arguments,
+          const std::filesystem::path& folder, char** environment, short flags) {
+    arguments.insert(arguments.begin(), program);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output_.descriptor(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors_.descriptor(), STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, flags);
+    const int error = posix_spawn(&id_, program.c_str(), &actions, &attributes,
+                                  argv_of(arguments).data(), environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) throw_host_error(error, "cannot start " + program.string());
+  }
+
+  pid_t id() const { return id_; }
+
+  /// Nothing if it still runs, and the `options` of waitpid say not to wait.
+  std::optional<ProgramOutcome> outcome(int options) const {
+    int status = 0;
+    const auto ended = TEMP_FAILURE_RETRY(waitpid(id_, &status, options));
+    if (or_throw(ended, "cannot wait for a program") == 0) return std::nullopt;
+    return ProgramOutcome{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                          output_.read(), errors_.read()};
+  }
+
+ private:
+  MemoryFile output_;
+  MemoryFile errors_;
+  pid_t id_ = 0;
+};
 
 }  // namespace
 
@@ -70,32 +119,24 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 
 ProgramOutcome run_program(const std::filesystem::path& program, std::vector<std::string> arguments,
                            const std::filesystem::path& folder) {
-  arguments.insert(arguments.begin(), program);
-  std::vector<char*> argv(arguments.size() + 1);
-  for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
+  return *Spawned(program, std::move(arguments), folder, environ, 0).outcome(0);
+}
 
-  const TemporaryFolder streams;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const auto capture = [&](int descriptor, const char* name) {
-    posix_spawn_file_actions_addopen(&actions, descriptor, (streams.path() / name).c_str(),
-                                     O_WRONLY | O_CREAT, 0600);
-  };
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  capture(STDOUT_FILENO, "output");
-  capture(STDERR_FILENO, "errors");
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  pid_t child = 0;
-  const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw_host_error(error, "cannot start " + program.string());
-
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) throw_host_error(errno, "cannot wait for " + program.string());
+ProgramOutcome TemporaryFolder::run(const std::filesystem::path& program,
+                                    std::vector<std::string> arguments) const {
+  std::string here = "TMPDIR=.";
+  std::vector<char*> environment{here.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("TMPDIR=")) environment.push_back(*variable);
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams.read("output"),
-          streams.read("errors")};
+  environment.push_back(nullptr);
+
+  const Spawned group(program, std::move(arguments), path_, environment.data(),
+                      POSIX_SPAWN_SETPGROUP);
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (is_interrupted()) kill(-group.id(), SIGKILL);
+    if (std::optional<ProgramOutcome> outcome = group.outcome(WNOHANG)) return std::move(*outcome);
+  }
 }
 
 }  // namespace uvasim::cuda

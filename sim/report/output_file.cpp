@@ -10,6 +10,8 @@
 #include <iostream>
 #include <system_error>
 
+#include "sim/base/interruption.hpp"
+
 namespace uvasim::report {
 namespace {
 
@@ -43,6 +45,12 @@ mode_t mode_for(const fs::path& path) {
 
 }  // namespace
 
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path whole = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : whole;
+}
+
 OutputFile::OutputFile(std::string path, SourceLocation named_at)
     : name_(std::move(path)), named_at_(std::move(named_at)), target_(name_) {
   if (name_.empty()) fail("the name is empty");
@@ -50,7 +58,9 @@ OutputFile::OutputFile(std::string path, SourceLocation named_at)
   kind_ = follow_links();
   const bool exists = access(target_.c_str(), F_OK) == 0;
   fail_unless(exists ? access(target_.c_str(), W_OK) == 0 : errno == ENOENT);
-  if (kind_ == Kind::file) unlink(make_temporary().c_str());
+  if (kind_ != Kind::file) return;
+  const InterruptionGuard guard;
+  unlink(make_temporary().c_str());
 }
 
 bool OutputFile::is_temporary(const fs::path& path) {
@@ -72,7 +82,9 @@ void OutputFile::write(const std::function<void(std::ostream&)>& contents) const
   if (kind_ == Kind::stream) stream.open(target_, std::ios::app);
   std::ostream& out = kind_ == Kind::stream ? stream : std::cout;
   contents(out);
-  fail_unless(out.flush().good() || errno == EPIPE);
+  const bool is_written = out.flush().good();
+  out.clear();  // or else the next write would fail without a reason
+  fail_unless(is_written || errno == EPIPE);
 }
 
 void OutputFile::fail(std::string_view reason) const {
@@ -104,7 +116,9 @@ fs::path OutputFile::make_temporary() const {
 }
 
 void OutputFile::replace_file(const std::function<void(std::ostream&)>& contents) const {
+  const InterruptionGuard guard;
   const fs::path temporary = make_temporary();
+  guard.end_at_once([temporary](const siginfo_t& /*signal*/) { unlink(temporary.c_str()); });
   try {
     std::ofstream out(temporary, std::ios::binary);
     contents(out);

@@ -9,8 +9,8 @@
 
 namespace uvasim::report {
 
-/// A place for a report. A file is replaced whole or not at all, and a symbolic link is followed.
-/// Pipes, devices and standard output ("-") are written straight through.
+/// A place for a report. A file is replaced whole or not at all, even after Ctrl-C, and a symbolic
+/// link is followed. Pipes, devices and standard output ("-") are written straight through.
 class OutputFile {
  public:
   /// Throws an InputError at `named_at` if the path cannot be written, so that no run is wasted.
@@ -19,6 +19,7 @@ class OutputFile {
   /// Whether a file is one that was being written, as a process that was killed leaves behind.
   static bool is_temporary(const std::filesystem::path& path);
 
+  const std::string& name() const { return name_; }
   bool is_standard_output() const { return kind_ == Kind::standard_output; }
 
   /// Throws an InputError if this would overwrite the file `input`.
@@ -41,5 +42,8 @@ class OutputFile {
   std::filesystem::path target_;
   Kind kind_ = Kind::standard_output;
 };
+
+/// Absolute and without symbolic links, as far as it exists.
+std::filesystem::path resolved(const std::filesystem::path& path);
 
 }  // namespace uvasim::report

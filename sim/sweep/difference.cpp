@@ -1,8 +1,8 @@
 #include "sim/sweep/difference.hpp"
 
-#include <cmath>
 #include <ostream>
 
+#include "sim/report/json_values.hpp"
 #include "sim/sweep/store/json_file.hpp"
 
 namespace uvasim::sweep {
@@ -43,10 +43,7 @@ std::map<std::string, double> durations_of(const StoredResult& result) {
 
 json plain(const std::string& text) { return text; }
 
-json plain(double number) {
-  const bool is_whole = std::abs(number) < 0x1p53 && number == std::trunc(number);
-  return is_whole ? json(static_cast<std::int64_t>(number)) : json(number);
-}
+json plain(double number) { return report::whole_if_exact<json>(number); }
 
 json plain(const StoredResult::Setting& setting) {
   return std::visit([](const auto& value) { return json(value); }, setting);

@@ -74,11 +74,9 @@ class LimitCheck : public AddOn, driver::Observer {
   std::vector<UpperLimit> limits_;
 };
 
-std::unique_ptr<AddOn> make_limit_check(const Arguments& arguments,
-                                        const scenario::Scenario& /*scenario*/) {
+std::unique_ptr<AddOn> make_limit_check(const Arguments& arguments) {
   std::vector<UpperLimit> limits;
-  for (const auto& [name, word] : arguments.options) {
-    if (name != at_most_option.name) continue;
+  for (const Word& word : arguments.all(at_most_option)) {
     limits.push_back(read_upper_limit(word));
     if (arguments.has(functional_option) && limits.back().name.ends_with("_ns")) {
       throw InputError(word.where, "a functional run takes no time, so this would always hold");

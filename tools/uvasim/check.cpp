@@ -5,6 +5,7 @@
 #include "sim/report/terminal_text.hpp"
 #include "sim/scenario/traces.hpp"
 #include "tools/uvasim/common.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace {
@@ -20,8 +21,9 @@ ExitStatus check_scenario(const Arguments& arguments) {
                                        report::count_of(scenario.buffers.size(), "buffer"),
                                        report::count_of(scenario.step_count, "step"),
                                        scenario.platform.name, scenario.design);
-  outputs.write(report::printable(text) + "\n",
-                [&](std::ostream& out) { report::write_config_json(out, scenario.config); });
+  outputs.write(
+      report::printable(text) + "\n",
+      {{json_option, [&](std::ostream& out) { report::write_config_json(out, scenario.config); }}});
   return ExitStatus::done;
 }
 

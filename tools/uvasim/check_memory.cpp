@@ -18,7 +18,7 @@ class MemoryCheck final : public AddOn {
 
 std::vector<Option> options() { return {option}; }
 
-std::unique_ptr<AddOn> make(const Arguments& arguments, const scenario::Scenario& /*scenario*/) {
+std::unique_ptr<AddOn> make(const Arguments& arguments) {
   return arguments.has(option) ? std::make_unique<MemoryCheck>() : nullptr;
 }
 

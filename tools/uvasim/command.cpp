@@ -31,20 +31,30 @@ std::vector<Command> all_commands() {
   return commands;
 }
 
-std::optional<Word> Arguments::last(const Option& option) const {
-  std::optional<Word> found;
-  for (const auto& [name, word] : options) {
-    if (name == option.name) found = word;
+std::vector<Word> Word::items() const {
+  std::vector<Word> found;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find(',', start), text.size());
+    start = std::min(text.find_first_not_of(' ', start), end);
+    Word item{text.substr(start, end - start), where};
+    item.text.erase(item.text.find_last_not_of(' ') + 1);
+    item.where.column += static_cast<std::uint32_t>(start);
+    found.push_back(std::move(item));
   }
   return found;
 }
 
-std::vector<std::string> Arguments::all(const Option& option) const {
-  std::vector<std::string> values;
-  for (const auto& [name, word] : options) {
-    if (name == option.name) values.push_back(word.text);
+std::vector<Word> Arguments::all(const Option& option) const {
+  std::vector<Word> values;
+  for (const auto& [given, word] : options) {
+    if (given.name == option.name) values.push_back(word);
   }
   return values;
+}
+
+std::optional<Word> Arguments::last(const Option& option) const {
+  const std::vector<Word> values = all(option);
+  return values.empty() ? std::nullopt : std::optional(values.back());
 }
 
 }  // namespace uvasim::cli

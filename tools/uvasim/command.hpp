@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/base/diagnostics.hpp"
@@ -15,23 +17,47 @@ enum class ExitStatus : std::uint8_t { done, mismatch, bad_input, fault, host_fa
 struct Word {
   std::string text;
   SourceLocation where;
+
+  /// What lies between its commas, without spaces around it. Any of it may be empty.
+  std::vector<Word> items() const;
 };
+
+struct Arguments;
+
+/// A word that a shell may offer.
+struct Suggestion {
+  std::string text;
+  std::string help;
+};
+using Suggestions = std::vector<Suggestion>;
+
+/// Gives what may stand in a value of which `typed` is the start. In a list or a PATH=VALUE, that
+/// is what may follow its last ',' or '='.
+using Suggest = Suggestions (*)(const Arguments& earlier, const std::string& typed);
+
+/// What the command does with a path that is given as a value.
+enum class PathUse : std::uint8_t { none, read, written, written_or_dash, folder };
 
 struct Option {
   std::string name;        // "--platform"
   std::string value_name;  // empty for a flag
   std::string help;
+  PathUse path = PathUse::none;
+  Suggest suggest = nullptr;
+
+  bool is_flag() const { return value_name.empty(); }
+  bool is_output() const { return path == PathUse::written || path == PathUse::written_or_dash; }
 };
 
 /// What the user gave to a command.
 struct Arguments {
   std::vector<Word> operands;
-  std::vector<Word> program;                          // and its arguments
-  std::vector<std::pair<std::string, Word>> options;  // by name; a flag's word is the flag
+  std::vector<Word> program;                     // and its arguments
+  std::vector<std::pair<Option, Word>> options;  // a flag's word is the flag
 
+  std::vector<Word> all(const Option& option) const;
   /// The value given last, if any.
   std::optional<Word> last(const Option& option) const;
-  std::vector<std::string> all(const Option& option) const;
   bool has(const Option& option) const { return last(option).has_value(); }
 };
 
@@ -39,8 +65,11 @@ struct Operand {
   std::string name;  // "SCENARIO"
   std::string help;
   bool required = false;
+  PathUse path = PathUse::none;
+  Suggest suggest = nullptr;
 };
 
+/// `--help`, the manual page and the shells' completion all come from this.
 struct Command {
   std::string name;
   std::string help;
@@ -59,5 +88,12 @@ struct CommandRegistration {
 };
 
 std::vector<Command> all_commands();
+
+inline constexpr std::string_view program_purpose =
+    "Simulates a CPU, GPUs and FPGAs that share memory.";
+
+inline constexpr std::array<std::string_view, 5> example_commands{
+    "uvasim list", "uvasim run vector-add", "uvasim compare sparse-gather",
+    "uvasim run matrix-multiply --design zero-copy --set gpu0.link.gen=3", "uvasim show gpu0.link"};
 
 }  // namespace uvasim::cli

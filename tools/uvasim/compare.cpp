@@ -2,34 +2,24 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <map>
-#include <sstream>
-#include <thread>
 
 #include "models/machine/simulation.hpp"
 #include "sim/report/comparison.hpp"
 #include "sim/report/html/comparison_page.hpp"
-#include "sim/report/json.hpp"
 #include "sim/scenario/presets.hpp"
 #include "sim/scenario/traces.hpp"
+#include "sim/trace/input/text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/forked_job.hpp"
-#include "tools/uvasim/input_guard.hpp"
-#include "tools/uvasim/progress_line.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/outputs.hpp"
+#include "tools/uvasim/race.hpp"
 
 namespace uvasim::cli {
 namespace {
 
-const Option designs_option{"--designs", "A,B,...", "Presets or files; otherwise every preset"};
+const Option designs_option{"--designs", "A,B,...", "Presets or files; otherwise every preset",
+                            PathUse::read, suggest_presets<scenario::PresetKind::design>};
 const Option jobs_option{"-j", "N", "Run N designs at once; otherwise one a processor, up to 4"};
-
-/// A design that is loaded and checked.
-struct Candidate {
-  scenario::Scenario scenario;
-  std::optional<InputError> refusal;
-};
 
 /// From copying by hand to sharing everything, and then any others.
 std::vector<Word> every_design() {
@@ -50,14 +40,11 @@ std::vector<Word> every_design() {
 std::vector<Word> chosen_designs(const Arguments& arguments) {
   const std::optional<Word> list = arguments.last(designs_option);
   if (!list) return every_design();
-  std::vector<Word> designs;
-  for (std::size_t start = 0, end = 0; start <= list->text.size(); start = end + 1) {
-    end = std::min(list->text.find(',', start), list->text.size());
-    Word design{list->text.substr(start, end - start), list->where};
-    design.where.column += static_cast<std::uint32_t>(start);
-    if (design.text.empty())
+  std::vector<Word> designs = list->items();
+  for (const Word& design : designs) {
+    if (design.text.empty()) {
       throw InputError(design.where, "expected a design's name or file here");
-    designs.push_back(std::move(design));
+    }
   }
   return designs;
 }
@@ -66,9 +53,8 @@ std::size_t jobs_at_once(const Arguments& arguments) {
   constexpr std::size_t most_by_default = 4;  // each has a whole machine's buffers in memory
   const std::optional<Word> word = arguments.last(jobs_option);
   if (!word) return std::min(usable_processors(), most_by_default);
-  std::size_t jobs = 0;
-  const char* end = word->text.data() + word->text.size();
-  if (std::from_chars(word->text.data(), end, jobs).ptr != end || jobs == 0) {
+  const std::size_t jobs = trace::to_integer(word->text).value_or(0);
+  if (jobs == 0) {
     throw InputError(word->where, fmt::format("-j takes a number from 1 up, not '{}'", word->text));
   }
   return jobs;
@@ -125,90 +111,10 @@ void refuse_if_common(const Candidate& usual, std::span<const Candidate> candida
   }
 }
 
-std::string simulate_to_json(const scenario::Scenario& scenario, bool functional,
-                             const ForkedJob::Tell& tell) {
-  const auto start = std::chrono::steady_clock::now();
-  Result result =
-      simulate(scenario, {functional, [&](const Progress& progress) { tell(describe(progress)); }});
-  result.host = host_use_since(start);
-  std::ostringstream out;
-  report::write_json(out, result);
-  return std::move(out).str();
-}
-
-/// Runs the candidates, a few at a time, and gives their rows in the same order.
-class Race {
- public:
-  Race(std::span<const Candidate> candidates, bool functional)
-      : candidates_(candidates), functional_(functional), rows_(candidates.size()) {}
-
-  std::vector<report::ComparedDesign> run(std::size_t at_once) {
-    constexpr auto poll_interval = 5ms;
-    constexpr int polls_per_progress = 40;
-    ProgressLine line;
-    for (int poll = 0; started_ < candidates_.size() || !running_.empty();
-         poll = (poll + 1) % polls_per_progress) {
-      while (started_ < candidates_.size() && running_.size() < at_once) start(started_++);
-      if (poll == 0 && !running_.empty()) line.show(progress());
-      std::this_thread::sleep_for(poll_interval);
-      collect();
-    }
-    return std::move(rows_);
-  }
-
- private:
-  const std::string& name_at(std::size_t index) const { return candidates_[index].scenario.design; }
-
-  void start(std::size_t index) {
-    const Candidate& candidate = candidates_[index];
-    if (candidate.refusal) {
-      rows_[index] = report::design_without_result(
-          name_at(index), "contradicts the platform's settings", candidate.refusal->message());
-      return;
-    }
-    running_.try_emplace(index, [&](const ForkedJob::Tell& tell) {
-      return simulate_to_json(candidate.scenario, functional_, tell);
-    });
-  }
-
-  void collect() {
-    for (auto job = running_.begin(); job != running_.end();) {
-      std::optional<ForkedJob::Outcome> outcome = job->second.poll();
-      if (!outcome) {
-        ++job;
-        continue;
-      }
-      const std::string& name = name_at(job->first);
-      rows_[job->first] = outcome->output
-                              ? report::design_with_result(name, std::move(*outcome->output))
-                              : report::design_without_result(name, "the simulation did not finish",
-                                                              outcome->failure);
-      job = running_.erase(job);
-    }
-  }
-
-  std::string progress() const {
-    std::string text = fmt::format("{} of {} done", started_ - running_.size(), candidates_.size());
-    for (const auto& [index, job] : running_) {
-      const std::string told = job.progress();
-      text += fmt::format("; {}: {}", name_at(index), told.empty() ? "starting" : told);
-    }
-    return text;
-  }
-
-  std::span<const Candidate> candidates_;
-  bool functional_;
-  std::vector<report::ComparedDesign> rows_;
-  std::map<std::size_t, ForkedJob> running_;
-  std::size_t started_ = 0;
-};
-
 ExitStatus compare_designs(const Arguments& arguments) {
   const std::vector<Word> designs = chosen_designs(arguments);
   const std::size_t at_once = jobs_at_once(arguments);
   const Outputs outputs(arguments);
-  const ReportFile page(arguments);
-  const InputGuard guard(arguments);
 
   scenario::ScenarioFile file = open_workload(arguments);
   const scenario::LoadOptions options = load_options(arguments);
@@ -221,15 +127,16 @@ ExitStatus compare_designs(const Arguments& arguments) {
                                       .platform = usual.scenario.platform.name,
                                       .default_design = usual.scenario.design,
                                       .functional = functional,
-                                      .designs = Race(candidates, functional).run(at_once)};
+                                      .designs = race(candidates, functional, at_once)};
   // A damaged trace is bad input, and not each design's failure.
   if (std::any_of(comparison.designs.begin(), comparison.designs.end(),
                   [](const report::ComparedDesign& design) { return design.json.empty(); })) {
     scenario::verify_traces(usual.scenario);
   }
-  outputs.write(report::format_comparison(comparison),
-                [&](std::ostream& out) { report::write_comparison_json(out, comparison); });
-  page.write([&](std::ostream& out) { report::write_html(out, comparison); });
+  outputs.write(
+      report::format_comparison(comparison),
+      {{json_option, [&](std::ostream& out) { report::write_comparison_json(out, comparison); }},
+       {report_option, [&](std::ostream& out) { report::write_html(out, comparison); }}});
   return ExitStatus::done;
 }
 

@@ -2,27 +2,27 @@
 
 #include "sim/base/files.hpp"
 #include "sim/cuda/compiler.hpp"
-#include "tools/uvasim/common.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace {
 
-const Option output_option{"--output", "FILE", "Write the PTX here, not to standard output"};
+const Option output_option{"--output", "FILE", "Write the PTX here, not to standard output",
+                           PathUse::written_or_dash};
 
 ExitStatus compile_module(const Arguments& arguments) {
+  const Outputs outputs(arguments);
   const Word& input = arguments.operands.front();
-  const Word path = arguments.last(output_option).value_or(Word{"-"});
-  const report::OutputFile output(path.text, path.where);
-  output.protect(input.text);
   const SourceFile ptx = cuda::compile(*read_source(input.text, input.where), input.where);
-  output.write([&](std::ostream& out) { out << ptx.text; });
+  outputs.write(arguments.has(output_option) ? "" : ptx.text,
+                {{output_option, [&](std::ostream& out) { out << ptx.text; }}});
   return ExitStatus::done;
 }
 
 Command compile_command() {
   return {"compile",
           "Print the PTX that a .cu module runs as",
-          {{"FILE", "kernels in CUDA C", true}},
+          {{"FILE", "kernels in CUDA C", true, PathUse::read}},
           {output_option},
           compile_module};
 }

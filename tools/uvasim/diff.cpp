@@ -4,6 +4,7 @@
 #include "sim/report/terminal_text.hpp"
 #include "sim/sweep/difference.hpp"
 #include "tools/uvasim/common.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace {
@@ -12,28 +13,27 @@ const Option every_difference_option{"--all", "", "Show every difference, not on
 
 ExitStatus diff_results(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  const auto read = [&](const Word& name) {
-    outputs.protect(name.text.substr(0, name.text.rfind(':')));
-    return sweep::read_result(name.text, name.where);
-  };
   const Word& a = arguments.operands.front();
   const Word& b = arguments.operands.back();
-  const sweep::Difference difference{read(a), read(b)};
+  const sweep::Difference difference{sweep::read_result(a.text, a.where),
+                                     sweep::read_result(b.text, b.where)};
   const std::string heading =
       fmt::format("A: {}\nB: {}\n", report::printable(a.text), report::printable(b.text));
-  outputs.write(heading + sweep::format_difference(difference, settings_catalogue(),
-                                                   arguments.has(every_difference_option)),
-                [&](std::ostream& out) { sweep::write_difference_json(out, difference); });
+  outputs.write(
+      heading + sweep::format_difference(difference, settings_catalogue(),
+                                         arguments.has(every_difference_option)),
+      {{json_option, [&](std::ostream& out) { sweep::write_difference_json(out, difference); }}});
   return ExitStatus::done;
 }
 
 Command diff_command() {
   const std::string result = "the JSON of a run or of a sweep's point, or COMPARISON.json:DESIGN";
-  return {"diff",
-          "Show what differs between two results, in settings and in outcome",
-          {{"RESULT", result, true}, {"OTHER", "a second result", true}},
-          {every_difference_option, json_option},
-          diff_results};
+  return {
+      "diff",
+      "Show what differs between two results, in settings and in outcome",
+      {{"RESULT", result, true, PathUse::read}, {"OTHER", "a second result", true, PathUse::read}},
+      {every_difference_option, json_option},
+      diff_results};
 }
 
 const CommandRegistration diff_registration(Purpose::look_closer, diff_command);

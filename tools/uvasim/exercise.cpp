@@ -2,9 +2,8 @@
 
 #include "models/exercises/marking.hpp"
 #include "sim/report/terminal_text.hpp"
-#include "sim/report/view_text.hpp"
 #include "tools/uvasim/common.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace {
@@ -23,15 +22,20 @@ const exercises::Topic& find_topic(const Word& word) {
                                            report::list_of(names)));
 }
 
+Suggestions suggest_topics(const Arguments& /*earlier*/, const std::string& /*typed*/) {
+  Suggestions topics;
+  for (const exercises::Topic& topic : exercises::topics()) {
+    topics.push_back({std::string(topic.name), std::string(topic.title)});
+  }
+  return topics;
+}
+
 /// One for each question; empty where none was given.
 std::vector<std::string> split_answers(const Word& list, std::size_t questions) {
-  std::vector<std::string> answers(1);
-  for (const char c : list.text) {
-    if (c == ',') {
-      answers.emplace_back();
-    } else if (c != ' ') {
-      answers.back() += c;
-    }
+  std::vector<std::string> answers;
+  for (Word& answer : list.items()) {
+    std::erase(answer.text, ' ');
+    answers.push_back(std::move(answer.text));
   }
   if (answers.size() > questions) {
     throw InputError(list.where, fmt::format("these are {} answers, but the sheet has {} questions",
@@ -43,16 +47,13 @@ std::vector<std::string> split_answers(const Word& list, std::size_t questions) 
 
 ExitStatus set_exercise(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  const ReportFile page_file(arguments);
   const exercises::Topic& topic = find_topic(arguments.operands.front());
   const std::string seed = arguments.last(seed_option).value_or(Word{"1"}).text;
   exercises::Marking marking{topic, seed, topic.sheet_for(seed), {}, arguments.has(solve_option)};
   if (const std::optional<Word> list = arguments.last(answers_option)) {
     marking.answers = split_answers(*list, marking.sheet.questions.size());
   }
-  const view::Page page = marking.page();
-  page_file.write(page);
-  outputs.write(report::format_page(page), [&](std::ostream& out) { marking.write_json(out); });
+  outputs.write(marking.page(), [&](std::ostream& out) { marking.write_json(out); });
   return marking.right_answers() == marking.answers.size() ? ExitStatus::done
                                                            : ExitStatus::mismatch;
 }
@@ -60,7 +61,7 @@ ExitStatus set_exercise(const Arguments& arguments) {
 Command exercise_command() {
   return {"exercise",
           "Set a sheet of address-translation questions, and check the answers",
-          {{"TOPIC", "walk, tlb or iommu", true}},
+          {{"TOPIC", "walk, tlb or iommu", true, PathUse::none, suggest_topics}},
           {seed_option, answers_option, solve_option, json_option, report_option},
           set_exercise};
 }

@@ -3,18 +3,18 @@
 #include <set>
 
 #include "models/explain/explanation.hpp"
-#include "sim/report/view_text.hpp"
 #include "sim/scenario/input/names.hpp"
 #include "sim/scenario/input/values.hpp"
 #include "sim/scenario/machine/topology.hpp"
 #include "sim/scenario/workload/step_list.hpp"
 #include "tools/uvasim/common.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli::explain_command {
 namespace {
 
-const Option device_option{"--device", "NODE", "The CPU or a device; default the first GPU"};
+const Option device_option{"--device", "NODE", "The CPU or a device; default the first GPU",
+                           PathUse::none, suggest_processors};
 const Option address_option{"--address", "POINTER",
                             "A buffer's name plus bytes, or a number; default the first buffer"};
 const Option write_option{"--write", "", "Follow a write instead of a read"};
@@ -80,7 +80,6 @@ std::string read_step_name(const Word& name, const scenario::Scenario& scenario)
 
 ExitStatus run(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  const ReportFile report(arguments);
   scenario::Scenario scenario = load(arguments.operands.front(), arguments);
   explain::Question question{.node = read_device(arguments, scenario.platform),
                              .is_write = arguments.has(write_option)};
@@ -89,10 +88,7 @@ ExitStatus run(const Arguments& arguments) {
     question.before_step = read_step_name(*name, scenario);
 
   const explain::Explanation explanation = explain::explain_access(scenario, question);
-  const view::Page page = page_of(explanation);
-  outputs.write(report::format_page(page),
-                [&](std::ostream& out) { write_json(out, explanation); });
-  report.write(page);
+  outputs.write(page_of(explanation), [&](std::ostream& out) { write_json(out, explanation); });
   return explanation.fault ? ExitStatus::fault : ExitStatus::done;
 }
 

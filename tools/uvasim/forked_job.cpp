@@ -3,30 +3,21 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
 #include <new>
-#include <system_error>
 #include <thread>
 
 namespace uvasim::cli {
 namespace {
-
-template <class Number>
-Number or_throw(Number result, const char* what) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
-  return result;
-}
 
 std::string last_line_of(std::string text) {
   text.erase(text.find_last_not_of('\n') + 1);
@@ -55,33 +46,6 @@ sigset_t end_of_child() {
 }
 
 }  // namespace
-
-ForkedJob::SharedFile::SharedFile()
-    : descriptor_(or_throw(memfd_create("uvasim", MFD_CLOEXEC), "cannot make a file in memory")) {}
-
-ForkedJob::SharedFile::~SharedFile() { close(descriptor_); }
-
-void ForkedJob::SharedFile::replace(std::string_view text) const {
-  constexpr const char* failure = "cannot pass on a result";
-  off_t end = 0;
-  while (!text.empty()) {
-    const ssize_t written = or_throw(pwrite(descriptor_, text.data(), text.size(), end), failure);
-    text.remove_prefix(static_cast<std::size_t>(written));
-    end += written;
-  }
-  or_throw(ftruncate(descriptor_, end), failure);
-}
-
-std::string ForkedJob::SharedFile::read() const {
-  std::string text;
-  std::array<char, 1 << 16> chunk{};
-  while (const ssize_t bytes = or_throw(
-             pread(descriptor_, chunk.data(), chunk.size(), static_cast<off_t>(text.size())),
-             "cannot read a result")) {
-    text.append(chunk.data(), static_cast<std::size_t>(bytes));
-  }
-  return text;
-}
 
 ForkedJob::ForkedJob(const Work& work) {
   std::signal(SIGCHLD, SIG_DFL);  // if our own parent left it ignored, no status would be kept

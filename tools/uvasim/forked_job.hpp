@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/base/memory_file.hpp"
+
 namespace uvasim::cli {
 
 /// Work in a process of its own, which can crash or run out of memory without harm to this one.
@@ -41,27 +43,11 @@ class ForkedJob {
   static void wait_for_any(std::chrono::milliseconds longest);
 
  private:
-  /// A file in memory that both processes have open. Unlike a pipe, it never blocks the writer.
-  class SharedFile {
-   public:
-    SharedFile();
-    SharedFile(const SharedFile&) = delete;
-    SharedFile& operator=(const SharedFile&) = delete;
-    ~SharedFile();
-
-    int descriptor() const { return descriptor_; }
-    void replace(std::string_view text) const;
-    std::string read() const;
-
-   private:
-    int descriptor_;
-  };
-
   [[noreturn]] void be_child(const Work& work, pid_t parent) const noexcept;
 
-  SharedFile output_;
-  SharedFile progress_;
-  SharedFile log_;  // the child's standard output and error
+  MemoryFile output_;
+  MemoryFile progress_;
+  MemoryFile log_;  // the child's standard output and error
   pid_t child_ = 0;
 };
 

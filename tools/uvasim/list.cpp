@@ -33,6 +33,12 @@ const PresetGroup& find_group(const Word& word) {
                   hint.empty() ? fmt::format("; try {}", fmt::join(names, ", ")) : hint));
 }
 
+Suggestions suggest_groups(const Arguments& /*earlier*/, const std::string& /*typed*/) {
+  Suggestions groups;
+  for (const PresetGroup& group : preset_groups) groups.push_back({std::string(group.name)});
+  return groups;
+}
+
 ExitStatus list_presets(const Arguments& arguments) {
   if (!arguments.operands.empty()) {
     print(preset_lines(find_group(arguments.operands.front()).kind, ""));
@@ -50,7 +56,8 @@ ExitStatus list_presets(const Arguments& arguments) {
 Command list_command() {
   return {"list",
           "List what is built in",
-          {{"KIND", "workloads, studies, platforms, designs or parts; otherwise all"}},
+          {{"KIND", "workloads, studies, platforms, designs or parts; otherwise all", false,
+            PathUse::none, suggest_groups}},
           {},
           list_presets};
 }

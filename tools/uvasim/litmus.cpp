@@ -7,10 +7,9 @@
 #include "sim/litmus/parser.hpp"
 #include "sim/litmus/presentation.hpp"
 #include "sim/report/terminal_text.hpp"
-#include "sim/report/view_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace {
@@ -42,6 +41,10 @@ litmus::Test load_litmus_test(const Word& name) {
   return litmus::parse(read_source(shipped, name.where));
 }
 
+Suggestions suggest_litmus_tests(const Arguments& /*earlier*/, const std::string& /*typed*/) {
+  return as_suggestions(shipped_litmus_tests());
+}
+
 ExitStatus list_litmus_tests(const Arguments& arguments) {
   if (!arguments.options.empty()) {
     throw InputError(arguments.options.front().second.where, "this needs a test to work on");
@@ -57,16 +60,13 @@ ExitStatus list_litmus_tests(const Arguments& arguments) {
 ExitStatus analyse_litmus_test(const Arguments& arguments) {
   if (arguments.operands.empty()) return list_litmus_tests(arguments);
   const Outputs outputs(arguments);
-  const ReportFile page_file(arguments);
   litmus::Limits limits;
   limits.repeats = read_count(arguments, repeats_option, 0, 64).value_or(limits.repeats);
   limits.effort = read_count(arguments, effort_option, 1, 10'000).value_or(limits.effort);
 
   const litmus::Test test = load_litmus_test(arguments.operands.front());
   const litmus::Analysis analysis = analyse(test, limits);
-  const view::Page page = page_of(test, analysis);
-  page_file.write(page);
-  outputs.write(report::format_page(page),
+  outputs.write(page_of(test, analysis),
                 [&](std::ostream& out) { write_json(out, test, analysis); });
   // A test that cannot finish meets any "forall", which is not what its author hoped for.
   const bool passes = analysis.holds && !analysis.outcomes.empty();
@@ -76,7 +76,8 @@ ExitStatus analyse_litmus_test(const Arguments& arguments) {
 Command litmus_command() {
   return {"litmus",
           "List the outcomes that PTX's memory model allows a small test",
-          {{"TEST", "a .litmus file, or a shipped test; without one, those are listed"}},
+          {{"TEST", "a .litmus file, or a shipped test; without one, those are listed", false,
+            PathUse::read, suggest_litmus_tests}},
           {json_option, report_option, assert_option, repeats_option, effort_option},
           analyse_litmus_test};
 }

@@ -5,13 +5,13 @@
 #include "models/gpu/gpu_settings.hpp"
 #include "models/inspect/views/launches.hpp"
 #include "models/machine/simulation.hpp"
+#include "sim/base/files.hpp"
 #include "sim/ptx/inspect/barriers.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
-#include "sim/report/view_text.hpp"
 #include "sim/scenario/workload/modules.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace occupancy {
@@ -26,7 +26,8 @@ const Option registers_option{"--registers", "N",
                               "Registers of a thread; default an estimate, or 32 without a kernel"};
 const Option shared_option{"--shared", "BYTES", "Shared memory of a block, besides the static"};
 const Option barriers_option{"--barriers", "N", "Barriers that a block uses"};
-const Option device_option{"--device", "GPU", "Which of the platform's GPUs"};
+const Option device_option{"--device", "GPU", "Which of the platform's GPUs", PathUse::none,
+                           suggest_gpus};
 
 /// The machine, and the launch that the options then change. It may lack a kernel.
 struct Subject {
@@ -38,8 +39,7 @@ struct Subject {
 Subject open_subject(const Arguments& arguments) {
   const std::optional<Word> name = arguments.last(kernel_option);
   const Word* operand = arguments.operands.empty() ? nullptr : &arguments.operands.front();
-  const bool is_module =
-      operand != nullptr && (operand->text.ends_with(".ptx") || operand->text.ends_with(".cu"));
+  const bool is_module = operand != nullptr && has_extension(operand->text, {".ptx", ".cu"});
   Subject subject{operand != nullptr && !is_module
                       ? load(*operand, arguments)
                       : scenario::load_machine(load_options(arguments), settings_catalogue())};
@@ -139,18 +139,17 @@ inspect::OccupancyQuestion read_question(const Arguments& arguments) {
 
 ExitStatus run(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  const ReportFile report(arguments);
   const inspect::OccupancyQuestion question = read_question(arguments);
-  const view::Page page = inspect::occupancy_page(question);
-  outputs.write(report::format_page(page), [&](std::ostream& out) { write_json(out, question); });
-  report.write(page);
+  outputs.write(inspect::occupancy_page(question),
+                [&](std::ostream& out) { write_json(out, question); });
   return ExitStatus::done;
 }
 
 Command command() {
   return {"occupancy",
           "Say how many blocks and warps an SM holds, and what limits them",
-          {{"SCENARIO", "a scenario, or a .cu or .ptx file; without one, the options' numbers"}},
+          {{"SCENARIO", "a scenario, or a .cu or .ptx file; without one, the options' numbers",
+            false, PathUse::read, suggest_workloads}},
           {kernel_option, threads_option, registers_option, shared_option, barriers_option,
            device_option, platform_option, design_option, set_option, json_option, report_option},
           run};

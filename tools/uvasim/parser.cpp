@@ -6,16 +6,10 @@
 #include <algorithm>
 
 #include "sim/report/terminal_text.hpp"
+#include "tools/uvasim/completion.hpp"
 
 namespace uvasim::cli {
 namespace {
-
-constexpr std::string_view examples = R"(Examples:
-  uvasim list
-  uvasim run vector-add
-  uvasim compare sparse-gather
-  uvasim run matrix-multiply --design zero-copy --set gpu0.link.gen=3
-  uvasim show gpu0.link)";
 
 /// The command line as one line of source text, so that errors can point into it.
 class CommandLine {
@@ -80,18 +74,19 @@ const Command& find_command(const Word& word, std::span<const Command> commands)
 }
 
 std::string overview(std::span<const Command> commands) {
-  CLI::App app("Simulates a CPU, GPUs and FPGAs that share memory.", "uvasim");
+  CLI::App app(std::string(program_purpose), "uvasim");
   app.add_flag("--version")->description("Print the version and exit");
   for (const Command& command : commands) app.add_subcommand(command.name, command.help);
-  app.footer(std::string(examples));
+  app.footer(fmt::format("Examples:\n  {}", fmt::join(example_commands, "\n  ")));
   return app.help();
 }
 
 void declare(CLI::App& app, const Command& command) {
   app.allow_extras();
+  if (command.takes_program) app.footer("A CUDA program and its arguments follow '--'.");
   for (const Operand& operand : command.operands) app.add_option(operand.name, operand.help);
   for (const Option& option : command.options) {
-    if (option.value_name.empty()) {
+    if (option.is_flag()) {
       app.add_flag(option.name, option.help)->disable_flag_override();
     } else {
       app.add_option(option.name, option.help)->type_name(option.value_name)->take_all();
@@ -121,14 +116,13 @@ Arguments collect(const CLI::App& app, const Command& command, const CommandLine
   Arguments arguments;
   for (const std::string& word : program) arguments.program.push_back(line.at_word(word));
   for (const Option& option : command.options) {
-    const bool is_flag = option.value_name.empty();
     for (const std::string& value : app.get_option(option.name)->results()) {
-      const Word word = line.find(is_flag ? option.name : value, option.name);
-      if (!is_flag && (value.empty() || value.starts_with("--"))) {
+      const Word word = line.find(option.is_flag() ? option.name : value, option.name);
+      if (!option.is_flag() && (value.empty() || value.starts_with("--"))) {
         throw InputError(word.where,
                          fmt::format("{} needs a value: {}", option.name, option.value_name));
       }
-      arguments.options.emplace_back(option.name, word);
+      arguments.options.emplace_back(option, word);
     }
   }
   for (const Operand& operand : command.operands) {
@@ -163,7 +157,7 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
     return {.answer = app.help()};
   } catch (const CLI::ParseError& error) {
     for (const Option& option : command.options) {
-      if (option.name != words.back() || option.value_name.empty()) continue;
+      if (option.name != words.back() || option.is_flag()) continue;
       throw InputError(line.end(),
                        fmt::format("{} needs a value: {}", option.name, option.value_name));
     }
@@ -178,6 +172,7 @@ Invocation parse_command_line(std::span<const std::string> words,
                               std::span<const Command> commands) {
   const CommandLine line(words);
   const std::string first = words.empty() ? "--help" : words.front();
+  if (first == completion_request) return {.answer = complete(words.subspan(1), commands)};
   if (first == "--version") return {.answer = "uvasim " UVASIM_VERSION "\n"};
   if (first == "help" && words.size() > 1) {
     const std::vector<std::string> help{"--help"};

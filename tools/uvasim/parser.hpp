@@ -7,7 +7,7 @@
 
 namespace uvasim::cli {
 
-/// A command with its arguments, or else the text that answers --help or --version.
+/// A command with its arguments, or else the text that answers --help, --version or a shell.
 struct Invocation {
   const Command* command = nullptr;
   Arguments arguments;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <memory>
 
 #include "models/machine/simulation.hpp"
 #include "sim/scenario/presets.hpp"
@@ -53,10 +54,16 @@ std::string with_types_for_names(const std::string& path, const scenario::Platfo
 
 /// Models register their statistics as they are built, so this runs each platform with no work.
 std::string statistics_table() {
-  std::map<std::string, std::string> meanings;
+  std::vector<scenario::LoadOptions> machines;
   for (const scenario::Preset& preset : scenario::presets(scenario::PresetKind::platform)) {
-    const scenario::Scenario machine =
-        scenario::load_machine({.platform = preset.name}, settings_catalogue());
+    machines.push_back({.platform = preset.name});
+  }
+  machines.emplace_back().platform_text = std::make_shared<SourceFile>(SourceFile{
+      "external", "{extends: classroom, nodes: {slot0: {type: external, parent: switch0}}}"});
+
+  std::map<std::string, std::string> meanings;
+  for (const scenario::LoadOptions& options : machines) {
+    const scenario::Scenario machine = scenario::load_machine(options, settings_catalogue());
     for (const Statistic& statistic : simulate(machine).stats) {
       meanings.emplace(with_types_for_names(statistic.name, machine.platform), statistic.meaning);
     }

@@ -9,6 +9,8 @@
 #include "sim/report/json.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/describe.hpp"
+#include "tools/uvasim/man_page.hpp"
+#include "tools/uvasim/outputs.hpp"
 #include "tools/uvasim/preset_groups.hpp"
 
 namespace uvasim::cli {
@@ -16,9 +18,29 @@ namespace {
 
 using scenario::PresetKind;
 
+/// As --source takes it.
+std::string short_name_of(const EmbeddedFile& file) {
+  const std::filesystem::path path(file.path);
+  return path.extension() == ".yaml" ? path.stem() : path.filename();
+}
+
+Suggestions suggest_sources(const Arguments& /*earlier*/, const std::string& /*typed*/) {
+  Suggestions names;
+  for (const EmbeddedFile& file : embedded_files()) names.push_back({short_name_of(file)});
+  return names;
+}
+
+Suggestions suggest_subjects(const Arguments& earlier, const std::string& typed) {
+  Suggestions subjects = suggest_setting_paths(earlier, typed);
+  for (const PresetGroup& group : preset_groups) add_presets(subjects, group.kind);
+  return subjects;
+}
+
 const Option source_option{"--source", "NAME",
-                           "Print a built-in file to copy and edit, such as sort or sort.cu"};
+                           "Print a built-in file to copy and edit, such as sort or sort.cu",
+                           PathUse::none, suggest_sources};
 const Option reference_option{"--reference", "", "Print every setting and statistic as Markdown"};
+const Option man_page_option{"--man-page", "", "Print the manual page, for 'man -l -'"};
 
 bool is_preset(PresetKind kind, const std::string& name) {
   const std::vector<scenario::Preset> presets = scenario::presets(kind);
@@ -29,10 +51,9 @@ bool is_preset(PresetKind kind, const std::string& name) {
 std::string_view builtin_source(const Word& name) {
   std::vector<std::string> names;
   for (const EmbeddedFile& file : embedded_files()) {
-    const std::filesystem::path path(file.path);
-    const std::string short_name = path.extension() == ".yaml" ? path.stem() : path.filename();
-    if (name.text == short_name || name.text == path.filename()) return file.text;
-    names.push_back(short_name);
+    names.push_back(short_name_of(file));
+    if (name.text == names.back() || name.text == std::filesystem::path(file.path).filename())
+      return file.text;
   }
   throw InputError(name.where, fmt::format("nothing built in is called '{}'{}", name.text,
                                            did_you_mean(name.text, names)));
@@ -40,7 +61,7 @@ std::string_view builtin_source(const Word& name) {
 
 bool names_scenario(const std::string& text) {
   return file_exists(text) || is_preset(PresetKind::workload, text) ||
-         is_preset(PresetKind::study, text) || text.ends_with(".yaml") ||
+         is_preset(PresetKind::study, text) || has_extension(text, {".yaml", ".yml"}) ||
          text.find('/') != std::string::npos;
 }
 
@@ -104,9 +125,10 @@ void show_machine(const Arguments& arguments) {
   if (operands.size() > 1) {
     throw InputError(operands[1].where, fmt::format("unexpected argument '{}'", operands[1].text));
   }
-  outputs.write((whole ? describe_topology(scenario) + "\n" : "") +
-                    describe_settings(scenario.platform, settings),
-                [&](std::ostream& out) { report::write_config_json(out, settings); });
+  outputs.write(
+      (whole ? describe_topology(scenario) + "\n" : "") +
+          describe_settings(scenario.platform, settings),
+      {{json_option, [&](std::ostream& out) { report::write_config_json(out, settings); }}});
 }
 
 /// The built-in file that was asked for. A design or a part is no machine, and shows as its text.
@@ -122,27 +144,30 @@ std::optional<Word> wanted_source(const Arguments& arguments) {
 
 ExitStatus show_subject(const Arguments& arguments) {
   const std::optional<Word> source = wanted_source(arguments);
-  const std::optional<Word> reference = arguments.last(reference_option);
-  if (!source && !reference) {
+  std::optional<Word> fixed_text = source ? source : arguments.last(reference_option);
+  if (!fixed_text) fixed_text = arguments.last(man_page_option);
+  if (!fixed_text) {
     show_machine(arguments);
-    return ExitStatus::done;
+  } else if (arguments.operands.size() + arguments.options.size() > 1) {
+    throw InputError(fixed_text->where, "this prints fixed text, and goes with no other argument");
+  } else if (source) {
+    print(builtin_source(*source));
+  } else {
+    print(arguments.has(reference_option) ? reference_page() : man_page(all_commands()));
   }
-  if (arguments.operands.size() + arguments.options.size() > 1) {
-    throw InputError((source ? source : reference)->where,
-                     "this prints fixed text, and goes with no other argument");
-  }
-  print(source ? std::string(builtin_source(*source)) : reference_page());
   return ExitStatus::done;
 }
 
 Command show_command() {
-  return {
-      "show",
-      "Show a machine and its settings, or a built-in file",
-      {{"SUBJECT", "a scenario, workload or preset; otherwise the default platform"},
-       {"PATH", "only these settings, such as gpu0.link or '*.clock'"}},
-      {platform_option, design_option, set_option, json_option, source_option, reference_option},
-      show_subject};
+  return {"show",
+          "Show a machine and its settings, or a built-in file",
+          {{"SUBJECT", "a scenario, workload or preset; otherwise the default platform", false,
+            PathUse::read, suggest_subjects},
+           {"PATH", "only these settings, such as gpu0.link or '*.clock'", false, PathUse::none,
+            suggest_setting_paths}},
+          {platform_option, design_option, set_option, json_option, source_option, reference_option,
+           man_page_option},
+          show_subject};
 }
 
 const CommandRegistration show_registration(Purpose::look_up, show_command);

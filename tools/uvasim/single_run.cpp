@@ -3,10 +3,10 @@
 #include <chrono>
 #include <iostream>
 
+#include "sim/report/host_use.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/summary.hpp"
 #include "tools/uvasim/common.hpp"
-#include "tools/uvasim/input_guard.hpp"
 #include "tools/uvasim/progress_line.hpp"
 
 namespace uvasim::cli {
@@ -47,28 +47,38 @@ std::vector<Option> single_run_options() {
 Result run_and_report(const Arguments& arguments, SummaryTo summary_to) {
   const auto start = std::chrono::steady_clock::now();
   const Outputs outputs(arguments);
-  const InputGuard guard(arguments);
   const scenario::Scenario scenario =
       open_workload(arguments).load(load_options(arguments), settings_catalogue());
 
   RunOptions options{.functional = arguments.has(functional_option)};
-  const std::optional<Word> json = arguments.last(json_option);
-  options.lends_standard_output = !json || json->text != "-";
+  options.lends_standard_output = !outputs.takes_standard_output();
   std::vector<std::unique_ptr<AddOn>> add_ons;
   for (const AddOnKind& kind : add_on_kinds()) {
-    std::unique_ptr<AddOn> add_on = kind.make(arguments, scenario);
+    std::unique_ptr<AddOn> add_on = kind.make(arguments);
     if (!add_on) continue;
     if (driver::Observer* observer = add_on->observer()) options.observers.push_back(observer);
     add_ons.push_back(std::move(add_on));
   }
   Result result = simulate_with_progress(scenario, std::move(options));
-  result.host = host_use_since(start);
+  result.host = report::host_use_since(start);
 
   const std::string summary = report::format_summary(result);
-  outputs.write(summary_to == SummaryTo::standard_output ? summary : "",
-                [&](std::ostream& out) { report::write_json(out, result); });
-  if (summary_to == SummaryTo::standard_error) std::cerr << summary;
-  std::cerr << report::format_problems(result);
+  std::vector<Output> files{
+      {json_option, [&](std::ostream& out) { report::write_json(out, result); }}};
+  for (const auto& add_on : add_ons) {
+    for (Output& output : add_on->outputs(result)) files.push_back(std::move(output));
+  }
+  const bool prints_summary = summary_to == SummaryTo::standard_output;
+  const auto tell_the_rest = [&] {
+    std::cerr << (prints_summary ? "" : summary) << report::format_problems(result);
+  };
+  try {
+    outputs.write(prints_summary ? summary : "", files);
+  } catch (const InputError&) {
+    tell_the_rest();
+    throw;
+  }
+  tell_the_rest();
   for (const auto& add_on : add_ons) add_on->finish(result);
   return result;
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/machine/simulation.hpp"
-#include "tools/uvasim/command.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 
@@ -14,12 +14,14 @@ class AddOn {
   virtual ~AddOn() = default;
 
   virtual driver::Observer* observer() { return nullptr; }
+  virtual std::vector<Output> outputs(const Result& /*result*/) { return {}; }
+  /// After the outputs are written.
   virtual void finish(const Result& /*result*/) {}
 };
 
 /// An add-on's file defines one of these. `make` gives null if its options were not used.
 struct AddOnRegistration {
-  using Make = std::unique_ptr<AddOn> (*)(const Arguments&, const scenario::Scenario&);
+  using Make = std::unique_ptr<AddOn> (*)(const Arguments&);
   AddOnRegistration(std::vector<Option> (*options)(), Make make);
 };
 

@@ -1,19 +1,16 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <iostream>
 #include <limits>
-#include <sstream>
 
 #include "models/inspect/follow_warp.hpp"
 #include "models/inspect/views/launches.hpp"
 #include "models/machine/simulation.hpp"
 #include "sim/ptx/module.hpp"
 #include "sim/report/summary.hpp"
-#include "sim/report/view_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {
 namespace warp {
@@ -22,29 +19,28 @@ namespace {
 constexpr std::uint64_t any = std::numeric_limits<std::uint64_t>::max();
 constexpr std::uint64_t most_rows = 100'000;
 
+const std::vector<std::string> views{"ptx", "source", "memory", "branches"};
+
+Suggestions suggest_views(const Arguments& /*earlier*/, const std::string& /*typed*/) {
+  return as_suggestions(views);
+}
+
 const Option launch_option{"--launch", "NAME|N",
                            "A step's or a kernel's name, or a number from 1; default the first"};
 const Option block_option{"--block", "N|X,Y,Z", "Which block of the grid; default 0"};
 const Option warp_option{"--warp", "N", "Which warp of the block; default 0"};
-const Option show_option{"--show", "WHAT", "ptx (the default), source, memory or branches"};
+const Option show_option{"--show", "WHAT", "ptx (the default), source, memory or branches",
+                         PathUse::none, suggest_views};
 const Option from_option{"--from", "STEP", "Start at this instruction of the warp; default 1"};
 const Option steps_option{"--steps", "N", "Show this many rows; default 40"};
 const Option registers_option{"--registers", "NAMES",
                               "Such as r1,p2: each lane's values after the last step shown"};
 
-std::vector<std::string> split_at_commas(const Word& word) {
-  std::vector<std::string> parts;
-  std::istringstream text(word.text);
-  for (std::string part; std::getline(text >> std::ws, part, ',');) parts.push_back(part);
-  return parts;
-}
-
 inspect::Show read_show(const Word& word) {
-  const std::vector<std::string> names{"ptx", "source", "memory", "branches"};
-  const auto found = std::find(names.begin(), names.end(), word.text);
-  if (found != names.end()) return static_cast<inspect::Show>(found - names.begin());
+  const auto found = std::find(views.begin(), views.end(), word.text);
+  if (found != views.end()) return static_cast<inspect::Show>(found - views.begin());
   throw InputError(word.where, fmt::format("unknown view '{}'{}", word.text,
-                                           scenario::suggest_one_of(word.text, names)));
+                                           scenario::suggest_one_of(word.text, views)));
 }
 
 inspect::WarpChoice read_warp(const Arguments& arguments) {
@@ -52,10 +48,10 @@ inspect::WarpChoice read_warp(const Arguments& arguments) {
   if (const auto block = arguments.last(block_option)) {
     choice.block_named_at = block->where;
     choice.block.clear();
-    for (const std::string& part : split_at_commas(*block)) {
-      choice.block.push_back(read_count(part, block->where, 0, any));
+    for (const Word& part : block->items()) {
+      choice.block.push_back(read_count(part.text, part.where, 0, any));
     }
-    if (choice.block.empty() || choice.block.size() > 3) {
+    if (choice.block.size() > 3) {
       throw InputError(block->where, "a block has a number, or up to three coordinates");
     }
   }
@@ -65,7 +61,9 @@ inspect::WarpChoice read_warp(const Arguments& arguments) {
   }
   if (const auto registers = arguments.last(registers_option)) {
     choice.registers_named_at = registers->where;
-    choice.registers = split_at_commas(*registers);
+    for (const Word& name : registers->items()) {
+      if (!name.text.empty()) choice.registers.push_back(name.text);
+    }
   }
   if (const auto show = arguments.last(show_option)) choice.show = read_show(*show);
   choice.first_step = read_count(arguments, from_option, 1, any).value_or(choice.first_step);
@@ -86,7 +84,6 @@ inspect::LaunchChoice read_launch(const Word& word, const scenario::Scenario& sc
 
 ExitStatus run(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  const ReportFile report(arguments);
   const inspect::WarpChoice choice = read_warp(arguments);
   const scenario::Scenario scenario =
       open_workload(arguments).load(load_options(arguments), settings_catalogue());
@@ -96,10 +93,8 @@ ExitStatus run(const Arguments& arguments) {
   const auto followed = inspect::follow_warp(scenario, read_launch(launch, scenario), choice);
   const bool has_faulted = !followed.problems.faults.empty();
   if (followed.trace) {
-    const view::Page page = inspect::warp_page(*followed.trace);
-    outputs.write(report::format_page(page),
+    outputs.write(inspect::warp_page(*followed.trace),
                   [&](std::ostream& out) { write_json(out, *followed.trace); });
-    report.write(page);
   } else if (!has_faulted) {
     throw InputError(launch.where, "the run ended before that warp started");
   }

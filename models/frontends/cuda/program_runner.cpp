@@ -182,8 +182,8 @@ class ProgramRunner::Turns {
   TaskGroup tasks_;
 };
 
-ProgramRunner::ProgramRunner(const Context& /*cpu*/, const scenario::Program& program,
-                             driver::Driver& driver, Result& result, const Terminal& terminal)
+ProgramRunner::ProgramRunner(const scenario::Program& program, driver::Driver& driver,
+                             Result& result, const Terminal& terminal)
     : turns_(std::make_unique<Turns>(program, driver, result, terminal)) {}
 ProgramRunner::~ProgramRunner() = default;
 

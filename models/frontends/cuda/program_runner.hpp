@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 
-#include "models/common/context.hpp"
 #include "sim/report/result.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -24,8 +23,8 @@ class ProgramRunner {
   };
 
   /// Starts the program.
-  ProgramRunner(const Context& cpu, const scenario::Program& program, driver::Driver& driver,
-                Result& result, const Terminal& terminal);
+  ProgramRunner(const scenario::Program& program, driver::Driver& driver, Result& result,
+                const Terminal& terminal);
   ~ProgramRunner();
 
   /// Runs the events until the program has ended.

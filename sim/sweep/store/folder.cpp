@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <ostream>
+#include <fstream>
 
 #include "sim/report/output_file.hpp"
 #include "sim/sweep/store/fingerprint.hpp"
@@ -23,9 +23,21 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
+/// Each row ends with its point's file.
+bool has_only_rows_of(const fs::path& table, const std::set<std::string>& ids) {
+  std::ifstream lines(table);
+  std::string line;
+  std::getline(lines, line);  // the headings
+  while (std::getline(lines, line)) {
+    if (!ids.contains(fs::path(line.substr(line.rfind(',') + 1)).stem())) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Folder::~Folder() {
+  if (is_claimed_) remove_leftovers();  // of points that were killed as they wrote
   if (lock_ >= 0) close(lock_);
 }
 
@@ -33,10 +45,11 @@ void Folder::claim() {
   require_ours();
   make_folder(root_);
   lock();
+  is_claimed_ = true;
   if (!is_there(root_ / marker_name)) {
     write(root_ / marker_name, fmt::format("{{\"version\": {}}}\n", format_version));
   }
-  make_folder(root_ / "points");
+  make_folder(points());
   make_folder(inputs());
   remove_leftovers();
 }
@@ -44,13 +57,35 @@ void Folder::claim() {
 void Folder::require_ours() const {
   // In this order, since another sweep may be making the folder just now.
   std::optional<fs::path> in_the_way;
-  for (const fs::path& path : {batches(), inputs(), root_ / "points", table()}) {
+  for (const fs::path& path : {batches(), inputs(), points(), table()}) {
     if (is_there(path)) in_the_way = path.filename();
   }
   if (is_there(root_ / marker_name)) {
     read_json(root_ / marker_name, named_at_, "a sweep's own file", [](const json&) { return 0; });
   } else if (in_the_way) {
     refuse(fmt::format("no sweep made the '{}' in it", in_the_way->string()));
+  }
+}
+
+bool Folder::owns(const fs::path& path) const {
+  const fs::path whole = report::resolved(path);
+  for (const fs::path& own :
+       {table(), root_ / marker_name, points(), inputs(), batches(), earlier_tables()}) {
+    if (whole == report::resolved(own) || whole.parent_path() == report::resolved(own)) return true;
+  }
+  return false;
+}
+
+std::optional<fs::path> Folder::set_aside_table_unless_within(
+    const std::set<std::string>& ids) const {
+  std::error_code error;
+  if (!fs::is_regular_file(table(), error) || has_only_rows_of(table(), ids)) return std::nullopt;
+  make_folder(earlier_tables());
+  for (int number = 1;; ++number) {
+    const fs::path place = earlier_tables() / fmt::format("results-{}.csv", number);
+    if (is_there(place)) continue;
+    write(place, read_bytes(table(), named_at_, std::numeric_limits<std::uint64_t>::max()));
+    return place;
   }
 }
 
@@ -71,7 +106,7 @@ void Folder::remove_leftovers() const {
   using namespace std::chrono_literals;
   // A task of Slurm's may be writing just now.
   const auto cutoff = fs::file_time_type::clock::now() - (is_there(batches()) ? 1h : 0h);
-  for (const fs::path& folder : {root_, root_ / "points", inputs()}) {
+  for (const fs::path& folder : {root_, points(), inputs()}) {
     std::error_code error;
     for (fs::directory_iterator it(folder, error); !error && it != end(it); it.increment(error)) {
       std::error_code ignored;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -26,8 +27,19 @@ class Folder {
   /// Throws an InputError if another is at work there, or if someone else's files are in the way.
   void claim();
 
+  /// The same check of what is there, which touches nothing.
+  void require_ours() const;
+
+  /// Whether the path is that of the table, or lies in one of the sweep's own folders.
+  bool owns(const std::filesystem::path& path) const;
+  /// Copies the table to a new file in "earlier" if it has a row for any other point than these.
+  std::optional<std::filesystem::path> set_aside_table_unless_within(
+      const std::set<std::string>& ids) const;
+
   const std::filesystem::path& root() const { return root_; }
   std::filesystem::path table() const { return root_ / "results.csv"; }
+  std::filesystem::path earlier_tables() const { return root_ / "earlier"; }
+  std::filesystem::path points() const { return root_ / "points"; }
   std::filesystem::path inputs() const { return root_ / "inputs"; }
   std::filesystem::path batches() const { return root_ / "slurm"; }
   /// From the root.
@@ -48,13 +60,13 @@ class Folder {
  private:
   [[noreturn]] void refuse(const std::string& reason) const;
   std::filesystem::path log_file(const std::string& id) const;
-  void require_ours() const;
   void lock();
   void remove_leftovers() const;
 
   std::filesystem::path root_;
   SourceLocation named_at_;
   int lock_ = -1;
+  bool is_claimed_ = false;
 };
 
 }  // namespace uvasim::sweep

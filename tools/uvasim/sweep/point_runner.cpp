@@ -1,14 +1,11 @@
 #include "tools/uvasim/sweep/point_runner.hpp"
 
-#include <sstream>
 #include <system_error>
 #include <thread>
 
-#include "models/machine/simulation.hpp"
-#include "sim/report/json.hpp"
+#include "sim/base/interruption.hpp"
 #include "sim/sweep/plan/text.hpp"
 #include "tools/uvasim/common.hpp"
-#include "tools/uvasim/sweep/interruption.hpp"
 
 namespace uvasim::cli {
 
@@ -61,11 +58,8 @@ std::string PointRunner::simulate_and_keep(const sweep::Recipe& recipe) {
     inputs.require_unchanged();
     std::string json;
     try {
-      Result result = simulate(workloads_.load(recipe), {.functional = recipe.functional});
-      result.host = host_use_since(start);
-      std::ostringstream out;
-      report::write_json(out, result);
-      json = sweep::point_json(recipe, std::move(out).str());
+      json = sweep::point_json(recipe, simulate_to_json(workloads_.load(recipe),
+                                                        {.functional = recipe.functional}, start));
     } catch (const InputError& error) {
       const std::string_view message = error.what();
       json = sweep::point_json(recipe, {.status = "error",

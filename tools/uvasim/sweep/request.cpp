@@ -8,42 +8,18 @@
 #include "sim/sweep/plan/plan_file.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/forked_job.hpp"
-#include "tools/uvasim/report_option.hpp"
+#include "tools/uvasim/sweep/options.hpp"
 
 namespace uvasim::cli {
 namespace {
 
 using sweep::Text;
 
-const Option vary_option{"--vary", "PATH=A,B,...",
-                         "An axis: a setting, a param, design, platform or workload. A value may "
-                         "be a range: 1..8, 0..100:25, 4K..1M:x2"};
-const Option pair_option{"--pair", "PATH,PATH,...", "Advance these axes together"};
-const Option exclude_option{"--exclude", "PATH=A,...", "Leave out the points that match all this"};
-const Option sample_option{"--sample", "N", "Run only N points, drawn at random"};
-const Option seed_option{"--seed", "N", "For the sample; otherwise 1"};
-const Option out_option{"--out", "DIR", "The folder for results.csv and each point's result"};
-const Option input_option{"--input", "FILE", "A file that the program reads; may be repeated"};
-const Option at_once_option{"-j", "N", "Run N points at once; otherwise one a processor"};
-const Option timeout_option{"--timeout", "TIME", "For each point: 30s, 10min, none; otherwise 1h"};
-const Option retry_option{"--retry", "", "Run again the points that crashed or timed out"};
-const Option dry_run_option{"--dry-run", "", "Check the points and count them, but run none"};
-const Option slurm_option{"--slurm", "", "Run the points as job arrays"};
-const Option partition_option{"--partition", "NAME", "For sbatch"};
-const Option time_option{"--time", "H:MM:SS", "For sbatch: each task's time limit"};
-const Option memory_option{"--mem", "SIZE", "For sbatch: each task's memory"};
-const Option sbatch_option{"--sbatch", "OPTION=VALUE",
-                           "Any other option of sbatch, without its dashes; may be repeated"};
-const Option per_task_option{"--per-task", "N", "Points in each task of an array; otherwise 1"};
-const Option no_wait_option{"--no-wait", "", "Submit the points and return"};
-
 Text text_of(const Word& word) { return {word.text, word.where}; }
 
 std::vector<Text> values_of(const Arguments& arguments, const Option& option) {
   std::vector<Text> values;
-  for (const auto& [name, word] : arguments.options) {
-    if (name == option.name) values.push_back(text_of(word));
-  }
+  for (const Word& word : arguments.all(option)) values.push_back(text_of(word));
   return values;
 }
 
@@ -157,7 +133,7 @@ Arguments take_plan_file(SweepRequest& request, sweep::PlanFile file, const Argu
   request.settings = std::move(file.settings);
   Arguments merged;
   for (const sweep::Setting& option : file.options) {
-    merged.options.emplace_back("--" + option.path.text,
+    merged.options.emplace_back(Option{"--" + option.path.text},
                                 Word{option.value.text, option.value.where});
   }
   merged.options.insert(merged.options.end(), given.options.begin(), given.options.end());
@@ -165,14 +141,6 @@ Arguments take_plan_file(SweepRequest& request, sweep::PlanFile file, const Argu
 }
 
 }  // namespace
-
-std::vector<Option> sweep_options() {
-  return {vary_option,   pair_option,     exclude_option,  sample_option,    seed_option,
-          out_option,    platform_option, design_option,   set_option,       functional_option,
-          input_option,  json_option,     report_option,   at_once_option,   timeout_option,
-          retry_option,  dry_run_option,  slurm_option,    partition_option, time_option,
-          memory_option, sbatch_option,   per_task_option, no_wait_option,   task_option};
-}
 
 SweepRequest::SweepRequest(const Arguments& given) {
   refuse_idle_options(given);

@@ -11,10 +11,6 @@
 
 namespace uvasim::cli {
 
-inline const Option task_option{"--task", "FILE", "Run one task of a job array, as --slurm does"};
-
-std::vector<Option> sweep_options();
-
 /// What the command line, and the plan file that it may name, ask of `sweep`.
 struct SweepRequest {
   /// Throws an InputError at any mistake that shows without loading a workload.

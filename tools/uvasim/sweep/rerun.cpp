@@ -12,24 +12,21 @@ namespace uvasim::cli {
 namespace {
 
 /// The point runs in its sweep's directory, but the user's own paths are meant from here.
-Word from_here(const Option& option, Word value, const Word& point_file) {
-  const bool is_output = option.value_name == json_option.value_name;
-  if (is_output) report::OutputFile(value.text, value.where).protect(point_file.text);
-  const bool may_be_preset = !is_output && !std::filesystem::exists(value.text);
-  if (option.value_name.find("FILE") != std::string::npos && value.text != "-" && !may_be_preset) {
-    value.text = std::filesystem::absolute(value.text);
-  }
+Word from_here(const Option& option, Word value) {
+  const bool is_path = option.is_output()
+                           ? value.text != "-"
+                           : option.path == PathUse::read && std::filesystem::exists(value.text);
+  if (is_path) value.text = std::filesystem::absolute(value.text);
   return value;
 }
 
 ExitStatus rerun_point(const Arguments& given) {
   const Word& file = given.operands.front();
+  Outputs(given).protect(file.text);
   const sweep::Recipe recipe = sweep::read_recipe(file.text, file.where);
   Arguments arguments = arguments_of(recipe);
-  for (const Option& option : single_run_options()) {
-    for (const auto& [name, value] : given.options) {
-      if (name == option.name) arguments.options.emplace_back(name, from_here(option, value, file));
-    }
+  for (const auto& [option, value] : given.options) {
+    arguments.options.emplace_back(option, from_here(option, value));
   }
   if (recipe.simulator != sweep::simulator_fingerprint()) {
     std::cerr << "note: another build of uvasim made this point, so the result may differ\n";
@@ -51,11 +48,12 @@ ExitStatus rerun_point(const Arguments& given) {
 }
 
 Command rerun_command() {
-  return {"rerun",
-          "Run one point of a sweep again, from the files that the sweep kept",
-          {{"POINT", "its file, which the column 'result' of results.csv names", true}},
-          single_run_options(),
-          rerun_point};
+  return {
+      "rerun",
+      "Run one point of a sweep again, from the files that the sweep kept",
+      {{"POINT", "its file, which the column 'result' of results.csv names", true, PathUse::read}},
+      single_run_options(),
+      rerun_point};
 }
 
 const CommandRegistration rerun_registration(Purpose::look_closer, rerun_command);

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include "sim/base/interruption.hpp"
 #include "sim/report/html/sweep_page.hpp"
 #include "sim/report/terminal_text.hpp"
 #include "sim/sweep/store/fingerprint.hpp"
 #include "sim/sweep/table_formats.hpp"
 #include "tools/uvasim/common.hpp"
-#include "tools/uvasim/report_option.hpp"
-#include "tools/uvasim/sweep/interruption.hpp"
+#include "tools/uvasim/outputs.hpp"
+#include "tools/uvasim/sweep/options.hpp"
 #include "tools/uvasim/sweep/point_runner.hpp"
 #include "tools/uvasim/sweep/sweep_run.hpp"
 
@@ -27,22 +28,17 @@ ExitStatus run_task(const Word& file) {
     std::filesystem::current_path(recipe.directory, error);  // the kept inputs may do without
     if (!folder.has_point(recipe.id)) missing.push_back(&recipe);
   }
-  catch_interruptions();
+  const InterruptionGuard guard;
   Workloads workloads;
   PointRunner(folder, workloads, task).run(missing, 1, [](std::size_t) {});
-  end_if_interrupted();
   return ExitStatus::done;
 }
 
-void protect_table(const Arguments& arguments, const sweep::Folder& folder) {
-  const auto resolved = [](const std::filesystem::path& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
-  };
-  for (const Option& option : {json_option, report_option}) {
-    const std::optional<Word> path = arguments.last(option);
-    if (!path || resolved(path->text) != resolved(folder.table())) continue;
-    throw InputError(path->where, fmt::format("'{}' is the sweep's table", path->text));
+void protect_folder(const Arguments& arguments, const sweep::Folder& folder) {
+  for (const auto& [option, path] : arguments.options) {
+    if (!option.is_output() || !folder.owns(path.text)) continue;
+    throw InputError(path.where,
+                     fmt::format("'{}' is the sweep's table, or among its other files", path.text));
   }
 }
 
@@ -60,32 +56,31 @@ ExitStatus run_sweep(const Arguments& arguments) {
   allow_many_open_files();
   SweepRun run(request);
   if (request.is_dry_run) {
+    if (!request.out.text.empty()) run.folder().require_ours();
     print(fmt::format("{}, all valid; {} to run\n",
                       report::count_of(run.sweep().points.size(), "point"), run.count_missing()));
     return ExitStatus::done;
   }
   run.prepare();  // first, since an output may lie in the folder
-  protect_table(arguments, run.folder());
+  protect_folder(arguments, run.folder());
   const Outputs outputs(arguments);
-  const ReportFile page(arguments);
-  for (const std::string& input : run.sweep().input_paths) {
-    outputs.protect(input);
-    page.protect(input);
-  }
+  for (const std::string& input : run.sweep().input_paths) outputs.protect(input);
   const sweep::Table table = run.finish();
 
-  page.write([&](std::ostream& out) { report::write_html(out, table); });
+  std::vector<Output> files{
+      {json_option, [&](std::ostream& out) { sweep::write_table_json(out, table); }},
+      {report_option, [&](std::ostream& out) { report::write_html(out, table); }}};
+  if (is_interrupted()) files.clear();  // a part must not replace a whole from before
   const bool is_complete = table.rows.size() == run.sweep().points.size();
-  outputs.write((is_complete ? sweep::format_table(table) : "") + run.account(table),
-                [&](std::ostream& out) { sweep::write_table_json(out, table); });
-  end_if_interrupted();
+  outputs.write((is_complete ? sweep::format_table(table) : "") + run.account(table), files);
   return ExitStatus::done;
 }
 
 Command sweep_command() {
   return {"sweep",
           "Run many variants of a scenario, here or on Slurm, into one table",
-          {{"SCENARIO", "a scenario, a trace, a workload from 'uvasim list', or a plan in YAML"}},
+          {{"SCENARIO", "a scenario, a trace, a workload from 'uvasim list', or a plan in YAML",
+            false, PathUse::read, suggest_workloads}},
           sweep_options(),
           run_sweep,
           true};

@@ -7,7 +7,6 @@
 #include "sim/report/output_file.hpp"
 #include "sim/report/terminal_text.hpp"
 #include "sim/sweep/table_formats.hpp"
-#include "tools/uvasim/sweep/interruption.hpp"
 #include "tools/uvasim/sweep/point_runner.hpp"
 #include "tools/uvasim/sweep/sweep_progress.hpp"
 
@@ -57,12 +56,15 @@ void SweepRun::prepare() {
 }
 
 sweep::Table SweepRun::finish() {
+  std::set<std::string> ids;
+  for (const CheckedSweep::Point& point : sweep_.points) ids.insert(point.recipe.id);
+  earlier_table_ = folder_.set_aside_table_unless_within(ids);
   // At once, so that no row of an outdated point outlasts a `kill -9`.
   sweep::Table table = write_table();
   reused_ = table.rows.size();
   if (missing_.empty()) return table;
   table = {};
-  catch_interruptions();
+  guard_.emplace();
   try {
     if (request_.slurm) run_on_slurm();
     if (!request_.slurm) run_here();
@@ -130,6 +132,10 @@ std::string SweepRun::account(const sweep::Table& table) const {
   text += report::count_of(total, "point") + count_statuses(table);
   if (reused_ > 0) text += fmt::format("; {} from before", reused_);
   text += fmt::format(". See {}\n", report::printable(folder_.table().string()));
+  if (earlier_table_) {
+    text += fmt::format("The last table had other points, or another build made it. It is now {}\n",
+                        report::printable(earlier_table_->string()));
+  }
   if (!is_complete) text += queue_note_ + "The same command finishes the sweep.\n";
   return text;
 }

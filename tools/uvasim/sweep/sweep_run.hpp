@@ -1,9 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "sim/base/interruption.hpp"
 #include "tools/uvasim/sweep/checked_sweep.hpp"
 
 namespace uvasim::cli {
@@ -22,7 +24,8 @@ class SweepRun {
   /// Takes the folder, and clears it of the failures that are to be tried again.
   void prepare();
   /// Runs what is missing, until it is done or interrupted. Gives the table of what is finished,
-  /// which it has written to the folder too.
+  /// which it has written to the folder too. After an interruption, the process ends with this
+  /// object.
   sweep::Table finish();
   /// What was done, and how to go on if points are still missing.
   std::string account(const sweep::Table& table) const;
@@ -34,12 +37,14 @@ class SweepRun {
   sweep::Table write_table();
   void write_table_now_and_then();
 
+  std::optional<InterruptionGuard> guard_;  // first, so that it ends the process last
   const SweepRequest& request_;
   Workloads workloads_;
   CheckedSweep sweep_;
   sweep::Folder folder_;
   std::vector<const sweep::Recipe*> missing_;
   std::size_t reused_ = 0;
+  std::optional<std::filesystem::path> earlier_table_;
   std::string queue_note_;
   std::chrono::steady_clock::time_point next_table_;
 };

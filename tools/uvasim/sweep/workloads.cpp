@@ -32,7 +32,7 @@ Arguments arguments_of(const sweep::Recipe& recipe) {
   if (recipe.program.empty()) arguments.operands.push_back({recipe.workload});
   for (const std::string& word : recipe.program) arguments.program.push_back({word});
   const auto add = [&](const Option& option, const std::string& value) {
-    arguments.options.emplace_back(option.name, Word{value});
+    arguments.options.emplace_back(option, Word{value});
   };
   if (recipe.options.platform) add(platform_option, *recipe.options.platform);
   if (recipe.options.design) add(design_option, *recipe.options.design);

@@ -5,6 +5,7 @@
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -18,7 +19,7 @@ namespace uvasim::runtime {
 namespace {
 
 /// A preloaded library answers to its soname, whatever RPATH says.
-std::string preloads_for(const cuda::ProgramFile& file, std::vector<Descriptor>& inherited) {
+std::string preloads_for(const cuda::ProgramFile& file, std::vector<FileDescriptor>& inherited) {
   std::string list;
   for (const int major : file.runtime_versions) {
     std::string path = cuda::stand_in_runtime(major);
@@ -45,14 +46,30 @@ void prepare_child(pid_t parent, int output) {
   setenv("ASAN_OPTIONS", relaxed.c_str(), 1);
 }
 
+/// Gives the program two seconds to tidy up.
+void pass_on_interruption(pid_t program, const siginfo_t& signal) {
+  if (waitpid(program, nullptr, WNOHANG) != 0) return;
+  const bool has_it_from_terminal = signal.si_signo == SIGINT && signal.si_code == SI_KERNEL;
+  if (!has_it_from_terminal) kill(program, signal.si_signo);
+  for (int tries = 0; tries < 200 && waitpid(program, nullptr, WNOHANG) == 0; ++tries) {
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
 }  // namespace
 
-ChildProcess::ChildProcess(const scenario::Program& program, const Descriptor& control,
-                           const Descriptor& memory_file, int output) {
+ChildProcess::ChildProcess(const scenario::Program& program, const FileDescriptor& control,
+                           const FileDescriptor& memory_file, int output) {
+  if (getpagesize() != 4096) {  // the program's pages are lent and protected one by one
+    throw InputError(program.where,
+                     fmt::format("a program can be simulated only on a host with pages of 4 KiB, "
+                                 "and this one's are {} KiB",
+                                 getpagesize() / 1024));
+  }
   std::vector<std::string> words = program.command;
   const cuda::ProgramFile file = cuda::inspect_program(words.front(), program.where);
-  std::vector<Descriptor> inherited;
-  for (const Descriptor* own : {&control, &memory_file}) {
+  std::vector<FileDescriptor> inherited;
+  for (const FileDescriptor* own : {&control, &memory_file}) {
     // Above those that a shell script would redirect.
     inherited.emplace_back(fcntl(**own, F_DUPFD, 100), "cannot pass on a descriptor");
   }
@@ -64,7 +81,7 @@ ChildProcess::ChildProcess(const scenario::Program& program, const Descriptor& c
 
   std::array<int, 2> ends{-1, -1};
   const int piped = pipe2(ends.data(), O_CLOEXEC);
-  const Descriptor failure(piped == 0 ? ends[0] : -1, "cannot make a pipe");
+  const FileDescriptor failure(piped == 0 ? ends[0] : -1, "cannot make a pipe");
   const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ == 0) {
@@ -77,6 +94,7 @@ ChildProcess::ChildProcess(const scenario::Program& program, const Descriptor& c
   int error = errno;
   close(ends[1]);
   if (pid_ < 0) throw std::system_error(error, std::generic_category(), "cannot start a process");
+  guard_.end_at_once([id = pid_](const siginfo_t& signal) { pass_on_interruption(id, signal); });
   if (TEMP_FAILURE_RETRY(read(*failure, &error, sizeof error)) <= 0) return;
   status(true);
   throw InputError(program.where,

@@ -4,17 +4,19 @@
 
 #include <optional>
 
-#include "models/frontends/cuda/link/descriptor.hpp"
+#include "sim/base/file_descriptor.hpp"
+#include "sim/base/interruption.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace uvasim::runtime {
 
-/// The program, with the stand-in libcudart loaded ahead of any other. It does not outlive us.
+/// The program, with the stand-in libcudart loaded ahead of any other. It gets our
+/// interruptions, and does not outlive us.
 class ChildProcess {
  public:
   /// Its standard output goes to our descriptor `output`. Throws an InputError if it cannot start.
-  ChildProcess(const scenario::Program& program, const Descriptor& control,
-               const Descriptor& memory_file, int output);
+  ChildProcess(const scenario::Program& program, const FileDescriptor& control,
+               const FileDescriptor& memory_file, int output);
   ~ChildProcess();
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
@@ -23,6 +25,7 @@ class ChildProcess {
   std::optional<int> status(bool waits = false);
 
  private:
+  InterruptionGuard guard_;
   pid_t pid_ = 0;
   std::optional<int> status_;
 };

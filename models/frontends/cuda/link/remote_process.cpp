@@ -31,7 +31,7 @@ std::optional<RemoteProcess::ThreadState> state_in(const std::filesystem::path& 
 
 }  // namespace
 
-RemoteProcess::RemoteProcess(const link::Hello& hello, Descriptor orders, int memory_file,
+RemoteProcess::RemoteProcess(const link::Hello& hello, FileDescriptor orders, int memory_file,
                              std::uint64_t scratch)
     : hello_(hello),
       orders_(std::move(orders)),
@@ -106,7 +106,7 @@ bool RemoteProcess::add_present_pages(std::uint64_t address, std::uint64_t bytes
                                       std::vector<std::uint64_t>& pages) const {
   const int number = open((folder_ + "/pagemap").c_str(), O_RDONLY | O_CLOEXEC);
   if (number < 0) return false;
-  const Descriptor table(number, "");
+  const FileDescriptor table(number, "");
   std::vector<std::uint64_t> entries(bytes / page_bytes);
   const std::span<std::byte> room = std::as_writable_bytes(std::span(entries));
   const auto offset = static_cast<off_t>(address / page_bytes * sizeof(std::uint64_t));

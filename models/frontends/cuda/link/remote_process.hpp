@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "models/frontends/cuda/link/descriptor.hpp"
+#include "sim/base/file_descriptor.hpp"
 #include "sim/cuda/runtime_link.hpp"
 
 namespace uvasim::runtime {
@@ -30,12 +30,12 @@ class RemoteProcess {
   };
 
   /// What is read passes through the memory file, from `scratch` on.
-  RemoteProcess(const link::Hello& hello, Descriptor orders, int memory_file,
+  RemoteProcess(const link::Hello& hello, FileDescriptor orders, int memory_file,
                 std::uint64_t scratch);
 
   int id() const { return hello_.process; }
   int cuda_major() const { return hello_.cuda_major; }
-  const Descriptor& socket() const { return orders_; }
+  const FileDescriptor& socket() const { return orders_; }
   bool is_alive() const { return orders_.is_open(); }
   void hang_up() { orders_ = {}; }
 
@@ -53,7 +53,7 @@ class RemoteProcess {
 
  private:
   link::Hello hello_;
-  Descriptor orders_;
+  FileDescriptor orders_;
   int memory_file_;
   std::uint64_t scratch_;
   std::string folder_;

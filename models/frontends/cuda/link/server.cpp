@@ -22,7 +22,7 @@ Server::Server(const scenario::Program& program, std::uint64_t memory_bytes, int
     throw std::system_error(errno, std::generic_category(), "cannot prepare for the program");
   }
   control_ = {ends[0], ""};
-  child_.emplace(program, Descriptor(ends[1], ""), memory_file_, output);
+  child_.emplace(program, FileDescriptor(ends[1], ""), memory_file_, output);
 }
 
 bool Server::receive(std::chrono::microseconds timeout) {
@@ -56,7 +56,7 @@ void Server::accept() {
   if (rights == nullptr) return;
   int number = -1;
   std::memcpy(&number, CMSG_DATA(rights), sizeof number);
-  Descriptor socket(number, "cannot take a thread's socket");
+  FileDescriptor socket(number, "cannot take a thread's socket");
 
   const link::Hello& hello = envelope.hello;
   if (hello.takes_orders == 0) {

@@ -45,7 +45,7 @@ class Server {
 
  private:
   struct Thread {
-    Descriptor socket;
+    FileDescriptor socket;
     bool is_calling = false;
   };
 
@@ -53,10 +53,10 @@ class Server {
   void read_from(int thread);
   bool is_calling(int thread) const;
 
-  Descriptor memory_file_;
+  FileDescriptor memory_file_;
   std::uint64_t memory_bytes_;
   std::optional<ChildProcess> child_;  // before the sockets, so that they close first
-  Descriptor control_;
+  FileDescriptor control_;
   std::shared_ptr<RemoteProcess> process_;
   std::map<int, Thread> threads_;
   std::map<int, std::uint64_t> running_since_;  // by thread, in ticks of its CPU time

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/report/comparison.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace uvasim::cli {
+
+/// A design that is loaded and checked.
+struct Candidate {
+  scenario::Scenario scenario;
+  std::optional<InputError> refusal;
+};
+
+/// Runs each candidate in a process of its own, and gives their rows in the same order.
+std::vector<report::ComparedDesign> race(std::span<const Candidate> candidates, bool functional,
+                                         std::size_t at_once);
+
+}  // namespace uvasim::cli

@@ -1,0 +1,96 @@
+#include "sim/scenario/platform.hpp"
+#include "tools/uvasim/schema/parts.hpp"
+
+namespace uvasim::cli::schema {
+namespace {
+
+using scenario::PresetKind;
+
+json reference_to(PresetKind kind, const std::string& name, json (*file)(Definitions&),
+                  Definitions& definitions) {
+  return any_of({preset_or_file(kind), definitions.refer(name, [&] { return file(definitions); })});
+}
+
+json part_reference(Definitions& definitions) {
+  return reference_to(PresetKind::part, "part", part_file, definitions);
+}
+
+/// Has `keys`, and the settings of its `type`; without one, those of any.
+json typed_mapping(Keys keys, Definitions& definitions) {
+  keys["type"] = described("What kind of node this is", choice_among(scenario::node_type_names));
+  keys["description"] = described("For people", text());
+  const auto with_settings = [&](const std::string& owner) {
+    Keys all = settings_of(owner, definitions);
+    all.insert(keys.begin(), keys.end());
+    return mapping(all);
+  };
+  const json has_type = R"({"type": "object", "required": ["type"]})"_json;
+  json schema = with({}, "properties", keys);
+  schema["allOf"].push_back(with(with({}, "if", has_type), "else", with_settings("node")));
+  for (const std::string_view type : scenario::node_type_names) {
+    json is_of_type = has_type;
+    is_of_type["properties"]["type"]["const"] = type;
+    schema["allOf"].push_back(
+        with(with({}, "if", is_of_type), "then", with_settings(std::string(type))));
+  }
+  return schema;
+}
+
+json link_entry(Definitions& definitions) {
+  Keys keys = settings_of("link", definitions);
+  keys["description"] = described("For people", text());
+  keys["between"] = described("Two or more devices, or the CPU and one device",
+                              with(list_of(name()), "minItems", 2));
+  return mapping(keys);
+}
+
+Keys heading_keys(const json& base) {
+  return {{"version", version()},
+          {"name", described("For reports; by default the file's", text())},
+          {"description", described("For people", text())},
+          {"extends", described("A preset or a file to start from", base)}};
+}
+
+}  // namespace
+
+json part_file(Definitions& definitions) {
+  Keys keys = heading_keys(part_reference(definitions));
+  keys.erase("name");
+  return typed_mapping(keys, definitions);
+}
+
+json platform_file(Definitions& definitions) {
+  const json part =
+      described("A preset or a file with the settings of one chip", part_reference(definitions));
+  Keys keys = heading_keys(platform_reference(definitions));
+  keys["features"] = described("What the real hardware could do", list_of(text()));
+  keys["nodes"] = described("The CPU, the root complex, the IOMMU, switches, devices and memories",
+                            named(typed_mapping({{"part", part}}, definitions)));
+  keys["links"] = described("Links beside the PCIe tree", named(link_entry(definitions)));
+  keys["driver"] =
+      described("The simulated OS and driver", mapping(settings_of("driver", definitions)));
+  keys["sim"] = described("The simulator", mapping(settings_of("sim", definitions)));
+  return mapping(keys);
+}
+
+json design_file(Definitions& definitions) {
+  Keys keys = heading_keys(design_reference(definitions));
+  keys["needs"] = described("The features that it assumes of the hardware", list_of(text()));
+  keys["set"] = set_mapping(definitions);
+  return assignments(keys, definitions);
+}
+
+json set_mapping(Definitions& definitions) {
+  return described("Settings by path; a '*' in a name matches any text",
+                   definitions.refer("set", [&] { return assignments({}, definitions); }));
+}
+
+json platform_reference(Definitions& definitions) {
+  return reference_to(PresetKind::platform, "platform", platform_file, definitions);
+}
+
+json design_reference(Definitions& definitions) {
+  return reference_to(PresetKind::design, "design", design_file, definitions);
+}
+
+}  // namespace uvasim::cli::schema

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "tools/uvasim/schema/vocabulary.hpp"
+
+namespace uvasim::cli::schema {
+
+// The files.
+json scenario_file(Definitions& definitions);
+json platform_file(Definitions& definitions);
+json design_file(Definitions& definitions);
+json part_file(Definitions& definitions);
+json plan_file(Definitions& definitions);
+
+/// A preset, a file or a mapping.
+json platform_reference(Definitions& definitions);
+json design_reference(Definitions& definitions);
+
+/// The settings of a type of node, "link", "driver" or "sim", with dotted or nested keys. Those of
+/// "node" are what any node or link may have.
+Keys settings_of(const std::string& owner, Definitions& definitions);
+/// A mapping of whole paths to their values, and of these other keys.
+json assignments(Keys others, Definitions& definitions);
+/// The value of a key `set`.
+json set_mapping(Definitions& definitions);
+
+json step_list(Definitions& definitions);
+Keys buffer_keys(Definitions& definitions);
+/// With a `count`, a `size`, or a file to take its length from.
+json buffer_of(const Keys& keys, const Names& required);
+json element_type();
+
+}  // namespace uvasim::cli::schema
