@@ -1,0 +1,2 @@
+extends: uva-pinned
+set: {iommu.mode: passthrough}

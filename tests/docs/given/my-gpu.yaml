@@ -1,0 +1,2 @@
+extends: h100
+sms: 108
