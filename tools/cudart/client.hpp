@@ -44,7 +44,7 @@ Error note(const link::Reply& reply);
 // orders.cpp
 
 /// Never returns.
-void obey_orders(int socket, int memory_file);
+void obey_orders(int socket, int shared_file);
 /// Waits while pages are lent or taken back, and says whether any were since this thread last
 /// asked.
 bool were_pages_moved();

@@ -80,14 +80,14 @@ bool obey(const link::Order& order, int file) {
 
 }  // namespace
 
-void obey_orders(int socket, int memory_file) {
+void obey_orders(int socket, int shared_file) {
   std::array<link::Order, 256> orders;
   for (std::uint64_t left = 0; link::receive_all(socket, &left, sizeof left);) {
     bool is_done = true;
     while (left > 0) {
       const std::size_t count = std::min<std::uint64_t>(left, orders.size());
       if (!link::receive_all(socket, orders.data(), count * sizeof(link::Order))) give_up();
-      for (std::size_t i = 0; i < count; ++i) is_done = is_done && obey(orders[i], memory_file);
+      for (std::size_t i = 0; i < count; ++i) is_done = is_done && obey(orders[i], shared_file);
       left -= count;
     }
     link::send_all(socket, &is_done, sizeof is_done);
