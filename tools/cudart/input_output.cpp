@@ -23,7 +23,8 @@ void touch(const void* buffer, std::size_t bytes, bool is_write) {
   for (std::uint64_t address = start; address < end; address += page_bytes - address % page_bytes) {
     auto* byte = reinterpret_cast<volatile char*>(address);  // NOLINT(performance-no-int-to-ptr)
     if (is_write) {
-      __atomic_fetch_or(byte, 0, __ATOMIC_RELAXED);
+      const volatile char no_bits = 0;  // Clang would make a load of an "or" with a known zero
+      __atomic_fetch_or(byte, no_bits, __ATOMIC_RELAXED);
     } else {
       [[maybe_unused]] const char seen = *byte;
     }
