@@ -32,6 +32,8 @@ bool is_doubtful(std::span<const std::string_view> run, bool is_list_spaced) {
   const auto is_padded = [](std::string_view item) {
     return item.starts_with('0') && leading_digits(item) > 1;
   };
+  const auto is_padded_group = [&](auto item) { return is_group(item) && is_padded(item); };
+  if (std::any_of(rest.begin(), rest.end(), is_padded_group)) return true;
   if (rest.size() > 1 && !std::all_of(rest.begin(), rest.end(), is_group)) return false;
   return is_list_spaced || std::any_of(rest.begin(), rest.end(), is_padded);
 }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sim/base/text.hpp"
+#include "sim/scenario/input/commas.hpp"
 #include "sim/scenario/input/literal.hpp"
 #include "sim/scenario/input/names.hpp"
 
@@ -121,6 +122,7 @@ class ExpressionReader {
       const std::vector<std::string> functions{"ceil", "floor", "min", "max"};
       fail(start, fmt::format("unknown function '{}'{}", name, suggest_one_of(name, functions)));
     }
+    const std::size_t first_argument = at_;
     Quantity value = nested_sum();
     if (name == "ceil" || name == "floor") {
       if (!value.is_number() && !value.is_cycles()) {
@@ -134,6 +136,8 @@ class ExpressionReader {
         const bool wins = name == "min" ? next.amount < value.amount : value.amount < next.amount;
         value = in_common_unit(wins ? next.amount : value.amount, value, next, start);
       }
+      const auto comma = find_doubtful_comma(text_.substr(first_argument, at_ - first_argument));
+      if (comma) fail(start, comma->message);
     }
     expect(')');
     return value;
@@ -149,6 +153,11 @@ class ExpressionReader {
     if (byte_at(at_) == '/' && lower_case(leading_name(text_.substr(at_ + 1))) == "s") at_ += 2;
 
     const std::string_view name = text_.substr(start, at_ - start);
+    if (may_be_bits_or_bytes(name)) {
+      fail(start, fmt::format("'{}' could be bits or bytes; letter case tells them apart, as in "
+                              "Gb/s and GB/s",
+                              name));
+    }
     const std::optional<Quantity> unit = find_unit(name);
     if (!unit) {
       fail(start, fmt::format("unknown unit '{}'; units are written as in 4 KiB, 10 ns, 33 cycles, "

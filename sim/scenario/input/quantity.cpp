@@ -38,8 +38,10 @@ std::optional<Quantity> scaled_unit(std::string_view base, std::size_t power) {
   if (base == "b/s") return Quantity{.amount = scale(1000), .bytes = 1, .seconds = -1};
   if (power > 0 && base == "ib/s")
     return Quantity{.amount = scale(1024), .bytes = 1, .seconds = -1};
-  if (base == "bit/s")
-    return Quantity{.amount = scale(1000) / Number(8), .bytes = 1, .seconds = -1};
+  if (base == "bit/s" || (power > 0 && base == "ibit/s")) {
+    return Quantity{
+        .amount = scale(base == "bit/s" ? 1000 : 1024) / Number(8), .bytes = 1, .seconds = -1};
+  }
   return std::nullopt;
 }
 
@@ -54,19 +56,23 @@ std::string_view Quantity::kind() const {
   return "a product of units that has no use";
 }
 
+bool may_be_bits_or_bytes(std::string_view unit) {
+  return unit.ends_with("b/s") && unit == lower_case(unit);
+}
+
 std::optional<Quantity> find_unit(std::string_view name) {
-  if (name.empty()) return std::nullopt;
-  const std::string unit = lower_case(name);
+  if (name.empty() || may_be_bits_or_bytes(name)) return std::nullopt;
+  std::string unit = lower_case(name);
   for (const TimeUnit& time : time_units) {
     if (unit == time.name) return Quantity{.amount = Number(1, time.per_second), .seconds = 1};
   }
   if (unit == "cycle" || unit == "cycles") return Quantity{.amount = Number(1), .cycles = 1};
 
-  const std::size_t prefix = std::string_view("kmgtp").find(unit.front());
-  if (prefix == std::string_view::npos) return scaled_unit(unit, 0);
   // Case matters only here: "Gb/s" is how everyone writes gigabits.
-  const bool in_bits = name.substr(1) == "b/s" && name.front() != unit.front();
-  return scaled_unit(in_bits ? "bit/s" : unit.substr(1), prefix + 1);
+  if (unit.ends_with("b/s") && name[name.size() - 3] == 'b') unit.insert(unit.size() - 2, "it");
+  const std::size_t prefix = std::string_view("kmgtp").find(unit.front());
+  return prefix == std::string_view::npos ? scaled_unit(unit, 0)
+                                          : scaled_unit(unit.substr(1), prefix + 1);
 }
 
 }  // namespace uvasim::scenario

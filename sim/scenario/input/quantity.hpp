@@ -29,5 +29,7 @@ struct Quantity {
 
 /// One of a unit, such as "KiB", "us" or "GB/s".
 std::optional<Quantity> find_unit(std::string_view name);
+/// A rate that is all in lower case, as "gb/s", which is no unit.
+bool may_be_bits_or_bytes(std::string_view unit);
 
 }  // namespace uvasim::scenario

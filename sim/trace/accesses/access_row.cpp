@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 #include "sim/base/units.hpp"
 #include "sim/trace/accesses/gpu_readers.hpp"
@@ -29,6 +30,16 @@ Rows::Column address_column(const Header& header) {
 bool is_comment(std::string_view cell) {
   return cell.starts_with('#') && !cell.starts_with("###") && cell != "#N/A" &&
          (contains(cell, " ") || (!cell.ends_with('!') && !cell.ends_with('?')));
+}
+
+/// As "1 048 576".
+bool could_be_one_address(std::string_view list) {
+  if (!contains(list, " ") || list.find_first_not_of("0123456789 ") != list.npos) return false;
+  if (take_word(list).size() > 3) return false;
+  while (!list.empty()) {
+    if (take_word(list).size() != 3) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -62,6 +73,7 @@ AccessRows::AccessRows(Input& input, const Processors& processors)
       rows_(input, header_.delimiter()) {
   const auto refuse = [&](const char* why) { input.fail_at(input.line_number(), 1, why); };
   if (!bytes_) refuse("expected a column 'bytes'");
+  check_unused_columns();
   if (!header_.unit(*bytes_).empty()) {
     const std::optional<Real> unit = bytes_in(header_.unit(*bytes_), KiB);
     if (!unit) refuse("the column of bytes has an unknown unit");
@@ -74,6 +86,42 @@ AccessRows::AccessRows(Input& input, const Processors& processors)
   const std::optional<Real> unit = nanoseconds_in(header_.unit(*time_));
   if (!unit) refuse("the column of times needs a unit, as in 'time_ns'");
   time_unit_ = unit.value_or(1);
+}
+
+// Other columns are the user's own, but one that was meant for us must not be passed over.
+void AccessRows::check_unused_columns() const {
+  std::vector<std::string> absent;
+  std::set<std::size_t> used{*op_, *address_, *bytes_};
+  for (const auto& [name, column] :
+       std::initializer_list<std::pair<const char*, Rows::Column>>{{"stream", stream_},
+                                                                   {"device", device_},
+                                                                   {"count", count_},
+                                                                   {"stride", stride_},
+                                                                   {"source", source_},
+                                                                   {"block", block_},
+                                                                   {"warp", warp_},
+                                                                   {"threads", threads_},
+                                                                   {"registers", registers_},
+                                                                   {"memory", memory_}}) {
+    if (column) {
+      used.insert(*column);
+    } else {
+      absent.emplace_back(name);
+    }
+  }
+  for (std::size_t column = 0; column < header_.size(); ++column) {
+    if (used.contains(column) || column == time_ || column == name_) continue;
+    const std::string& name = header_.name(column);
+    if (used.contains(*header_.find({name}))) {
+      input_.fail_at(input_.line_number(), 1, fmt::format("there are two columns '{}'", name));
+    }
+    if (const std::string* meant = nearest_word(name, absent)) {
+      input_.fail_at(input_.line_number(), 1,
+                     fmt::format("the column '{}' is unknown; did you mean '{}'? If not, give it "
+                                 "a name that is less alike",
+                                 name, *meant));
+    }
+  }
 }
 
 const AccessRow* AccessRows::next() {
@@ -103,6 +151,10 @@ void AccessRows::read_cells() {
   row_.memory = rows_.text(memory_);
   row_.time_ns = rows_.amount(time_, "a time", time_unit_, any);
   row_.addresses.clear();
+  if (could_be_one_address(rows_.text(address_))) {
+    input_.fail("this could be one address or several; write it in hex with 0x",
+                rows_.text(address_));
+  }
   for (std::string_view list = rows_.text(address_); !list.empty();) {
     row_.addresses.push_back(read_address(take_word(list)));
   }

@@ -40,6 +40,7 @@ class AccessRows {
   const AccessRow* next();
 
  private:
+  void check_unused_columns() const;
   void read_cells();
   AccessRow::Op read_op() const;
   Processors::Index read_processor() const;

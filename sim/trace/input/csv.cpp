@@ -59,6 +59,15 @@ std::optional<char> decimal_mark_in(std::string_view cell) {
   return could_group ? std::nullopt : std::optional(mark);
 }
 
+/// As "4.79E+08", whose digits end above its units. Other programs write "e+", and keep every
+/// digit.
+bool is_rounded_by_spreadsheet(std::string_view plain) {
+  const std::size_t exponent = plain.find("E+");
+  if (exponent == nowhere) return false;
+  const std::size_t decimals = exponent - std::min(plain.find('.'), exponent - 1) - 1;
+  return to_integer(plain.substr(exponent + 2)) > decimals;
+}
+
 }  // namespace
 
 void split_cells(std::string_view line, char delimiter, std::vector<std::string_view>& cells) {
@@ -172,9 +181,13 @@ std::optional<Real> Rows::number(Column column, std::string_view what, Numbers n
                              shortened(cell)),
                  cell);
   }
-  const std::optional<Real> value = to_real(plain_number(cell, mark.value_or('.')));
+  const std::string plain = plain_number(cell, mark.value_or('.'));
+  const std::optional<Real> value = to_real(plain);
   if (!value || *value < 0) {
     input_->fail(fmt::format("expected {}, but found '{}'", what, shortened(cell)), cell);
+  }
+  if (*value > 0 && is_rounded_by_spreadsheet(plain)) {
+    input_->fail("a spreadsheet may have rounded this; format the column as a number", cell);
   }
   return value;
 }

@@ -29,6 +29,7 @@ class Header {
   /// The column with the first of `names` that is there. They are in lower case, and without
   /// spaces, punctuation or a unit.
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
+  const std::string& name(std::size_t column) const { return names_[column]; }
   /// As in "Start (ns)" or "start_ns"; empty if there is none.
   const std::string& unit(std::size_t column) const { return units_[column]; }
 
@@ -55,7 +56,7 @@ class Rows {
 
   /// Empty for a column that the table lacks, and for such as "None" and "-".
   std::string_view text(Column column) const;
-  /// Nothing for an empty cell. Throws if it is anything but a number from 0 up.
+  /// Nothing for an empty cell. Throws if it is anything but an unrounded number from 0 up.
   std::optional<Real> number(Column column, std::string_view what,
                              Numbers numbers = Numbers::any) const;
   /// The same, times `unit`, rounded. Throws if that is over `most`.

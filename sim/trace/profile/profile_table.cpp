@@ -150,9 +150,6 @@ std::int64_t ProfileTable::read_time(Rows::Column column) const {
 void ProfileTable::read_times(Event& event) const {
   const std::string_view start = rows_.text(columns_.start);
   event.start = event.call_start = event.call_end = read_time(columns_.start);
-  if (const std::size_t digits = start.find("E+"); digits < 9 && event.start >= 1'000'000'000) {
-    input_.fail("a spreadsheet has rounded this time; format the column as a number", start);
-  }
   event.end =
       columns_.duration ? event.start + read_time(columns_.duration) : read_time(columns_.end);
   if (event.end < event.start) input_.fail("this ends before it starts", start);

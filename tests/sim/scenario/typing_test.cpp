@@ -44,6 +44,19 @@ TEST_CASE("A comma between digits parts two values, unless the list suggests oth
   CHECK_THAT(bench.error(filled_with("[7, -2,25]")), StartsWith("1:46: '-2,25' could be"));
   CHECK_THAT(bench.error(filled_with("[1,024]")), Contains("'1,024' could be"));
   CHECK_THAT(bench.error(filled_with("[1,250,500, 2]")), Contains("'1,250' could be"));
+  CHECK_THAT(bench.error(filled_with("[1,024,2,048]")), Contains("'1,024' could be"));
+}
+
+TEST_CASE("A function's arguments are such a list too") {
+  const Bench bench;
+  CHECK(setting(bench.load("params: {n: 'max(min(16,32), 8)'}"), "params.n") == "16");
+  CHECK_THAT(bench.error("params: {n: 'min(5000, 1,000)'}"), Contains("'1,000' could be"));
+  CHECK_THAT(bench.error("params: {n: 'max(0,5 * 4, 1)'}"), Contains("'0,5 * 4' could be"));
+}
+
+TEST_CASE("A rate that is all in lower case is not guessed at") {
+  const std::string unit = GENERATE("gb/s", "kb/s", "mib/s", "b/s");
+  CHECK_THAT(Bench().error("params: {n: 8 " + unit + "}"), Contains("could be bits or bytes"));
 }
 
 TEST_CASE("A decimal comma or a thousands separator is named") {

@@ -134,6 +134,19 @@ TEST_CASE("uvasim's CSV: columns may be renamed and moved, and mistakes are loca
   CHECK_THAT(refusal("# uvasim trace 2\n" + header), Contains("only version 1"));
 }
 
+TEST_CASE("uvasim's CSV: what could be misread is refused, and other columns are passed over") {
+  const Lines wanted{"accesses", "L 1000,1500000 x1"};
+  CHECK(read("pc,op,address,bytes,notes,,comment,\n1,r,0x1000,1.5e+06,a,,b,\n").records == wanted);
+  CHECK(read("op,address,bytes\nr,0x1000,1.500000E+06\n").records == wanted);
+  CHECK_THAT(refusal("op,address,bytes\nr,0x1000,1.50E+06\n"),
+             StartsWith("t:2:10:") && Contains("rounded"));
+  CHECK_THAT(refusal("devcie,op,address,bytes\ngpu0,r,0,4\n"), Contains("did you mean 'device'"));
+  CHECK_THAT(refusal("op,address,bytes,Counts\nr,0,4,2\n"), Contains("did you mean 'count'"));
+  CHECK_THAT(refusal("op,address,bytes,Bytes\nr,0,4,64\n"), Contains("two columns 'bytes'"));
+  CHECK_THAT(refusal("op;address;bytes\nr;1 048 576;4\n"), Contains("one address or several"));
+  CHECK(read("op;address;bytes\nr;4096 8192;4\n").records.size() == 3);
+}
+
 TEST_CASE("uvasim's CSV: what could be misread is refused, in the user's own letters") {
   const std::string header = "device,op,address,bytes\n";
   CHECK_THAT(refusal(header + "cpu,read,0,1.000\n"), Contains("thousands separator"));

@@ -39,6 +39,7 @@ TEST_CASE("nsys: a cut, damaged or ambiguous row is refused at its line") {
   }
   CHECK_THAT(refusal(replaced(table, ",500,", ",5oo,")), StartsWith("t:3:9:"));
   CHECK_THAT(refusal(replaced(table, "1003000,", "1.23457E+11,")), Contains("rounded"));
+  CHECK_THAT(refusal(replaced(table, "1003000,", "1.00E+06,")), Contains("rounded"));
   CHECK_THAT(refusal("Start (us);Duration (us);Strm;Name\n1,500;2;7;k\n"), Contains("thousands"));
   CHECK_THAT(refusal("Start,Duration,Strm,Name\n1,2,7,k\n"), Contains("no unit"));
   CHECK_THAT(refusal(replaced(table, "[CUDA memcpy DtoH]", "download")), Contains("has a size"));
