@@ -52,6 +52,12 @@ TEST_CASE_METHOD(Planner, "under a cap on address space, ordinary runs fit and o
   CHECK(filled.status == 2);
   CHECK_THAT(filled.errors, Contains("need 2 GiB") && Contains("ulimit -v"));
 
+  write("case.yaml",
+        "set: {cpu.memory.size: 8 TiB}\nbuffers: {a: {size: 1 TiB, page_size: 4 KiB}}");
+  const ProgramOutcome paged = capped("case.yaml");
+  CHECK(paged.status == 2);
+  CHECK_THAT(paged.errors, Contains("'a' has 268435456 pages") && Contains("needs 2 GiB"));
+
   write("case.yaml", "steps: [repeat: {times: 50_000_000, steps: [sync]}]");
   const ProgramOutcome endless = capped("case.yaml");
   CHECK(endless.status == 2);

@@ -6,12 +6,22 @@
 #include <utility>
 
 #include "models/common/machine_fault.hpp"
+#include "models/memory/host_memory.hpp"
 #include "models/translation/translation.hpp"
 
 namespace uvasim::driver {
 namespace {
 
 constexpr std::uint64_t least_alignment = 256;
+
+void require_room_to_map(std::uint64_t pages, const std::string& purpose) {
+  constexpr std::uint64_t few_pages = 1 << 20;
+  constexpr std::uint64_t entry_bytes = 8;
+  if (pages < few_pages) return;
+  require_host_memory(
+      pages * entry_bytes,
+      fmt::format("'{}' has {} pages; with so many, its page table needs", purpose, pages), {});
+}
 
 }  // namespace
 
@@ -26,6 +36,7 @@ FramePool::FramePool(std::string owner, MemorySystem& memory, std::uint64_t pref
 std::vector<Extent> FramePool::take(std::uint64_t bytes, std::uint64_t page_size,
                                     const std::string& purpose,
                                     std::optional<std::uint64_t> below) {
+  if (bytes <= free_.free_bytes()) require_room_to_map(bytes / page_size, purpose);
   std::vector<Extent> extents;
   std::uint64_t left = bytes;
   if (placement_.goes_by_blocks() && !below && page_size < FragmentationSettings::block_bytes &&
