@@ -21,10 +21,18 @@ std::string anchor_of(const std::string& heading) {
   return anchor;
 }
 
+/// An installed manual lacks them.
+bool is_among_sources(const std::filesystem::path& target) {
+  const auto path = target.lexically_normal().lexically_relative(UVASIM_SOURCE_DIR);
+  if (path.empty()) return false;
+  const std::string top = *path.begin();
+  return top == "sim" || top == "models" || top == "tools" || top == "tests";
+}
+
 bool leads_somewhere(const std::string& link, const std::filesystem::path& from) {
   const std::size_t hash = link.find('#');
   const std::filesystem::path target = hash == 0 ? from : from.parent_path() / link.substr(0, hash);
-  if (!exists(target)) return false;
+  if (!exists(target) || is_among_sources(target)) return false;
   if (hash == std::string::npos) return true;
   const std::vector<std::string> headings = read_page(target).headings;
   return std::any_of(headings.begin(), headings.end(), [&](const std::string& heading) {
