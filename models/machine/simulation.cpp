@@ -115,6 +115,7 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
     runner.finish();
     if (options.contents != nullptr) read_contents(scenario, runner, *options.contents);
   }
+  events.end();
 
   result.time = events.now();
   result.links = machine.link_use();

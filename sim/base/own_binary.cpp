@@ -14,4 +14,17 @@ std::optional<std::filesystem::path> own_library() {
   return std::filesystem::weakly_canonical(object->l_name);
 }
 
+std::vector<std::filesystem::path> private_libraries() {
+  std::vector<std::filesystem::path> libraries;
+  const auto note = [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
+    const std::string_view name = object->dlpi_name;
+    if (name.find('/') != name.npos && !name.starts_with("/lib") && !name.starts_with("/usr/lib")) {
+      static_cast<decltype(libraries)*>(list)->emplace_back(name);
+    }
+    return 0;
+  };
+  dl_iterate_phdr(note, &libraries);
+  return libraries;
+}
+
 }  // namespace uvasim

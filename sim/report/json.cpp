@@ -127,6 +127,7 @@ Json step_json(const StepResult& step, bool with_thread) {
   json["duration_ns"] = to_nanoseconds(step.end - step.start);
   json["bytes"] = step.bytes;
   if (!step.detail.empty()) json["detail"] = step.detail;
+  if (step.value) json["value"] = fmt::format("{:#x}", *step.value);
   if (step.implicit) json["implicit"] = true;
   return json;
 }

@@ -33,6 +33,7 @@ struct StepResult {
   Time start{};
   Time end{};
   std::uint64_t bytes = 0;
+  std::optional<std::uint64_t> value;  // that was read from a register
 };
 
 /// An `expect`, or a step's `fault`, that did not hold.

@@ -1,2 +1,2 @@
-pkg_check_modules(xxHash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
-uvasim_library(sweep uvasim_scenario uvasim_report PkgConfig::xxHash nlohmann_json::nlohmann_json)
+pkg_check_modules(UvasimHash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+uvasim_library(sweep uvasim_scenario uvasim_report PkgConfig::UvasimHash nlohmann_json::nlohmann_json)

@@ -1,1 +1,1 @@
-uvasim_library(transport uvasim_base PkgConfig::SystemC)
+uvasim_library(transport uvasim_base PkgConfig::UvasimSystemC)

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "sim/base/diagnostics.hpp"
 #include "sim/transport/simulation_context.hpp"
 #include "sim/transport/systemc.hpp"
 
@@ -61,9 +62,18 @@ void EventQueue::at(Time time, Action action) {
 }
 
 void EventQueue::run() {
-  sc_core::sc_start();
+  is_silent_ = false;
+  do {  // another module may pause the kernel
+    sc_core::sc_start();
+  } while (!stopped_ && !is_silent_ && sc_core::sc_get_status() == sc_core::SC_PAUSED &&
+           sc_core::sc_pending_activity());
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
+  if (!stopped_ && sc_core::sc_get_status() == sc_core::SC_STOPPED) {
+    throw InputError({}, "an external device's model called sc_stop() before the steps had ended");
+  }
 }
+
+void EventQueue::end() { kernel_->context.end(); }
 
 void EventQueue::fail(std::exception_ptr error) {
   if (!error_) error_ = std::move(error);
@@ -77,16 +87,24 @@ void EventQueue::dispatch() {
   try {
     if (now_ >= next_sample_) next_sample_ = sampler_();
     while (!stopped_ && run_next()) {
+      last_action_ = now_;
       if (++done_ % actions_per_heartbeat == 0 && heartbeat_) heartbeat_();
     }
   } catch (...) {
     fail(std::current_exception());  // SystemC would turn it into a report of its own
   }
   dispatching_ = false;
-  if (stopped_) {
+  sleep_until_next();
+}
+
+void EventQueue::sleep_until_next() {
+  is_silent_ = later_.empty() && now_ - last_action_ >= longest_silence;
+  if (stopped_ || is_silent_) {
     sc_core::sc_pause();
   } else if (!later_.empty()) {
     kernel_->alarm.ring_after(later_.top().time - now_);
+  } else if (sc_core::sc_pending_activity()) {  // a clock would keep the kernel going for ever
+    kernel_->alarm.ring_after(longest_silence);
   }
 }
 

@@ -39,8 +39,14 @@ class EventQueue {
   auto until(Time time) { return Sleep{this, time}; }
   auto sleep(Time delay) { return until(now() + delay); }
 
-  /// Returns when nothing is left to do or after stop(), and throws what an action threw.
+  /// Someone else's module may be silent for so long before it counts as stuck.
+  static constexpr Time longest_silence = std::chrono::milliseconds{100};
+
+  /// Returns after stop(), or when nothing is left to do and other modules have ended or fallen
+  /// silent. Throws what an action threw.
   void run();
+  /// Tells the modules that the simulation is over.
+  void end();
   void stop() { stopped_ = true; }
   void fail(std::exception_ptr error);
 
@@ -83,6 +89,7 @@ class EventQueue {
 
   static Time kernel_time();
   void dispatch();
+  void sleep_until_next();
   bool run_next();
 
   std::unique_ptr<Kernel> kernel_;
@@ -92,6 +99,8 @@ class EventQueue {
   Time now_{};
   std::uint64_t added_ = 0;
   std::uint64_t done_ = 0;
+  Time last_action_{};
+  bool is_silent_ = false;
   bool dispatching_ = false;
   bool stopped_ = false;
   std::exception_ptr error_;

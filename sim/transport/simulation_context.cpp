@@ -19,4 +19,8 @@ SimulationContext::~SimulationContext() {
   sc_core::sc_curr_simcontext = first_;
 }
 
+void SimulationContext::end() {
+  if (!sc_core::sc_end_of_simulation_invoked()) sc_core::sc_curr_simcontext->end();
+}
+
 }  // namespace uvasim

@@ -16,6 +16,9 @@ class SimulationContext {
   SimulationContext(const SimulationContext&) = delete;
   SimulationContext& operator=(const SimulationContext&) = delete;
 
+  /// Calls each module's end_of_simulation(), as sc_stop() would, but prints nothing.
+  void end();
+
  private:
   sc_core::sc_simcontext* first_;
 };

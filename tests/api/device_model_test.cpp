@@ -32,7 +32,7 @@ Machine with_mover(Mover::Quirk quirk = Mover::none) {
   });
   return Machine("classroom")
       .add_node("card", "{type: external, model: mover, parent: switch0}")
-      .set("card.mover.quirk", std::to_string(quirk));
+      .set("card.custom.mover.quirk", std::to_string(quirk));
 }
 
 /// The mover copies 16 KiB from `a` to `b`, with these steps before its start and after.
@@ -70,7 +70,7 @@ Workload one_step(const std::string& step) {
 
 TEST_CASE("A model's DMA crosses the switch and the IOMMU, and moves the data") {
   const Result result = run_well(with_mover(), moving());
-  CHECK(result.stats.at("card.requests") == 128);
+  CHECK(result.stats.at("card.custom.requests") == 128);
   CHECK(result.stats.at("card.dma.read_bytes") == 16384);
   CHECK(result.stats.at("card.dma.written_bytes") == 16384);
   CHECK(result.stats.at("iommu.iotlb.card.misses") == 8);
@@ -146,9 +146,10 @@ TEST_CASE("The model sees a refusal too, and the run can go on") {
 }
 
 TEST_CASE("A poll waits for a model that is silent for long, and an initiator may end early") {
-  const Result result = run_well(with_mover(Mover::ends_early).set("card.mover.pause_us", "500"),
-                                 moving("mmio: {write: 16, value: 1},", "memory: pinned",
-                                        "poll: {at: b, at_least: 1}, delay: {time: 10 us}"));
+  const Result result =
+      run_well(with_mover(Mover::ends_early).set("card.custom.mover.pause_us", "500"),
+               moving("mmio: {write: 16, value: 1},", "memory: pinned",
+                      "poll: {at: b, at_least: 1}, delay: {time: 10 us}"));
   CHECK(result.time_ns > 500e3);
 }
 
@@ -171,6 +172,9 @@ TEST_CASE("A read gives what was written, and an empty slot nothing") {
                                 .add_step("mmio: {read: 0, equals: 1}");
   const Result result = with_mover().run(workload);
   CHECK(result.status == Status::mismatch);
+  CHECK(result.steps.at(0).value == std::nullopt);
+  CHECK(result.steps.at(2).value == 0x76543210);
+  CHECK_THAT(result.json(), Contains(R"("0x76543210")"));
   CHECK_THAT(result.problems(), Contains("holds 0x76543210, not 0x1") && !Contains("not 0x3210"));
   CHECK_THAT(fault_of(with_mover().set("card.model", "none"), workload).message,
              Contains("no model"));
@@ -203,9 +207,11 @@ TEST_CASE("A model that breaks the protocol, or reports an error, stops the run 
 }
 
 TEST_CASE("A model needs a name of its own, and settings that hold") {
-  CHECK_THROWS_AS(add_device_model(GENERATE("none", "link", "a.b"), {}), std::invalid_argument);
+  with_mover();
+  CHECK_THROWS_AS(add_device_model(GENERATE("none", "mover", "a.b"), {}), std::invalid_argument);
   CHECK_THROWS_AS(add_device_model("new", {}, {{"size", 9, "", 0, 8}}), std::invalid_argument);
-  CHECK_THROWS_WITH(with_mover().set("card.mover.quirk", "7").run({}), Contains("between 0 and 6"));
+  CHECK_THROWS_WITH(with_mover().set("card.custom.mover.quirk", "7").run({}),
+                    Contains("between 0 and 6"));
 }
 
 #ifdef WITH_SYSTEMC_THREADS

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <cfenv>
 #include <future>
 #include <nlohmann/json.hpp>
 #include <uvasim/machine.hpp>
@@ -41,6 +42,24 @@ TEST_CASE("A program gives a kernel its data and reads the answer, under every d
   CHECK(result.status == Status::ok);
   CHECK(result.values<std::uint32_t>("out") == answer);
   CHECK_THROWS_WITH(result.values<std::uint32_t>("in"), Contains("'in' was not kept"));
+}
+
+TEST_CASE("The caller's rounding mode neither changes a result nor is changed") {
+  const Workload filled = Workload().add_buffer("x", "{type: f32, count: 1, fill: 0.7}").keep("x");
+  std::fesetround(FE_UPWARD);
+  const Result result = Machine("classroom").run(filled);
+  const int mode = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  CHECK(mode == FE_UPWARD);
+  CHECK(result.values<std::uint32_t>("x").at(0) == 0x3F333333);
+}
+
+TEST_CASE("A result of no run can be read, and assigned to") {
+  Result result;
+  CHECK(nlohmann::json::parse(result.json())["steps"].empty());
+  CHECK_THAT(result.summary(), Contains("ok"));
+  result = Machine("classroom").run(adding_one());
+  CHECK(result.step("add").detail == "add_one on gpu0");
 }
 
 TEST_CASE("A result's members are those of its JSON") {

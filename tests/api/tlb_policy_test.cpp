@@ -42,7 +42,15 @@ TEST_CASE("A policy that chooses no way of the set is stopped") {
 }
 
 TEST_CASE("A policy needs a name of its own") {
-  CHECK_THROWS_AS(add_tlb_policy(GENERATE("lru", "", "two words"), {}), std::invalid_argument);
+  CHECK_THROWS_AS(add_tlb_policy(GENERATE("", "two words"), {}), std::invalid_argument);
+}
+
+TEST_CASE("A policy takes the place of a built-in one, but not of one that was added") {
+  CHECK(walks_under("fifo") == 18);
+  const auto make = [](const TlbShape& /*shape*/) { return std::make_unique<AlwaysWay>(3); };
+  add_tlb_policy("fifo", make);
+  CHECK(walks_under("fifo") == 12);
+  CHECK_THROWS_AS(add_tlb_policy("fifo", make), std::invalid_argument);
 }
 
 }  // namespace uvasim::api

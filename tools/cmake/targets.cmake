@@ -8,6 +8,7 @@ target_compile_options(uvasim_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # takes a unity build's sources for headers
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-fsigned-char> # as on x86-64
   -fno-semantic-interposition # the library's objects are the command's too, and must be as fast
+  $<$<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>:-fno-fast-math> # whatever the other project's flags are
   -ffp-contract=off # a fused multiply-add would change results from host to host
   $<$<BOOL:${UVASIM_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(uvasim_options INTERFACE fmt::fmt)

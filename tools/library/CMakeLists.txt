@@ -12,13 +12,14 @@ target_compile_features(uvasim_shared INTERFACE cxx_std_17)
 target_include_directories(uvasim_shared INTERFACE $<BUILD_INTERFACE:${headers}>)
 target_link_options(uvasim_shared PRIVATE LINKER:--version-script=${exports})
 target_link_libraries(uvasim_shared PRIVATE uvasim_commands
-  INTERFACE $<BUILD_INTERFACE:PkgConfig::SystemC> $<INSTALL_INTERFACE:uvasim::systemc>)
+  INTERFACE $<BUILD_INTERFACE:PkgConfig::UvasimSystemC> $<INSTALL_INTERFACE:uvasim::systemc>)
 add_dependencies(uvasim_shared uvasim_cudart_12 uvasim_cudart_13)
 
 include(CMakePackageConfigHelpers)
+configure_file(uvasim-config.cmake.in uvasim-config.cmake @ONLY)
 write_basic_package_version_file(uvasim-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS uvasim_shared EXPORT uvasim-targets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY ${headers}/uvasim DESTINATION include)
 install(EXPORT uvasim-targets NAMESPACE uvasim:: DESTINATION lib/cmake/uvasim)
-install(FILES uvasim-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/uvasim-config-version.cmake
-  DESTINATION lib/cmake/uvasim)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/uvasim-config.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/uvasim-config-version.cmake DESTINATION lib/cmake/uvasim)

@@ -1,4 +1,8 @@
 # What is installed under share/ for shells, editors and man.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 include(GNUInstallDirs)
 set(share ${CMAKE_INSTALL_DATADIR})
 install(FILES uvasim.bash DESTINATION ${share}/bash-completion/completions RENAME uvasim)
@@ -8,9 +12,8 @@ foreach(folder vendor-completions site-functions)
   install(FILES uvasim.zsh DESTINATION ${share}/zsh/${folder} RENAME _uvasim)
 endforeach()
 
-# The program writes the rest. It cannot if it is for another machine, and a project that includes
-# uvasim has not asked to run it.
-if(CMAKE_CROSSCOMPILING OR NOT PROJECT_IS_TOP_LEVEL)
+# The program writes the rest. It cannot if it is for another machine.
+if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 

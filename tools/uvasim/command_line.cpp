@@ -6,6 +6,7 @@
 #include <new>
 #include <system_error>
 
+#include "sim/base/floating_point.hpp"
 #include "sim/report/terminal_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/parser.hpp"
@@ -43,6 +44,7 @@ ExitStatus dispatch_and_explain(int argc, char** argv) {
 }  // namespace uvasim::cli
 
 int uvasim::api::run_command_line(int argc, char** argv) {
+  const DefaultFloatingPoint arithmetic;
   // A closed pipe or a limit on file size then fails a write, and we can tidy up.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -46,7 +46,8 @@ Task<> Flags::poll(const FlagRequest& request, cpu::Core& core) {
   const ActivityLog::Scope scope(log_, Activity::polling);
   longest_interval_ = std::max(longest_interval_, request.polling->interval);
   // An external device's model works without telling the log.
-  const Time unseen_work = hardware_.has_external_device() ? 100ms : 0ms;
+  const Time unseen_work =
+      hardware_.has_external_device() ? EventQueue::longest_silence : Time::zero();
   for (;;) {
     // Nothing seems to go on either between a call and its work, or while another poll sleeps.
     const Time patience =

@@ -27,6 +27,7 @@ Task<> ThreadRunner::perform(const scenario::Mmio& mmio) {
     const std::uint64_t value = co_await host_.read_register(at);
     open(fmt::format("{:#x} from {}", value, place));
     step_start_ = start;
+    log_.note_value(*ticket_, value);
     if (!mmio.value) co_return;
     std::optional<std::string> mismatch;
     if (value != *mmio.value) {

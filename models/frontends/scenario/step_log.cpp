@@ -10,7 +10,10 @@ namespace uvasim::frontend {
 namespace {
 
 std::string label_of(const scenario::Step& step) {
-  return step.name.empty() ? fmt::format("{} at line {}", step.op, step.where.line) : step.name;
+  if (!step.name.empty()) return step.name;
+  // As "<trace step>", around a trace that is run by itself.
+  const bool is_made_up = step.where.file && step.where.file->name.starts_with('<');
+  return is_made_up ? step.op : fmt::format("{} at line {}", step.op, step.where.line);
 }
 
 }  // namespace

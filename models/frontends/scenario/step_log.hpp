@@ -39,6 +39,9 @@ class StepLog {
   void close(const Ticket& ticket, Time start, Time end, const std::optional<Fault>& fault = {});
   /// Closes the step when its command is done.
   void follow(Ticket ticket, driver::CommandPtr command);
+  void note_value(const Ticket& ticket, std::uint64_t value) {
+    result_.steps[ticket.place].value = value;
+  }
   void judge_expectation(const Ticket& ticket, std::optional<std::string> mismatch);
   void fail(Fault fault);
   bool has_failed() const { return !result_.faults.empty(); }

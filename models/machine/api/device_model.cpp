@@ -7,20 +7,6 @@
 #include "models/machine/simulation.hpp"
 
 namespace uvasim::api {
-namespace {
-
-/// A model's settings are a group beside the node's own, so it cannot have the name of one.
-std::vector<std::string> names_closed_to_models() {
-  std::vector<std::string> names{std::string(external::no_model), "type", "parent", "part",
-                                 "description"};
-  for (const auto& entry : external::models()) names.push_back(entry.first);
-  for (const SettingInfo& setting : schema_of<external::ExternalSettings>()) {
-    names.push_back(setting.path.substr(0, setting.path.find('.')));
-  }
-  return names;
-}
-
-}  // namespace
 
 const std::string& Slot::name() const { return device_->node_name; }
 
@@ -40,9 +26,11 @@ tlm::tlm_initiator_socket<>& Slot::bar_socket() { return device_->bar_socket(); 
 
 tlm::tlm_target_socket<>& Slot::dma_socket() { return device_->dma_socket(); }
 
+void Slot::keep(std::shared_ptr<void> part) { device_->keep(std::move(part)); }
+
 void add_device_model(const std::string& name, std::function<std::shared_ptr<void>(Slot&)> make,
                       const std::vector<ModelSetting>& settings) {
-  require_new_name(name, "device model", names_closed_to_models());
+  require_new_name(name, "device model", external::model_names());
   external::Model model;
   std::vector<std::string> keys;
   for (const ModelSetting& setting : settings) {

@@ -8,6 +8,7 @@
 
 #include "models/machine/api/yaml_entries.hpp"
 #include "models/machine/simulation.hpp"
+#include "sim/base/floating_point.hpp"
 #include "sim/report/host_use.hpp"
 #include "sim/scenario/fill.hpp"
 
@@ -100,6 +101,7 @@ std::string Machine::platform_text() const {
 Result Machine::run(const Workload& workload) const try {
   static std::mutex one_kernel;  // SystemC has one for the process
   const std::lock_guard turn(one_kernel);
+  const DefaultFloatingPoint arithmetic;
   const auto start = std::chrono::steady_clock::now();
 
   scenario::LoadOptions options{platform_, design_, settings_};

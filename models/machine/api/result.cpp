@@ -19,7 +19,8 @@ Result::Result(std::shared_ptr<const uvasim::Result> whole)
       whole_(std::move(whole)) {
   for (const StepResult& each : whole_->steps) {
     steps.push_back({each.name, each.index, each.op, to_nanoseconds(each.start),
-                     to_nanoseconds(each.end), to_nanoseconds(each.end - each.start), each.bytes});
+                     to_nanoseconds(each.end), to_nanoseconds(each.end - each.start), each.bytes,
+                     each.detail, each.value});
   }
   for (const uvasim::Fault& each : whole_->faults) {
     faults.push_back(
@@ -29,6 +30,11 @@ Result::Result(std::shared_ptr<const uvasim::Result> whole)
     stats[each.name] =
         std::visit([](auto value) { return static_cast<double>(value); }, each.value);
   }
+}
+
+const uvasim::Result& Result::whole() const {
+  static const uvasim::Result empty;
+  return whole_ ? *whole_ : empty;
 }
 
 const Step& Result::step(const std::string& name, std::uint64_t index) const {
@@ -48,12 +54,12 @@ const std::vector<std::byte>& Result::bytes_of(const std::string& buffer) const 
 std::string Result::json() const {
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  report::write_json(text, *whole_);
+  report::write_json(text, whole());
   return text.str();
 }
 
-std::string Result::summary() const { return report::format_summary(*whole_); }
+std::string Result::summary() const { return report::format_summary(whole()); }
 
-std::string Result::problems() const { return report::format_problems(*whole_); }
+std::string Result::problems() const { return report::format_problems(whole()); }
 
 }  // namespace uvasim::api

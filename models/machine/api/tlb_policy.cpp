@@ -37,7 +37,10 @@ class CheckedPolicy : public ReplacementPolicy {
 
 void add_tlb_policy(const std::string& name,
                     std::function<std::unique_ptr<TlbPolicy>(const TlbShape&)> make) {
-  require_new_name(name, "TLB policy", ReplacementPolicies::names());
+  // One of ours gives way, or else a policy that a later release adds could break the program.
+  static std::vector<std::string> added;
+  require_new_name(name, "TLB policy", added);
+  added.push_back(name);
   ReplacementPolicies::add(name, [name, make = std::move(make)](uvasim::TlbShape shape) {
     return std::make_unique<CheckedPolicy>(name, make({shape.sets, shape.ways, shape.seed}),
                                            shape.ways);

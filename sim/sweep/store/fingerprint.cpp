@@ -41,10 +41,12 @@ std::string fingerprint_of_file(const std::string& path) {
 
 const std::string& simulator_fingerprint() {
   static const std::string digits = [] {
-    const std::string program = fingerprint_of_file("/proc/self/exe");
+    std::string program = fingerprint_of_file("/proc/self/exe");
     if (program.empty()) throw std::runtime_error("cannot read /proc/self/exe");
     const std::optional<std::filesystem::path> library = own_library();
-    return library ? fingerprint(program + fingerprint_of_file(*library)) : program;
+    if (!library) return program;
+    for (const auto& other : private_libraries()) program += fingerprint_of_file(other);
+    return fingerprint(program + fingerprint_of_file(*library));
   }();
   return digits;
 }

@@ -23,7 +23,7 @@ class Slot {
   const std::string& name() const;
   /// The value of one of the model's settings. Throws std::out_of_range for any other key.
   std::uint64_t setting(const std::string& key) const;
-  /// Puts NODE.key among the statistics. The counter must last as long as the model.
+  /// Puts NODE.custom.KEY among the statistics. The counter must last as long as the model.
   void add_statistic(const std::string& key, std::uint64_t& counter, const std::string& meaning);
 
   /// The socket then gets the accesses to the node's BAR, with their offsets as addresses.
@@ -35,21 +35,27 @@ class Slot {
   }
 
   /// What the socket sends then goes on the bus as the node's.
-  template <unsigned Width>
-  void bind_dma(tlm::tlm_base_initiator_socket_b<Width>& socket) {
+  template <unsigned Width, int Count, sc_core::sc_port_policy Policy>
+  void bind_dma(tlm::tlm_base_initiator_socket<Width, tlm::tlm_fw_transport_if<>,
+                                               tlm::tlm_bw_transport_if<>, Count, Policy>& socket) {
+    // A multi-socket takes only a whole socket of its own width.
+    const auto plug = std::make_shared<tlm::tlm_target_socket<Width>>();
+    keep(plug);
     tlm::tlm_target_socket<>& own = dma_socket();
-    socket.get_base_port().bind(own.get_base_interface());
-    own.get_base_port().bind(socket.get_base_interface());
+    plug->bind(own.get_base_interface());
+    own.get_base_port().bind(plug->get_base_port());
+    socket.bind(*plug);
   }
 
  private:
   tlm::tlm_initiator_socket<>& bar_socket();
   tlm::tlm_target_socket<>& dma_socket();
+  void keep(std::shared_ptr<void> part);
 
   external::ExternalDevice* device_;
 };
 
-/// A whole number that scenarios set as NODE.MODEL.KEY.
+/// A whole number that scenarios set as NODE.custom.MODEL.KEY.
 struct ModelSetting {
   std::string key;
   std::uint64_t default_value = 0;
@@ -60,8 +66,8 @@ struct ModelSetting {
 
 /// Makes `name` a value of an external node's setting `model`. In each run, `make` builds the
 /// model's modules and binds them to the slot; what it returns is destroyed after the run. Throws
-/// std::invalid_argument if the name is taken, or is more than letters, digits and '_'. Not during
-/// a run.
+/// std::invalid_argument if the name is "none" or was added before, or is more than letters, digits
+/// and '_'. Not during a run.
 void add_device_model(const std::string& name, std::function<std::shared_ptr<void>(Slot&)> make,
                       const std::vector<ModelSetting>& settings = {});
 

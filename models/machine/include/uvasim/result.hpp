@@ -26,6 +26,8 @@ struct Step {
   double end_ns = 0;
   double duration_ns = 0;
   std::uint64_t bytes = 0;
+  std::string detail;                  // for people
+  std::optional<std::uint64_t> value;  // that an `mmio` step has read
 };
 
 struct Fault {
@@ -39,6 +41,9 @@ struct Fault {
 /// What a run found. Its members mean what those of the JSON result do.
 class Result {
  public:
+  /// Of no run.
+  Result() = default;
+
   Status status = Status::ok;
   double time_ns = 0;
   std::vector<Step> steps;
@@ -71,6 +76,7 @@ class Result {
   friend class Machine;
 
   explicit Result(std::shared_ptr<const uvasim::Result> whole);
+  const uvasim::Result& whole() const;
   const std::vector<std::byte>& bytes_of(const std::string& buffer) const;
 
   std::shared_ptr<const uvasim::Result> whole_;

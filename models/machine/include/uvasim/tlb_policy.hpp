@@ -25,8 +25,10 @@ class TlbPolicy {
   virtual std::uint32_t victim(std::uint32_t set) = 0;
 };
 
-/// Makes `name` a value of every TLB's setting `replacement`. Throws std::invalid_argument if it is
-/// taken, or is more than letters, digits and '_'. Not during a run.
+/// Makes `name` a value of every TLB's setting `replacement`, in place of any built-in policy of
+/// that name. Throws std::invalid_argument if it was added before, or is more than letters, digits
+/// and
+/// '_'. Not during a run.
 void add_tlb_policy(const std::string& name,
                     std::function<std::unique_ptr<TlbPolicy>(const TlbShape&)> make);
 
