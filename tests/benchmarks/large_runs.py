@@ -69,7 +69,8 @@ STEP_CASES: dict[str, Callable[[int], Scenario]] = {
     "dma": repeated({"dma": {"device": "gpu0", "read": "pinned", "size": 64, "count": 1}}),
     "mirrored": repeated(bump("mirrored"), {"host": {"write": "mirrored", "value": 0}}),
     "managed": repeated(bump("managed"), {"host": {"write": "managed", "value": 0}}),
-    "prefetch": repeated(*({"prefetch": {"buffer": "managed", "to": to}} for to in ("gpu0", "cpu"))),
+    "prefetch": repeated(*({"prefetch": {"buffer": "managed", "to": to}}
+                           for to in ("gpu0", "cpu"))),
     **{f"alloc-{memory}": repeated(allocation("b", memory), {"free": {"buffer": "b"}})
        for memory in ("gpu0", "pinned", "pageable", "managed")},
     "register": repeated({"register": {"buffer": "pageable"}},

@@ -74,7 +74,8 @@ class Completion(User):
         for typed, expected in LINES.items():
             await_text(b"ready>")
             # Ctrl-A goes to the line's start, and Ctrl-E to its end.
-            os.write(terminal, f"uvasim {typed}\t@\x01echo \x05 >line; echo $((6 * 7))nd\n".encode())
+            keys = f"uvasim {typed}\t@\x01echo \x05 >line; echo $((6 * 7))nd\n"
+            os.write(terminal, keys.encode())
             await_text(b"42nd")
             with self.subTest(typed):
                 self.assertEqual(self.read("line"), f"uvasim {expected}\n")
