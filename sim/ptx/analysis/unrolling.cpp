@@ -136,17 +136,11 @@ class Unroller {
   }
 
  private:
-  Operand new_register(Width width) {
-    function_.registers.push_back(width);
-    const auto index = static_cast<std::uint32_t>(function_.registers.size() - 1);
-    return {.kind = Operand::Kind::reg, .width = width, .index = index};
-  }
-
   Operand add(BasicBlock& block, const std::string& mnemonic, Width width,
               std::vector<Operand> sources) {
     Operation& operation = block.emplace_back(make_operation(mnemonic));
     operation.modifiers.clear();  // they are views of the mnemonic, and `mode` has their meaning
-    operation.results = {new_register(width)};
+    operation.results = {function_.new_register(width)};
     operation.sources = std::move(sources);
     operation.position = loop_.back().position;
     operation.debug_line = loop_.back().debug_line;
@@ -183,7 +177,8 @@ class Unroller {
       for (Operand& result : copy.results) {
         if (only_writer_in(loop_, result) == nullptr) continue;
         const bool outlives = round == rounds_in_one && kept_.contains(result.index);
-        const std::uint32_t name = outlives ? result.index : new_register(result.width).index;
+        const std::uint32_t name =
+            outlives ? result.index : function_.new_register(result.width).index;
         result.index = names_[result.index] = name;
       }
     }

@@ -7,7 +7,7 @@
 
 namespace uvasim::ptx {
 
-Operand Expansion::temporary(Width width) { return names_.new_register(width); }
+Operand Expansion::temporary(Width width) { return names_.function().new_register(width); }
 
 Operation& Expansion::add(Operation operation) {
   operation.guard.reset();

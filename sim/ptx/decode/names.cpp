@@ -26,7 +26,7 @@ Names::Names(const syntax::Module& module, const syntax::Function& syntax,
       frame_places_[&syntax.variables[index]] = {StateSpace::param, {}, parameters[index].offset};
     }
   } else {
-    function.interface.push_back(new_register(Width::double_word));
+    function.interface.push_back(function.new_register(Width::double_word));
   }
   lay_out_stack();
   if (!in_kernel()) describe_signature();
@@ -212,26 +212,19 @@ std::vector<std::uint32_t> Names::labels(const syntax::Operand& operand) const {
 Operand Names::register_of(const Meaning& meaning) {
   const auto [entry, is_new] =
       registers_.try_emplace({meaning.declaration, meaning.index, meaning.component.value_or(0)});
-  if (is_new) entry->second = new_register(width_of(meaning.declaration->type));
+  if (is_new) entry->second = function_.new_register(width_of(meaning.declaration->type));
   return entry->second;
 }
 
-Operand Names::new_register(Width width) {
-  function_.registers.push_back(width);
-  return {.kind = Operand::Kind::reg,
-          .width = width,
-          .index = static_cast<std::uint32_t>(function_.registers.size() - 1)};
-}
-
 Operand Names::carry() {
-  if (!carry_) carry_ = new_register(Width::predicate);
+  if (!carry_) carry_ = function_.new_register(Width::predicate);
   return *carry_;
 }
 
 Operand Names::frame() const { return in_kernel() ? Operand{} : function_.interface.front(); }
 
 Operand Names::stack_top() {
-  if (!stack_top_) stack_top_ = new_register(Width::double_word);
+  if (!stack_top_) stack_top_ = function_.new_register(Width::double_word);
   return *stack_top_;
 }
 

@@ -50,7 +50,6 @@ class Names {
   std::vector<std::uint32_t> labels(const syntax::Operand& operand) const;
 
   Operand register_of(const Meaning& meaning);
-  Operand new_register(Width width);
   Operand carry();
   /// The address in local memory of the function's frame, and of the end of what alloca has added.
   Operand frame() const;

@@ -182,7 +182,7 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
   if (operand.negated && (expected.is_result || !may_negate)) {
     fail(operand, "only a predicate that is read can be negated");
   }
-  if (operand.name == "_" && expected.is_result) return names_.new_register(width);
+  if (operand.name == "_" && expected.is_result) return names_.function().new_register(width);
 
   const Meaning meaning = names_.resolve(operand);
   const bool is_symbol =

@@ -136,6 +136,12 @@ struct Function {
   bool uses_heap = false;
   std::optional<InputError> unsupported;
 
+  Operand new_register(Width width) {
+    registers.push_back(width);
+    const auto index = static_cast<std::uint32_t>(registers.size() - 1);
+    return {.kind = Operand::Kind::reg, .width = width, .index = index};
+  }
+
   template <class Visit>
   void for_each_operation(Visit&& visit) {
     for (BasicBlock& block : blocks) std::ranges::for_each(block, std::ref(visit));
