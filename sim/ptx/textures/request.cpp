@@ -1,0 +1,35 @@
+#include "sim/ptx/textures/request.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/ptx/decode/expansion.hpp"
+#include "sim/ptx/device_services.hpp"
+
+namespace uvasim::ptx {
+
+const Texture& texture_at(const Instruction& instruction, const Context& context, unsigned lane,
+                          std::uint64_t handle) {
+  const DeviceServices* const services = context.memory->services;
+  const Texture* const texture = services != nullptr ? services->find_texture(handle) : nullptr;
+  if (texture != nullptr && !texture->levels.empty()) return *texture;
+  throw WarpFault{FaultKind::illegal_address,
+                  {},
+                  instruction.index,
+                  lane,
+                  fmt::format("{:#x} is not a texture or surface object", handle)};
+}
+
+std::vector<Operand> coordinates_in(const Operation& written, Expansion& code) {
+  const Geometry geometry = Geometry::of(written);
+  const unsigned needed = geometry.coordinates() + (geometry.is_layered ? 1 : 0);
+  if (written.list_lengths[0] < needed) {
+    code.fail(fmt::format("this takes {} coordinates, not {}", needed, written.list_lengths[0]));
+  }
+  std::vector<Operand> all(4, Operand::word(0));
+  std::copy_n(written.sources.begin() + 1, needed, all.begin() + (geometry.is_layered ? 0 : 1));
+  return all;
+}
+
+}  // namespace uvasim::ptx
