@@ -39,7 +39,6 @@ enum class Error : std::int32_t {  // NOLINT(performance-enum-size)
   misaligned_address = 716,
   launch_failure = 719,
   cooperative_launch_too_large = 720,
-  not_permitted = 800,
   not_supported = 801,
   stream_capture_unsupported = 900,
   stream_capture_invalidated = 901,
