@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 #include "sim/report/terminal_text.hpp"
 #include "sim/sweep/store/json_file.hpp"
@@ -103,9 +104,10 @@ void write_table_json(std::ostream& out, const Table& table) {
   for (const Table::Row& row : table.rows) {
     out << (&row == table.rows.data() ? "\n    {" : ",\n    {");
     const std::vector<Cell> cells = cells_of(table, row);
+    std::string_view separator;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (cells[i].text.empty()) continue;
-      out << (i > 0 ? ", " : "") << dump(headings[i].text) << ": "
+      out << std::exchange(separator, ", ") << dump(headings[i].text) << ": "
           << (cells[i].is_number ? cells[i].text : dump(cells[i].text));
     }
     out << '}';

@@ -43,6 +43,14 @@ TEST_CASE("Every point has every column, in the documented order") {
         "3,8KiB,ok,7,0.3,0,,2,64,8192,,3.json\n");
 }
 
+TEST_CASE("A point whose first value is empty is still JSON") {
+  const Table table{.axes = {{"args.x"}},
+                    .rows = {{.values = {{""}}, .status = "ok", .file = "1.json"}}};
+  std::ostringstream out;
+  write_table_json(out, table);
+  CHECK_THAT(out.str(), Catch::Contains(R"({"status": "ok", "result": "1.json"})"));
+}
+
 TEST_CASE("Text stays text in a spreadsheet") {
   CHECK(cell_for("=1+1") == "'=1+1");
   CHECK(cell_for("+1") == "'+1");
