@@ -38,7 +38,6 @@ bool has_only_rows_of(const fs::path& table, const std::set<std::string>& ids) {
 
 Folder::~Folder() {
   if (is_claimed_) remove_leftovers();  // of points that were killed as they wrote
-  if (lock_ >= 0) close(lock_);
 }
 
 void Folder::claim() {
@@ -90,14 +89,15 @@ std::optional<fs::path> Folder::set_aside_table_unless_within(
 }
 
 void Folder::lock() {
-  lock_ = open((root_ / lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (lock_ < 0) refuse(std::generic_category().message(errno));
+  const int opened = open((root_ / lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (opened < 0) refuse(std::generic_category().message(errno));
+  lock_ = FileDescriptor(opened, "open");
   // This kind of lock works over NFS, ends with its process and does not pass to the points'.
   struct flock whole {};
   whole.l_type = F_WRLCK;
   // Some file systems have no locks. Two sweeps there waste work, but damage nothing.
-  if (fcntl(lock_, F_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES)) return;
-  const bool is_known = fcntl(lock_, F_GETLK, &whole) == 0 && whole.l_pid > 0;
+  if (fcntl(*lock_, F_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES)) return;
+  const bool is_known = fcntl(*lock_, F_GETLK, &whole) == 0 && whole.l_pid > 0;
   refuse(fmt::format("another sweep{} is at work there",
                      is_known ? fmt::format(" (process {})", whole.l_pid) : ""));
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "sim/base/file_descriptor.hpp"
 #include "sim/sweep/store/stored_result.hpp"
 
 namespace uvasim::sweep {
@@ -65,7 +66,7 @@ class Folder {
 
   std::filesystem::path root_;
   SourceLocation named_at_;
-  int lock_ = -1;
+  FileDescriptor lock_;
   bool is_claimed_ = false;
 };
 

@@ -19,20 +19,18 @@ Source::Source(const std::string& path, SourceLocation named_at)
       named_at_(std::move(named_at)),
       in_memory_(builtin_text(path)) {
   if (in_memory_) return;
-  file_ = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                      : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  struct stat status {};
-  if (file_ < 0 || fstat(file_, &status) != 0) {
+  const int opened = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                 : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (opened < 0) {
     const int code = errno;
     if (code == ENOENT) read_bytes(path, named_at_, 0);  // whose error suggests a neighbour
     refuse(code);
   }
+  file_ = FileDescriptor(opened, "open");
+  struct stat status {};
+  if (fstat(*file_, &status) != 0) refuse(errno);
   is_pipe_ = !S_ISREG(status.st_mode);
   if (!is_pipe_) size_ = static_cast<std::uint64_t>(status.st_size);
-}
-
-Source::~Source() {
-  if (file_ >= 0) close(file_);
 }
 
 std::optional<std::uint64_t> Source::size() const {
@@ -43,7 +41,7 @@ std::optional<std::uint64_t> Source::size() const {
 std::size_t Source::read(std::uint64_t offset, std::span<char> out) {
   if (in_memory_) return in_memory_->copy(out.data(), out.size(), offset);
   if (is_pipe_) return read_pipe(offset, out);
-  const ssize_t got = pread(file_, out.data(), out.size(), static_cast<off_t>(offset));
+  const ssize_t got = pread(*file_, out.data(), out.size(), static_cast<off_t>(offset));
   if (got < 0) refuse(errno);
   return static_cast<std::size_t>(got);
 }
@@ -61,7 +59,7 @@ std::size_t Source::read_pipe(std::uint64_t offset, std::span<char> out) {
   }
   if (has_ended_) return 0;
   ssize_t got = 0;
-  while ((got = ::read(file_, out.data(), out.size())) < 0) {
+  while ((got = ::read(*file_, out.data(), out.size())) < 0) {
     if (errno != EINTR) refuse(errno);
   }
   const auto count = static_cast<std::size_t>(got);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "sim/base/diagnostics.hpp"
+#include "sim/base/file_descriptor.hpp"
 #include "sim/trace/input/spool.hpp"
 
 namespace uvasim::trace {
@@ -25,7 +26,6 @@ class Source {
   explicit Source(InMemory given) : name_(std::move(given.name)), in_memory_(given.bytes) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
-  ~Source();
 
   const std::string& name() const { return name_; }
   bool is_pipe() const { return is_pipe_; }
@@ -45,7 +45,7 @@ class Source {
   std::string name_;
   SourceLocation named_at_;
   std::optional<std::string_view> in_memory_;
-  int file_ = -1;
+  FileDescriptor file_;
   std::uint64_t size_ = 0;  // of a pipe, what it has given so far
   bool is_pipe_ = false;
   bool is_keeping_ = true;

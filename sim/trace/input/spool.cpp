@@ -28,10 +28,6 @@ std::string spool_folder() {
 
 }  // namespace
 
-Spool::~Spool() {
-  if (file_ >= 0) close(file_);
-}
-
 std::uint64_t Spool::append(std::string_view bytes) {
   const std::uint64_t offset = size();
   if (tail_.size() + bytes.size() <= MiB) {
@@ -45,14 +41,15 @@ std::uint64_t Spool::append(std::string_view bytes) {
 }
 
 void Spool::write_out(std::string_view bytes) {
-  if (file_ < 0) {
+  if (!file_.is_open()) {
     std::string path = spool_folder() + "/uvasim-XXXXXX";
-    file_ = mkostemp(path.data(), O_CLOEXEC);
-    if (file_ < 0) refuse_spool();
+    const int made = mkostemp(path.data(), O_CLOEXEC);
+    if (made < 0) refuse_spool();
+    file_ = FileDescriptor(made, "mkostemp");
     unlink(path.c_str());
   }
   while (!bytes.empty()) {
-    const ssize_t written = write(file_, bytes.data(), bytes.size());
+    const ssize_t written = write(*file_, bytes.data(), bytes.size());
     if (written < 0) refuse_spool();
     bytes.remove_prefix(static_cast<std::size_t>(written));
     on_disk_ += static_cast<std::uint64_t>(written);
@@ -61,7 +58,7 @@ void Spool::write_out(std::string_view bytes) {
 
 void Spool::read(std::uint64_t offset, std::span<char> out) const {
   while (!out.empty() && offset < on_disk_) {
-    const ssize_t got = pread(file_, out.data(), out.size(), static_cast<off_t>(offset));
+    const ssize_t got = pread(*file_, out.data(), out.size(), static_cast<off_t>(offset));
     if (got <= 0) refuse_spool();
     out = out.subspan(static_cast<std::size_t>(got));
     offset += static_cast<std::uint64_t>(got);

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "sim/base/file_descriptor.hpp"
+
 namespace uvasim::trace {
 
 /// Where an array lies in a spool.
@@ -27,7 +29,6 @@ class Spool {
   Spool() = default;
   Spool(const Spool&) = delete;
   Spool& operator=(const Spool&) = delete;
-  ~Spool();
 
   std::uint64_t size() const { return on_disk_ + tail_.size(); }
   /// Gives the offset of the first byte.
@@ -50,7 +51,7 @@ class Spool {
  private:
   void write_out(std::string_view bytes);
 
-  int file_ = -1;
+  FileDescriptor file_;
   std::uint64_t on_disk_ = 0;
   std::string tail_;
 };
