@@ -13,7 +13,6 @@
 #include "sim/scenario/workload/buffer_reader.hpp"
 #include "sim/scenario/workload/latency_reader.hpp"
 #include "sim/scenario/workload/step_list.hpp"
-#include "sim/trace/input/text.hpp"
 
 namespace uvasim::scenario {
 namespace {
@@ -60,18 +59,14 @@ std::map<std::string, const Yaml*> take_param_overrides(Assignments& overrides,
   return values;
 }
 
-/// The last value of each "trace.KEY" among `settings`, which gave `step` its keys.
-void add_trace_settings(std::vector<ResolvedSetting>& config,
-                        const std::vector<std::string>& settings, const Trace& step) {
-  std::map<std::string, std::string> given;
-  for (std::string_view setting : settings) {
-    const std::string path(trace::trimmed(trace::take_until(setting, "=")));
-    if (path.starts_with("trace.")) given[path] = trace::trimmed(setting);
-  }
-  for (const auto& [path, text] : given) {
-    if (path == "trace.skip") {
+/// `step` is the one that was given `keys`.
+void add_trace_settings(std::vector<ResolvedSetting>& config, const TraceKeys& keys,
+                        const Trace& step) {
+  for (const auto& [key, text] : keys) {
+    const std::string path = std::string(trace_prefix) + key;
+    if (key == "skip") {
       config.push_back({path, SettingKind::count, step.skip});
-    } else if (path == "trace.limit" && step.limit) {
+    } else if (key == "limit" && step.limit) {
       config.push_back({path, SettingKind::count, *step.limit});
     } else {
       config.push_back({path, SettingKind::choice, text});
@@ -222,12 +217,13 @@ ScenarioFile::ScenarioFile(Program program)
 
 Scenario ScenarioFile::load(const LoadOptions& options, const SettingsCatalogue& catalogue) {
   LoadOptions rest = options;
-  SourceFile source = trace_ ? scenario_for_trace(source_.name, rest.settings) : source_;
+  const TraceKeys keys = trace_ ? take_trace_keys(rest.settings) : TraceKeys();
+  SourceFile source = trace_ ? scenario_for_trace(source_.name, keys) : source_;
   Scenario scenario = ScenarioLoader(std::move(source), rest, catalogue)
                           .load(earlier_ ? &earlier_->context->scope : nullptr, trace_.get());
   earlier_ = scenario.threads.front().steps;
   scenario.program = program_;
-  if (trace_) add_trace_settings(scenario.config, options.settings, scenario.traces.at(0));
+  if (trace_) add_trace_settings(scenario.config, keys, scenario.traces.at(0));
   return scenario;
 }
 

@@ -118,22 +118,26 @@ Identified identify(const std::string& path, const SourceLocation& named_at) {
   return {SourceFile{source->name(), read_piped_scenario(input)}};
 }
 
-SourceFile scenario_for_trace(const std::string& path, std::vector<std::string>& settings) {
-  constexpr std::string_view prefix = "trace.";
-  std::map<std::string_view, std::string_view> keys;
+TraceKeys take_trace_keys(std::vector<std::string>& settings) {
+  TraceKeys keys;
   for (std::string_view setting : settings) {
-    if (!setting.starts_with(prefix)) continue;
-    setting.remove_prefix(prefix.size());
-    const std::string_view key = trace::trimmed(trace::take_until(setting, "="));
+    if (!setting.starts_with(trace_prefix)) continue;
+    setting.remove_prefix(trace_prefix.size());
+    const std::string key(trace::trimmed(trace::take_until(setting, "=")));
     keys[key] = trace::trimmed(setting);
   }
+  std::erase_if(settings,
+                [](const std::string& setting) { return setting.starts_with(trace_prefix); });
+  return keys;
+}
+
+SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys) {
   std::string text =
       fmt::format("name: {}\nsteps:\n- trace:\n    file: {}\n",
                   yaml_string(std::filesystem::path(path).filename().string()), yaml_string(path));
   for (const auto& [key, value] : keys) {
     text += fmt::format("    {}: {}\n", yaml_string(key), yaml_string(value));
   }
-  std::erase_if(settings, [&](const std::string& setting) { return setting.starts_with(prefix); });
   return {"<trace step>", std::move(text)};
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/scenario/input/yaml.hpp"
@@ -47,7 +48,13 @@ struct Identified {
 };
 Identified identify(const std::string& path, const SourceLocation& named_at);
 
-/// The scenario that replays one trace. Takes each "trace.KEY=VALUE" out of `settings`.
-SourceFile scenario_for_trace(const std::string& path, std::vector<std::string>& settings);
+inline constexpr std::string_view trace_prefix = "trace.";
+using TraceKeys = std::map<std::string, std::string>;
+
+/// Takes each "trace.KEY=VALUE" out of `settings`, and gives each key's last value.
+TraceKeys take_trace_keys(std::vector<std::string>& settings);
+
+/// The scenario that replays one trace, in a step with these keys.
+SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys);
 
 }  // namespace uvasim::scenario
