@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,6 +10,12 @@
 namespace uvasim::scenario {
 
 enum class PresetKind : std::uint8_t { platform, design, part, workload, study };
+
+constexpr std::string_view name_of(PresetKind kind) {
+  constexpr std::array<std::string_view, 5> names{"platform", "design", "part", "workload",
+                                                  "study"};
+  return names.at(static_cast<std::size_t>(kind));
+}
 
 /// A YAML file that is built into the program.
 struct Preset {

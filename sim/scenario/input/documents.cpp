@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "sim/base/embedded_files.hpp"
@@ -11,12 +10,6 @@
 
 namespace uvasim::scenario {
 namespace {
-
-std::string_view name_of(PresetKind kind) {
-  constexpr std::array<std::string_view, 5> names{"platform", "design", "part", "workload",
-                                                  "study"};
-  return names.at(static_cast<std::size_t>(kind));
-}
 
 std::string embedded_path(PresetKind kind, std::string_view name) {
   if (kind == PresetKind::workload) return fmt::format("workloads/{0}/{0}.yaml", name);

@@ -134,9 +134,7 @@ std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
   std::vector<const Yaml*> chain;
   for (const Yaml* next = &reference; next != nullptr; next = chain.front()->find("extends")) {
     const Yaml* mapping = &documents.follow(*next, kind);
-    require_known_version(*mapping, kind == PresetKind::platform ? "platform"
-                                    : kind == PresetKind::design ? "design"
-                                                                 : "part");
+    require_known_version(*mapping, name_of(kind));
     if (std::find(chain.begin(), chain.end(), mapping) != chain.end() ||
         chain.size() == longest_chain) {
       next->fail(fmt::format("'extends' goes round in a circle, or through more than {} files",
