@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "sim/base/units.hpp"
+#include "sim/trace/accesses/fields.hpp"
 #include "sim/trace/input/text.hpp"
 
 namespace uvasim::trace {

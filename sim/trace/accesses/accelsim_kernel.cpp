@@ -4,6 +4,7 @@
 
 #include "sim/base/units.hpp"
 #include "sim/trace/accesses/accelsim_instruction.hpp"
+#include "sim/trace/accesses/fields.hpp"
 #include "sim/trace/input/text.hpp"
 
 namespace uvasim::trace {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "sim/base/files.hpp"
+#include "sim/trace/accesses/fields.hpp"
 #include "sim/trace/accesses/gpu_readers.hpp"
 #include "sim/trace/accesses/readers.hpp"
 #include "sim/trace/input/text.hpp"

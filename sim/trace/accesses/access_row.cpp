@@ -6,7 +6,7 @@
 #include <set>
 
 #include "sim/base/units.hpp"
-#include "sim/trace/accesses/gpu_readers.hpp"
+#include "sim/trace/accesses/fields.hpp"
 #include "sim/trace/accesses/readers.hpp"
 
 namespace uvasim::trace {

@@ -44,13 +44,6 @@ std::uint32_t read_block_threads(const Input& input, std::string_view text);
 std::uint64_t read_block_index(const Input& input, simt::Dim3 place, simt::Dim3 grid);
 inline constexpr simt::Dim3 largest_grid{0x7FFF'FFFF, 65535, 65535};
 
-/// Throws an InputError that says `what` was expected.
-std::uint64_t read_decimal(const Input& input, std::string_view word, std::string_view what,
-                           std::uint64_t most = ~std::uint64_t{0});
-std::uint64_t read_hex(const Input& input, std::string_view word, std::string_view what);
-/// Throws if the bytes are more than any memory has, or run past the last address.
-void require_addressable(const Input& input, std::uint64_t address, std::uint64_t bytes);
-
 void read_accelsim(Input& input, SassReader& sass);
 /// Says whether the kernel has any instructions.
 bool read_accelsim_kernel(Input& input, SassReader& sass);
