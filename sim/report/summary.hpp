@@ -6,10 +6,10 @@
 
 namespace uvasim::report {
 
-/// The result for people, in at most 40 lines of 80 columns.
+/// The result for people, in at most 40 lines of 80 columns, and then its `sections`.
 std::string format_summary(const Result& result);
 
-/// The mismatches and faults in full, for standard error. Empty after a run that went well.
+/// The mismatches, faults and findings, for standard error. Empty after a run that went well.
 std::string format_problems(const Result& result);
 
 }  // namespace uvasim::report

@@ -22,7 +22,7 @@ struct Table {
   struct Row {
     std::vector<Value> values;     // by axis
     std::string status;            // a result's, or "timeout" or "error"
-    std::string cause;             // of a status other than "ok"
+    std::string cause;             // of a status other than "ok", or why it is inconclusive
     std::vector<double> measured;  // by measure; NaN where the point has none
     std::string file;              // the whole result, from the sweep's folder
   };

@@ -35,13 +35,13 @@ class Reading {
 
   /// A sentence on what the trace lacks, and what was assumed in its place.
   void note(std::string sentence);
-  /// The same, after "N nouns: ", if there were any.
+  /// The same, after "N nouns", if there were any.
   void note_count(std::uint64_t count, std::string_view noun, std::string_view what);
   const std::vector<std::string>& notes() const { return notes_; }
 
   /// Throws if there was nothing to replay. `noun` is what a record is, such as "kernel".
   void finish(const Input& input, std::string_view noun);
-  /// Such as "100 records, after 20 that were skipped".
+  /// Such as "100 records, after skipping 20".
   const std::string& extent() const { return extent_; }
 
  private:

@@ -22,7 +22,7 @@ const std::vector<Operation>& operations();
 /// Works out one step, whose keys are known to be among its operation's.
 Step read_step(const Operation& operation, const Yaml& op, const Yaml& keys, Scope& scope);
 
-// Those that are long enough for a file of their own.
+// Those that other files define.
 Action read_launch(const Yaml& keys, Scope& scope);
 Action read_expect(const Yaml& keys, Scope& scope);
 Action read_alloc(const Yaml& keys, Scope& scope);

@@ -43,7 +43,7 @@ struct Scope {
 
   /// A GPU or an FPGA.
   NodeIndex device(const Yaml& name) const;
-  /// The step's `device`, or else the first GPU, or else the first device.
+  /// The step's `device`, or else the first GPU, or else the first FPGA.
   NodeIndex device_of(const Yaml& keys) const;
   /// The step's `device`, which must be a GPU, or else the first GPU.
   NodeIndex gpu_of(const Yaml& keys) const;

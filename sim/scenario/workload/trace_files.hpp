@@ -27,7 +27,7 @@ class TraceFiles {
   /// What another load may start from. A pipe is read to its end, for both to replay.
   TraceFiles for_another_load() const;
 
-  /// Sets the step's source, and its format unless that is given.
+  /// Sets the step's source, and its format, which is detected unless it is given.
   void open(const Yaml& file, std::optional<trace::Format> format, Trace& step);
   /// Keeps a written step as it is the first time.
   void note(const Yaml& keys, const Trace& step);

@@ -18,7 +18,7 @@ struct PlanFile {
   std::vector<Setting> options;  // each key stands for the flag of its name
 };
 
-/// Nothing if `path` is not a YAML file with a key `vary`. Throws an InputError at a mistake.
+/// Nothing unless `path` is YAML with a key `vary` or `workload`. Throws InputError.
 std::optional<PlanFile> read_plan_file(const Text& path);
 
 }  // namespace uvasim::sweep

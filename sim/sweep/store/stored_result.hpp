@@ -24,7 +24,7 @@ struct StoredResult {
   using Setting = std::variant<bool, std::uint64_t, double, std::string>;
 
   std::string status;
-  std::string cause;  // of a status other than "ok"
+  std::string cause;  // of a status other than "ok", or why it is inconclusive
   std::string time_limit;
   bool is_transient = false;
 

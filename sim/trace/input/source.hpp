@@ -29,7 +29,7 @@ class Source {
 
   const std::string& name() const { return name_; }
   bool is_pipe() const { return is_pipe_; }
-  /// Unknown for a pipe.
+  /// Unknown for a pipe that has not ended.
   std::optional<std::uint64_t> size() const;
 
   /// Gives 0 only at the end.
