@@ -3,23 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/common/scoped_count.hpp"
+
 namespace uvasim::cpu {
 namespace {
 
 // How far a core may get ahead of the devices with which it shares L3 and DRAM. It never gets ahead
 // of another core, whose next access would then queue behind all of its own.
 constexpr Time fast_run_ahead = 100ns;
-
-class CountedAsBusy {
- public:
-  explicit CountedAsBusy(unsigned& cores) : cores_(cores) { ++cores_; }
-  ~CountedAsBusy() { --cores_; }
-  CountedAsBusy(const CountedAsBusy&) = delete;
-  CountedAsBusy& operator=(const CountedAsBusy&) = delete;
-
- private:
-  unsigned& cores_;
-};
 
 }  // namespace
 
@@ -42,7 +33,7 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared
 }
 
 Task<> Core::execute(Process& process, AccessStream& stream) {
-  const CountedAsBusy busy(busy_cores_);
+  const ScopedCount busy(busy_cores_);
   const PageTable& table = process.table();
   const Counter counted = stream.is_workload() ? 1 : 0;
   next_issue_ = all_done_ = last_start_ = events_.now();

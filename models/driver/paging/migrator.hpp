@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/common/scoped_count.hpp"
 #include "models/driver/allocation/system_memory.hpp"
 #include "models/driver/observer.hpp"
 #include "models/driver/paging/eviction_policy.hpp"
@@ -32,18 +33,6 @@ class Migrator {
   using HostWatcher =
       std::function<void(VirtualAddress start, const PageMask& readable, const PageMask& writable)>;
 
-  /// While one lives, an allocation waits for room on the GPU, and no block takes what is freed.
-  class Claim {
-   public:
-    Claim(Migrator& migrator, DeviceId gpu) : claims_(migrator.claims_[gpu]) { ++claims_; }
-    ~Claim() { --claims_; }
-    Claim(const Claim&) = delete;
-    Claim& operator=(const Claim&) = delete;
-
-   private:
-    unsigned& claims_;
-  };
-
   Migrator(const Context& driver, const PagingSettings& settings, const Hardware& hardware,
            SystemMemory& system, const Observers& observers);
 
@@ -51,6 +40,8 @@ class Migrator {
   bool connect(ManagedRange& range, DeviceId gpu);
   /// Gives the block frames on a GPU, evicting another if need be.
   Task<Room> find_room(ManagedBlock& block, DeviceId gpu);
+  /// While it lives, an allocation waits for room on the GPU, and no block takes what is freed.
+  ScopedCount claim(DeviceId gpu) { return ScopedCount(claims_[gpu]); }
   bool holds_blocks(DeviceId gpu) const { return !queues_[gpu].empty(); }
   /// Evicts one block, if any is not locked.
   Task<bool> evict_from(DeviceId gpu);

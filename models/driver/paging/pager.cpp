@@ -114,7 +114,7 @@ Task<> Pager::advise(Place start, std::uint64_t bytes, Advice advice) {
 }
 
 Task<> Pager::make_room(DeviceId gpu, std::uint64_t bytes) {
-  const Migrator::Claim claim(migrator_, gpu);
+  const ScopedCount claim = migrator_.claim(gpu);
   while (migrator_.holds_blocks(gpu) && system_.pool(gpu).free_bytes_in(block_bytes) < bytes) {
     const ActivityLog::Scope scope(log_, Activity::migration);
     const bool has_evicted = co_await migrator_.evict_from(gpu);
