@@ -1,6 +1,7 @@
 #include "models/driver/allocation/memory_manager.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/common/machine_fault.hpp"
 
@@ -69,6 +70,16 @@ AllocationPtr MemoryManager::allocate(const AllocationRequest& request) {
   if (allocation->is(MemoryKind::managed)) pager_.adopt(allocation, tables_);
   observers_.notify(&Observer::on_allocate, tables_.pasid(), allocation);
   return allocation;
+}
+
+AllocationPtr MemoryManager::allocate_low(std::string name, std::uint64_t bytes,
+                                          std::optional<std::uint64_t> limit) {
+  return allocate({.name = std::move(name),
+                   .bytes = bytes,
+                   .kind = MemoryKind::pinned,
+                   .page_size = base_page_size,
+                   .below = limit,
+                   .is_internal = true});
 }
 
 std::uint64_t MemoryManager::page_size_for(const AllocationRequest& request) const {

@@ -24,6 +24,9 @@ class MemoryManager : public cpu::Process {
 
   /// Pageable memory gets no frames until it is touched or populated.
   AllocationPtr allocate(const AllocationRequest& request);
+  /// Pinned 4 KiB pages of the driver's own, for a device that may need its frames below `limit`.
+  AllocationPtr allocate_low(std::string name, std::uint64_t bytes,
+                             std::optional<std::uint64_t> limit);
   /// Gives every page a frame, on the host if it is managed. Returns the bytes that had none.
   std::uint64_t populate(Allocation& allocation);
   /// The pager must have released a managed allocation.

@@ -13,12 +13,7 @@ class BounceBuffer {
       : system_(system), memory_(memory) {
     system.take_bounce_slots(device, bytes);
     try {
-      allocation_ = memory.allocate({.name = "the bounce pool",
-                                     .bytes = bytes,
-                                     .kind = MemoryKind::pinned,
-                                     .page_size = base_page_size,
-                                     .below = system.lowest_frame_limit(),
-                                     .is_internal = true});
+      allocation_ = memory.allocate_low("the bounce pool", bytes, system.lowest_frame_limit());
     } catch (const MachineFault&) {
       system.give_back_bounce_slots(bytes);
       throw;

@@ -72,12 +72,8 @@ Task<> Engines::run_list(DeviceId device, std::uint32_t channel,
                          std::span<const fpga::Descriptor> list) {
   AllocationPtr& page = lists_[{device, channel}];
   if (!page) {
-    page = memory_.allocate({.name = "the driver's descriptors",
-                             .bytes = base_page_size,
-                             .kind = MemoryKind::pinned,
-                             .page_size = base_page_size,
-                             .below = system_.mapper(device).frame_limit(),
-                             .is_internal = true});
+    page = memory_.allocate_low("the driver's descriptors", base_page_size,
+                                system_.mapper(device).frame_limit());
   }
   memory_.write(*page, 0, list.size_bytes(), [&](std::uint64_t offset, std::span<std::byte> out) {
     std::memcpy(out.data(), std::as_bytes(list).data() + offset, out.size());

@@ -99,12 +99,7 @@ Task<> Flags::access_bounced(DeviceId device, Place flag, bool is_write,
                              std::span<std::byte> word) {
   AllocationPtr& low = low_words_[device];
   if (!low) {
-    low = memory_.allocate({.name = "the driver's flag",
-                            .bytes = base_page_size,
-                            .kind = MemoryKind::pinned,
-                            .page_size = base_page_size,
-                            .below = system_.lowest_frame_limit(),
-                            .is_internal = true});
+    low = memory_.allocate_low("the driver's flag", base_page_size, system_.lowest_frame_limit());
   }
   system_.count_bounced(word.size());
   const Pointer low_word{std::nullopt, low->address};
