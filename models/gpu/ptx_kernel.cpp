@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "models/gpu/sm/bank_conflicts.hpp"
-#include "sim/ptx/inspect/barriers.hpp"
 #include "sim/simt/index_text.hpp"
 
 namespace uvasim::gpu {
@@ -113,9 +112,7 @@ class PtxBlock final : public BlockSource {
 }  // namespace
 
 PtxKernel::PtxKernel(ptx::Launch launch, KernelShape shape)
-    : launch_(std::move(launch)), shape_(std::move(shape)) {
-  shape_.barriers = ptx::barriers_used(*launch_.kernel);
-}
+    : launch_(std::move(launch)), shape_(std::move(shape)) {}
 
 std::unique_ptr<BlockSource> PtxKernel::make_block() { return std::make_unique<PtxBlock>(launch_); }
 

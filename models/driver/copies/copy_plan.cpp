@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "models/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 
 std::vector<DeviceId> CopyPlan::devices() const {
   std::vector<DeviceId> all{engine};
-  for (const Side owner : {source.allocation->owner(), target.allocation->owner()}) {
-    if (owner && std::find(all.begin(), all.end(), *owner) == all.end()) all.push_back(*owner);
-  }
+  add_device(all, source.allocation->owner());
+  add_device(all, target.allocation->owner());
   return all;
 }
 
