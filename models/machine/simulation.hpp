@@ -41,11 +41,11 @@ const scenario::SettingsCatalogue& settings_catalogue();
 /// After a policy or a model has been added, whose name is then among the choices.
 void renew_settings_catalogue();
 
-/// Throws an InputError if the scenario's settings contradict each other or its buffers, or
-/// if its program cannot be simulated.
+/// Throws an InputError if the scenario's settings contradict each other, or if its program cannot
+/// be simulated.
 void check(const scenario::Scenario& scenario);
 
-/// Checks the scenario, builds its machine and runs it. A process may call this many times, but
+/// Builds the scenario's machine and runs it. A process may call this many times, but
 /// not from two threads at once.
 Result simulate(const scenario::Scenario& scenario, const RunOptions& options = {});
 

@@ -24,7 +24,7 @@ using Pasid = std::uint8_t;
 /// What a payload carries in place of an access to memory.
 enum class Message : std::uint8_t {
   none,
-  translation_request,  // a read of 8 bytes: the frame plus the bits of the page's size, or zero
+  translation_request,  // a read of 8 bytes: the page as encode_page gives it, or zero
   page_request,         // a read that is answered once the page is there
   invalidation,         // a read that a device answers once its translations are gone
   doorbell,             // a write to a device's registers
