@@ -7,6 +7,7 @@
 #include "sim/base/embedded_files.hpp"
 #include "sim/base/files.hpp"
 #include "sim/report/json.hpp"
+#include "sim/scenario/input/documents.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/describe.hpp"
 #include "tools/uvasim/man_page.hpp"
@@ -43,9 +44,7 @@ const Option reference_option{"--reference", "", "Print every setting and statis
 const Option man_page_option{"--man-page", "", "Print the manual page, for 'man -l -'"};
 
 bool is_preset(PresetKind kind, const std::string& name) {
-  const std::vector<scenario::Preset> presets = scenario::presets(kind);
-  return std::any_of(presets.begin(), presets.end(),
-                     [&](const scenario::Preset& preset) { return preset.name == name; });
+  return scenario::preset_file(kind, name).has_value();
 }
 
 std::string_view builtin_source(const Word& name) {

@@ -8,6 +8,7 @@
 #include "models/machine/simulation.hpp"
 #include "sim/ptx/module.hpp"
 #include "sim/report/summary.hpp"
+#include "sim/trace/input/text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/outputs.hpp"
@@ -74,7 +75,7 @@ inspect::WarpChoice read_warp(const Arguments& arguments) {
 /// A program's launches are known only once it runs.
 inspect::LaunchChoice read_launch(const Word& word, const scenario::Scenario& scenario) {
   if (scenario.program) {
-    if (!inspect::as_ordinal(word.text)) return {word.text};
+    if (!trace::to_integer(word.text)) return {word.text};
     return {"", read_count(word.text, word.where, 1, any) - 1};
   }
   const std::optional<inspect::FoundLaunch> found = inspect::find_launch(scenario, word.text);

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 #include <set>
 
 #include "sim/ptx/inspect/plain_names.hpp"
 #include "sim/ptx/module.hpp"
 #include "sim/scenario/input/yaml.hpp"
+#include "sim/trace/input/text.hpp"
 
 namespace uvasim::inspect {
 namespace {
@@ -30,16 +30,9 @@ void for_each_launch(const scenario::Scenario& scenario, Visit visit) {
 
 }  // namespace
 
-std::optional<std::uint64_t> as_ordinal(const std::string& word) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-  return number;
-}
-
 std::optional<FoundLaunch> find_launch(const scenario::Scenario& scenario,
                                        const std::string& word) {
-  const std::optional<std::uint64_t> number = as_ordinal(word);
+  const std::optional<std::uint64_t> number = trace::to_integer(word);
   std::map<const ptx::Kernel*, std::uint64_t> by_kernel;
   std::uint64_t count = 0;
   std::optional<FoundLaunch> found;
@@ -66,7 +59,7 @@ void refuse_launch(const scenario::Scenario& scenario, const std::string& word,
   });
   names.erase("");
   if (count == 0) throw InputError(where, "the scenario launches no kernel");
-  if (as_ordinal(word)) {
+  if (trace::to_integer(word)) {
     throw InputError(where, fmt::format("the launches are numbered from 1 to {}", count));
   }
   const std::vector<std::string> known(names.begin(), names.end());

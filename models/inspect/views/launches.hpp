@@ -8,9 +8,6 @@
 
 namespace uvasim::inspect {
 
-/// `word` as a number, if it is nothing but decimal digits.
-std::optional<std::uint64_t> as_ordinal(const std::string& word);
-
 struct FoundLaunch {
   scenario::Launch launch;
   std::string step;
