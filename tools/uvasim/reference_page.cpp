@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <memory>
 
@@ -20,12 +21,7 @@ force.
 )";
 
 std::string markdown_cell(std::string_view text) {
-  std::string cell;
-  for (const char character : text) {
-    if (character == '|') cell += '\\';
-    cell += character;
-  }
-  return cell;
+  return boost::replace_all_copy(std::string(text), "|", "\\|");
 }
 
 std::string settings_table(std::string_view heading, const SettingsSchema& schema) {

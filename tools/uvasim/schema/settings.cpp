@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "models/machine/simulation.hpp"
 #include "sim/scenario/machine/topology.hpp"
@@ -121,9 +122,7 @@ json assignments(Keys others, Definitions& definitions) {
   const std::string any_node = fmt::format("^(?!({})($|[.]))[^.]+", reserved);
   Keys patterns{{any_node + "$", all_settings_of("node", definitions)}, {"^params[.]", real()}};
   for (const auto& [path, value] : settings_of("node", definitions)) {
-    std::string pattern = any_node;
-    for (const char letter : "." + path) pattern += letter == '.' ? "[.]" : std::string(1, letter);
-    patterns[pattern + "$"] = value;
+    patterns[fmt::format("{}[.]{}$", any_node, boost::replace_all_copy(path, ".", "[.]"))] = value;
   }
   return with(mapping(others), "patternProperties", patterns);
 }

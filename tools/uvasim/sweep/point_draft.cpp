@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "sim/base/files.hpp"
 #include "sim/scenario/input/documents.hpp"
@@ -23,12 +23,6 @@ std::string preset_or_path(const sweep::Text& name, scenario::PresetKind kind) {
 std::string workload_or_path(const sweep::Text& name) {
   const bool is_path = name.text.find_first_of("/.") != std::string::npos;
   return is_path || file_exists(path_of(name)) ? path_of(name) : name.text;
-}
-
-void fill_in(std::string& word, const std::string& mark, const std::string& value) {
-  for (std::size_t at = 0; (at = word.find(mark, at)) != std::string::npos; at += value.size()) {
-    word.replace(at, mark.size(), value);
-  }
 }
 
 std::string option_text(const sweep::Setting& setting) {
@@ -75,7 +69,7 @@ PointDraft::PointDraft(const SweepRequest& request, const sweep::Choices& choice
       design = value;
     } else if (path.text.starts_with(sweep::argument_prefix)) {
       const std::string mark = "{" + path.text.substr(sweep::argument_prefix.size()) + "}";
-      for (sweep::Text& word : program) fill_in(word.text, mark, value.text);
+      for (sweep::Text& word : program) boost::replace_all(word.text, mark, value.text);
     } else {
       settings.push_back({path, value});
     }
