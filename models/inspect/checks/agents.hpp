@@ -32,7 +32,7 @@ struct Agent {
 
   /// "thread (1, 0, 0) of block (0, 0, 0) of kernel add (launch 1, on gpu0), at add.cu:4".
   std::string locate(const Stamp& stamp) const;
-  /// "a store by ...".
+  /// "a write by ...".
   std::string describe(const Stamp& stamp) const;
 };
 

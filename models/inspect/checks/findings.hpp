@@ -32,7 +32,7 @@ class Findings {
 
   /// `message` is a whole sentence, which names both.
   void add(Problem problem, const Stamp& one, const Stamp& other, const Text& message);
-  /// `what` follows "a read of 4 bytes".
+  /// `what` follows "4 bytes".
   void add_access(Problem problem, const Stamp& access, std::uint64_t bytes, const Text& what);
   /// An access that is not within something of `size` bytes, or within a live buffer.
   void add_overrun(const Stamp& access, std::uint64_t offset, std::uint64_t bytes,

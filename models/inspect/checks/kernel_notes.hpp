@@ -37,7 +37,7 @@ class KernelNotes {
   simt::Scope narrowest_fence() const { return narrowest_fence_; }
   bool lies_past(std::uint32_t barrier, std::uint32_t instruction);
 
-  /// "add.cu:4 (add.ptx:31)".
+  /// "add.cu:4 (PTX line 31)".
   std::string locate(std::uint32_t instruction) const;
   /// The same for all instructions of one line of source.
   std::string line_of(std::uint32_t instruction) const;

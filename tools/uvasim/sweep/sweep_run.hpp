@@ -13,7 +13,7 @@ namespace uvasim::cli {
 /// Brings a folder up to date with a sweep, here or on Slurm.
 class SweepRun {
  public:
-  /// Checks every point, and looks at what the folder has without changing it.
+  /// Checks every point, and leaves the folder as it is.
   explicit SweepRun(const SweepRequest& request);
 
   const CheckedSweep& sweep() const { return sweep_; }
