@@ -12,7 +12,7 @@
 #include "models/frontends/cuda/program_runner.hpp"
 #include "models/frontends/scenario/scenario_runner.hpp"
 #include "models/machine/machine.hpp"
-#include "models/memory/host_memory.hpp"
+#include "sim/base/host_memory.hpp"
 #include "sim/base/input_watcher.hpp"
 #include "sim/cuda/stand_in.hpp"
 #include "sim/report/miss_curves.hpp"

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <new>
 
-#include "models/memory/host_memory.hpp"
+#include "sim/base/host_memory.hpp"
 
 namespace uvasim {
 namespace {

@@ -7,6 +7,8 @@
 // Text as people type and save it. Nothing here depends on the locale.
 namespace uvasim {
 
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
 /// Of the letters A to Z only.
 std::string lower_case(std::string_view text);
 

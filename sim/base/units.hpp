@@ -33,6 +33,7 @@ constexpr double to_nanoseconds(Time time) { return static_cast<double>(time.cou
 constexpr Time from_picoseconds(double picoseconds) {
   return Time{static_cast<std::int64_t>(2 * picoseconds + 1) / 2};
 }
+constexpr Time from_nanoseconds(double nanoseconds) { return from_picoseconds(nanoseconds * 1000); }
 
 struct Frequency {
   double hertz = 1e9;

@@ -6,13 +6,14 @@
 #include <cctype>
 #include <charconv>
 
+#include "sim/base/text.hpp"
+
 namespace uvasim::litmus {
 namespace {
 
 constexpr std::size_t most_tokens = 20'000;
 
 bool is_blank(char c) { return std::isspace(static_cast<unsigned char>(c)) != 0; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_of_word(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';
 }

@@ -12,7 +12,7 @@ namespace uvasim::report {
 namespace {
 
 Time time_in(const nlohmann::json& nanoseconds) {
-  return from_picoseconds(nanoseconds.get<double>() * 1000);
+  return from_nanoseconds(nanoseconds.get<double>());
 }
 
 void read_outcome(ComparedDesign& design, const nlohmann::json& result) {

@@ -7,6 +7,7 @@
 namespace uvasim::simt {
 
 inline constexpr unsigned warp_size = 32;
+inline constexpr std::uint32_t max_block_threads = 1024;
 
 using LaneMask = std::uint32_t;
 inline constexpr LaneMask all_lanes = ~LaneMask{0};

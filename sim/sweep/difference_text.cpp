@@ -38,7 +38,7 @@ struct SettingText {
     const auto amount = static_cast<double>(number);
     switch (kind) {
       case SettingKind::time:
-      case SettingKind::latency: return format_setting(kind, from_picoseconds(amount * 1e3));
+      case SettingKind::latency: return format_setting(kind, from_nanoseconds(amount));
       case SettingKind::frequency: return format_setting(kind, Frequency{amount});
       case SettingKind::bandwidth: return format_setting(kind, Bandwidth{amount});
       default: return format_setting(kind, number);
@@ -49,7 +49,7 @@ struct SettingText {
 std::string amount_text(const std::optional<double>& amount, bool is_time, bool is_size) {
   if (!amount) return std::string(absent);
   if (*amount < 0 || *amount > 0x1p53) return fmt::format("{}", *amount);
-  if (is_time) return format_time(from_picoseconds(*amount * 1e3));
+  if (is_time) return format_time(from_nanoseconds(*amount));
   return is_size ? format_bytes(static_cast<std::uint64_t>(*amount)) : fmt::format("{}", *amount);
 }
 

@@ -32,8 +32,7 @@ std::string format_rows(const Table& table, const Rows& rows) {
     cells.clear();
     for (const Table::Value& value : row->values) cells.push_back(value.label);
     const bool is_ok = row->status == "ok";
-    cells.push_back(is_ok ? format_time(from_picoseconds(row->measured.front() * 1e3))
-                          : row->status);
+    cells.push_back(is_ok ? format_time(from_nanoseconds(row->measured.front())) : row->status);
     text.add(cells);
   }
   return text.text() + "\n";

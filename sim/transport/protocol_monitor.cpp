@@ -15,9 +15,9 @@ tlm::tlm_sync_enum ProtocolMonitor::watch(Side caller, const Payload& payload,
                                           const tlm::tlm_phase& phase,
                                           const sc_core::sc_time& delay,
                                           const std::function<tlm::tlm_sync_enum()>& call) {
-  const sc_core::sc_time now = sc_core::sc_time_stamp();
+  const sc_core::sc_time& now = sc_core::sc_time_stamp();
   const tlm::tlm_phase sent = phase;
-  const sc_core::sc_time sent_delay = delay;
+  const Time sent_delay = from_systemc(delay);
   if (is_broken_ || !holds(caller, advance(caller, payload, sent, now + delay))) {
     return tlm::TLM_ACCEPTED;
   }
@@ -29,7 +29,7 @@ tlm::tlm_sync_enum ProtocolMonitor::watch(Side caller, const Payload& payload,
 
   const Side callee = caller == Side::initiator ? Side::target : Side::initiator;
   Rule broken;
-  if (delay < sent_delay) {
+  if (from_systemc(delay) < sent_delay) {
     broken = "a call's delay may not be made shorter";
   } else if (reply == tlm::TLM_COMPLETED) {
     broken = complete(callee, payload);

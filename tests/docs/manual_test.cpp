@@ -47,8 +47,10 @@ TEST_CASE("every link leads somewhere, and every path exists") {
   pages.merge(pages_under("workloads"));
   for (const std::string& page : pages) {
     CAPTURE(page);
-    CHECK(broken_links(project_root / page) == std::vector<std::string>{});
-    CHECK(missing_paths(read_page(project_root / page)) == std::vector<std::string>{});
+    for (const std::string& link : broken_links(project_root / page)) FAIL_CHECK("link " << link);
+    for (const std::string& path : missing_paths(read_page(project_root / page))) {
+      FAIL_CHECK("path " << path);
+    }
   }
 }
 

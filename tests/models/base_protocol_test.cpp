@@ -42,10 +42,11 @@ struct ProtocolWatch : driver::Observer {
 void check_protocol(const scenario::Scenario& scenario) {
   ProtocolWatch watch;
   const Outcome outcome{simulate(scenario, {.observers = {&watch}})};
-  CHECK(watch.violations == "");
+  CAPTURE(watch.violations, outcome.complaints());
+  CHECK(watch.violations.empty());
   CHECK(watch.nested_calls == 0);
   CHECK(watch.completed > 100);
-  CHECK(outcome.complaints() == "");
+  CHECK(outcome.complaints().empty());
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ void read_address(const Arguments& arguments, scenario::Scenario& scenario,
   scenario::Documents documents;
   const scenario::Yaml& value = documents.argument(address_option.name, pointer->text).scalar();
   scenario::Scope scope = scenario.threads.front().steps->context->scope;
-  if (scenario::is_digit(pointer->text.front())) {
+  if (is_digit(pointer->text.front())) {
     question.offset = static_cast<std::uint64_t>(
         scenario::to_integer(value, read_number(value, scope.params).amount, 0, ~std::uint64_t{0}));
     return;

@@ -89,7 +89,7 @@ void describe_kernel(const ptx::Kernel& kernel, inspect::OccupancyQuestion& ques
   question.kernel.barriers = ptx::barriers_used(kernel);
   const auto allowed = [](std::uint64_t threads) {
     return static_cast<std::uint32_t>(
-        std::clamp<std::uint64_t>(threads, 1, inspect::max_block_threads));
+        std::clamp<std::uint64_t>(threads, 1, simt::max_block_threads));
   };
   if (kernel.max_threads) question.most_threads = allowed(*kernel.max_threads);
   if (kernel.required_block) {

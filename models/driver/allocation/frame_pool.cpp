@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "models/common/machine_fault.hpp"
-#include "models/memory/host_memory.hpp"
 #include "models/translation/translation.hpp"
+#include "sim/base/host_memory.hpp"
 
 namespace uvasim::driver {
 namespace {

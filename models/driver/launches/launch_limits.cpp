@@ -31,7 +31,7 @@ Objection object_to_geometry(const LaunchRequest& request) {
   if (auto objection = object_to_size("block", request.block, max_block)) return objection;
   const ptx::Kernel& kernel = *request.kernel;
   const std::uint32_t most =
-      std::min(kernel.max_threads.value_or(max_block_threads), max_block_threads);
+      std::min(kernel.max_threads.value_or(simt::max_block_threads), simt::max_block_threads);
   if (request.block.volume() > most) {
     return fmt::format("a block has {} threads, and may have {}", request.block.volume(), most);
   }

@@ -5,7 +5,6 @@
 
 namespace uvasim::driver {
 
-inline constexpr std::uint32_t max_block_threads = 1024;
 inline constexpr simt::Dim3 max_block{1024, 1024, 64};
 inline constexpr simt::Dim3 max_grid{0x7FFF'FFFF, 65535, 65535};
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "models/frontends/scenario/buffers.hpp"
-#include "models/memory/host_memory.hpp"
+#include "sim/base/host_memory.hpp"
 #include "sim/scenario/fill.hpp"
 
 namespace uvasim::frontend {

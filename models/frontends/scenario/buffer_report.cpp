@@ -1,19 +1,16 @@
-#include <array>
-
+#include "models/driver/allocation/memory_name.hpp"
 #include "models/frontends/scenario/buffers.hpp"
 
 namespace uvasim::frontend {
 
 std::vector<BufferResult> Buffers::report() {
-  constexpr std::array<const char*, 3> host_kinds{"pageable", "pinned", "managed"};
   std::vector<BufferResult> results;
   for (const Buffer& buffer : buffers_) {
     if (buffer.is_symbol() || buffer.instances.empty()) continue;
     const Instance& first = buffer.instances.begin()->second;
     const driver::MemoryKind kind = kind_of(buffer);
-    std::string memory = kind == driver::MemoryKind::device
-                             ? name_of(first.side)
-                             : host_kinds.at(static_cast<std::size_t>(kind));
+    std::string memory =
+        kind == driver::MemoryKind::device ? name_of(first.side) : driver::name_on_host(kind);
     if (buffer.declared->memory == scenario::Memory::expander)
       memory = scenario_.platform.nodes[buffer.declared->device].name;
     if (buffer.is_mirrored) memory = "mirrored";

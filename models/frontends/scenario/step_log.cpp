@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "models/memory/host_memory.hpp"
+#include "sim/base/host_memory.hpp"
 
 namespace uvasim::frontend {
 namespace {

@@ -8,10 +8,9 @@
 
 #include "models/gpu/sm/occupancy.hpp"
 #include "sim/report/view.hpp"
+#include "sim/simt/lanes.hpp"
 
 namespace uvasim::inspect {
-
-inline constexpr std::uint32_t max_block_threads = 1024;
 
 struct OccupancyQuestion {
   std::string gpu;  // "gpu0 of h100-pcie5"
@@ -20,7 +19,7 @@ struct OccupancyQuestion {
   gpu::KernelShape kernel;  // without a name for plain numbers, and without blocks but in a launch
   bool registers_are_estimated = false;
   std::uint32_t fewest_threads = simt::warp_size;  // that the kernel allows in a block
-  std::uint32_t most_threads = max_block_threads;
+  std::uint32_t most_threads = simt::max_block_threads;
 };
 
 /// What an SM holds at one size of block.

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/base/text.hpp"
+
 namespace uvasim::ptx::syntax {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool continues_name(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '$'; }
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }

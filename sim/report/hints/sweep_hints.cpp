@@ -19,8 +19,7 @@ std::string describe_point(const sweep::Table& table, const sweep::Table::Row* r
   for (std::size_t axis = 0; axis < table.axes.size(); ++axis) {
     values.push_back(fmt::format("{} = {}", table.axes[axis].path, row->values[axis].label));
   }
-  return fmt::format("{}, with {}", format_time(from_picoseconds(time_at(row) * 1000)),
-                     list_of(values));
+  return fmt::format("{}, with {}", format_time(from_nanoseconds(time_at(row))), list_of(values));
 }
 
 /// From the sets of points that differ in this axis alone, if there are any.

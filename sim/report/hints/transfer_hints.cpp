@@ -97,7 +97,7 @@ void examine_translation(Evidence& evidence) {
   Time waited{};
   for (const Statistic& statistic : evidence.result.stats) {
     if (!statistic.name.ends_with(suffix)) continue;
-    const Time time = from_picoseconds(std::get<double>(statistic.value) * 1000);
+    const Time time = from_nanoseconds(std::get<double>(statistic.value));
     if (time <= waited) continue;
     waited = time;
     slowest = std::string_view(statistic.name).substr(0, statistic.name.size() - suffix.size());

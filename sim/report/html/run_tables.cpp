@@ -84,9 +84,9 @@ view::Table statistics_table(const Result& result) {
   view::Table table{{{"statistic"}, {"value", true}, {"meaning"}}};
   for (const Statistic& statistic : result.stats) {
     const Counter* count = std::get_if<Counter>(&statistic.value);
-    const std::string value =
-        count != nullptr ? count_cell(*count)
-                         : time_cell(from_picoseconds(std::get<double>(statistic.value) * 1000));
+    const std::string value = count != nullptr
+                                  ? count_cell(*count)
+                                  : time_cell(from_nanoseconds(std::get<double>(statistic.value)));
     if (!value.empty()) table.rows.push_back({{statistic.name, value, statistic.meaning}});
   }
   return table;

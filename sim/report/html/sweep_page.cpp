@@ -81,7 +81,7 @@ void add_points(Document& document, const sweep::Table& table, bool are_ok) {
     for (const sweep::Table::Value& value : point.values) cells.push_back(value.label);
     const Json time = measured_at(point, 0);
     cells.insert(cells.end(),
-                 {time.is_null() ? "" : time_cell(from_picoseconds(time.get<double>() * 1000)),
+                 {time.is_null() ? "" : time_cell(from_nanoseconds(time.get<double>())),
                   are_ok ? "" : verdict_on(point), point.cause, point.file});
     points.rows.push_back({std::move(cells)});
   }

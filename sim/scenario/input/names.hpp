@@ -5,9 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/base/text.hpp"
+
 namespace uvasim::scenario {
 
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr bool is_letter(char byte) {
   return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
 }

@@ -12,7 +12,6 @@
 namespace uvasim::trace {
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
-constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

@@ -6,13 +6,13 @@ namespace {
 
 using scenario::PresetKind;
 
-json reference_to(PresetKind kind, const std::string& name, json (*file)(Definitions&),
-                  Definitions& definitions) {
+json reference_to(PresetKind kind, json (*file)(Definitions&), Definitions& definitions) {
+  const std::string name(name_of(kind));
   return any_of({preset_or_file(kind), definitions.refer(name, [&] { return file(definitions); })});
 }
 
 json part_reference(Definitions& definitions) {
-  return reference_to(PresetKind::part, "part", part_file, definitions);
+  return reference_to(PresetKind::part, part_file, definitions);
 }
 
 /// Has `keys`, and the settings of its `type`; without one, those of any.
@@ -86,11 +86,11 @@ json set_mapping(Definitions& definitions) {
 }
 
 json platform_reference(Definitions& definitions) {
-  return reference_to(PresetKind::platform, "platform", platform_file, definitions);
+  return reference_to(PresetKind::platform, platform_file, definitions);
 }
 
 json design_reference(Definitions& definitions) {
-  return reference_to(PresetKind::design, "design", design_file, definitions);
+  return reference_to(PresetKind::design, design_file, definitions);
 }
 
 }  // namespace uvasim::cli::schema

@@ -36,7 +36,7 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& s
     };
     Error error = Error::invalid_value;
     if (!fits(shape.grid, driver::max_grid) || !fits(shape.block, driver::max_block) ||
-        threads > driver::max_block_threads) {
+        threads > simt::max_block_threads) {
       if (is_12) error = Error::invalid_configuration;
     } else if (threads <= request.kernel->max_threads.value_or(threads) &&
                !request.kernel->required_block) {

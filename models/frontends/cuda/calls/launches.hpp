@@ -64,13 +64,13 @@ class KernelOnGpu {
     return driver::shape_of(request({{}, {threads, 1, 1}, dynamic_shared}), gpu_.sm);
   }
   Size blocks_per_sm(unsigned threads, Size dynamic_shared) const {
-    const unsigned most = function.kernel->max_threads.value_or(driver::max_block_threads);
+    const unsigned most = function.kernel->max_threads.value_or(simt::max_block_threads);
     if (threads > most || dynamic_shared > dynamic_shared_limit()) return 0;
     return gpu::SmResources::of_sm(gpu_.sm).room_for(
         gpu::SmResources::of_block(gpu_.sm, needs(threads, dynamic_shared)));
   }
   unsigned max_threads() const {
-    unsigned threads = function.kernel->max_threads.value_or(driver::max_block_threads);
+    unsigned threads = function.kernel->max_threads.value_or(simt::max_block_threads);
     while (threads > simt::warp_size && blocks_per_sm(threads, 0) == 0) threads -= simt::warp_size;
     return threads;
   }

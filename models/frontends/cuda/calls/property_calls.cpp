@@ -44,7 +44,7 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
       {0, memory.usable_size(), size},
       {8, std::min(default_shared_limit, shared_limit_of(sm)), size},
       {12, sm.registers}, {10, simt::warp_size}, {11, 0x7FFF'FFFF, size},  // regsPerBlock to memPitch
-      {1, driver::max_block_threads},
+      {1, simt::max_block_threads},
       {2, max_block.x}, {3, max_block.y}, {4, max_block.z},
       {5, max_grid.x}, {6, max_grid.y}, {7, max_grid.z},
       {13, kilohertz(gpu.clock.hertz), old},

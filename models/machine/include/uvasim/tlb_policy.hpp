@@ -27,8 +27,7 @@ class TlbPolicy {
 
 /// Makes `name` a value of every TLB's setting `replacement`, in place of any built-in policy of
 /// that name. Throws std::invalid_argument if it was added before, or is more than letters, digits
-/// and
-/// '_'. Not during a run.
+/// and '_'. Not during a run.
 void add_tlb_policy(const std::string& name,
                     std::function<std::unique_ptr<TlbPolicy>(const TlbShape&)> make);
 

@@ -1,4 +1,4 @@
-#include "models/memory/host_memory.hpp"
+#include "sim/base/host_memory.hpp"
 
 #include <fmt/format.h>
 #include <sys/resource.h>

@@ -1,21 +1,21 @@
-#include "models/memory/host_memory.hpp"
+#include "sim/base/host_memory.hpp"
 
 #include <catch2/catch.hpp>
 
 #include "sim/base/units.hpp"
-#include "sim/cuda/process.hpp"
+#include "tests/sim/base/scratch_folder.hpp"
 
 namespace uvasim {
 namespace {
 
 /// The files of a computer that has 6 GiB available, and 2 GiB of swap.
-struct PretendHost : cuda::TemporaryFolder {
+struct PretendHost : testing::ScratchFolder {
   PretendHost() {
     write("proc/meminfo",
           "MemTotal: 16777216 kB\nMemAvailable: 6291456 kB\nSwapFree: 2097152 kB\n");
   }
 
-  SpareMemory spare() const { return spare_host_memory(path()); }
+  SpareMemory spare() const { return spare_host_memory(path("")); }
 };
 
 }  // namespace
