@@ -28,6 +28,11 @@ TEST_CASE_METHOD(Replayer, "any address can be replayed, and an access may span 
   CHECK(stats["cpu.page_faults"] == 5);
 }
 
+TEST_CASE_METHOD(Replayer, "the fault of a trace that is run by itself names no line") {
+  write("t", "op,address,bytes\nread,0x10000,1000000000000\n");
+  CHECK(run({"t"}, 3)["faults"][0]["step"] == "trace");
+}
+
 TEST_CASE_METHOD(Replayer, "instructions take issue slots, and dependent loads their latency") {
   std::string fetches;
   for (int each = 0; each < 10000; ++each) fetches += "I  00401000,4\n";

@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 
+#include "sim/base/host_memory.hpp"
 #include "sim/scenario/input/yaml_mistakes.hpp"
 
 namespace uvasim::scenario {
@@ -106,6 +107,7 @@ class YamlBuilder : public YAML::EventHandler {
   SourceLocation locate(const YAML::Mark& mark) { return make(Yaml::Kind::null, mark).where(); }
 
   Yaml& make(Yaml::Kind kind, const YAML::Mark& mark) {
+    watch_host_memory();
     Yaml& value = document_->add_value(static_cast<std::uint32_t>(std::max(mark.line, 0)) + 1,
                                        static_cast<std::uint32_t>(std::max(mark.column, 0)) + 1);
     value.kind_ = kind;
