@@ -21,15 +21,18 @@ class Alarm : public sc_core::sc_module {
   Alarm(const sc_core::sc_module_name& name, std::function<void()> action)
       : sc_module(name), action_(std::move(action)) {
     SC_METHOD(ring);
-    sensitive << event_;
+    sensitive << event_ << reminder_;
   }
 
   void ring_after(Time delay) { event_.notify(to_systemc(delay)); }
+  /// Apart from the other, which would cancel it again and again, and fill the kernel's queue.
+  void remind_after(Time delay) { reminder_.notify(to_systemc(delay)); }
 
  private:
   void ring() { action_(); }
 
   sc_core::sc_event event_;
+  sc_core::sc_event reminder_;
   std::function<void()> action_;
 };
 
@@ -104,7 +107,7 @@ void EventQueue::sleep_until_next() {
   } else if (!later_.empty()) {
     kernel_->alarm.ring_after(later_.top().time - now_);
   } else if (sc_core::sc_pending_activity()) {  // a clock would keep the kernel going for ever
-    kernel_->alarm.ring_after(longest_silence);
+    kernel_->alarm.remind_after(last_action_ + longest_silence - now_);
   }
 }
 

@@ -15,6 +15,9 @@ SimulationContext::SimulationContext() : first_(sc_core::sc_get_curr_simcontext(
 }
 
 SimulationContext::~SimulationContext() {
+  // Looking for the next time frees the cancelled notifications, which the destructor does not.
+  sc_core::sc_time unused;
+  sc_core::sc_curr_simcontext->next_time(unused);
   delete sc_core::sc_curr_simcontext;
   sc_core::sc_curr_simcontext = first_;
 }
