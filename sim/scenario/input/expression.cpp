@@ -153,12 +153,12 @@ class ExpressionReader {
     if (byte_at(at_) == '/' && lower_case(leading_name(text_.substr(at_ + 1))) == "s") at_ += 2;
 
     const std::string_view name = text_.substr(start, at_ - start);
-    if (may_be_bits_or_bytes(name)) {
+    const std::optional<Quantity> unit = find_unit(name);
+    if (!unit && may_be_bits_or_bytes(name)) {
       fail(start, fmt::format("'{}' could be bits or bytes; letter case tells them apart, as in "
                               "Gb/s and GB/s",
                               name));
     }
-    const std::optional<Quantity> unit = find_unit(name);
     if (!unit) {
       fail(start, fmt::format("unknown unit '{}'; units are written as in 4 KiB, 10 ns, 33 cycles, "
                               "2 GHz and 25 GB/s",

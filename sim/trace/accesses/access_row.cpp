@@ -165,7 +165,8 @@ void AccessRows::read_cells() {
   row_.stride = whole(stride_, "a stride", any).value_or(row_.bytes);
   row_.block = whole(block_, "a block's number", any);
   row_.warp = whole(warp_, "a warp's number", 31);
-  row_.threads = static_cast<std::uint32_t>(whole(threads_, "a block's threads", 1024).value_or(0));
+  row_.threads = static_cast<std::uint32_t>(
+      whole(threads_, "a block's threads", simt::max_block_threads).value_or(0));
   row_.registers = static_cast<std::uint32_t>(whole(registers_, "registers", 4096).value_or(0));
   if (row_.op == RowOp::copy) row_.source = read_address(rows_.text(source_));
   if (row_.op != RowOp::kernel && row_.op != RowOp::sync) require_operands();

@@ -70,7 +70,9 @@ simt::Dim3 read_triple(const Input& input, std::string_view text) {
 
 std::uint32_t read_block_threads(const Input& input, std::string_view text) {
   const std::uint64_t threads = read_triple(input, text).volume();
-  if (threads == 0 || threads > 1024) input.fail("a block has 1 to 1024 threads", text);
+  if (threads == 0 || threads > simt::max_block_threads) {
+    input.fail(fmt::format("a block has 1 to {} threads", simt::max_block_threads), text);
+  }
   return static_cast<std::uint32_t>(threads);
 }
 
