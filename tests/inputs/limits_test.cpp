@@ -1,4 +1,4 @@
-// Takes each number from docs/limits.md, and tries the program at it and just past it.
+// Takes its numbers from docs/limits.md, and tries the program at it and just past it.
 
 #include <fmt/format.h>
 
