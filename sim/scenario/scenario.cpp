@@ -99,6 +99,7 @@ class ScenarioLoader {
     read_steps(written.threads);
     if (const Yaml* latencies = root_->find("latencies"))
       scenario_.latencies = read_latencies(*latencies, scenario_.threads);
+    scenario_.lifetime = options_->lifetime;
     return std::move(scenario_);
   }
 

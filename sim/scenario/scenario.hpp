@@ -77,6 +77,12 @@ struct LatencyProbe {
   std::string to;
 };
 
+/// How much of the life of a scenario's declared buffers is simulated.
+enum class Lifetime : std::uint8_t {
+  steady,    // they are in place at time zero, and stay
+  one_shot,  // they are allocated and written first, and at the end read and freed
+};
+
 /// A scenario that has passed every check that needs no machine.
 struct Scenario {
   std::string name;
@@ -90,6 +96,7 @@ struct Scenario {
   std::vector<std::string> processes;  // at least one, and at most 64
   std::vector<Thread> threads;         // at least one in the foreground
   std::uint64_t step_count = 0;        // with repeats unrolled
+  Lifetime lifetime = Lifetime::steady;
   std::vector<LatencyProbe> latencies;
   std::optional<Program> program;
   std::vector<Trace> traces;  // each `trace` step, as it is the first time
@@ -101,6 +108,7 @@ struct LoadOptions {
   std::optional<std::string> design;
   std::vector<std::string> settings;                // each "PATH=VALUE"
   std::shared_ptr<const SourceFile> platform_text;  // takes the place of `platform`
+  Lifetime lifetime = Lifetime::steady;
 };
 
 /// A scenario's file, a trace, or a shipped workload by name, to be loaded with several sets of
