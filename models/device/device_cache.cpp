@@ -41,8 +41,8 @@ Time DeviceCache::access(const pcie::BusRequest& request) {
 void DeviceCache::move_data(const pcie::BusRequest& request) {
   PhysicalMemory& bytes = host_.bytes();
   if (request.atomic) {
-    simt::apply(request.atomic->atomic, bytes.to_write(request.address), request.data.data(),
-                request.atomic->expected.data());
+    bytes.update(request.atomic->atomic, request.address, request.data.data(),
+                 request.atomic->expected.data());
   } else if (request.is_write) {
     bytes.write(request.address, request.data);
   } else {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/simt/atomic.hpp"
-
 namespace uvasim {
 namespace {
 
@@ -69,7 +67,7 @@ TimedAccess MemorySystem::move_data(Payload& payload) {
   if (modifies_memory(payload)) snoop(address, length);
 
   if (const auto& request = sideband_of(payload).atomic) {
-    simt::apply(request->atomic, bytes_.to_write(address), data.data(), request->expected.data());
+    bytes_.update(request->atomic, address, data.data(), request->expected.data());
     return {address, length, AccessType::atomic, 0, 1};
   }
   if (payload.is_write()) {

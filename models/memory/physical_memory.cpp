@@ -1,5 +1,6 @@
 #include "models/memory/physical_memory.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +19,23 @@ constexpr std::size_t most_arena_doublings = 5;
 
 // Not const, which would put it in the program's file.
 std::array<std::byte, PhysicalMemory::chunk_bytes> zero_chunk;
+
+// memcpy stores some bytes twice, and so may undo what another process answers to the first store.
+void copy_once(std::byte* to, const std::byte* from, std::size_t bytes) {
+  const auto copy = [&]<class Word>(Word word) {
+    if (bytes < sizeof word || reinterpret_cast<std::uintptr_t>(to) % sizeof word != 0)
+      return false;
+    std::memcpy(&word, from, sizeof word);
+    __atomic_store_n(reinterpret_cast<Word*>(to), word, __ATOMIC_RELEASE);
+    to += sizeof word;
+    from += sizeof word;
+    bytes -= sizeof word;
+    return true;
+  };
+  while (copy(std::uint64_t{}) || copy(std::uint32_t{}) || copy(std::uint16_t{}) ||
+         copy(std::uint8_t{})) {
+  }
+}
 
 }  // namespace
 
@@ -44,6 +62,10 @@ void PhysicalMemory::read(PhysicalAddress address, std::span<std::byte> data) co
 }
 
 void PhysicalMemory::write(PhysicalAddress address, std::span<const std::byte> data) {
+  constexpr std::size_t longest_store = 128;  // of a warp
+  if (file_ != nullptr && data.size() <= longest_store) {
+    return copy_once(file_ + (address - base_), data.data(), data.size());
+  }
   while (!data.empty()) {
     const std::size_t bytes = std::min(data.size(), address.left_in(chunk_bytes));
     const bool stays_untouched =
@@ -55,6 +77,7 @@ void PhysicalMemory::write(PhysicalAddress address, std::span<const std::byte> d
 }
 
 void PhysicalMemory::discard(PhysicalAddress address, std::uint64_t bytes) {
+  drop_adopted(address - base_, bytes);
   while (bytes > 0) {
     const std::size_t part = std::min(bytes, address.left_in(chunk_bytes));
     std::byte*& chunk = chunks_[chunk_of(address)];
@@ -80,11 +103,39 @@ void PhysicalMemory::keep_in(int file) {
   const std::size_t bytes = round_up(size_, chunk_bytes);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
+  descriptor_ = {fcntl(file, F_DUPFD_CLOEXEC, 0), "cannot keep the host's memory"};
   file_ = host_mappings_.emplace_back(static_cast<std::byte*>(start), bytes).data();
   for (std::size_t index = 0; index < bytes / chunk_bytes; ++index) {
     std::byte* const kept = file_ + index * chunk_bytes;
     if (chunks_[index] != nullptr) std::memcpy(kept, chunks_[index], chunk_bytes);
     chunks_[index] = kept;
+  }
+}
+
+void PhysicalMemory::adopt(PhysicalAddress address, std::span<std::byte> pages) {
+  const std::uint64_t offset = address - base_;
+  if (mremap(pages.data(), pages.size(), pages.size(), MREMAP_MAYMOVE | MREMAP_FIXED,
+             file_ + offset) == MAP_FAILED) {
+    or_throw(-1, "cannot map the program's shared memory");
+  }
+  adopted_[offset] = offset + pages.size();
+}
+
+void PhysicalMemory::drop_adopted(std::uint64_t offset, std::uint64_t bytes) {
+  const std::uint64_t end = offset + bytes;
+  for (auto after = adopted_.lower_bound(end);
+       after != adopted_.begin() && std::prev(after)->second > offset;
+       after = adopted_.lower_bound(end)) {
+    const auto [start, its_end] = *std::prev(after);
+    adopted_.erase(start);
+    if (start < offset) adopted_[start] = offset;
+    if (end < its_end) adopted_[end] = its_end;
+    const std::uint64_t first = std::max(start, offset);
+    if (mmap(file_ + first, std::min(end, its_end) - first, PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_NORESERVE | MAP_FIXED, *descriptor_,
+             static_cast<off_t>(first)) == MAP_FAILED) {
+      throw std::bad_alloc();
+    }
   }
 }
 

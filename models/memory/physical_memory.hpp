@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
 #include "models/common/zeroed_array.hpp"
 #include "sim/base/address.hpp"
+#include "sim/base/file_descriptor.hpp"
 #include "sim/base/units.hpp"
+#include "sim/simt/atomic.hpp"
 
 namespace uvasim {
 
@@ -43,11 +46,20 @@ class PhysicalMemory {
 
   void read(PhysicalAddress address, std::span<std::byte> data) const;
   void write(PhysicalAddress address, std::span<const std::byte> data);
+  /// As simt::apply. No other process that maps the bytes can come between its read and its write.
+  void update(simt::Atomic atomic, PhysicalAddress address, std::byte* operand,
+              const std::byte* expected) {
+    (file_ != nullptr ? simt::apply_indivisibly : simt::apply)(atomic, to_write(address), operand,
+                                                               expected);
+  }
   /// Zeroes a range, and returns to the host what it can.
   void discard(PhysicalAddress address, std::uint64_t bytes);
   /// From now on keeps the bytes in `file`, at their offsets from base(), so that another process
   /// can map them. The file must be empty but as long as this memory, rounded up to a chunk.
   void keep_in(int file);
+  /// After keep_in(), takes over mapped `pages` as the bytes at `address`, until those are
+  /// discarded. Whoever else maps them then shares these bytes.
+  void adopt(PhysicalAddress address, std::span<std::byte> pages);
 
  private:
   /// Host memory from which chunks of one kind are cut.
@@ -57,6 +69,7 @@ class PhysicalMemory {
   };
 
   std::size_t chunk_of(PhysicalAddress address) const { return (address - base_) / chunk_bytes; }
+  void drop_adopted(std::uint64_t offset, std::uint64_t bytes);
   std::byte* new_chunk(bool dense);
   std::byte* map_from_host(std::size_t bytes);
 
@@ -69,6 +82,8 @@ class PhysicalMemory {
   Arena dense_;
   std::vector<std::byte*> spare_chunks_;
   std::byte* file_ = nullptr;  // its mapping, after keep_in()
+  FileDescriptor descriptor_;
+  std::map<std::uint64_t, std::uint64_t> adopted_;  // from offsets to their ends
 };
 
 }  // namespace uvasim

@@ -83,6 +83,48 @@ void apply_to_halves(Atomic atomic, std::byte* memory, std::byte* operand) {
   });
 }
 
+std::size_t bytes_of(AtomicType type) {
+  switch (type) {
+    case AtomicType::u16:
+    case AtomicType::f16:
+    case AtomicType::bf16: return 2;
+    case AtomicType::u32:
+    case AtomicType::s32:
+    case AtomicType::f32: return 4;
+    case AtomicType::u64:
+    case AtomicType::s64:
+    case AtomicType::f64: return 8;
+    case AtomicType::b128: break;
+  }
+  return 16;
+}
+
+/// Gives what was there. libatomic's 16-byte one may take a lock, which other processes do not.
+template <class Word>
+#if defined(__x86_64__)
+[[gnu::target("cx16")]]
+#endif
+Word swap_if_same(std::byte* memory, Word before, Word after) {
+  return __sync_val_compare_and_swap(reinterpret_cast<Word*>(memory), before, after);
+}
+
+template <class Word>
+void apply_until_undisturbed(Atomic atomic, std::byte* memory, std::byte* operand,
+                             const std::byte* expected) {
+  for (Word before = load<Word>(memory);;) {
+    Word after = before;
+    Word given = load<Word>(operand);
+    apply(atomic, reinterpret_cast<std::byte*>(&after), reinterpret_cast<std::byte*>(&given),
+          expected);
+    const Word found = swap_if_same(memory, before, after);
+    if (found == before) {
+      std::memcpy(operand, &before, sizeof before);
+      return;
+    }
+    before = found;
+  }
+}
+
 }  // namespace
 
 void apply(Atomic atomic, std::byte* memory, std::byte* operand, const std::byte* expected) {
@@ -98,6 +140,16 @@ void apply(Atomic atomic, std::byte* memory, std::byte* operand, const std::byte
     case AtomicType::f16: return apply_to_halves<Half>(atomic, memory, operand);
     case AtomicType::bf16: return apply_to_halves<BrainFloat>(atomic, memory, operand);
     case AtomicType::b128: return apply_as<Pair>(atomic, memory, operand, expected);
+  }
+}
+
+void apply_indivisibly(Atomic atomic, std::byte* memory, std::byte* operand,
+                       const std::byte* expected) {
+  switch (bytes_of(atomic.type) * atomic.count) {
+    case 2: return apply_until_undisturbed<std::uint16_t>(atomic, memory, operand, expected);
+    case 4: return apply_until_undisturbed<std::uint32_t>(atomic, memory, operand, expected);
+    case 8: return apply_until_undisturbed<std::uint64_t>(atomic, memory, operand, expected);
+    default: return apply_until_undisturbed<__uint128_t>(atomic, memory, operand, expected);
   }
 }
 

@@ -29,5 +29,8 @@ struct Atomic {
 /// Updates `memory` as an atomic on global memory does, and replaces `operand` with the old
 /// value. Only compare_and_swap reads `expected`.
 void apply(Atomic atomic, std::byte* memory, std::byte* operand, const std::byte* expected);
+/// The same for memory that a real thread may be changing meanwhile.
+void apply_indivisibly(Atomic atomic, std::byte* memory, std::byte* operand,
+                       const std::byte* expected);
 
 }  // namespace uvasim::simt

@@ -77,11 +77,10 @@ void LoadStoreUnit::move_data(MemoryAccess& access, const LineAccess& part, Phys
   } else if (access.kind == AccessKind::store) {
     store_lanes(access, part, memory.to_write(line));
   } else if (is_atomic(access)) {
-    std::byte* bytes = memory.to_write(line);
     simt::for_each_bit(part.lanes, [&](unsigned lane) {
       const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;
-      simt::apply(access.atomic, bytes + access.addresses[lane] % line_bytes, access.data_of(lane),
-                  compares ? access.expected_of(lane) : nullptr);
+      memory.update(access.atomic, line + access.addresses[lane] % line_bytes, access.data_of(lane),
+                    compares ? access.expected_of(lane) : nullptr);
     });
   }
 }
