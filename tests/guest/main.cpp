@@ -41,7 +41,7 @@ int main(int argc, char** argv) {
     const char *code, *unused;
   } wrapper{0x466243B1, 1, code.data(), nullptr};
   binary = __cudaRegisterFatBinary(&wrapper);
-  for (const char* kernel : {increase, shake_hands, count, greet, strange}) {
+  for (const char* kernel : {increase, shake_hands, count, contend, fetch, greet, strange}) {
     __cudaRegisterFunction(binary, kernel, kernel, kernel);
   }
   __cudaRegisterVar(binary, step, step, step);

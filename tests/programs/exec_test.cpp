@@ -116,6 +116,29 @@ TEST_CASE("Kernels use a program's own memory only where devices share its page 
   CHECK(execute({GUEST_13, "own-memory"}).result["faults"][0]["kind"] == "illegal_address");
 }
 
+TEST_CASE("A shared mapping that a GPU uses stays one with its file and its other users") {
+  passed("registered-sharing");
+  passed("borrowed-sharing", {"--design", "svm"});
+  passed("borrowed-sharing", {"--platform", "coherent-superchip"});
+}
+
+TEST_CASE("Memory that a program may only read stays so") {
+  passed("registered-read-only");
+  passed("registered-read-only", {"--design", "zero-copy"});
+  passed("borrowed-read-only", {"--design", "svm"});
+}
+
+TEST_CASE("A shared mapping that uvasim cannot follow is bad input") {
+  const GuestRun run = execute({GUEST_13, "unreachable-sharing"});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.errors, Contains("shared mapping of /dev/zero"));
+}
+
+TEST_CASE("A kernel loses no update of a host thread that runs meanwhile") {
+  passed("contention");
+  passed("contention", {"--platform", "coherent-superchip"});
+}
+
 TEST_CASE("A program's results repeat exactly") {
   const char* name = GENERATE("streams", "spinning");
   GuestRun first = passed(name);

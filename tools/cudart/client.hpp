@@ -49,6 +49,12 @@ void obey_orders(int socket, int shared_file);
 /// asked.
 bool were_pages_moved();
 
+// shared_mappings.cpp
+
+/// mmap as the system has it.
+void* map_plainly(void* address, std::size_t bytes, int protection, int flags, int file,
+                  off_t offset);
+
 // faults.cpp
 
 void catch_faults();

@@ -37,8 +37,8 @@ bool transfer(long system_call, const link::Order& order, int file) {
 }
 
 bool map_file(const link::Order& order, int file, int placing) {
-  return mmap(start_of(order), order.bytes, order.protection, MAP_SHARED | placing, file,
-              static_cast<off_t>(order.offset)) == start_of(order);
+  return map_plainly(start_of(order), order.bytes, order.protection, MAP_SHARED | placing, file,
+                     static_cast<off_t>(order.offset)) == start_of(order);
 }
 
 bool lend(const link::Order& order, int file) {
@@ -49,17 +49,20 @@ bool take_back(const link::Order& order) {
   void* copy = mmap(nullptr, order.bytes, read_and_write, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (copy == MAP_FAILED) return false;
   std::memcpy(copy, start_of(order), order.bytes);
-  return mremap(copy, order.bytes, order.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start_of(order)) !=
-         MAP_FAILED;
+  return (order.protection == read_and_write ||
+          mprotect(copy, order.bytes, order.protection) == 0) &&
+         mremap(copy, order.bytes, order.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start_of(order)) !=
+             MAP_FAILED;
 }
 
 // A thread that writes to the pages meanwhile faults and waits, so nothing is lost.
 bool move_pages(const link::Order& order, int file) {
   if (msync(start_of(order), order.bytes, MS_ASYNC) != 0) return false;  // not all are mapped
   ++moves.count;
-  const bool is_moved = mprotect(start_of(order), order.bytes, PROT_READ) == 0 &&
+  const int frozen = (order.protection & ~PROT_WRITE) | PROT_READ;
+  const bool is_moved = mprotect(start_of(order), order.bytes, frozen) == 0 &&
                         (order.kind == Kind::lend ? lend(order, file) : take_back(order));
-  if (!is_moved) mprotect(start_of(order), order.bytes, read_and_write);
+  if (!is_moved) mprotect(start_of(order), order.bytes, order.protection);
   ++moves.count;
   return is_moved;
 }
@@ -69,7 +72,7 @@ bool obey(const link::Order& order, int file) {
     case Kind::to_file: return transfer(SYS_pwrite64, order, file);
     case Kind::from_file: return transfer(SYS_pread64, order, file);
     case Kind::map: return map_file(order, file, MAP_FIXED_NOREPLACE);
-    case Kind::unmap: return munmap(start_of(order), order.bytes) == 0;
+    case Kind::unmap: return syscall(SYS_munmap, order.address, order.bytes) == 0;
     case Kind::protect: return mprotect(start_of(order), order.bytes, order.protection) == 0;
     case Kind::forget: return madvise(start_of(order), order.bytes, MADV_DONTNEED) == 0;
     case Kind::lend:

@@ -37,6 +37,7 @@ struct AllocationRequest {
       below;                 // for pinned and managed memory, a limit on its physical addresses
   bool is_internal = false;  // the driver's own, and so not in `driver.pinned_bytes`
   std::optional<VirtualAddress> at;     // for pages that a program already has, their address
+  bool is_read_only = false;            // to GPUs
   std::optional<std::size_t> expander;  // the memory node that has the host's frames
   bool is_half = false;                 // of a mirrored buffer
 };

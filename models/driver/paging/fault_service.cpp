@@ -20,7 +20,7 @@ FaultService::FaultService(const Context& driver, const Parts& parts, DeviceId g
 bool FaultService::take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                               std::function<void()> replay) {
   BlockPtr block = parts_.ranges.find(static_cast<Pasid>(table.id()), address);
-  if (!block && parts_.supplier && parts_.supplier(gpu_, address)) {
+  if (!block && parts_.supplier && parts_.supplier(gpu_, address, is_write)) {
     events_.soon(std::move(replay));
     return true;
   }

@@ -12,7 +12,7 @@
 namespace uvasim::driver {
 
 /// Asked about an address that is not managed. True if it has mapped that for the GPU.
-using PageSupplier = std::function<bool(DeviceId gpu, VirtualAddress address)>;
+using PageSupplier = std::function<bool(DeviceId gpu, VirtualAddress address, bool is_write)>;
 
 /// Serves one GPU's replayable faults in batches, sorted by address, and its access counters.
 class FaultService : public gpu::FaultHandler {

@@ -152,7 +152,8 @@ void AccessGrants::map(const Allocation& allocation, DeviceId device, const Exte
   if (!tables_.exists_on(device)) return;
   const VirtualAddress first_page = allocation.address_on(device).page_start(allocation.page_size);
   for (const auto& [offset, target] : targets) {
-    tables_.of(device).map(first_page + offset, target.address, target.bytes, page_size);
+    tables_.of(device).map(first_page + offset, target.address, target.bytes, page_size,
+                           !allocation.request.is_read_only);
   }
 }
 

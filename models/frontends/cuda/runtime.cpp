@@ -66,8 +66,9 @@ Runtime::Runtime(driver::Driver& os, std::shared_ptr<RemoteProcess> client, Reco
     if (printed.empty() || printed.back().first != is_error) printed.emplace_back(is_error, "");
     printed.back().second += text;
   };
-  os.pager.supply_pages_from(
-      [this](DeviceId gpu, VirtualAddress address) { return memory.borrow_page(gpu, address); });
+  os.pager.supply_pages_from([this](DeviceId gpu, VirtualAddress address, bool is_write) {
+    return memory.borrow_page(gpu, address, is_write);
+  });
   os.pager.watch_host_mappings(
       [this](VirtualAddress start, const auto& readable, const auto& writable) {
         memory.view().allow(start, readable, writable);

@@ -168,6 +168,7 @@ Task<CommandPtr> issue_copy(Caller& caller, Copy copy, driver::Queueing queueing
   };
   const ResolvedEnd from = resolve(caller, copy.from, copy.bytes, says(CopyKind::device_to_host));
   const ResolvedEnd to = resolve(caller, copy.to, copy.bytes, says(CopyKind::host_to_device));
+  require(!to.found || !to.found->place.allocation->request.is_read_only);
   // A graph reads the program's memory when the node's turn has come.
   if (!from.found && !queueing.after.empty()) co_await caller.wait_for(queueing.after);
   const bool is_needless = (from.is_on_host() && to.is_placed_by_design()) ||

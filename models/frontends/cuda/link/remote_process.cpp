@@ -37,7 +37,8 @@ RemoteProcess::RemoteProcess(const link::Hello& hello, FileDescriptor orders, in
       orders_(std::move(orders)),
       memory_file_(memory_file),
       scratch_(scratch),
-      folder_("/proc/" + std::to_string(hello.process)) {}
+      folder_("/proc/" + std::to_string(hello.process)),
+      mappings_(folder_) {}
 
 bool RemoteProcess::obey(const Orders& orders) {
   if (orders.empty()) return true;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "models/frontends/cuda/link/mappings.hpp"
 #include "sim/base/file_descriptor.hpp"
 #include "sim/cuda/runtime_link.hpp"
 
@@ -38,6 +39,7 @@ class RemoteProcess {
   const FileDescriptor& socket() const { return orders_; }
   bool is_alive() const { return orders_.is_open(); }
   void hang_up() { orders_ = {}; }
+  Mappings& mappings() { return mappings_; }
 
   bool obey(const Orders& orders);
   bool read(std::span<const Piece> pieces);
@@ -57,6 +59,7 @@ class RemoteProcess {
   int memory_file_;
   std::uint64_t scratch_;
   std::string folder_;
+  Mappings mappings_;
 };
 
 }  // namespace uvasim::runtime

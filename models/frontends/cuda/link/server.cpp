@@ -74,6 +74,7 @@ void Server::read_from(int thread) {
   running_since_.erase(thread);
   if (link::receive_all(*threads_[thread].socket, &request.call, sizeof request.call)) {
     request.call.name.back() = '\0';
+    process_->mappings().forget();  // it has had a turn
     requests_.push_back(request);
     threads_[thread].is_calling = true;
   } else {

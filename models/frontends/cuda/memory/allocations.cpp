@@ -20,7 +20,10 @@ std::pair<Side, VirtualAddress> key_of(const driver::Allocation& allocation) {
 }  // namespace
 
 Allocations::Allocations(driver::Driver& driver, RemoteProcess& process, Result& result)
-    : driver_(driver), memory_(driver.processes.front().memory), result_(result), view_(process) {}
+    : driver_(driver),
+      memory_(driver.processes.front().memory),
+      result_(result),
+      view_(process, driver.hardware.cpu.memory.bytes()) {}
 
 std::optional<Allocations::Found> Allocations::find(std::uint64_t address, Side side) {
   const std::optional<driver::Place> place = memory_.spaces().find({side, {address}});

@@ -69,7 +69,7 @@ class Allocations {
   bool is_registered(std::uint64_t address, std::uint64_t bytes) const;
 
   /// For a GPU that shares the program's page tables, and has come upon a page of its own.
-  bool borrow_page(DeviceId gpu, VirtualAddress address);
+  bool borrow_page(DeviceId gpu, VirtualAddress address, bool is_write);
   bool has_borrowed_pages() const { return !borrowed_pages_.empty(); }
   /// No work may be under way. The program may then unmap them without our knowing.
   void return_pages();
@@ -86,7 +86,8 @@ class Allocations {
   };
 
   driver::AllocationRequest request_for(const Buffer& buffer, std::uint64_t bytes);
-  driver::AllocationPtr borrow(VirtualAddress start, std::uint64_t bytes, bool is_registered);
+  driver::AllocationPtr borrow(VirtualAddress start, std::uint64_t bytes, bool is_registered,
+                               bool is_read_only);
   void report(const driver::Allocation& allocation);
 
   driver::Driver& driver_;

@@ -29,10 +29,13 @@ Orders orders_for(OrderKind kind, const driver::Allocation& allocation, std::uin
 bool HostView::add(const driver::AllocationPtr& allocation) {
   const VirtualAddress start = allocation->first_page;
   const std::uint64_t bytes = allocation->mapped_bytes;
-  const OrderKind kind = allocation->request.at ? OrderKind::lend : OrderKind::map;
-  if (!process_.obey(orders_for(kind, *allocation, bytes, start.value))) return false;
+  const bool is_loan = allocation->request.at.has_value();
+  if (is_loan ? !lend(*allocation)
+              : !process_.obey(orders_for(OrderKind::map, *allocation, bytes, start.value))) {
+    return false;
+  }
   mapped_[start] = allocation;
-  if (kind == OrderKind::lend) return true;  // other data may share its pages, so they stay open
+  if (is_loan) return true;  // other data may share its pages, so they stay open
 
   for (std::uint64_t offset = 0; offset < bytes; offset += block_bytes) {
     Rights rights;
@@ -50,11 +53,60 @@ void HostView::remove(const driver::Allocation& allocation) {
   const VirtualAddress start = allocation.first_page;
   const VirtualAddress end = start + allocation.mapped_bytes;
   if (!mapped_.contains(start) || mapped_[start].get() != &allocation) return;
-  process_.obey({{allocation.request.at ? OrderKind::take_back : OrderKind::unmap, start.value,
-                  allocation.mapped_bytes}});
+  if (allocation.request.at) {
+    take_back(allocation);
+  } else {
+    process_.obey({{OrderKind::unmap, start.value, allocation.mapped_bytes}});
+  }
   blocks_.erase(blocks_.lower_bound(start), blocks_.lower_bound(end));
   touched_blocks_.erase(touched_blocks_.lower_bound(start), touched_blocks_.lower_bound(end));
   mapped_.erase(start);
+}
+
+std::optional<bool> HostView::is_writable(VirtualAddress start, std::uint64_t bytes) {
+  const auto pieces = process_.mappings().pieces_of(start.value, bytes);
+  if (!pieces) return std::nullopt;
+  return std::all_of(pieces->begin(), pieces->end(),
+                     [](const auto& piece) { return (piece.protection & PROT_WRITE) != 0; });
+}
+
+bool HostView::lend(const driver::Allocation& loan) {
+  for (const auto& [offset, frames] : loan.frames) {
+    const std::uint64_t start = loan.first_page.value + offset;
+    const auto pieces = process_.mappings().pieces_of(start, frames.bytes);
+    const auto is_lent = [&, first = frames.address](const Mappings::Piece& piece) {
+      return lend(piece, first + (piece.address - start));
+    };
+    if (!pieces || !std::all_of(pieces->begin(), pieces->end(), is_lent)) {
+      take_back(loan);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool HostView::lend(const Mappings::Piece& piece, PhysicalAddress frames) {
+  if (piece.is_shared) {  // moving it would cut it off from its file, and from its other users
+    std::byte* const pages = process_.mappings().map_too(piece);
+    if (pages != nullptr) frames_.adopt(frames, {pages, piece.bytes});
+    return pages != nullptr;
+  }
+  const bool is_moved = process_.obey(
+      {{OrderKind::lend, piece.address, piece.bytes, frames.value, piece.protection}});
+  if (is_moved) moved_[piece.address] = piece;
+  return is_moved;
+}
+
+// The frames let go of shared pages when they are freed.
+void HostView::take_back(const driver::Allocation& loan) {
+  const auto first = moved_.lower_bound(loan.first_page.value);
+  const auto last = moved_.lower_bound(loan.first_page.value + loan.mapped_bytes);
+  for (auto entry = first; entry != last; ++entry) {
+    const Mappings::Piece& piece = entry->second;
+    process_.obey({{OrderKind::take_back, piece.address, piece.bytes, 0, piece.protection}});
+  }
+  moved_.erase(first, last);
+  process_.mappings().forget();
 }
 
 void HostView::allow(VirtualAddress start, const PageMask& readable, const PageMask& writable) {

@@ -7,6 +7,7 @@
 #include "models/driver/copies/region.hpp"
 #include "models/driver/paging/page_mask.hpp"
 #include "models/frontends/cuda/link/remote_process.hpp"
+#include "models/memory/physical_memory.hpp"
 
 namespace uvasim::runtime {
 
@@ -19,13 +20,16 @@ Orders orders_for(link::Order::Kind kind, const driver::Allocation& allocation, 
 /// table, so that it faults where that CPU would.
 class HostView {
  public:
-  explicit HostView(RemoteProcess& process) : process_(process) {}
+  HostView(RemoteProcess& process, PhysicalMemory& frames) : process_(process), frames_(frames) {}
 
-  /// Maps an allocation at its address, or for one with a fixed address moves the program's pages
-  /// into its frames. False if the program's system refuses.
+  /// Maps an allocation at its address. For one with a fixed address, the program's private pages
+  /// move into its frames, and its shared pages become them. False if the program's system refuses.
   bool add(const driver::AllocationPtr& allocation);
   void remove(const driver::Allocation& allocation);
   const std::map<VirtualAddress, driver::AllocationPtr>& allocations() const { return mapped_; }
+
+  /// Whether the program may write all of a range of its own; nothing if it may not even read it.
+  std::optional<bool> is_writable(VirtualAddress start, std::uint64_t bytes);
 
   /// For a block of managed memory.
   void allow(VirtualAddress start, const driver::PageMask& readable,
@@ -54,12 +58,17 @@ class HostView {
   };
   using Blocks = std::map<VirtualAddress, Block>;
 
+  bool lend(const driver::Allocation& loan);
+  bool lend(const Mappings::Piece& piece, PhysicalAddress frames);
+  void take_back(const driver::Allocation& loan);
   Blocks::iterator block_of(VirtualAddress address);
   static void update(Blocks::value_type& entry, Orders& orders);
   void protect(const Orders& orders);
 
   RemoteProcess& process_;
+  PhysicalMemory& frames_;
   std::map<VirtualAddress, driver::AllocationPtr> mapped_;  // by first page
+  std::map<std::uint64_t, Mappings::Piece> moved_;          // the private pages of loans
   Blocks blocks_;
   std::set<VirtualAddress> touched_blocks_;
   std::uint64_t changes_ = 0;

@@ -10,6 +10,8 @@
 namespace uvasim::runtime {
 namespace {
 
+constexpr unsigned register_read_only = 8;  // cudaHostRegisterReadOnly
+
 bool could_be_programs(std::uint64_t address, std::uint64_t bytes) {
   constexpr std::uint64_t user_space_end = 256 * TiB;
   return address >= base_page_size && address < user_space_end && bytes <= user_space_end - address;
@@ -25,28 +27,34 @@ bool Allocations::is_registered(std::uint64_t address, std::uint64_t bytes) cons
 
 // Null if the program has no such pages.
 driver::AllocationPtr Allocations::borrow(VirtualAddress start, std::uint64_t bytes,
-                                          bool is_registered) {
+                                          bool is_registered, bool is_read_only) {
   driver::AllocationPtr loan = memory_.allocate(
       {.name = is_registered ? fmt::format("registered_{}", ++made_) : "host memory",
        .bytes = bytes,
        .page_size = base_page_size,
        .is_internal = !is_registered,
-       .at = start});
+       .at = start,
+       .is_read_only = is_read_only});
   memory_.populate(*loan);
   if (view_.add(loan)) return loan;
   memory_.free(loan);
   return nullptr;
 }
 
-bool Allocations::borrow_page(DeviceId gpu, VirtualAddress address) {
+bool Allocations::borrow_page(DeviceId gpu, VirtualAddress address, bool is_write) {
   const VirtualAddress page = address.page_start(base_page_size);
   if (!memory_.grants().shares_tables(gpu) || link::is_in_window(page.value) ||
       !could_be_programs(page.value, base_page_size))
     return false;
   if (!memory_.spaces().find({std::nullopt, page})) {
-    if (auto loan = borrow(page, base_page_size, false)) borrowed_pages_.push_back(std::move(loan));
+    const std::optional<bool> is_writable = view_.is_writable(page, base_page_size);
+    if (!is_writable) return false;
+    if (auto loan = borrow(page, base_page_size, false, !*is_writable)) {
+      borrowed_pages_.push_back(std::move(loan));
+    }
   }
-  return memory_.tables().of(gpu).look_up(page).has_value();
+  const std::optional<Translation> found = memory_.tables().of(gpu).look_up(page);
+  return found && (found->writable || !is_write);
 }
 
 void Allocations::return_pages() {
@@ -64,6 +72,13 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
     co_await host.wait_for(work);
     return_pages();
   }
+  const std::optional<bool> is_writable = view_.is_writable({address}, bytes);
+  const bool only_reads = (buffer.flags & register_read_only) != 0;
+  require(is_writable && (*is_writable || only_reads));
+  // Another range, which kernels do write, may come to share a page that this one does not fill.
+  const bool is_read_only =
+      !*is_writable || (only_reads && (address | bytes) % base_page_size == 0);
+
   Registration registration{std::move(buffer), bytes};
   VirtualAddress start{round_down(address, base_page_size)};
   VirtualAddress end{round_up(address + bytes, base_page_size)};
@@ -77,7 +92,7 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
     end = last->allocation->first_page;
   }
   if (start < end) {
-    registration.loans.push_back(borrow(start, end - start, true));
+    registration.loans.push_back(borrow(start, end - start, true, is_read_only));
     require(registration.loans.back() != nullptr);
     report(*registration.loans.back());
   }
