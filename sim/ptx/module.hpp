@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "sim/base/diagnostics.hpp"
+#include "sim/ptx/pointer_uses.hpp"
 #include "sim/ptx/timing_program.hpp"
 #include "sim/ptx/types.hpp"
 #include "sim/simt/lanes.hpp"
@@ -49,14 +50,13 @@ struct Kernel {
   std::optional<simt::Dim3> required_block;  // from .reqntid
   std::uint32_t estimated_registers = 0;     // roughly what ptxas would report
   bool uses_heap = false;                    // may call malloc or free
-  std::shared_ptr<const Program> program;    // null if the kernel is not supported
+  PointerUses pointer_uses;
+  std::shared_ptr<const Program> program;  // null if the kernel is not supported
   std::optional<InputError> unsupported;
 
   /// Throws the InputError that names what the kernel needs and we lack. The other functions,
   /// and a Block, are only for kernels that pass.
   void require_supported() const;
-  /// False only if nothing is ever stored through the pointer at this offset of the parameters.
-  bool may_write_through(std::uint32_t parameter_offset) const;
   const TimingProgram& timing() const;
   Line line_of(std::uint32_t instruction) const;
 };

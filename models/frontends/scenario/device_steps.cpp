@@ -38,8 +38,9 @@ Task<> ThreadRunner::perform(const scenario::Launch& launch) {
                                 launch.registers};
   Operands operands;
   for (const scenario::PointerArgument& argument : launch.pointers) {
-    const Operand operand = co_await bring(argument.pointer.buffer, device, launch.stream,
-                                           launch.kernel->may_write_through(argument.offset));
+    const Operand operand =
+        co_await bring(argument.pointer.buffer, device, launch.stream,
+                       launch.kernel->pointer_uses.may_write_through(argument.offset));
     // The pointer itself may lie outside its buffer.
     const VirtualAddress start =
         host_.process().memory.spaces().address_for(device, operand.instance->pointer());

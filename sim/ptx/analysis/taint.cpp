@@ -7,8 +7,9 @@
 namespace uvasim::ptx {
 namespace {
 
-/// A pointer from memory or from a caller, which may equal any parameter.
-constexpr ParameterSet unknown_pointer = ParameterSet{1} << 63;
+constexpr ParameterSet unknown_pointer = PointerUses::unknown;
+// Among origins, this bit has another meaning than among uses.
+constexpr ParameterSet variable_address = PointerUses::rebuilt;
 constexpr ParameterSet every_parameter = ~ParameterSet{0};
 
 class PointerOrigins {
@@ -28,6 +29,10 @@ class PointerOrigins {
 
   ParameterSet of(const Operand& operand) const {
     if (operand.kind == Operand::Kind::parameter) return parameter_at(operand.value);
+    if (operand.kind == Operand::Kind::image_address ||
+        operand.kind == Operand::Kind::shared_address) {
+      return variable_address;
+    }
     if (operand.kind == Operand::Kind::constant && bytes_of(operand.type) == 8) {
       return unknown_pointer;
     }
@@ -57,22 +62,28 @@ class PointerOrigins {
 
 }  // namespace
 
-ParameterSet written_parameters(const Function& function) {
+void add_pointer_uses(const Function& function, PointerUses& uses) {
   const PointerOrigins origins(function);
-  ParameterSet written = 0;
   function.for_each_operation([&](const Operation& operation) {
     const bool stores = writes_memory(operation.effect);
-    if (!stores && operation.effect != Effect::call) return;
     const StateSpace space = operation.mode.space;
-    if (stores && (space == StateSpace::global || space == StateSpace::generic)) {
-      const ParameterSet target = origins.of(operation.sources[0]);
-      written |= (target & unknown_pointer) != 0 ? every_parameter : target;
+    const bool is_global = accesses_memory(operation.effect) &&
+                           (space == StateSpace::global || space == StateSpace::generic);
+    if (is_global) {
+      const ParameterSet origin = origins.of(operation.sources[0]);
+      const ParameterSet target = origin == 0 ? PointerUses::rebuilt : origin & ~variable_address;
+      if (stores) uses.stored_through |= target;
+      if (operation.effect != Effect::store && operation.effect != Effect::prefetch) {
+        uses.loaded_through |= target;
+      }
     }
+    if (!stores && operation.effect != Effect::call) return;
     for (std::size_t index = stores ? 1 : 0; index < operation.sources.size(); ++index) {
-      written |= origins.of(operation.sources[index]);
+      const ParameterSet value = origins.of(operation.sources[index]) & ~variable_address;
+      uses.handed_on |= value;
+      if (is_global) uses.kept |= value;
     }
   });
-  return written;
 }
 
 bool polls(const Operation& operation) {

@@ -6,18 +6,12 @@
 
 #include "sim/ptx/analysis/flow_graph.hpp"
 #include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/pointer_uses.hpp"
 
 namespace uvasim::ptx {
 
-/// A set of the 8-byte slots of a kernel's parameters. The last member stands for all later slots.
-using ParameterSet = std::uint64_t;
-
-constexpr ParameterSet parameter_at(std::uint64_t offset) {
-  return ParameterSet{1} << std::min<std::uint64_t>(offset / 8, 62);
-}
-
-/// The parameters that the function may store through, or let escape. Needs propagate_copies.
-ParameterSet written_parameters(const Function& function);
+/// Adds what the function does to those of its kernel. Needs propagate_copies.
+void add_pointer_uses(const Function& function, PointerUses& uses);
 
 /// Whether it reads something that another thread, or time itself, may be expected to change.
 bool polls(const Operation& operation);

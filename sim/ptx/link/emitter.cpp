@@ -5,6 +5,7 @@
 
 #include "sim/base/units.hpp"
 #include "sim/ptx/analysis/liveness.hpp"
+#include "sim/ptx/analysis/taint.hpp"
 
 namespace uvasim::ptx {
 namespace {

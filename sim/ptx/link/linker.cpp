@@ -8,6 +8,7 @@
 
 #include "sim/base/units.hpp"
 #include "sim/ptx/analysis/passes.hpp"
+#include "sim/ptx/analysis/taint.hpp"
 #include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/link/emitter.hpp"
 #include "sim/ptx/timing/lowering.hpp"
@@ -155,7 +156,7 @@ void add_program(DecodedModule& module, std::uint32_t index, Kernel& kernel) {
     const std::uint32_t needed =
         optimise(linked, {kernel.parameter_bytes, program->constant_bytes});
     live = std::max(live, needed - std::min(needed, linked.function.borrowed_registers));
-    program->written_parameters |= written_parameters(linked.function);
+    add_pointer_uses(linked.function, kernel.pointer_uses);
     append_timing(linked.function, linked.graph, program->timing);
   }
   emit_code(functions, *program);

@@ -27,10 +27,6 @@ void Kernel::require_supported() const {
   if (unsupported) throw InputError(*unsupported);
 }
 
-bool Kernel::may_write_through(std::uint32_t parameter_offset) const {
-  return !program || (program->written_parameters & parameter_at(parameter_offset)) != 0;
-}
-
 const TimingProgram& Kernel::timing() const { return program->timing; }
 
 Line Kernel::line_of(std::uint32_t instruction) const {

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "sim/ptx/analysis/taint.hpp"
 #include "sim/ptx/decode/operation.hpp"
 #include "sim/ptx/instructions/instruction.hpp"
 #include "sim/ptx/timing_program.hpp"
@@ -86,7 +85,6 @@ struct Program {
   std::uint32_t stack_alignment = 1;
   std::uint64_t constant_bytes = 0;
   std::uint64_t managed_offset = 0;
-  ParameterSet written_parameters = 0;
   TimingProgram timing;
   std::vector<Origin> origins;
   std::shared_ptr<const std::map<std::uint32_t, std::string>> debug_files;

@@ -136,8 +136,32 @@ TEST_CASE("A kernel knows which parameters it may write through") {
       "ld.param.u64 a, [pa]; ld.param.u64 b, [pb];" +
       body + "}");
   CAPTURE(body);
-  CHECK(module->kernels()[0].may_write_through(0) == first);
-  CHECK(module->kernels()[0].may_write_through(8) == second);
+  CHECK(module->kernels()[0].pointer_uses.may_write_through(0) == first);
+  CHECK(module->kernels()[0].pointer_uses.may_write_through(8) == second);
+}
+
+TEST_CASE("A kernel knows what it may read, leave in memory, and reach by stored pointers") {
+  const auto [body, reads_a, keeps_a, follows] = GENERATE(table<std::string, bool, bool, bool>({
+      {"ld.global.u64 v, [a]; st.global.u64 [b], v;", true, false, false},
+      {"ld.global.u64 v, [b]; st.global.u64 [a], v;", false, false, false},
+      {"red.global.add.u32 [a], 1;", true, false, false},
+      {"st.global.u64 [b], a;", false, true, false},
+      {"ld.global.u64 v, [b]; st.u32 [v], 0;", false, false, true},
+      {"ld.global.u64 v, [b]; shl.b64 w, v, 3; st.global.u32 [w], 0;", false, false, true},
+      {"st.shared.u64 [0], a; bar.sync 0; ld.shared.u64 v, [8]; ld.u64 w, [v];"
+       "st.global.u64 [b], w;",
+       true, true, true},
+      {"mov.u64 v, table; st.global.u32 [v], 0;", false, false, false},
+  }));
+  const auto module = module_of(
+      ".global .u32 table[4]; .entry k(.param .u64 pa, .param .u64 pb) { .reg .b64 a, b, v, w;"
+      "ld.param.u64 a, [pa]; ld.param.u64 b, [pb];" +
+      body + "}");
+  const PointerUses& uses = module->kernels()[0].pointer_uses;
+  CAPTURE(body);
+  CHECK(uses.may_read_through(0) == reads_a);
+  CHECK(uses.may_keep(0) == keeps_a);
+  CHECK(uses.may_follow_pointers() == follows);
 }
 
 }  // namespace
