@@ -1,15 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vector>
 
 #include "models/cpu/cpu.hpp"
+#include "models/device/device.hpp"
 #include "models/driver/allocation/allocation.hpp"
 #include "models/expander/expander.hpp"
-#include "models/external/external_device.hpp"
-#include "models/fpga/fpga.hpp"
-#include "models/gpu/gpu.hpp"
 #include "models/iommu/iommu.hpp"
 
 namespace uvasim::driver {
@@ -24,22 +23,20 @@ struct Hardware {
   std::vector<Device*> devices;
   std::vector<Expander*> expanders;
 
-  /// Null for a device of another kind.
-  gpu::Gpu* gpu(DeviceId device) const { return dynamic_cast<gpu::Gpu*>(devices[device]); }
-  fpga::Fpga* fpga(DeviceId device) const { return dynamic_cast<fpga::Fpga*>(devices[device]); }
-  external::ExternalDevice* external(DeviceId device) const {
-    return dynamic_cast<external::ExternalDevice*>(devices[device]);
-  }
-  bool has_external_device() const {
-    for (DeviceId device = 0; device < devices.size(); ++device) {
-      if (external(device) != nullptr) return true;
-    }
-    return false;
+  /// Null for a device that lacks it.
+  Paging* paging(DeviceId device) const { return devices[device]->paging(); }
+  Kernels* kernels(DeviceId device) const { return devices[device]->kernels(); }
+  Registers* registers(DeviceId device) const { return devices[device]->registers(); }
+
+  /// Whether some device works without a command of the driver's.
+  bool has_unseen_work() const {
+    return std::any_of(devices.begin(), devices.end(),
+                       [](Device* device) { return device->registers() != nullptr; });
   }
 
   Side first_gpu() const {
     for (DeviceId device = 0; device < devices.size(); ++device) {
-      if (gpu(device) != nullptr) return device;
+      if (kernels(device) != nullptr) return device;
     }
     return std::nullopt;
   }
@@ -50,7 +47,7 @@ struct Hardware {
   bool promotes() const {
     bool any = cpu.settings.walker.table.promotion || iommu.settings().walker.table.promotion;
     for (DeviceId device = 0; device < devices.size(); ++device) {
-      any = any || (gpu(device) != nullptr && gpu(device)->settings.walker.table.promotion);
+      any = any || (paging(device) != nullptr && paging(device)->table_settings().promotion);
     }
     return any;
   }

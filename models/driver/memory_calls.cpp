@@ -106,7 +106,7 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   process_.memory.populate(*allocation);
   const AllocationPtr twin = process_.memory.allocate_twin(*allocation, expander);
   for (DeviceId device = 0; device < driver_.hardware.devices.size(); ++device) {
-    if (driver_.hardware.gpu(device) == nullptr || !allocation->is_reachable_by(device) ||
+    if (driver_.hardware.paging(device) == nullptr || !allocation->is_reachable_by(device) ||
         twin->is_reachable_by(device))
       continue;
     process_.memory.free(twin);

@@ -30,7 +30,7 @@ Task<> HostThread::write_address(DeviceRegister at, Pointer pointer) {
                                    address.value, at.size),
                        pointer.address.value);
   }
-  driver_.hardware.external(at.device)->dma.allow(address);
+  driver_.hardware.registers(at.device)->allow_transfers_at(address);
   const Place place = process_.memory.spaces().find(pointer).value();
   driver_.observers.notify(&Observer::on_fill, *place.allocation, place.offset,
                            place.allocation->bytes() - place.offset);
@@ -58,7 +58,8 @@ Task<> HostThread::poll_register(DeviceRegister at, std::uint64_t value, Time ti
 }
 
 Task<> HostThread::access_register(DeviceRegister at, bool is_write, std::uint64_t& value) {
-  external::ExternalDevice& device = *driver_.hardware.external(at.device);
+  const Device& device = *driver_.hardware.devices[at.device];
+  Registers& registers = *driver_.hardware.registers(at.device);
   const auto fault = [&](FaultKind kind, const std::string& reason) {
     return MachineFault(kind, device.node_name,
                         fmt::format("a {} of {} bytes at {:#x} of its BAR, {}",
@@ -66,15 +67,15 @@ Task<> HostThread::access_register(DeviceRegister at, bool is_write, std::uint64
                         device.attachment.bar.value + at.offset);
   };
   if (at.offset % at.size != 0) throw fault(FaultKind::misaligned_address, "which is not aligned");
-  if (at.offset + at.size > device.settings.bar_size) {
+  if (at.offset + at.size > device.common_settings.bar_size) {
     throw fault(FaultKind::illegal_address, "which is beyond its bar.size");
   }
   const pcie::BusRequest request{is_write, device.attachment.bar + at.offset,
                                  std::as_writable_bytes(std::span(&value, 1)).first(at.size)};
   const pcie::BusStatus status = co_await driver_.hardware.send(request);
-  if (std::optional<Fault> failed = device.dma.take_fault()) throw MachineFault(*failed);
+  if (std::optional<Fault> failed = registers.take_fault()) throw MachineFault(*failed);
   if (status != pcie::BusStatus::done) {
-    throw fault(FaultKind::illegal_address, "to which it answered " + device.bar.last_refusal());
+    throw fault(FaultKind::illegal_address, "to which it answered " + registers.last_refusal());
   }
 }
 

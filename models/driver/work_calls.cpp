@@ -26,7 +26,9 @@ void order_after(const Homes& homes, const Streams& streams, Queueing& queueing)
 
 Task<CommandPtr> HostThread::launch(LaunchRequest request, Queueing queueing) {
   const DeviceId device = request.device;
-  gpu::KernelShape shape = check_launch(request, *driver_.hardware.gpu(device));
+  gpu::KernelShape shape =
+      check_launch(request, driver_.hardware.kernels(device)->gpu_settings().sm,
+                   driver_.hardware.name_of(device));
   const ptx::Module& module = *request.module;
   if (module.image_bytes() > 0 && !process_.launcher.has_image_of(module, device)) {
     co_await make_room(device, module.image_bytes());

@@ -39,8 +39,8 @@ Probe::Probe(Environment& environment, driver::Driver& driver, driver::Process& 
 
 Task<> Probe::access(driver::Side side, driver::Pointer pointer, bool is_write) {
   if (!side) return by_cpu(pointer.address, is_write);
-  return driver_.hardware.gpu(*side) != nullptr ? by_kernel(*side, pointer, is_write)
-                                                : by_dma(*side, pointer, is_write);
+  return driver_.hardware.kernels(*side) != nullptr ? by_kernel(*side, pointer, is_write)
+                                                    : by_dma(*side, pointer, is_write);
 }
 
 Task<> Probe::by_cpu(VirtualAddress address, bool is_write) {

@@ -24,7 +24,9 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
                             dma.write_interval.time(settings.clock), dma.channel_bandwidth,
                             dma.latency.time(settings.clock), dma.buffer_bandwidth};
   const DmaEngine::Parts parts{memory, bus, nullptr, dma.buffer, Time::zero(), timing};
-  while (channels_.size() < dma.channels) channels_.emplace_back(context, parts);
+  for (std::uint32_t number = 0; number < dma.channels; ++number) {
+    channels_.emplace_back(context, parts, number, dma.descriptor_size);
+  }
 
   memory.set_listener([this](Payload& payload) {
     if (sideband_of(payload).message != Message::doorbell) return;
@@ -39,7 +41,7 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
 }
 
 Task<> Fpga::run_list(Doorbell doorbell) {
-  Channel& own = channel(doorbell.channel);
+  Channel& own = channels_[doorbell.channel];
   std::optional<Fault> fault;
   try {
     co_await carry_out(own, doorbell);

@@ -14,36 +14,35 @@ namespace uvasim::fpga {
 
 /// A card with memory and a scatter-gather DMA engine. A doorbell starts a channel, which fetches
 /// its descriptors from the host, carries them out, writes a status word and interrupts.
-class Fpga : public Device {
+class Fpga : public Device, private DescriptorLists {
  public:
-  using Interrupt = std::function<void(std::optional<Fault>)>;
-
-  struct Channel {
-    Channel(const Context& context, const DmaEngine::Parts& parts)
-        : engine(context, parts),
-          control(context.events(), parts.memory, parts.bus),
-          owner(context.events(), 1) {}
-
-    DmaEngine engine;
-    DmaPort control;      // for descriptors and status
-    Semaphore owner;      // the driver's, from writing a list until its interrupt
-    Interrupt interrupt;  // set by the driver
-  };
-
   Fpga(const sc_core::sc_module_name& name, const Context& context,
        const FpgaSettings& fpga_settings, const Attachment& place);
 
-  std::uint32_t channel_for(bool is_outward) const {
-    return is_outward ? settings.dma.channels - 1 : 0;
-  }
-  Channel& channel(std::uint32_t number) { return channels_[number]; }
-  DmaEngine& traffic_engine(bool is_write) override {
-    return channel(channel_for(is_write)).engine;
+  DescriptorLists* descriptor_lists() override { return this; }
+  DmaEngine& copy_engine(CopyDirection direction) override {
+    return channel_for(direction == CopyDirection::outward).engine;
   }
 
   const FpgaSettings settings;
 
  private:
+  struct Channel : Queue {
+    Channel(const Context& context, const DmaEngine::Parts& parts, std::uint32_t number,
+            std::uint64_t most_bytes)
+        : Queue{number, most_bytes, {context.events(), 1}},
+          engine(context, parts),
+          control(context.events(), parts.memory, parts.bus) {}
+
+    DmaEngine engine;
+    DmaPort control;  // for descriptors and status
+  };
+
+  Channel& channel_for(bool is_outward) {
+    return is_outward ? channels_.back() : channels_.front();
+  }
+  Queue& queue_for(bool is_outward) override { return channel_for(is_outward); }
+
   Task<> run_list(Doorbell doorbell);
   Task<> carry_out(Channel& channel, Doorbell doorbell);
   Task<> fetch_batch(Channel& channel, Doorbell doorbell, std::uint32_t first, CopyJob& job);

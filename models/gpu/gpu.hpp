@@ -8,25 +8,15 @@
 
 namespace uvasim::gpu {
 
-enum class CopyDirection : std::uint8_t { inward, outward, within };
-
-class Gpu : public Device {
+class Gpu : public Device, private Paging, private Kernels {
  public:
   Gpu(const sc_core::sc_module_name& name, const Context& context, const GpuSettings& gpu_settings,
       const Attachment& place);
 
-  DmaEngine& copy_engine(CopyDirection direction) {
+  Paging* paging() override { return this; }
+  Kernels* kernels() override { return this; }
+  DmaEngine& copy_engine(CopyDirection direction) override {
     return copy_engines_[static_cast<std::size_t>(direction) % copy_engines_.size()];
-  }
-  DmaEngine& traffic_engine(bool is_write) override {
-    return copy_engine(is_write ? CopyDirection::outward : CopyDirection::inward);
-  }
-  /// Migrations have engines of their own, since a copy may be waiting for one.
-  DmaEngine& paging_engine(bool is_inward) { return paging_engines_[is_inward ? 0 : 1]; }
-
-  void invalidate_tlbs(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
-    mmu.invalidate(space, address, bytes);
-    compute.invalidate_tlbs(space, address, bytes);
   }
 
   const GpuSettings settings;
@@ -34,6 +24,21 @@ class Gpu : public Device {
   ComputeEngine compute;
 
  private:
+  const TableSettings& table_settings() const override { return settings.walker.table; }
+  std::uint64_t page_size() const override { return settings.page_size; }
+  EngineMmu& engine_mmu() override { return mmu; }
+  void set_fault_handler(FaultHandler& handler) override { mmu.set_fault_handler(handler); }
+  void invalidate_tlbs(SpaceId space, VirtualAddress address, std::uint64_t bytes) override {
+    mmu.invalidate(space, address, bytes);
+    compute.invalidate_tlbs(space, address, bytes);
+  }
+  DmaEngine& paging_engine(bool is_inward) override { return paging_engines_[is_inward ? 0 : 1]; }
+
+  const GpuSettings& gpu_settings() const override { return settings; }
+  Task<> run_kernel(KernelSource& kernel, const PageTable& table) override {
+    return compute.run(kernel, table);
+  }
+
   std::deque<DmaEngine> copy_engines_;
   std::deque<DmaEngine> paging_engines_;
 };

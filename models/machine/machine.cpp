@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "models/external/external_device.hpp"
+#include "models/fpga/fpga.hpp"
+#include "models/gpu/gpu.hpp"
+
 namespace uvasim {
 
 using scenario::NodeType;

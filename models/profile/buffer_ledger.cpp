@@ -78,7 +78,7 @@ report::Mapping::View BufferLedger::view_of(const driver::Allocation& allocation
   using enum report::Mapping::Reach;
   const std::uint64_t address = allocation.address_on(side).value;
   if (allocation.is(driver::MemoryKind::managed)) {
-    if (!side || run_.driver.hardware.gpu(*side) != nullptr) return {migrates, address};
+    if (!side || run_.driver.hardware.paging(*side) != nullptr) return {migrates, address};
   } else if (allocation.owner() == side) {
     return {local, address};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/gpu/gpu_settings.hpp"
 #include "sim/ptx/block.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -70,7 +71,7 @@ KernelAccount& Recording::account_of(const driver::StartingKernel& kernel,
   }
   KernelAccount*& account = kernels_by_name_[key];
   if (account == nullptr) account = &kernels_.emplace_back(key.first, ptx);
-  account->cost.sms = run.driver.hardware.gpu(kernel.device)->settings.sms;
+  account->cost.sms = run.driver.hardware.kernels(kernel.device)->gpu_settings().sms;
   return *account;
 }
 

@@ -53,7 +53,7 @@ SpanRecorder::Work* SpanRecorder::describe(const driver::Transfer& transfer) {
   Work* work = describe_started(Span::Kind::copy, std::move(name), transfer.bytes);
   if (work == nullptr || !transfer.by) return work;
   const bool from_own = !transfer.from || transfer.from->allocation->owner() == transfer.by;
-  using enum gpu::CopyDirection;
+  using enum CopyDirection;
   put_on_engine(*work, *transfer.by,
                 to.owner() != transfer.by ? outward
                 : from_own                ? within
@@ -65,7 +65,7 @@ SpanRecorder::Work* SpanRecorder::describe(const driver::DmaRequest& request,
                                            const std::string& buffer) {
   Work* work = describe_started(Span::Kind::dma, (request.is_write ? "write " : "read ") + buffer,
                                 request.size * request.count);
-  using enum gpu::CopyDirection;
+  using enum CopyDirection;
   if (work != nullptr) put_on_engine(*work, request.device, request.is_write ? outward : inward);
   return work;
 }
@@ -95,15 +95,13 @@ void SpanRecorder::note_activity(Activity activity, int step) {
 
 // Directions that share an engine share a track.
 void SpanRecorder::put_on_engine(Work& work, driver::DeviceId device,
-                                 gpu::CopyDirection direction) const {
+                                 CopyDirection direction) const {
   const driver::Hardware& hardware = run_.driver.hardware;
-  gpu::Gpu* gpu = hardware.gpu(device);
   const DmaEngine* inward = &hardware.devices[device]->traffic_engine(false);
   const DmaEngine* outward = &hardware.devices[device]->traffic_engine(true);
   work.device = name_of(device);
-  work.queue = direction == gpu::CopyDirection::outward ? outward : inward;
-  if (gpu != nullptr) work.queue = &gpu->copy_engine(direction);
-  work.engine = gpu != nullptr ? "copy engine" : "DMA engine";
+  work.queue = &hardware.devices[device]->copy_engine(direction);
+  work.engine = hardware.kernels(device) != nullptr ? "copy engine" : "DMA engine";
   if (inward != outward) {
     work.engine += work.queue == inward ? " in" : work.queue == outward ? " out" : " within";
   }

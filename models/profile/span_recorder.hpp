@@ -53,7 +53,7 @@ class SpanRecorder {
   std::string in_process(std::uint32_t thread, const std::string& name) const;
   std::string thread_name(std::uint32_t thread) const;
   Work* describe_started(report::Span::Kind kind, std::string name, std::uint64_t bytes);
-  void put_on_engine(Work& work, driver::DeviceId device, gpu::CopyDirection direction) const;
+  void put_on_engine(Work& work, driver::DeviceId device, CopyDirection direction) const;
   void record(Work& work, bool is_complete);
 
   driver::ObservedRun run_;

@@ -86,8 +86,8 @@ std::uint64_t MemoryManager::page_size_for(const AllocationRequest& request) con
   if (request.kind == MemoryKind::managed) return base_page_size;
   if (request.page_size) return *request.page_size;
   if (request.kind == MemoryKind::device) {
-    const gpu::Gpu* gpu = hardware_.gpu(request.device);
-    return gpu != nullptr ? gpu->settings.page_size : 2 * MiB;
+    const Paging* paging = hardware_.paging(request.device);
+    return paging != nullptr ? paging->page_size() : 2 * MiB;
   }
   const bool is_special = request.kind == MemoryKind::pinned && settings_.pinned_page_size != 0;
   return is_special ? settings_.pinned_page_size : hardware_.cpu.settings.page_size;

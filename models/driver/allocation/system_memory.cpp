@@ -51,7 +51,7 @@ SystemMemory::SystemMemory(const Context& driver, const DriverSettings& settings
 std::optional<std::uint64_t> SystemMemory::lowest_frame_limit(bool gpus_only) const {
   std::optional<std::uint64_t> lowest;
   for (DeviceId device = 0; device < mappers_.size(); ++device) {
-    if (gpus_only && hardware_.gpu(device) == nullptr) continue;
+    if (gpus_only && hardware_.paging(device) == nullptr) continue;
     if (const auto limit = mappers_[device].frame_limit())
       lowest = std::min(*limit, lowest.value_or(*limit));
   }

@@ -15,26 +15,27 @@ constexpr std::size_t descriptors_per_list = base_page_size / sizeof(fpga::Descr
 }  // namespace
 
 Task<> Engines::run(Job job) {
-  if (hardware_.external(job.device) != nullptr) {
+  const bool has_tables = hardware_.paging(job.device) != nullptr;
+  DescriptorLists* lists = hardware_.devices[job.device]->descriptor_lists();
+  if (!has_tables && lists == nullptr) {
     throw MachineFault(FaultKind::invalid_copy, hardware_.name_of(job.device),
                        "the driver cannot program an external device to copy");
   }
-  const bool is_gpu = hardware_.gpu(job.device) != nullptr;
   try {
-    Task<> work = is_gpu ? run_on_gpu(job) : run_on_fpga(job);
+    Task<> work = has_tables ? run_by_addresses(job) : run_by_lists(job, *lists);
     co_await work;
   } catch (MachineFault& error) {
     error.fault.device = hardware_.name_of(job.device);
-    if (is_gpu) memory_.spaces().explain(job.device, error.fault);
+    if (has_tables) memory_.spaces().explain(job.device, error.fault);
     throw;
   }
 }
 
-Task<> Engines::run_on_gpu(const Job& job) {
+Task<> Engines::run_by_addresses(const Job& job) {
   const bool from_own = !job.from || job.from->owner() == job.device;
-  auto direction = gpu::CopyDirection::outward;
+  auto direction = CopyDirection::outward;
   if (job.to.owner() == job.device) {
-    direction = from_own ? gpu::CopyDirection::within : gpu::CopyDirection::inward;
+    direction = from_own ? CopyDirection::within : CopyDirection::inward;
   }
   CopyJob rows{&memory_.tables().of(job.device)};
   for_each_row(job.from.value_or(job.to), job.to, job.bytes,
@@ -42,19 +43,18 @@ Task<> Engines::run_on_gpu(const Job& job) {
                  rows.segments.push_back({std::nullopt, to.on(job.device).value, bytes, job.value});
                  if (job.from) rows.segments.back().from = from.on(job.device).value;
                });
-  return hardware_.gpu(job.device)->copy_engine(direction).run(std::move(rows));
+  return hardware_.devices[job.device]->copy_engine(direction).run(std::move(rows));
 }
 
-Task<> Engines::run_on_fpga(const Job& job) {
-  fpga::Fpga& card = *hardware_.fpga(job.device);
-  const std::uint32_t channel = card.channel_for(job.to.owner() != job.device);
-  co_await card.channel(channel).owner.acquire();
-  const SemaphoreGuard guard(card.channel(channel).owner);
+Task<> Engines::run_by_lists(const Job& job, DescriptorLists& lists) {
+  DescriptorLists::Queue& queue = lists.queue_for(job.to.owner() != job.device);
+  co_await queue.owner.acquire();
+  const SemaphoreGuard guard(queue.owner);
 
   std::vector<fpga::Descriptor> list;
   for (std::uint64_t offset = 0; offset < job.bytes;) {
     fpga::Descriptor& next = list.emplace_back();
-    next.bytes = std::min(job.bytes - offset, card.settings.dma.descriptor_size);
+    next.bytes = std::min(job.bytes - offset, queue.descriptor_size);
     next.to = bus_address(job.device, job.to + offset, next.bytes).value;
     if (job.from) next.from = bus_address(job.device, *job.from + offset, next.bytes).value;
     next.fills = job.from ? 0 : 1;
@@ -62,15 +62,15 @@ Task<> Engines::run_on_fpga(const Job& job) {
     next.is_through_stage = job.is_through_stage ? 1 : 0;
     offset += next.bytes;
     if (list.size() == descriptors_per_list || offset == job.bytes) {
-      co_await run_list(job.device, channel, list);
+      co_await run_list(job.device, queue, list);
       list.clear();
     }
   }
 }
 
-Task<> Engines::run_list(DeviceId device, std::uint32_t channel,
+Task<> Engines::run_list(DeviceId device, DescriptorLists::Queue& queue,
                          std::span<const fpga::Descriptor> list) {
-  AllocationPtr& page = lists_[{device, channel}];
+  AllocationPtr& page = lists_[{device, queue.channel}];
   if (!page) {
     page = memory_.allocate_low("the driver's descriptors", base_page_size,
                                 system_.mapper(device).frame_limit());
@@ -80,11 +80,11 @@ Task<> Engines::run_list(DeviceId device, std::uint32_t channel,
   });
   std::uint64_t bytes = list.size_bytes();
   fpga::Doorbell doorbell{bus_address(device, Place{page}, bytes).value,
-                          static_cast<std::uint32_t>(list.size()), channel};
+                          static_cast<std::uint32_t>(list.size()), queue.channel};
 
   Latch interrupted(events_);
   std::optional<Fault> fault;
-  hardware_.fpga(device)->channel(channel).interrupt = [&](std::optional<Fault> outcome) {
+  queue.interrupt = [&](std::optional<Fault> outcome) {
     fault = std::move(outcome);
     interrupted.open();
   };

@@ -8,6 +8,7 @@
 #include "models/driver/activity_log.hpp"
 #include "models/driver/allocation/memory_manager.hpp"
 #include "models/driver/copies/region.hpp"
+#include "models/fpga/descriptor.hpp"
 
 namespace uvasim::driver {
 
@@ -35,9 +36,10 @@ class Engines {
   Task<> run(Job job);
 
  private:
-  Task<> run_on_gpu(const Job& job);
-  Task<> run_on_fpga(const Job& job);
-  Task<> run_list(DeviceId device, std::uint32_t channel, std::span<const fpga::Descriptor> list);
+  Task<> run_by_addresses(const Job& job);
+  Task<> run_by_lists(const Job& job, DescriptorLists& lists);
+  Task<> run_list(DeviceId device, DescriptorLists::Queue& queue,
+                  std::span<const fpga::Descriptor> list);
   PhysicalAddress bus_address(DeviceId device, const Region& region, std::uint64_t& bytes) const;
 
   EventQueue& events_;

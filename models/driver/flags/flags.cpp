@@ -46,8 +46,7 @@ Task<> Flags::poll(const FlagRequest& request, cpu::Core& core) {
   const ActivityLog::Scope scope(log_, Activity::polling);
   longest_interval_ = std::max(longest_interval_, request.polling->interval);
   // An external device's model works without telling the log.
-  const Time unseen_work =
-      hardware_.has_external_device() ? EventQueue::longest_silence : Time::zero();
+  const Time unseen_work = hardware_.has_unseen_work() ? EventQueue::longest_silence : Time::zero();
   for (;;) {
     // Nothing seems to go on either between a call and its work, or while another poll sleeps.
     const Time patience =
@@ -119,18 +118,18 @@ Task<> Flags::access_bounced(DeviceId device, Place flag, bool is_write,
 Task<> Flags::access_by_device(DeviceId id, Pointer at, bool is_write, std::span<std::byte> word) {
   Device& device = *hardware_.devices[id];
   DmaPort& port = ports_.try_emplace(id, events_, device.memory, device.bus).first->second;
-  gpu::Gpu* gpu = hardware_.gpu(id);
+  Paging* paging = device.paging();
   PhysicalAddress target;
   TranslationUses::Ticket ticket = 0;
-  if (gpu != nullptr) {
-    target = co_await gpu->mmu.translate(memory_.tables().of(id),
-                                         memory_.spaces().address_for(id, at), is_write);
-    ticket = gpu->mmu.uses().begin();
+  if (paging != nullptr) {
+    target = co_await paging->engine_mmu().translate(
+        memory_.tables().of(id), memory_.spaces().address_for(id, at), is_write);
+    ticket = paging->engine_mmu().uses().begin();
   } else {
     target = traffic_.locate(id, at).address;
   }
   const pcie::BusStatus status = co_await port.transfer(is_write, target, word);
-  if (gpu != nullptr) gpu->mmu.uses().end(ticket);
+  if (paging != nullptr) paging->engine_mmu().uses().end(ticket);
   if (status == pcie::BusStatus::done) co_return;
   throw MachineFault(pcie::fault_kind_of(status), "",
                      fmt::format("an access to the flag at {:#x}, but {}", at.address.value,

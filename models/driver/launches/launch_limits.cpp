@@ -77,17 +77,18 @@ gpu::KernelShape shape_of(const LaunchRequest& request, const gpu::SmSettings& s
   return shape;
 }
 
-gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::Gpu& gpu) {
+gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSettings& sm,
+                              const std::string& gpu) {
   const ptx::Kernel& kernel = *request.kernel;
   const auto refuse = [&](const Objection& objection) {
     if (!objection) return;
-    throw MachineFault(FaultKind::invalid_launch, gpu.node_name,
+    throw MachineFault(FaultKind::invalid_launch, gpu,
                        fmt::format("kernel {}: {}", kernel.name, *objection));
   };
   refuse(object_to_geometry(request));
 
-  gpu::KernelShape shape = shape_of(request, gpu.settings.sm);
-  refuse(object_to_needs(shape, gpu.settings.sm));
+  gpu::KernelShape shape = shape_of(request, sm);
+  refuse(object_to_needs(shape, sm));
   return shape;
 }
 

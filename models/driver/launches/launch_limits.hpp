@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/driver/requests.hpp"
-#include "models/gpu/gpu.hpp"
+#include "models/gpu/gpu_settings.hpp"
+#include "models/gpu/sm/occupancy.hpp"
 
 namespace uvasim::driver {
 
@@ -12,6 +13,7 @@ inline constexpr simt::Dim3 max_grid{0x7FFF'FFFF, 65535, 65535};
 gpu::KernelShape shape_of(const LaunchRequest& request, const gpu::SmSettings& sm);
 
 /// What a launch needs of the SMs. Throws invalid_launch for what CUDA would refuse.
-gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::Gpu& gpu);
+gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSettings& sm,
+                              const std::string& gpu);
 
 }  // namespace uvasim::driver

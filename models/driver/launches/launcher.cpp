@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/common/machine_fault.hpp"
+#include "models/gpu/gpu_settings.hpp"
 #include "models/gpu/ptx_kernel.hpp"
 
 namespace uvasim::driver {
@@ -49,13 +50,13 @@ void Launcher::unload(DeviceId device) {
 
 Task<> Launcher::run(LaunchRequest request, gpu::KernelShape shape) {
   if (is_halted) co_return;
-  const gpu::Gpu& gpu = *hardware_.gpu(request.device);
+  const gpu::GpuSettings& gpu = hardware_.kernels(request.device)->gpu_settings();
   ptx::Launch launch{.kernel = request.kernel,
                      .grid = request.grid,
                      .block = request.block,
                      .dynamic_shared = static_cast<std::uint32_t>(request.dynamic_shared),
                      .parameters = std::move(request.parameters),
-                     .sm_count = gpu.settings.sms,
+                     .sm_count = gpu.sms,
                      .grid_id = ++launches_,
                      .managed_address = managed_address_of(*request.module),
                      .services = &services(request.device)};
@@ -90,12 +91,12 @@ Task<> Launcher::run(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel)
 
 Task<> Launcher::run_source(StartingKernel starting, gpu::KernelSource& kernel) {
   const ActivityLog::Scope scope(log_, Activity::kernel);
-  gpu::Gpu& gpu = *hardware_.gpu(starting.device);
   const auto watched = log_.observers().watch(&Observer::watch_kernel, starting, kernel);
   try {
-    co_await gpu.compute.run(*watched, memory_.tables().of(starting.device));
+    co_await hardware_.kernels(starting.device)
+        ->run_kernel(*watched, memory_.tables().of(starting.device));
   } catch (MachineFault& error) {
-    error.fault.device = gpu.node_name;
+    error.fault.device = hardware_.name_of(starting.device);
     memory_.spaces().explain(starting.device, error.fault);
     throw;
   }

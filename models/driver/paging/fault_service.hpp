@@ -15,7 +15,7 @@ namespace uvasim::driver {
 using PageSupplier = std::function<bool(DeviceId gpu, VirtualAddress address, bool is_write)>;
 
 /// Serves one GPU's replayable faults in batches, sorted by address, and its access counters.
-class FaultService : public gpu::FaultHandler {
+class FaultService : public FaultHandler {
  public:
   struct Parts {
     const PagingSettings& settings;

@@ -125,7 +125,7 @@ Task<> Migrator::hide(ManagedBlock& block, PageMask pages) {
   for (const Side side : losers) remap(block, side);
   co_await events_.sleep(settings_.fault.unmap_time);
   for (const Side side : losers) {
-    if (side) co_await hardware_.gpu(*side)->mmu.uses().drain();
+    if (side) co_await hardware_.paging(*side)->engine_mmu().uses().drain();
   }
   unmapping_ += events_.now() - start;
 }
@@ -155,13 +155,13 @@ Task<> Migrator::run_engine(ManagedBlock& block, DeviceId gpu, bool is_inward, S
       offset += bytes;
     }
   });
-  return hardware_.gpu(gpu)->paging_engine(is_inward).run(std::move(job));
+  return hardware_.paging(gpu)->paging_engine(is_inward).run(std::move(job));
 }
 
 void Migrator::remap(ManagedBlock& block, Side side) {
   ProcessTables& tables = block.range.tables;
   const VirtualAddress start = block.range.allocation->first_page + block.offset;
-  const std::uint64_t page_size = side ? hardware_.gpu(*side)->settings.page_size : base_page_size;
+  const std::uint64_t page_size = side ? hardware_.paging(*side)->page_size() : base_page_size;
   tables.unmap(side, start, block.bytes);
 
   const auto map = [&](const PageMask& pages, Side holder, bool writable) {

@@ -21,8 +21,8 @@ Pager::Pager(const Context& driver, const PagingSettings& settings, const Hardwa
       resolver_(driver, settings, migrator_) {
   const FaultService::Parts parts{settings, ranges_, migrator_, resolver_, log, supplier_};
   for (DeviceId device = 0; device < hardware.devices.size(); ++device) {
-    if (gpu::Gpu* gpu = hardware.gpu(device)) {
-      gpu->mmu.set_fault_handler(services_.emplace_back(driver, parts, device));
+    if (Paging* paging = hardware.paging(device)) {
+      paging->set_fault_handler(services_.emplace_back(driver, parts, device));
     }
   }
 }

@@ -8,7 +8,7 @@ namespace uvasim::driver {
 void AccessGrants::add(const AllocationPtr& allocation) {
   if (allocation->is(MemoryKind::managed)) {  // the pager maps it, page by page
     for (DeviceId device = 0; device < hardware_.devices.size(); ++device) {
-      if (hardware_.gpu(device) != nullptr) allocation->grants[device].is_active = true;
+      if (hardware_.paging(device) != nullptr) allocation->grants[device].is_active = true;
     }
     return;
   }
@@ -94,7 +94,7 @@ bool AccessGrants::shares_tables(DeviceId device) const {
 }
 
 bool AccessGrants::is_separate_gpu(Side side) const {
-  return spaces_.is_separate(side) && hardware_.gpu(*side) != nullptr;
+  return spaces_.is_separate(side) && hardware_.paging(*side) != nullptr;
 }
 
 bool AccessGrants::is_wanted(const Allocation& allocation, DeviceId device) const {
@@ -118,8 +118,8 @@ void AccessGrants::grant(const AllocationPtr& allocation, DeviceId device) {
     Grant& shared = allocation->grants[device] = {.is_active = true, .is_by_pasid = true};
     shared.on_bus.add(
         0, {shared_address(tables_.pasid(), allocation->first_page), allocation->mapped_bytes});
-    if (const gpu::Gpu* gpu = hardware_.gpu(device)) {
-      map(*allocation, device, shared.on_bus, gpu->settings.page_size);
+    if (const Paging* paging = hardware_.paging(device)) {
+      map(*allocation, device, shared.on_bus, paging->page_size());
     }
     return;
   }

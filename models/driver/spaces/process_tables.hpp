@@ -13,8 +13,8 @@ class ProcessTables {
     add(std::nullopt, Iommu::first_process_space + pasid, hardware.cpu.memory,
         hardware.cpu.settings.walker.table);
     for (DeviceId device = 0; device < hardware.devices.size(); ++device) {
-      if (gpu::Gpu* gpu = hardware.gpu(device))
-        add(device, pasid, gpu->memory, gpu->settings.walker.table);
+      if (const Paging* paging = hardware.paging(device))
+        add(device, pasid, hardware.devices[device]->memory, paging->table_settings());
     }
   }
 
@@ -29,7 +29,7 @@ class ProcessTables {
     PageTable& table = of(side);
     table.unmap(address, bytes);
     if (side) {
-      hardware_.gpu(*side)->invalidate_tlbs(table.id(), address, bytes);
+      hardware_.paging(*side)->invalidate_tlbs(table.id(), address, bytes);
       return;
     }
     for (cpu::Core& core : hardware_.cpu.cores) core.mmu().invalidate(table.id(), address, bytes);

@@ -57,7 +57,7 @@ Runtime::Runtime(driver::Driver& os, std::shared_ptr<RemoteProcess> client, Reco
       host_functions(events),
       tasks(events) {
   for (DeviceId device = 0; device < os.hardware.devices.size(); ++device) {
-    if (os.hardware.gpu(device) != nullptr) devices.push_back(fresh_state(*this, device));
+    if (os.hardware.kernels(device) != nullptr) devices.push_back(fresh_state(*this, device));
   }
   catches_touches = std::any_of(os.observers.begin(), os.observers.end(),
                                 [](const auto* each) { return each->wants_host_touches(); });

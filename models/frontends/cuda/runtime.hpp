@@ -47,7 +47,7 @@ struct Runtime {
   /// Throws invalid_device.
   DeviceState& device_at(int ordinal);
   int ordinal_of(DeviceId device) const;
-  const gpu::Gpu& gpu(DeviceId device) const { return *driver.hardware.gpu(device); }
+  Device& gpu(DeviceId device) const { return *driver.hardware.devices[device]; }
 
   StreamPtr make_stream(DeviceId device, unsigned flags, int priority = 0);
   Handle add_node(Graph& graph, Graph::Node node);

@@ -70,7 +70,7 @@ void Buffers::add_instance(BufferIndex index, VirtualAddress address, std::uint6
 }
 
 Instance& Buffers::instance_for(Buffer& buffer, Side side) {
-  if (buffer.is_symbol() && (!side || driver_.hardware.gpu(*side) == nullptr)) {
+  if (buffer.is_symbol() && (!side || driver_.hardware.kernels(*side) == nullptr)) {
     side = driver_.hardware.first_gpu();
   }
   if (const auto found = buffer.instances.find(side); found != buffer.instances.end()) {

@@ -26,9 +26,9 @@ void ScenarioRunner::start() {
 void ScenarioRunner::finish() {
   const driver::Hardware& hardware = workload_.driver.hardware;
   for (driver::DeviceId id = 0; id < hardware.devices.size(); ++id) {
-    external::ExternalDevice* device = hardware.external(id);
+    Registers* device = hardware.registers(id);
     if (device == nullptr) continue;
-    if (std::optional<Fault> unseen = device->dma.take_fault()) workload_.log.fail(*unseen);
+    if (std::optional<Fault> unseen = device->take_fault()) workload_.log.fail(*unseen);
   }
   if (in_foreground_ > 0 && !workload_.log.has_failed()) {
     workload_.log.fail({.kind = FaultKind::deadlock,

@@ -48,7 +48,7 @@ driver::AllocationRequest Placement::request_for(Buffer& buffer) const {
   }
   for (const trace::Processors::Index user : region.users) {
     const Side device = side_of(user);
-    if (!device || driver_.hardware.fpga(*device) == nullptr) continue;
+    if (!device || driver_.hardware.paging(*device) != nullptr) continue;
     // As a card's driver would, unless it can share the process's pages.
     if (!region.is_declared && memory != "pageable") memory = "pinned";
     if (const auto limit = driver_.system.mapper(*device).frame_limit(); memory == "pinned") {
@@ -153,13 +153,13 @@ Task<> Placement::open_in_place(Buffer& buffer, driver::DeviceId device, PageRan
                                 const std::string& stream) {
   const Spot start = locate(device, pages.address());
   const driver::Allocation& allocation = *start.place.allocation;
-  if (driver_.settings.paging.prefetch_on_launch && driver_.hardware.gpu(device) != nullptr) {
+  if (driver_.settings.paging.prefetch_on_launch && driver_.hardware.kernels(device) != nullptr) {
     const driver::Queueing queueing = work_.queueing(stream);
     work_.add(stream,
               co_await host_.prefetch(start.place.pointer(), pages.bytes(), device, queueing));
   }
   if (buffer.region->memory.empty() || allocation.is_reachable_by(device)) co_return;
-  if (allocation.owner() && driver_.hardware.gpu(device) != nullptr) {
+  if (allocation.owner() && driver_.hardware.kernels(device) != nullptr) {
     co_await host_.set_peer_access(device, *allocation.owner(), true);
   } else {
     co_await host_.set_registered(start.place.pointer(), device, true);

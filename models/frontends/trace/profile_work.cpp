@@ -94,7 +94,7 @@ driver::DeviceId ProfileReplay::gpu_for(std::uint32_t recorded) {
   const std::size_t devices = driver_.hardware.devices.size();
   for (std::size_t each = 0; each < devices; ++each) {
     const driver::DeviceId device = (*device_ + each) % devices;
-    if (driver_.hardware.gpu(device) != nullptr) all.push_back(device);
+    if (driver_.hardware.kernels(device) != nullptr) all.push_back(device);
   }
   if (gpus_.size() == all.size()) {
     reading_.note(

@@ -4,6 +4,7 @@
 
 #include "models/common/machine_fault.hpp"
 #include "models/frontends/trace/trace_kernel.hpp"
+#include "models/gpu/gpu_settings.hpp"
 #include "models/gpu/sm/occupancy.hpp"
 #include "sim/scenario/traces.hpp"
 #include "sim/trace/accesses/readers.hpp"
@@ -15,8 +16,8 @@ namespace {
 using trace::PageRange;
 using trace::Phase;
 
-void require_room(const gpu::KernelShape& shape, const gpu::Gpu& gpu) {
-  const gpu::SmSettings& sm = gpu.settings.sm;
+void require_room(const gpu::KernelShape& shape, Device& gpu) {
+  const gpu::SmSettings& sm = gpu.kernels()->gpu_settings().sm;
   if (gpu::SmResources::of_sm(sm).room_for(gpu::SmResources::of_block(sm, shape)) > 0) return;
   throw MachineFault(
       FaultKind::invalid_launch, gpu.node_name,
@@ -87,7 +88,7 @@ Task<> ScriptReplay::launch(const Phase& phase) {
     }
   }
   const auto kernel = std::make_shared<TraceKernel>(*script_, phase, std::move(relocation));
-  require_room(kernel->shape(), *driver_.hardware.gpu(device));
+  require_room(kernel->shape(), *driver_.hardware.devices[device]);
   Task call = host_.launch(device, kernel, queueing);
   work_.add(stream_, co_await call);
 }

@@ -5,23 +5,12 @@
 #include <optional>
 
 #include "models/common/hit_counters.hpp"
-#include "models/device/dma_engine.hpp"
+#include "models/device/abilities.hpp"
 #include "models/gpu/gpu_settings.hpp"
 #include "models/memory/memory_system.hpp"
 #include "models/translation/walker.hpp"
 
 namespace uvasim::gpu {
-
-/// The driver's side of a GPU's fault buffer and access counters.
-class FaultHandler {
- public:
-  virtual ~FaultHandler() = default;
-
-  /// Returns false if the fault is fatal. Otherwise calls `replay` later, to have it tried again.
-  virtual bool take_fault(const PageTable& table, VirtualAddress address, bool is_write,
-                          std::function<void()> replay) = 0;
-  virtual void count_remote_access(const PageTable& table, VirtualAddress address) = 0;
-};
 
 /// The L2 TLB and the walkers, which the SMs and the copy engines share.
 class GpuMmu final : public EngineMmu {

@@ -24,12 +24,13 @@ struct LaunchAttribute {
 
 void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& shape,
                  const driver::LaunchRequest& request) {
-  const gpu::Gpu& gpu = caller.runtime.gpu(request.device);
+  Device& device = caller.runtime.gpu(request.device);
+  const gpu::GpuSettings& gpu = device.kernels()->gpu_settings();
   const bool is_12 = caller.runtime.remote->cuda_major() == 12;
   const std::uint64_t threads = shape.block.volume();
   try {
     require(shape.dynamic_shared <= kernel.dynamic_shared_limit());
-    driver::check_launch(request, gpu);
+    driver::check_launch(request, gpu.sm, device.node_name);
   } catch (const MachineFault& refusal) {
     const auto fits = [](simt::Dim3 size, simt::Dim3 most) {
       return size.volume() > 0 && size.x <= most.x && size.y <= most.y && size.z <= most.z;
@@ -45,7 +46,7 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& s
     caller.runtime.recorder.refuse("A launch", error, refusal.fault.message);
   }
   const Size resident =
-      kernel.blocks_per_sm(static_cast<unsigned>(threads), shape.dynamic_shared) * gpu.settings.sms;
+      kernel.blocks_per_sm(static_cast<unsigned>(threads), shape.dynamic_shared) * gpu.sms;
   require(!shape.is_cooperative || shape.grid.volume() <= resident,
           Error::cooperative_launch_too_large);
 }

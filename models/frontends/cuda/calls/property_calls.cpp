@@ -27,8 +27,8 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
   constexpr auto size = Property::size;
   constexpr auto old = Property::only_in_12;
   const DeviceId id = runtime.device_at(ordinal).id;
-  const gpu::Gpu& device = runtime.gpu(id);
-  const gpu::GpuSettings& gpu = device.settings;
+  Device& device = runtime.gpu(id);
+  const gpu::GpuSettings& gpu = device.kernels()->gpu_settings();
   const gpu::SmSettings& sm = gpu.sm;
   const MemorySystem& memory =
       device.is_integrated() ? runtime.driver.hardware.cpu.memory : device.memory;
