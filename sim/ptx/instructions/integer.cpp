@@ -134,8 +134,9 @@ struct Remainder {
 
 enum class Chain : std::uint8_t { add, subtract, multiply_add };
 
-/// The instructions that read or write the carry. Where one does not, its place holds false.
-template <Chain Kind>
+/// The instructions that read or write the carry. Where one does not, its place holds false. The
+/// chip subtracts by adding the complement, so its flag then says that nothing was borrowed.
+template <Chain Kind, unsigned CarryIn = 0>
 void with_carry(const Instruction& instruction, Context& context, LaneMask lanes) {
   const Type type = instruction.mode.type;
   const u64 ones = ~u64{0} >> (64 - bits_of(type));
@@ -152,8 +153,8 @@ void with_carry(const Instruction& instruction, Context& context, LaneMask lanes
       const unsigned shift = instruction.mode.variant == 0 ? 0 : bits_of(type);
       total = (factor(0) * factor(1) >> shift & ones) + source(2) + source(3);
     } else {
-      total = Kind == Chain::add ? source(0) + source(1) + source(2)
-                                 : source(0) - source(1) - source(2);
+      total =
+          source(0) + (Kind == Chain::add ? source(1) : ~source(1) & ones) + source(2) + CarryIn;
     }
     write_lane(context, instruction.results[0], lane, static_cast<u64>(total));
     write_lane(context, instruction.results[1], lane, total > ones ? 1 : 0);
@@ -165,6 +166,7 @@ constexpr std::string_view wide = "u32|s32|u64|s64";
 constexpr std::string_view narrow = "u16|s16|u32|s32";
 using Narrow = Types<s16, u16, s32, u32>;
 constexpr auto add_chain = rare_handler<with_carry<Chain::add>>;
+constexpr auto first_subtraction = rare_handler<with_carry<Chain::subtract, 1>>;
 constexpr auto subtract_chain = rare_handler<with_carry<Chain::subtract>>;
 constexpr auto multiply_chain = rare_handler<with_carry<Chain::multiply_add>>;
 
@@ -176,7 +178,7 @@ constexpr auto rows = std::to_array<Opcode>({
     {"addc", "cc?", wide, "=T =carry T T carry", Cost::add, add_chain},
     {"sub", "", any, "=T T T", Cost::add, fast_typed<Subtract, Words>},
     {"sub", "sat", "s32", "=T T T", Cost::bit_field, rare<subtract_saturating>},
-    {"sub", "cc", wide, "=T =carry T T", Cost::add, subtract_chain},
+    {"sub", "cc", wide, "=T =carry T T", Cost::add, first_subtraction},
     {"subc", "cc?", wide, "=T =carry T T carry", Cost::add, subtract_chain},
     {"neg", "", "s16|s32|s64", "=T T", Cost::add, fast_typed<Negate, Words>},
     {"abs", "", "s16|s32|s64", "=T T", Cost::select, rare_typed<Absolute, Types<s16, s32, s64>>},

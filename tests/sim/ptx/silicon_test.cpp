@@ -86,7 +86,7 @@ TEST_CASE("Instructions give an H100's bits, NaNs included, and approximations c
     CAPTURE(file.path().filename());
     launches += SiliconCase(file.path()).run();
   }
-  CHECK(launches == 1023);
+  CHECK(launches == 1024);
 }
 
 TEST_CASE("A double-precision NaN that no operand brought is the same on every host") {
