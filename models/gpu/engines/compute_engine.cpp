@@ -184,6 +184,7 @@ void ComputeEngine::finish_grids() {
 // A kernel's time on the SMs counts, and not its wait for them.
 Cycle ComputeEngine::deadline_of(const Grid& grid) const {
   if (watchdog_ == 0 || grid.fault || grid.dispatched == 0) return never;
+  if (!is_timed_) return grid.least_time >= watchdog_ ? 0 : never;
   return grid.first_dispatch + watchdog_;
 }
 

@@ -23,6 +23,8 @@ void FunctionalIssue::run(Cycle begin, Cycle end) {
   for (WarpMask turn = std::exchange(runnable_, 0); turn != 0; turn = sm_.take_woken()) {
     simt::for_each_bit(turn, [&](unsigned slot) {
       ResidentWarp& warp = sm_.warp(slot);
+      // Half, since queues and batches of faults form otherwise here than in a timed run.
+      warp.least_time += std::max<Cycle>(std::min(warp.memory_done, begin) - warp.earliest, 0) / 2;
       warp.earliest = std::max(warp.earliest, begin);
       if (run_warp(warp, end)) runnable_ |= warp_bit(slot);
     });
@@ -32,7 +34,9 @@ void FunctionalIssue::run(Cycle begin, Cycle end) {
 bool FunctionalIssue::run_warp(ResidentWarp& warp, Cycle end) {
   while (warp.earliest < end) {
     if (warp.event_is_due) {
-      if (!sm_.perform_event(warp, {}, warp.earliest)) return false;
+      const Cycle start = warp.earliest;
+      if (!sm_.perform_event(warp, {}, start)) return false;
+      if (warp.stop == simt::Stop::sleep) warp.least_time += warp.earliest - start;
       warp.event_is_due = false;
       if (warp.stop == simt::Stop::memory) warp.earliest += cycles_per_access;
     }
@@ -43,6 +47,9 @@ bool FunctionalIssue::run_warp(ResidentWarp& warp, Cycle end) {
     std::uint32_t left = budget;
     warp.stop = warp.source->run_untimed(left);
     warp.earliest += (budget - left) * cycles_per_instruction;
+    warp.least_time += budget - left;
+    Grid& grid = *warp.block->grid;
+    grid.least_time = std::max(grid.least_time, warp.least_time);
     if (warp.stop >= simt::Stop::awaiting_data) {
       sm_.halt(warp, warp.stop);
       return false;

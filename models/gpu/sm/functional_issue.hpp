@@ -6,7 +6,8 @@
 namespace uvasim::gpu {
 
 /// Runs each warp as far as it can go, with no scoreboard or pipelines. Instructions take a nominal
-/// time, so that a warp that spins lets others run, and meets the watchdog in the end.
+/// time, so that a warp that spins lets others run. That time can be far too long, so the watchdog
+/// goes by a warp's `least_time`: a cycle an instruction, its sleeps, and a part of its waits.
 class FunctionalIssue final : public IssueLogic {
  public:
   static constexpr Cycle window_cycles = 1 << 14;

@@ -25,7 +25,8 @@ struct Grid {
   std::uint64_t retired = 0;
   Cycle start = 0;
   Cycle first_dispatch = 0;
-  Cycle end = 0;  // of its last instruction or access so far
+  Cycle end = 0;         // of its last instruction or access so far
+  Cycle least_time = 0;  // in a functional run: the most of any of its warps
   std::optional<Fault> fault;
   bool cancelled = false;
   std::vector<std::unique_ptr<BlockSource>> idle_blocks;

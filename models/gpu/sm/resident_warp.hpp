@@ -52,11 +52,13 @@ struct ResidentWarp {
   std::uint16_t accesses_in_flight = 0;
   std::uint16_t accesses_parked = 0;
   std::uint16_t remote_writes = 0;
+  std::uint32_t last_poll = 0;  // the instruction of its last atomic or volatile read
   WarpSource* source = nullptr;
   ResidentBlock* block = nullptr;
   Cycle memory_done = 0;
   Cycle drain_delay = 0;  // from the end of a drain until it goes on
   Cycle last_issue = 0;
+  Cycle least_time = 0;  // in a functional run: a timed one would have taken no less so far
   std::unique_ptr<simt::MemoryAccess> held;  // until the accesses that it waits for are complete
   std::unique_ptr<CopyQueue> copies;
 };

@@ -113,6 +113,13 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
     if (issued.in_flight) ++group.in_flight;
   }
   if (access.space == simt::Space::global && access.returns_data()) {
+    // A loop of such reads goes to L2 in each round, and is unrolled four times at most.
+    const bool is_poll =
+        access.ordering != Ordering::weak || access.kind == simt::AccessKind::atomic;
+    if (is_poll && access.lanes != 0) {
+      const bool repeats = std::exchange(warp.last_poll, access.instruction) >= access.instruction;
+      if (repeats) warp.least_time += l2_latency_ / 4;
+    }
     if (issued.has_its_data) {
       warp.source->finish_access(access);
     } else {

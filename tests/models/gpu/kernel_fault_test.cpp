@@ -81,6 +81,16 @@ steps:
   CHECK(outcome.duration("spin") < 210'000);
 }
 
+TEST_CASE("A functional run meets no watchdog that a timed run stays within") {
+  const std::string memory = GENERATE("gpu0", "pinned", "managed");
+  const std::string text =
+      "buffers: {ring: {size: 256 KiB, fill: {ring: 1, stride: 128}, memory: " + memory +
+      R"(}, out: {size: 4, memory: gpu0}}
+steps: [launch: {name: chase, kernel: count_nodes, grid: 1, block: 1, args: [ring, out]}])";
+  const std::string limit = std::to_string(run(text).duration("chase")) + "ns";
+  run(text, {"gpu0.watchdog=" + limit}, Mode::functional);
+}
+
 TEST_CASE("A GPU works as before after a fault that was expected") {
   const std::string keys =
       GENERATE("kernel: gather, args: [own, 4096, out], fault: illegal_address",
