@@ -33,6 +33,8 @@ Quantity multiply(Quantity left, const Quantity& right, int power) {
   left.seconds += power * right.seconds;
   left.cycles += power * right.cycles;
   left.has_point = left.has_point || right.has_point;
+  left.is_rough =
+      power > 0 && (left.is_rough || right.is_rough || (left.has_point && left.bytes == 1));
   return left;
 }
 
@@ -129,7 +131,7 @@ class ExpressionReader {
         fail(start, fmt::format("{} needs a plain number, not {}", name, value.kind()));
       }
       value.amount = name == "ceil" ? value.amount.ceil() : value.amount.floor();
-      value.has_point = false;
+      value.has_point = value.is_rough = false;
     } else {
       while (accept(',')) {
         const Quantity next = nested_sum();
@@ -165,6 +167,7 @@ class ExpressionReader {
                               name));
     }
     Quantity scaled = multiply(value, *unit, 1);
+    scaled.is_rough = scaled.is_number() && (scaled.is_rough || value.has_point);
     scaled.has_point = false;  // 1.5 KiB is a whole number
     return scaled;
   }
@@ -182,6 +185,7 @@ class ExpressionReader {
     Quantity result = a.is_number() && (!b.is_number() || a.bytes == 0) ? b : a;
     result.amount = amount;
     result.has_point = a.has_point || b.has_point;
+    result.is_rough = a.is_rough || b.is_rough;
     return result;
   }
 

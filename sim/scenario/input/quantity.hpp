@@ -15,6 +15,10 @@ struct Quantity {
   std::int64_t seconds = 0;
   std::int64_t cycles = 0;
   bool has_point = false;  // written with a decimal point, or worked out from one that was
+  bool is_rough = false;   // such as 9.6 MB, or a size times 1.1, but not a quotient of one
+
+  /// Where a whole number goes, a rough size stands for the nearest one.
+  Number rounded() const { return is_rough ? (amount + Number(1, 2)).floor() : amount; }
 
   /// Sizes count as numbers, since a size may be written without its unit.
   bool is_number() const { return seconds == 0 && cycles == 0; }

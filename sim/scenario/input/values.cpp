@@ -66,7 +66,8 @@ Integer to_integer(const Yaml& value, const Number& number, Integer min, Integer
 
 std::uint64_t read_unsigned(const Yaml& value, const Params& params, std::uint64_t min,
                             std::uint64_t max) {
-  return static_cast<std::uint64_t>(to_integer(value, read_number(value, params).amount, min, max));
+  return static_cast<std::uint64_t>(
+      to_integer(value, read_number(value, params).rounded(), min, max));
 }
 
 double read_real(const Yaml& value, const Params& params) {

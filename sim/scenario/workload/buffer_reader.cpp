@@ -33,6 +33,10 @@ BufferShape read_shape(const Yaml& keys, Scope& scope) {
     const std::uint64_t unit = counted ? size_of(shape.type) : 1;
     extent = entry.value;
     shape.bytes = unit * read_unsigned(*extent, scope.params, 1, largest_buffer / unit);
+    if (const Quantity size = read_number(*extent, scope.params);
+        size.is_rough && !size.amount.to_integer()) {
+      shape.bytes = round_up(shape.bytes, size_of(shape.type));
+    }
     shape.untyped = type == nullptr && !counted;
   }
   if (shape.bytes % size_of(shape.type) != 0) {

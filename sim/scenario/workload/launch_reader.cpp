@@ -53,10 +53,11 @@ class ArgumentWriter {
       write_pointer(argument, 0, parameter_->bytes, parameter_->is_float);
     } else {
       const Quantity number = read_argument_number(argument);
-      const auto type = number_type(parameter_->bytes, parameter_->is_float || number.has_point);
+      const auto type = number_type(
+          parameter_->bytes, parameter_->is_float || (parameter_->is_untyped && number.has_point));
       if (!type)
         argument.fail("no float is one byte wide; write this number without a decimal point");
-      write_number(argument, number.amount, 0, *type);
+      write_number(argument, number, 0, *type);
     }
   }
 
@@ -92,8 +93,7 @@ class ArgumentWriter {
       if (is_pointer(*field.value)) {
         write_pointer(*field.value, field.offset, size_of(field.type), is_float(field.type));
       } else {
-        write_number(*field.value, read_argument_number(*field.value).amount, field.offset,
-                     field.type);
+        write_number(*field.value, read_argument_number(*field.value), field.offset, field.type);
       }
     }
   }
@@ -137,8 +137,11 @@ class ArgumentWriter {
         {static_cast<std::uint32_t>(parameter_->offset + offset), scope_->pointer(value).pointer});
   }
 
-  void write_number(const Yaml& value, const Number& number, std::size_t offset, ElementType type) {
-    const std::uint64_t bits = encode_element(value, number, type);
+  void write_number(const Yaml& value, const Quantity& number, std::size_t offset,
+                    ElementType type) {
+    const bool is_size = number.bytes == 1 && !is_float(type);
+    const std::uint64_t bits =
+        encode_element(value, is_size ? number.rounded() : number.amount, type);
     std::memcpy(&launch_->parameters.at(parameter_->offset + offset), &bits, size_of(type));
   }
 

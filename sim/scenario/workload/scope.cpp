@@ -81,7 +81,7 @@ Reach Scope::pointer(const Yaml& value) {
       value.fail_at(sign, "a pointer is a buffer's name plus a number of bytes, as in 'a + 4096'");
     }
     constexpr Integer furthest = Integer{1} << 62;
-    offset = to_integer(value, read_number(value, params, sign).amount, -furthest, furthest);
+    offset = to_integer(value, read_number(value, params, sign).rounded(), -furthest, furthest);
   }
   return {{binding.index, static_cast<std::int64_t>(offset)},
           static_cast<std::uint64_t>(std::max<Integer>(binding.shape.bytes - offset, 1))};

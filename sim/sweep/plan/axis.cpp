@@ -24,7 +24,8 @@ std::string spell(const Number& amount, const Quantity& kind) {
     return format_setting(SettingKind::frequency, Frequency{amount.to_double()});
   if (kind.is_bandwidth())
     return format_setting(SettingKind::bandwidth, Bandwidth{amount.to_double()});
-  const std::optional<scenario::Integer> whole = amount.to_integer();
+  const std::optional<scenario::Integer> whole =
+      (kind.bytes == 1 ? (amount + Number(1, 2)).floor() : amount).to_integer();
   if (kind.bytes == 1 && whole && *whole >= 0 && amount.to_double() < 0x1p63) {
     return format_setting(SettingKind::size, static_cast<std::uint64_t>(*whole));
   }

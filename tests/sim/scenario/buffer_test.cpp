@@ -40,6 +40,25 @@ using Longs = std::vector<std::uint64_t>;
 
 }  // namespace
 
+TEST_CASE("A size with a decimal point rounds to bytes, and a quotient does not") {
+  const Bench bench;
+  const auto with = [](const std::string& keys) {
+    return "params: {n: 9.6 MB, m: 1 KiB}\nbuffers: {a: {" + keys + "}}";
+  };
+  const auto bytes = [&](const std::string& keys) {
+    return bench.load(with(keys)).buffers[0].bytes;
+  };
+  CHECK(bytes("size: 9.6 MB") == 10'066'330);
+  CHECK(bytes("size: 9.6M") == 10'066'330);
+  CHECK(bytes("size: n, type: f32") == 10'066'332);
+  CHECK(bytes("size: n * 10") == 96 * MiB);
+  CHECK(bytes("size: m * 1.1 + 1") == 1127);
+  for (const char* keys : {"size: 9.6", "size: m / 3", "count: n / 256"}) {
+    CHECK_THAT(bench.error(with(keys)), Contains("not a whole number"));
+  }
+  CHECK(setting(bench.load("set: {gpu0.memory.size: 9.6 MB}"), "gpu0.memory.size") == "10066330 B");
+}
+
 TEST_CASE("A buffer has a size and a place") {
   const Bench bench;
   const Scenario scenario = bench.load(R"(

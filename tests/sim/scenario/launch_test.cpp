@@ -62,17 +62,24 @@ TEST_CASE_METHOD(LaunchBench, "Arguments are stored as their parameters' types")
   CHECK(parameter_at<double>(launch, 24) == 0.1);
 }
 
-TEST_CASE_METHOD(LaunchBench, "A decimal point makes a float, whatever the parameter's type") {
+TEST_CASE_METHOD(LaunchBench, "A decimal point makes a float only of an untyped parameter") {
   const auto launch =
-      last<Launch>(launching("kernel: mixed, args: [0, 0, 2.0, 0, -3155014733082185]"));
+      last<Launch>(launching("kernel: mixed, args: [0, 2.0, n * 1.5, 0, -3155014733082185]"));
   CHECK(launch.pointers.empty());
-  CHECK(parameter_at<float>(launch, 12) == 2.0F);
+  CHECK(parameter_at<std::uint8_t>(launch, 8) == 2);
+  CHECK(parameter_at<std::uint32_t>(launch, 12) == 1500);
   CHECK(parameter_at<std::int64_t>(launch, 24) == -3155014733082185);
+
+  const auto other = last<Launch>(launching("kernel: mixed, args: [9.6 MB, 0, -2.0, 1.1K, 2.0]"));
+  CHECK(parameter_at<std::uint64_t>(other, 0) == 10'066'330);
+  CHECK(parameter_at<std::int32_t>(other, 12) == -2);
+  CHECK(parameter_at<float>(other, 16) == 1126.4F);
+  CHECK(parameter_at<double>(other, 24) == 2.0);
 }
 
 TEST_CASE_METHOD(LaunchBench, "A struct's fields are aligned as in C") {
-  const auto launch =
-      last<Launch>(launching("kernel: record, args: [1, [{u8: 7}, {u64: x + 8}, {s16: [1, -2]}]]"));
+  const auto launch = last<Launch>(
+      launching("kernel: record, args: [1, [{u8: 7}, {u64: x + 8}, {s16: [1, -0.002 * n]}]]"));
   CHECK(parameter_at<std::uint8_t>(launch, 8) == 7);
   CHECK(launch.pointers.at(0).offset == 16);
   CHECK(parameter_at<std::int16_t>(launch, 26) == -2);
@@ -88,6 +95,9 @@ TEST_CASE_METHOD(LaunchBench, "Wrong arguments are refused by name") {
   CHECK_THAT(mixed("x, 256, 0, 0, 0"), Contains("at most 255"));
   CHECK_THAT(mixed("x, 0, y, 0, 0"), Contains("'y' is a pointer"));
   CHECK_THAT(mixed("x, 0, n / 3, 0, 0"), Contains("not a whole number"));
+  CHECK_THAT(mixed("x, 0, 2.5, 0, 0"), Contains("not a whole number"));
+  CHECK_THAT(error(launching("kernel: record, args: [1, [{u64: [1, 2, 0.5]}]]")),
+             Contains("not a whole number"));
   CHECK_THAT(error(launching("kernel: record, args: [1, x]")), Contains("struct of 24 bytes"));
   CHECK_THAT(error(launching("kernel: record, args: [1, [{u64: x}]]")),
              Contains("struct of 8 bytes"));
