@@ -69,12 +69,12 @@ std::string version() { return UVASIM_VERSION; }
 Machine::Machine(std::string platform) : platform_(std::move(platform)) {}
 
 Machine& Machine::add_node(const std::string& name, const std::string& yaml) {
-  nodes_ += mapping_entry(name, yaml);
+  nodes_ += mapping_entry(name, yaml.empty() ? "{}" : yaml);
   return *this;
 }
 
 Machine& Machine::add_link(const std::string& name, const std::string& yaml) {
-  links_ += mapping_entry(name, yaml);
+  links_ += mapping_entry(name, yaml.empty() ? "{}" : yaml);
   return *this;
 }
 

@@ -28,6 +28,8 @@ class Yaml {
   };
 
   bool is_null() const { return kind_ == Kind::null; }
+  /// Whether it says `null` or `~`, and is not merely left blank.
+  bool is_written_null() const { return is_null() && is_written_; }
   bool is_scalar() const { return kind_ == Kind::scalar; }
   bool is_list() const { return kind_ == Kind::list; }
   bool is_mapping() const { return kind_ == Kind::mapping; }
@@ -74,6 +76,7 @@ class Yaml {
   std::uint32_t column_ = 1;
   Kind kind_ = Kind::null;
   bool plain_ = true;
+  bool is_written_ = false;
 };
 
 /// Owns the values of one file, or of one command-line argument.

@@ -50,7 +50,11 @@ class YamlBuilder : public YAML::EventHandler {
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     Yaml& value = make(Yaml::Kind::null, mark);
-    // The mark is that of whatever comes next, perhaps lines away.
+    const std::string_view text = value.document_->source()->text;
+    const std::string_view rest =
+        text.substr(std::min(static_cast<std::size_t>(mark.pos), text.size()), 4);
+    value.is_written_ = rest.starts_with('~') || rest == "null" || rest == "Null" || rest == "NULL";
+    // The mark of a blank is that of whatever comes next, perhaps lines away.
     if (!open_.empty() && open_.back().value->is_mapping() &&
         (children_.size() - open_.back().first_child) % 2 == 1) {
       value.line_ = children_.back()->line_;

@@ -162,6 +162,16 @@ class Configurer {
   std::uint32_t order_ = 0;
 };
 
+void refuse_orphans(const PlatformDraft& draft, const std::vector<const Yaml*>& parents) {
+  for (const Yaml* removed : draft.removed_nodes) {
+    for (NodeIndex index = 0; index < parents.size(); ++index) {
+      if (parents[index] == nullptr || parents[index]->text() != removed->text()) continue;
+      removed->fail(fmt::format("'{}' is the parent of '{}'; remove that too, or give it another",
+                                removed->text(), draft.platform.nodes[index].name));
+    }
+  }
+}
+
 }  // namespace
 
 Platform configure(PlatformDraft draft, const Assignments& overrides, const Params& params,
@@ -169,6 +179,7 @@ Platform configure(PlatformDraft draft, const Assignments& overrides, const Para
   Configurer configurer(draft.platform, params, catalogue);
   for (const Assignment& assignment : draft.assignments) configurer.apply(assignment);
   for (const Assignment& assignment : overrides) configurer.apply(assignment);
+  refuse_orphans(draft, configurer.parents());
   connect_nodes(draft.platform, configurer.parents(), draft.where);
   connect_links(draft.platform, draft.link_ends);
   return std::move(draft.platform);

@@ -51,17 +51,38 @@ NodeType read_node_type(const Yaml& value) {
   return static_cast<NodeType>(read_choice(value, "node type", node_type_names));
 }
 
-/// The platforms' nodes or links, as `what` says.
+/// A whole section cannot be taken back, though `null` looks as if it did that.
+void refuse_null_section(const Yaml& layer, const std::string& key, std::string_view advice) {
+  const Yaml* section = layer.find(key);
+  if (section == nullptr || !section->is_written_null() || layer.find("extends") == nullptr) return;
+  section->fail(fmt::format("'{}: null' would change nothing; {}", key, advice));
+}
+
+/// The platforms' nodes or links, as `what` says. `removed` gets the names that a null took out.
 std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
-                                  const std::string& what) {
+                                  const std::string& what, std::vector<const Yaml*>& removed) {
   std::vector<Member> members;
   for (const Yaml* platform : platforms) {
     const Yaml* listed = platform->find(what + "s");
     if (listed == nullptr) continue;
+    refuse_null_section(*platform, what + "s", "remove each " + what + " with 'NAME: null'");
     for (const Yaml::Entry& entry : listed->entries()) {
       const std::string& name = read_member_name(*entry.key, what);
       auto member = std::find_if(members.begin(), members.end(),
                                  [&](const Member& known) { return known.name->text() == name; });
+      if (entry.value->is_null()) {
+        if (member == members.end()) {
+          std::vector<std::string> names;
+          for (const Member& known : members) names.push_back(known.name->text());
+          entry.key->fail(fmt::format(
+              "'{1}' has no value, which removes a {0}, but none of that name is inherited{2}",
+              what, name, suggest_one_of(name, names)));
+        }
+        members.erase(member);
+        removed.push_back(entry.key);
+        continue;
+      }
+      std::erase_if(removed, [&](const Yaml* key) { return key->text() == name; });
       if (member == members.end()) member = members.insert(member, {entry.key});
       member->layers.push_back(entry.value);
       if (members.size() > most_members) {
@@ -118,8 +139,20 @@ void add_link(PlatformDraft& draft, const Member& link) {
                                 did_you_mean(name, earlier)));
   }
 
+  // An inherited link loses a node that is removed, and goes too if that leaves it nothing to join.
+  LinkEnds ends{between};
+  for (const Yaml* end : between->is_list() ? between->items() : std::span<const Yaml* const>()) {
+    const auto removes_it = [&](const Yaml* key) {
+      return key->text() == end->text() && key->where().file != end->where().file;
+    };
+    if (std::ranges::none_of(draft.removed_nodes, removes_it)) ends.names.push_back(end);
+  }
+  if (between->is_list() && ends.names.size() < std::min<std::size_t>(between->items().size(), 2)) {
+    return;
+  }
+
   draft.platform.links.push_back({.name = name, .settings = {name}, .where = link.name->where()});
-  draft.link_ends.push_back(between);
+  draft.link_ends.push_back(std::move(ends));
   for (const Yaml* layer : link.layers) {
     append_assignments(draft.assignments, *layer, name + ".", {"between", "description"});
   }
@@ -134,6 +167,7 @@ PlatformDraft read_platform(const Yaml& reference, Documents& documents) {
     layer->allow_keys("platform", {"version", "name", "description", "features", "extends", "nodes",
                                    "links", "driver", "sim"});
     for (const std::string owner : {"driver", "sim"}) {
+      refuse_null_section(*layer, owner, "give each setting the value that it is to have");
       if (const Yaml* settings = layer->find(owner))
         append_assignments(draft.assignments, *settings, owner + ".");
     }
@@ -147,8 +181,11 @@ PlatformDraft read_platform(const Yaml& reference, Documents& documents) {
     platform.features = read_words(*features);
   platform.driver.owner = "driver";
   platform.sim.owner = "sim";
-  for (const Member& node : merge_members(chain, "node")) add_node(draft, node, documents);
-  for (const Member& link : merge_members(chain, "link")) add_link(draft, link);
+  for (const Member& node : merge_members(chain, "node", draft.removed_nodes)) {
+    add_node(draft, node, documents);
+  }
+  std::vector<const Yaml*> removed_links;
+  for (const Member& link : merge_members(chain, "link", removed_links)) add_link(draft, link);
   return draft;
 }
 
@@ -169,6 +206,7 @@ Design read_design(const Yaml& reference, Documents& documents) {
     }
     append_assignments(design.assignments, *layer, "",
                        {"version", "name", "description", "needs", "extends", "set"});
+    refuse_null_section(*layer, "set", "give each setting the value that it is to have");
     if (const Yaml* settings = layer->find("set"))
       append_assignments(design.assignments, *settings);
   }

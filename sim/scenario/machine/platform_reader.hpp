@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/scenario/machine/assignments.hpp"
+#include "sim/scenario/machine/topology.hpp"
 #include "sim/scenario/platform.hpp"
 
 namespace uvasim::scenario {
@@ -12,8 +13,9 @@ namespace uvasim::scenario {
 /// parents, ends or settings yet.
 struct PlatformDraft {
   Platform platform;
-  Assignments assignments;             // in the order in which they apply, `parent` among them
-  std::vector<const Yaml*> link_ends;  // each link's `between`
+  Assignments assignments;  // in the order in which they apply, `parent` among them
+  std::vector<LinkEnds> link_ends;
+  std::vector<const Yaml*> removed_nodes;  // their names, where a null took them out
   SourceLocation where;
 };
 

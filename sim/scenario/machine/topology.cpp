@@ -83,19 +83,19 @@ NodeIndex read_parent(const Yaml& name, const Node& child, const Platform& platf
   parents[node]->fail("the parents go round in a circle that never reaches the root: " + circle);
 }
 
-std::vector<NodeIndex> read_ends(const Yaml& list, const Platform& platform) {
-  if (!list.is_list() || list.items().size() < 2) {
-    list.fail("a link is between two or more nodes, such as [gpu0, gpu1]");
+std::vector<NodeIndex> read_ends(const LinkEnds& written, const Platform& platform) {
+  if (written.names.size() < 2) {
+    written.list->fail("a link is between two or more nodes, such as [gpu0, gpu1]");
   }
   std::vector<NodeIndex> ends;
-  for (const Yaml* name : list.items()) {
+  for (const Yaml* name : written.names) {
     const NodeIndex end = read_node(*name, platform);
     const NodeType type = platform.nodes[end].type;
     if (type != NodeType::cpu && !takes_work(type)) {
       name->fail(fmt::format("a link joins GPUs, FPGAs or the CPU, but '{}' has type {}",
                              name->text(), name_of(type)));
     }
-    if (type == NodeType::cpu && list.items().size() > 2) {
+    if (type == NodeType::cpu && written.names.size() > 2) {
       name->fail("a link with the CPU has exactly one device; give each device a link of its own");
     }
     if (std::find(ends.begin(), ends.end(), end) != ends.end()) {
@@ -130,17 +130,17 @@ void connect_nodes(Platform& platform, const std::vector<const Yaml*>& parents,
   }
 }
 
-void connect_links(Platform& platform, const std::vector<const Yaml*>& ends) {
+void connect_links(Platform& platform, const std::vector<LinkEnds>& ends) {
   DirectTopology topology(platform.nodes.size());
   for (std::size_t index = 0; index < platform.links.size(); ++index) {
     DirectLink& link = platform.links[index];
-    link.between = read_ends(*ends[index], platform);
+    link.between = read_ends(ends[index], platform);
     for (const NodeIndex one : link.between) {
       for (const NodeIndex other : link.between) {
         if (one >= other) continue;
         const auto [edge, is_new] = boost::add_edge(one, other, &link, topology);
         if (is_new) continue;
-        ends[index]->fail(fmt::format(
+        ends[index].list->fail(fmt::format(
             "'{}' and '{}' share the link '{}' already, and can have only one",
             platform.nodes[one].name, platform.nodes[other].name, topology[edge]->name));
       }

@@ -22,6 +22,32 @@ TEST_CASE("Settings apply in the order platform, design, set, --set") {
                 "gpu0.link.gen") == "6");
 }
 
+TEST_CASE("A null removes an inherited node or link") {
+  const Bench bench;
+  bench.write("linked.yaml", R"(extends: small.yaml
+nodes: {gpu2: {type: gpu, parent: root}}
+links: {all: {between: [gpu0, gpu1, gpu2]}, host: {between: [cpu, gpu2]}})");
+  const auto with = [](const std::string& keys) {
+    return "platform: {extends: linked.yaml, " + keys + "}";
+  };
+  CHECK(bench.load(with("links: {all: null}")).platform.links.at(0).name == "host");
+
+  const Platform smaller = bench.load(with("nodes: {gpu2: null}")).platform;
+  CHECK(smaller.nodes_of(NodeType::gpu).size() == 2);
+  REQUIRE(smaller.links.size() == 1);
+  CHECK(smaller.links[0].between == smaller.nodes_of(NodeType::gpu));
+
+  const auto error = [&](const std::string& keys) { return bench.error(with(keys)); };
+  CHECK_THAT(error("links: {al: null}"), StartsWith("1:42:") && Contains("did you mean 'all'"));
+  CHECK_THAT(error("nodes: {switch0: ~}"), StartsWith("1:42:") && Contains("is the parent of"));
+  CHECK_THAT(error("nodes: {gpu2: null}, links: {host: {between: [cpu, gpu2]}}"),
+             Contains("has no node 'gpu2'"));
+  for (const std::string section : {"links", "nodes", "driver", "sim"}) {
+    CHECK_THAT(error(section + ": null"), Contains("would change nothing"));
+    CHECK(error(section + ": ") == "no error");
+  }
+}
+
 TEST_CASE("Every kind of setting is read, and checked") {
   const Bench bench;
   const auto value = [&](const std::string& path, const std::string& text) {
