@@ -61,6 +61,30 @@ partition: unused without --slurm
   CHECK(user.column("gpu0.link.gen") == Words{"4", "5", "6", "4"});
 }
 
+TEST_CASE("An axis that leaves another, or an option, nothing to set is refused") {
+  const Sweeper user;
+  const auto refusal = [&](const char* option, const char* first, const char* axis) {
+    return user.refusal_to_sweep({"copy.yaml", option, first, "--vary", axis});
+  };
+  CHECK_THAT(refusal("--vary", "gpu0.link.gen=1,5", "gpu*.link.gen=2,3"), Contains("vary nothing"));
+  CHECK_THAT(refusal("--vary", "g*.link.gen=1,5", "*.link.gen=2,3"), Contains("vary nothing"));
+  CHECK_THAT(refusal("--set", "gpu0.link.gen=1", "gpu*.link.gen=2,3"), Contains("no effect"));
+  CHECK_THAT(refusal("--set", "params.times=1", "params.times=2,3"), Contains("no effect"));
+  CHECK_THAT(refusal("--design", "svm", "design=uva,managed"), Contains("no effect"));
+
+  // The first axis still has the other GPUs.
+  CHECK(user.to_run({"copy.yaml", "--platform", "eight-gpu-nvlink", "--vary", "gpu*.link.gen=1,2",
+                     "--vary", "gpu0.link.gen=3,4"}) == 4);
+
+  user.write("plan.yaml", R"(workload: copy.yaml
+set: {params: {times: 2}}
+vary: {gpu0: {link: {gen: [1, 2]}}})");
+  CHECK_THAT(user.refusal_to_sweep({"plan.yaml", "--vary", "*.link.gen=3"}), Contains("nothing"));
+  CHECK_THAT(user.refusal_to_sweep({"plan.yaml", "--set", "gpu0.link.gen=3"}),
+             Contains("no effect"));
+  CHECK(user.to_run({"plan.yaml", "--vary", "params.times=1,3"}) == 4);
+}
+
 TEST_CASE("Workloads may differ in their steps and statistics") {
   const Sweeper user;
   user.write("wait.yaml", "platform: fpga-pcie3\nsteps: [{delay: {name: idle, time: 2 us}}]\n");

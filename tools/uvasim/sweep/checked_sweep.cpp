@@ -1,7 +1,6 @@
 #include "tools/uvasim/sweep/checked_sweep.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <charconv>
@@ -12,6 +11,7 @@
 #include "sim/sweep/store/fingerprint.hpp"
 #include "sim/sweep/table_builder.hpp"
 #include "tools/uvasim/progress_line.hpp"
+#include "tools/uvasim/sweep/overridden_axes.hpp"
 #include "tools/uvasim/sweep/point_draft.hpp"
 
 namespace uvasim::cli {
@@ -20,15 +20,9 @@ namespace {
 /// The first setting that `path` stands for and that no later axis overrides.
 const ResolvedSetting* resolve(const scenario::Scenario& scenario, const std::string& path,
                                std::span<const sweep::Setting> later = {}) {
-  const auto fits = [](const std::string& pattern, const std::string& name) {
-    if (pattern.find('*') == std::string::npos) return pattern == name;
-    return std::count(pattern.begin(), pattern.end(), '.') ==
-               std::count(name.begin(), name.end(), '.') &&
-           fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-  };
   for (const ResolvedSetting& setting : scenario.config) {
-    const auto overrides = [&](const auto& it) { return fits(it.path.text, setting.path); };
-    if (fits(path, setting.path) && std::none_of(later.begin(), later.end(), overrides)) {
+    const auto overrides = [&](const auto& it) { return stands_for(it.path.text, setting.path); };
+    if (stands_for(path, setting.path) && std::none_of(later.begin(), later.end(), overrides)) {
       return &setting;
     }
   }
@@ -123,6 +117,7 @@ CheckedSweep::CheckedSweep(const SweepRequest& request, Workloads& workloads) : 
     const PointDraft draft(request, choices);
     Point point{.recipe = draft.recipe()};
     Workloads::Recorded loaded = load_and_check(draft, point.recipe, workloads, recorder, traces);
+    refuse_overridden(request, draft, loaded.scenario);
     for (const auto& [path, input] : other_inputs) loaded.inputs[path] = input;
     for (const auto& entry : loaded.inputs) input_paths.insert(entry.first);
 

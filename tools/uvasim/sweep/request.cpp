@@ -127,6 +127,7 @@ sweep::SlurmOptions slurm_options_in(const Arguments& arguments) {
 /// Gives the arguments with the file's options before them, so that a flag wins.
 Arguments take_plan_file(SweepRequest& request, sweep::PlanFile file, const Arguments& given) {
   request.name = std::move(file.name);
+  request.plan_file = file.plan.axes.front().path.where.file;
   request.plan = std::move(file.plan);
   request.workload = std::move(file.workload);
   request.program = std::move(file.program);

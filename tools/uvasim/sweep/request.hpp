@@ -16,6 +16,9 @@ struct SweepRequest {
   /// Throws an InputError at any mistake that shows without loading a workload.
   explicit SweepRequest(const Arguments& given);
 
+  bool is_in_plan(const sweep::Text& text) const { return text.where.file == plan_file; }
+
+  std::shared_ptr<const SourceFile> plan_file;
   std::string name;  // a plan file's
   sweep::Plan plan;
 
