@@ -1,3 +1,4 @@
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
@@ -68,6 +69,16 @@ const Case managed_files("managed-files", [] {
   EXPECT(write(ends[1], from, bytes), bytes);
   EXPECT(read(ends[0], to, bytes), bytes);
   EXPECT(wrong_in(to, 1), 0);
+
+  OK(launch(increase, from));
+  OK(launch(increase, to));
+  OK(cudaDeviceSynchronize());
+  OK(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends.data()));
+  iovec part{to, bytes};
+  msghdr message{.msg_iov = &part, .msg_iovlen = 1};
+  EXPECT(sendto(ends[1], from, bytes, 0, nullptr, 0), bytes);
+  EXPECT(recvmsg(ends[0], &message, 0), bytes);
+  EXPECT(wrong_in(to, 2), 0);
 });
 
 // Two ranges on the stack that share a page.
