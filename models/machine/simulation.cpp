@@ -12,6 +12,7 @@
 #include "models/frontends/cuda/program_runner.hpp"
 #include "models/frontends/scenario/scenario_runner.hpp"
 #include "models/machine/machine.hpp"
+#include "models/machine/unfelt_settings.hpp"
 #include "sim/base/host_memory.hpp"
 #include "sim/base/input_watcher.hpp"
 #include "sim/cuda/stand_in.hpp"
@@ -123,6 +124,7 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   driver.log.report(result);
   report::add_miss_curves(result);
   driver.observers.notify(&driver::Observer::on_finish, result);
+  note_unfelt_settings(scenario, environment.statistics, driver.pager.has_adopted(), result);
   if (options.functional) drop_times(result);
   return result;
 } catch (const sc_core::sc_report& report) {

@@ -49,9 +49,23 @@ std::vector<const Counter*> Statistics::counters_of(std::string_view name) const
   return counters;
 }
 
+bool Statistics::Entry::has_counted() const {
+  return counted_earlier ||
+         std::visit([]<class Total>(const Total* total) { return *total != Total{}; }, source);
+}
+
+std::vector<std::string> Statistics::ever_counted() const {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries_) {
+    if (entry.has_counted()) names.push_back(entry.name);
+  }
+  return names;
+}
+
 void Statistics::reset() {
   if (before_reset_) before_reset_();
-  for (const Entry& entry : entries_) {
+  for (Entry& entry : entries_) {
+    entry.counted_earlier = entry.has_counted();
     std::visit([](auto* total) { *total = {}; }, entry.source);
   }
   if (after_reset_) after_reset_();

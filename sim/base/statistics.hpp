@@ -30,6 +30,8 @@ class Statistics {
   std::vector<Statistic> snapshot() const;
   /// The counters that add up to the statistic `name`, for whoever reads them often.
   std::vector<const Counter*> counters_of(std::string_view name) const;
+  /// The names of those that are not zero, or were not at some reset.
+  std::vector<std::string> ever_counted() const;
   void reset();
   /// reset() calls these around its work.
   void watch_resets(std::function<void()> before, std::function<void()> after) {
@@ -42,6 +44,9 @@ class Statistics {
     std::string name;
     std::variant<Counter*, Time*> source;
     std::string_view meaning;  // a literal
+    bool counted_earlier = false;
+
+    bool has_counted() const;
   };
   std::vector<Entry> entries_;
   std::function<void()> before_reset_;

@@ -66,6 +66,9 @@ ComparedDesign design_with_result(std::string name, std::string json) {
   ComparedDesign design{
       .name = std::move(name), .time = time_in(result.at("time_ns")), .json = std::move(json)};
   read_outcome(design, result);
+  for (const nlohmann::json& setting : result.at("unfelt")) {
+    design.unfelt.push_back({setting.at("path"), setting.at("reason")});
+  }
   read_statistics(design, result.at("stats"));
   for (const nlohmann::json& share : result.at("breakdown")) {
     design.breakdown[share.at("activity")] = time_in(share.at("time_ns"));
@@ -97,6 +100,14 @@ std::string format_ratio(Time time, Time best) {
   if (best == Time{}) return "";
   const double ratio = to_nanoseconds(time) / to_nanoseconds(best);
   return fmt::format("{:.{}f}x", ratio, ratio < 10 ? 2 : ratio < 100 ? 1 : 0);
+}
+
+std::string unfelt_note(const Comparison& comparison) {
+  UnfeltByAll unfelt;
+  for (const ComparedDesign& design : comparison.designs) {
+    if (!design.json.empty() && design.status != name_of(Status::fault)) unfelt.add(design.unfelt);
+  }
+  return describe_unfelt("No design feels", unfelt.settings());
 }
 
 std::string describe_assumptions(const ComparedDesign& design) {

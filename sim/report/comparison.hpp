@@ -36,6 +36,7 @@ struct ComparedDesign {
   Amounts<std::uint64_t> link_bytes;    // both ways together
   Amounts<std::uint64_t> driver_bytes;  // "staged", "bounced", "migrated" and "evicted"
 
+  std::vector<UnfeltSetting> unfelt;
   std::string json;  // the whole result, if there is one
 
   /// Whether its figures count.
@@ -66,6 +67,9 @@ std::string describe_assumptions(const ComparedDesign& design);
 
 /// Says which design wins, and where its rivals lose their time. One paragraph, not yet wrapped.
 std::string explain_winner(const Comparison& comparison);
+
+/// Names the settings that no design feels, of those that ran to their end. May be empty.
+std::string unfelt_note(const Comparison& comparison);
 
 /// The comparison for people, in 80 columns.
 std::string format_comparison(const Comparison& comparison);

@@ -139,9 +139,11 @@ std::string bytes_section(const Comparison& comparison) {
 
 std::string format_comparison(const Comparison& comparison) {
   const std::string machine = " on " + elide(comparison.platform, 24);
-  return fmt::format("{}{}\n\n{}{}\n{}", elide(comparison.name, screen_width - width_of(machine)),
+  const std::string note = unfelt_note(comparison);
+  return fmt::format("{}{}\n\n{}{}\n{}{}", elide(comparison.name, screen_width - width_of(machine)),
                      machine, cost_section(comparison), bytes_section(comparison),
-                     paragraph(explain_winner(comparison), max_explanation_rows));
+                     paragraph(explain_winner(comparison), max_explanation_rows),
+                     note.empty() ? "" : paragraph("Note: " + note, 3));
 }
 
 }  // namespace uvasim::report

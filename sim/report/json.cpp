@@ -190,6 +190,9 @@ void write_json(std::ostream& out, const Result& result) {
   if (result.program_status) document.member("program_status", *result.program_status);
   document.member("assumed", result.assumed);
   document.member("notes", result.notes);
+  document.array("unfelt", result.unfelt, [](const UnfeltSetting& setting) {
+    return Json{{"path", setting.path}, {"reason", setting.reason}};
+  });
   const bool threaded = std::any_of(result.steps.begin(), result.steps.end(),
                                     [](const StepResult& step) { return step.thread != 0; });
   document.array("steps", result.steps,
@@ -208,6 +211,8 @@ void write_json(std::ostream& out, const Result& result) {
 void write_comparison_json(std::ostream& out, const Comparison& comparison) {
   JsonDocument document(out);
   document.documents("designs", comparison.designs, design_entry);
+  const std::string note = unfelt_note(comparison);
+  document.member("notes", note.empty() ? Json::array() : Json::array({note}));
   document.finish();
 }
 

@@ -12,6 +12,7 @@
 #include "sim/base/settings.hpp"
 #include "sim/base/statistics.hpp"
 #include "sim/base/units.hpp"
+#include "sim/report/unfelt.hpp"
 #include "sim/report/view.hpp"
 
 namespace uvasim {
@@ -91,6 +92,7 @@ struct Result {
   std::optional<int> program_status;  // the exit status of a CUDA program
   std::vector<std::string> assumed;   // features that the design needs and the hardware lacked
   std::vector<std::string> notes;     // such as what the design assumes of the hardware
+  std::vector<UnfeltSetting> unfelt;  // the last note names these
 
   std::vector<BufferResult> buffers;
   std::vector<TimeShare> breakdown;  // largest first

@@ -146,7 +146,8 @@ std::string hit_rates_section(const Result& result) {
 std::string closing_section(const Result& result) {
   std::string text = result.functional ? "" : paragraph(result.bottleneck, max_bottleneck_rows);
   if (!result.notes.empty()) {
-    text += paragraph(fmt::format("Note: {}", fmt::join(result.notes, " ")), max_note_rows);
+    text += paragraph(fmt::format("Note: {}", fmt::join(result.notes, " ")),
+                      max_note_rows + (result.unfelt.empty() ? 0 : result.notes.size() + 1));
   }
   return text;
 }

@@ -62,6 +62,12 @@ struct DirectLink {
   SourceLocation where;
 };
 
+/// A setting that comes from the user's files or options, and not from a preset.
+struct UserSetting {
+  std::string path;                  // as it was written
+  std::vector<std::string> targets;  // the full paths on which it has the last word
+};
+
 /// A checked topology: one CPU, one root complex, one IOMMU on it, and a tree of switches,
 /// devices and memory nodes below it.
 struct Platform {
@@ -70,6 +76,7 @@ struct Platform {
   std::vector<std::string> features;  // what the real hardware had
   std::vector<Node> nodes;            // in the order written
   std::vector<DirectLink> links;
+  std::vector<UserSetting> by_user;  // the last one first
   GivenSettings driver;
   GivenSettings sim;
 

@@ -157,6 +157,9 @@ class ScenarioLoader {
     for (const Yaml::Entry& param : declared) {
       const std::string& name = read_name(*param.key, "param");
       const Yaml& value = *values.at(std::string(params_prefix) + name);
+      if (&value != param.value && !value.where().file->name.starts_with(builtin_prefix)) {
+        given_params_.push_back(name);
+      }
       const Quantity quantity = evaluate(value, scope_.params);
       resolved.push_back(as_setting(name, value, quantity, scope_.params));
       scope_.params.define(name, quantity);
@@ -177,6 +180,10 @@ class ScenarioLoader {
     scenario_.modules = context->scope.modules.all();
     scenario_.traces = context->scope.traces.steps();
     scenario_.buffers = context->scope.buffers.all();
+    for (const std::string& name : given_params_) {
+      if (context->scope.params.is_used(name)) continue;
+      scenario_.unused_params.push_back(std::string(params_prefix) + name);
+    }
   }
 
   const LoadOptions* options_;
@@ -184,6 +191,7 @@ class ScenarioLoader {
   std::unique_ptr<Documents> documents_ = std::make_unique<Documents>();
   const Yaml* root_;
   Scope scope_;
+  std::vector<std::string> given_params_;  // in place of their declared values
   Scenario scenario_;
 };
 

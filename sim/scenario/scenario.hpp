@@ -91,6 +91,8 @@ struct Scenario {
   std::vector<std::string> design_needs;  // features of the hardware
   Platform platform;                      // with the design and all overrides applied
   std::vector<ResolvedSetting> config;    // every setting, parent and param
+  std::vector<std::string>
+      unused_params;  // the paths of those that were set, and that nothing uses
   std::vector<std::shared_ptr<const ptx::Module>> modules;
   std::vector<Buffer> buffers;
   std::vector<std::string> processes;  // at least one, and at most 64

@@ -31,6 +31,7 @@ struct Table {
   std::vector<Axis> axes;
   std::vector<std::string> measures;  // "time_ns", each "steps.NAME.duration_ns", the statistics
   std::vector<Row> rows;              // the last axis varies fastest; any point may be absent
+  std::string note;                   // on the settings that no point feels; may be empty
 };
 
 }  // namespace uvasim::sweep

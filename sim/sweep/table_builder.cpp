@@ -49,6 +49,7 @@ void TableBuilder::add(std::vector<Table::Value> values, const StoredResult& res
                        std::string file) {
   table_.rows.push_back({std::move(values), result.status, result.cause,
                          std::vector<double>(groups_.size(), NAN), std::move(file)});
+  if (result.time_ns && result.status != "fault") unfelt_.add(result.unfelt);
   if (result.time_ns) put(Group::time, "time_ns", *result.time_ns);
   for (const StoredResult::Steps& steps : result.steps) {
     if (!steps.is_named) continue;
@@ -88,6 +89,7 @@ Table TableBuilder::finish() && {
     row.measured.resize(order.size(), NAN);
     put_in_order(row.measured);
   }
+  table_.note = report::describe_unfelt("No point feels", unfelt_.settings());
   return std::move(table_);
 }
 

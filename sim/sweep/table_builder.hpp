@@ -30,6 +30,7 @@ class TableBuilder {
   void put(Group group, const std::string& measure, double value);
 
   Table table_;
+  report::UnfeltByAll unfelt_;
   std::vector<Group> groups_;  // by measure
   std::map<std::string, std::size_t> places_;
 };

@@ -112,7 +112,7 @@ void write_table_json(std::ostream& out, const Table& table) {
     }
     out << '}';
   }
-  out << "\n  ]\n}\n";
+  out << "\n  ],\n  \"notes\": [" << (table.note.empty() ? "" : dump(table.note)) << "]\n}\n";
 }
 
 }  // namespace uvasim::sweep

@@ -50,6 +50,7 @@ std::string format_causes(const Table& table) {
     }
     text += report::paragraph(fmt::format("At {}: {}", fmt::join(place, ", "), row.cause), 3);
   }
+  if (!table.note.empty()) text += report::paragraph("Note: " + table.note, 3);
   return text.empty() ? text : text + "\n";
 }
 

@@ -85,6 +85,22 @@ vary: {gpu0: {link: {gen: [1, 2]}}})");
   CHECK(user.to_run({"plan.yaml", "--vary", "params.times=1,3"}) == 4);
 }
 
+TEST_CASE("A sweep and a comparison name only the settings that none of their runs feels") {
+  const Sweeper user;
+  const std::string options =
+      " --set params.n=1K --set driver.prefetcher=none --set gpu0.cache.ways=2";
+  for (const std::string command : {"sweep vector-add --out out --vary design=uva,managed",
+                                    "compare vector-add --designs uva,managed"}) {
+    const std::string text = user.script("uvasim " + command + options);
+    CHECK_THAT(text, Contains("feels gpu0.cache.ways") && !Contains("driver.prefetcher"));
+    const json notes =
+        json::parse(user.script("uvasim " + command + options + " --json -"))["notes"];
+    CHECK_THAT(notes.at(0), Contains("gpu0.cache.ways"));
+  }
+  CHECK_THAT(user.script("uvasim run vector-add" + options),
+             Contains("cannot feel gpu0.cache.ways") && Contains("driver.prefetcher"));
+}
+
 TEST_CASE("Workloads may differ in their steps and statistics") {
   const Sweeper user;
   user.write("wait.yaml", "platform: fpga-pcie3\nsteps: [{delay: {name: idle, time: 2 us}}]\n");

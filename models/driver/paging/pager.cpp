@@ -28,6 +28,7 @@ Pager::Pager(const Context& driver, const PagingSettings& settings, const Hardwa
 }
 
 void Pager::adopt(const AllocationPtr& allocation, ProcessTables& tables) {
+  has_adopted_ = true;
   ranges_.add(std::make_shared<ManagedRange>(events_, allocation, tables));
 }
 

@@ -32,6 +32,7 @@ class Pager {
     migrator_.host_watcher = std::move(watcher);
   }
 
+  bool has_adopted() const { return has_adopted_; }
   /// For observers. Null unless the allocation is managed and not yet released.
   const ManagedRange* range_of(const Allocation& allocation) const {
     return ranges_.find(allocation).get();
@@ -53,6 +54,7 @@ class Pager {
   SystemMemory& system_;
   ActivityLog& log_;
   PageSupplier supplier_;
+  bool has_adopted_ = false;
   ManagedRanges ranges_;
   Migrator migrator_;
   FaultResolver resolver_;

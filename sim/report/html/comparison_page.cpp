@@ -96,6 +96,7 @@ void uvasim::report::write_html(std::ostream& out, const Comparison& comparison)
   document.start_section("");
   document.add(view::Paragraph{explain_winner(comparison)});
   document.add_unless_empty(html::designs_table(comparison));
+  if (const auto note = unfelt_note(comparison); !note.empty()) document.add(view::Paragraph{note});
 
   document.start_section("Where the time went");
   if (!comparison.functional && !ranking(comparison).empty()) {

@@ -102,6 +102,7 @@ void uvasim::report::write_html(std::ostream& out, const sweep::Table& table) {
       fmt::format("A sweep of {}{}", count_of(table.rows.size(), "point"),
                   failed > 0 ? fmt::format(", of which {} did not end ok", failed) : ""));
   document.start_section("");
+  if (!table.note.empty()) document.add(view::Paragraph{table.note});
   document.add_hints(hints_for(table));
 
   document.start_section("Plots");

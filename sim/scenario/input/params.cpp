@@ -14,7 +14,9 @@ const Quantity* Params::find(std::string_view name) const {
     return &index->value;
   }
   const auto param = params_.find(name);
-  return param != params_.end() ? &param->second : nullptr;
+  if (param == params_.end()) return nullptr;
+  param->second.used = true;
+  return &param->second.value;
 }
 
 std::vector<std::string> Params::names() const {

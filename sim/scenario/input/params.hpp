@@ -14,7 +14,7 @@ namespace uvasim::scenario {
 /// the indices are counted, which tells what has to be worked out again in each repetition.
 class Params {
  public:
-  void define(const std::string& name, const Quantity& value) { params_[name] = value; }
+  void define(const std::string& name, const Quantity& value) { params_[name] = {value}; }
 
   /// Enters a repeat. Its index starts at zero, and hides any other use of the name.
   void push_index(std::string name) { indices_.push_back({std::move(name)}); }
@@ -24,6 +24,8 @@ class Params {
   /// Null if there is no such name.
   const Quantity* find(std::string_view name) const;
   std::vector<std::string> names() const;
+  /// Whether a param has been looked for.
+  bool is_used(const std::string& name) const { return params_.at(name).used; }
 
   bool is_in_repeat() const { return !indices_.empty(); }
   /// Whether one of the words in `text` is an index.
@@ -32,13 +34,17 @@ class Params {
   std::uint64_t index_uses() const { return index_uses_; }
 
  private:
+  struct Param {
+    Quantity value;
+    mutable bool used = false;
+  };
   struct Index {
     std::string name;
     Quantity value;
     mutable bool used = false;
   };
 
-  std::map<std::string, Quantity, std::less<>> params_;
+  std::map<std::string, Param, std::less<>> params_;
   std::vector<Index> indices_;
   mutable std::uint64_t index_uses_ = 0;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/base/files.hpp"
 #include "sim/scenario/machine/topology.hpp"
 
 namespace uvasim::scenario {
@@ -162,6 +163,28 @@ class Configurer {
   std::uint32_t order_ = 0;
 };
 
+/// `applied` has the assignments by their order, which counts from 1.
+std::vector<UserSetting> users_settings(const Platform& platform, const Assignments& applied) {
+  std::map<std::uint32_t, UserSetting, std::greater<>> by_order;
+  const auto add = [&](const GivenSettings& given) {
+    for (const auto& [key, setting] : given.values) {
+      if (setting.where.file->name.starts_with(builtin_prefix)) continue;
+      UserSetting& entry = by_order[setting.order];
+      entry.path = applied.at(setting.order - 1).path;
+      entry.targets.push_back(given.owner + "." + key);
+    }
+  };
+  for (const Node& node : platform.nodes) add(node.settings);
+  for (const DirectLink& link : platform.links) add(link.settings);
+  add(platform.driver);
+  add(platform.sim);
+
+  std::vector<UserSetting> settings;
+  settings.reserve(by_order.size());
+  for (auto& entry : by_order) settings.push_back(std::move(entry.second));
+  return settings;
+}
+
 void refuse_orphans(const PlatformDraft& draft, const std::vector<const Yaml*>& parents) {
   for (const Yaml* removed : draft.removed_nodes) {
     for (NodeIndex index = 0; index < parents.size(); ++index) {
@@ -177,8 +200,9 @@ void refuse_orphans(const PlatformDraft& draft, const std::vector<const Yaml*>& 
 Platform configure(PlatformDraft draft, const Assignments& overrides, const Params& params,
                    const SettingsCatalogue& catalogue) {
   Configurer configurer(draft.platform, params, catalogue);
+  draft.assignments.insert(draft.assignments.end(), overrides.begin(), overrides.end());
   for (const Assignment& assignment : draft.assignments) configurer.apply(assignment);
-  for (const Assignment& assignment : overrides) configurer.apply(assignment);
+  draft.platform.by_user = users_settings(draft.platform, draft.assignments);
   refuse_orphans(draft, configurer.parents());
   connect_nodes(draft.platform, configurer.parents(), draft.where);
   connect_links(draft.platform, draft.link_ends);

@@ -61,6 +61,9 @@ class ResultReader {
       share.at("time_ns").get_to(result_.breakdown[text_at(share, "activity")]);
     }
     members(root, "stats").get_to(result_.stats);
+    for (const json& setting : members(root, "unfelt")) {
+      result_.unfelt.push_back({text_at(setting, "path"), text_at(setting, "reason")});
+    }
     for (const auto& entry : members(root, "config").items()) {
       result_.settings[entry.key()] = setting_in(entry.value());
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/base/diagnostics.hpp"
+#include "sim/report/unfelt.hpp"
 
 namespace uvasim::sweep {
 
@@ -34,6 +35,7 @@ struct StoredResult {
   std::vector<Steps> steps;                 // in the order of first issue
   std::map<std::string, double> breakdown;  // in nanoseconds
   std::map<std::string, double> stats;
+  std::vector<UnfeltSetting> unfelt;
   std::map<std::string, Setting> settings;  // with "name", "platform", "design" and "functional"
 };
 
