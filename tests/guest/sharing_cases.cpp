@@ -98,6 +98,23 @@ void share_each_kind(bool registers) {
 const Case registered_sharing("registered-sharing", [] { share_each_kind(true); });
 const Case borrowed_sharing("borrowed-sharing", [] { share_each_kind(false); });
 
+const Case forked("forked", [] {
+  int* x = map(PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
+  count_up(x);
+  OK(cudaHostRegister(x, bytes, 0));
+  const pid_t child = fork();
+  if (child == 0) {
+    const bool has_copy = wrong_in(x, 0) == 0;
+    std::fill_n(x, n, -1);
+    _exit(has_copy ? 0 : 1);
+  }
+  OK(launch(increase, x));
+  OK(cudaDeviceSynchronize());
+  int status = -1;
+  EXPECT(waitpid(child, &status, 0), child);
+  EXPECT(status + wrong_in(x, 1), 0);
+});
+
 const Case unreachable_sharing("unreachable-sharing", [] {
   cudaHostRegister(map_shared(open("/dev/zero", O_RDWR)), bytes, 0);
 });
@@ -160,6 +177,11 @@ void contend_for(int* x) {
   EXPECT(*wide, by_host + by_kernel);
   EXPECT(*neighbour, by_host % 256);
 }
+
+const Case borrowed_contention("borrowed-contention", [] {
+  std::vector<int> own(n);
+  contend_for(own.data());
+});
 
 const Case contention("contention", [] {
   int* x = nullptr;

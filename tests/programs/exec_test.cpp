@@ -122,6 +122,8 @@ TEST_CASE("A shared mapping that a GPU uses stays one with its file and its othe
   passed("borrowed-sharing", {"--platform", "coherent-superchip"});
 }
 
+TEST_CASE("A forked child has its own copy of registered private memory") { passed("forked"); }
+
 TEST_CASE("Memory that a program may only read stays so") {
   passed("registered-read-only");
   passed("registered-read-only", {"--design", "zero-copy"});
@@ -136,6 +138,7 @@ TEST_CASE("A shared mapping that uvasim cannot follow is bad input") {
 
 TEST_CASE("A kernel loses no update of a host thread that runs meanwhile") {
   passed("contention");
+  passed("borrowed-contention", {"--design", "svm"});
   passed("contention", {"--platform", "coherent-superchip"});
 }
 

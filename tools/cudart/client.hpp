@@ -48,6 +48,14 @@ void obey_orders(int socket, int shared_file);
 /// Waits while pages are lent or taken back, and says whether any were since this thread last
 /// asked.
 bool were_pages_moved();
+bool has_lent_pages();
+/// Gives this process a copy of its own of lent pages.
+bool take_back(const link::Order& order);
+
+// forks.cpp
+
+/// From now on, a forked child shares no lent page with its parent.
+void separate_forks();
 
 // shared_mappings.cpp
 

@@ -91,6 +91,7 @@ void connect_process() {
   pthread_atfork(nullptr, nullptr, [] {
     refuse_calls(Error::initialization_error, "a forked process cannot use the simulated GPUs");
   });
+  separate_forks();
   catch_faults();
   start_thread(run_host_functions);
 }

@@ -45,16 +45,6 @@ bool lend(const link::Order& order, int file) {
   return transfer(SYS_pwrite64, order, file) && map_file(order, file, MAP_FIXED);
 }
 
-bool take_back(const link::Order& order) {
-  void* copy = mmap(nullptr, order.bytes, read_and_write, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (copy == MAP_FAILED) return false;
-  std::memcpy(copy, start_of(order), order.bytes);
-  return (order.protection == read_and_write ||
-          mprotect(copy, order.bytes, order.protection) == 0) &&
-         mremap(copy, order.bytes, order.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start_of(order)) !=
-             MAP_FAILED;
-}
-
 // A thread that writes to the pages meanwhile faults and waits, so nothing is lost.
 bool move_pages(const link::Order& order, int file) {
   if (msync(start_of(order), order.bytes, MS_ASYNC) != 0) return false;  // not all are mapped
@@ -82,6 +72,18 @@ bool obey(const link::Order& order, int file) {
 }
 
 }  // namespace
+
+bool take_back(const link::Order& order) {
+  void* copy = mmap(nullptr, order.bytes, read_and_write, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (copy == MAP_FAILED) return false;
+  std::memcpy(copy, start_of(order), order.bytes);
+  return (order.protection == read_and_write ||
+          mprotect(copy, order.bytes, order.protection) == 0) &&
+         mremap(copy, order.bytes, order.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start_of(order)) !=
+             MAP_FAILED;
+}
+
+bool has_lent_pages() { return moves.count > 0; }
 
 void obey_orders(int socket, int shared_file) {
   std::array<link::Order, 256> orders;
