@@ -101,9 +101,6 @@ std::size_t bytes_of(AtomicType type) {
 
 /// Gives what was there. libatomic's 16-byte one may take a lock, which other processes do not.
 template <class Word>
-#if defined(__x86_64__)
-[[gnu::target("cx16")]]
-#endif
 Word swap_if_same(std::byte* memory, Word before, Word after) {
   return __sync_val_compare_and_swap(reinterpret_cast<Word*>(memory), before, after);
 }
