@@ -56,6 +56,12 @@ class Core {
   /// Ends when the last access is complete. One stream at a time.
   Task<> execute(Process& process, AccessStream& stream);
 
+  /// For an access that is not simulated. The core may execute meanwhile.
+  Task<> take_page_fault(Process& process, VirtualAddress address, bool is_write) {
+    ++page_faults_;
+    return process.handle_page_fault(address, is_write);
+  }
+
   Mmu& mmu() { return mmu_; }
   PrivateCaches& caches() { return caches_; }
 

@@ -128,11 +128,12 @@ Task<> DmaEngine::transfer(const TrafficJob& job, TrafficJob::Transfer what,
                            std::span<std::byte> data) {
   std::vector<std::byte> beyond;  // for what does not fit, so that the first bytes are kept
   for (std::uint64_t done = 0; done < what.size;) {
-    const Extent extent = job.locate(what.address + done);
+    const TrafficJob::Target target = job.locate(what.address + done);
+    const Extent& extent = target.extent;
     if (done >= data.size() && beyond.empty()) beyond.assign(data.size(), std::byte{job.value});
     const std::span<std::byte> room = done < data.size() ? data.subspan(done) : beyond;
     const std::span piece = room.first(std::min({what.size - done, extent.bytes, room.size()}));
-    co_await move(nullptr, what.is_write, extent.address.value, piece);
+    co_await move(target.table, what.is_write, extent.address.value, piece);
     done += piece.size();
     moved_bytes_ += piece.size();
   }

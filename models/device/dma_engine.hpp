@@ -37,8 +37,13 @@ struct TrafficJob {
     bool is_write = false;
   };
 
+  struct Target {
+    Extent extent;
+    const PageTable* table = nullptr;  // if the address is still to be translated
+  };
+
   /// Where the bytes from an address on lie, as far as they are adjacent. May throw a MachineFault.
-  std::function<Extent(VirtualAddress)> locate;
+  std::function<Target(VirtualAddress)> locate;
   VirtualAddress start;
   AddressPattern offsets;
   bool chases = false;  // each transfer starts with the address of the next, instead

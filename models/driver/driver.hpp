@@ -13,6 +13,7 @@
 
 namespace uvasim::driver {
 
+struct Buffer;
 struct Driver;
 
 /// What the driver keeps for one process. Its threads call through a HostThread each.
@@ -25,7 +26,9 @@ struct Process {
   BusTraffic traffic;
   Flags flags;
   Launcher launcher;
-  Streams streams;  // last, since its tasks refer to the rest
+  std::vector<std::shared_ptr<Buffer>> exposed;  // those whose addresses may lie in memory
+  Semaphore in_place_turn;  // the faults of needless copies are taken one at a time, as by a thread
+  Streams streams;          // last, since its tasks refer to the rest
 };
 
 /// The operating system and the devices' drivers.
@@ -63,6 +66,7 @@ inline Process::Process(Driver& driver, Pasid pasid)
       flags(driver.context.events(), driver.settings, driver.hardware, driver.system, memory,
             traffic, driver.log),
       launcher(driver.hardware, memory, driver.log),
+      in_place_turn(driver.context.events(), 1),
       streams(driver.context.events(), driver.settings, driver.observers,
               driver.hardware.devices.size()) {}
 

@@ -40,6 +40,9 @@ struct Hardware {
     }
     return std::nullopt;
   }
+  /// The side if it is a GPU, or else the first.
+  Side gpu_near(Side side) const { return side && kernels(*side) != nullptr ? side : first_gpu(); }
+
   const std::string& name_of(Side side) const {
     return side ? devices[*side]->node_name : cpu.node_name;
   }

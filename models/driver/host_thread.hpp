@@ -2,9 +2,21 @@
 
 #include <string_view>
 
-#include "models/driver/driver.hpp"
+#include "models/cpu/core.hpp"
+#include "models/driver/activity.hpp"
+#include "models/driver/host_process.hpp"
+#include "models/gpu/kernel_source.hpp"
 
 namespace uvasim::driver {
+
+struct DriverSettings;
+
+/// What an allocation costs, besides the evictions that it takes.
+enum class Charge : std::uint8_t {
+  full,
+  pooled,  // one call, since a pool has the pages ready
+  none,    // it has been there, and touched, all along
+};
 
 /// In an external device's BAR.
 struct DeviceRegister {
@@ -19,38 +31,31 @@ struct DeviceRegister {
 class HostThread {
  public:
   /// `thread` says which of the CPU's cores it runs on.
-  HostThread(Driver& driver, Process& process, std::uint32_t thread)
-      : events_(driver.context.events()),
-        settings_(driver.settings),
-        driver_(driver),
-        process_(process),
-        thread_(thread),
-        core_(driver.hardware.cpu.cores[thread]) {}
+  HostThread(HostProcess process, std::uint32_t thread);
 
-  Process& process() { return process_; }
+  const HostProcess& process() const { return own_; }
 
-  // memory_calls.cpp. Whatever takes a mapping away first waits for all devices.
-  Task<Pointer> allocate(AllocationRequest request);
-  /// Evicts managed memory for an allocation that is about to be made at no cost.
-  Task<> make_room(DeviceId device, std::uint64_t bytes);
+  // memory_calls.cpp. Whatever takes a mapping away first waits for the devices that have it.
   Task<> free(Pointer pointer);
-  /// As cudaMallocAsync and cudaFreeAsync: a pool has the pages ready, and nothing is waited for.
-  Task<Pointer> allocate_from_pool(AllocationRequest request);
-  Task<CommandPtr> free_in_stream(Pointer pointer, DeviceId device, Queueing queueing);
+  /// As cudaFreeAsync: nothing is waited for.
+  Task<CommandPtr> free_in_stream(Pointer pointer, Queueing queueing);
+  /// The variables of a module on a GPU.
+  Task<AllocationPtr> image_of(const ptx::Module& module, DeviceId gpu);
   /// Without a device, for all of them.
   Task<> set_registered(Pointer pointer, Side device, bool registered);
   Task<> set_peer_access(DeviceId device, DeviceId owner, bool enabled);
   /// Moves all of a buffer of the host to a memory node, or back. Does nothing if it is there.
   Task<> move_pages(Pointer pointer, std::optional<std::size_t> expander);
-  /// These two do nothing for memory that is not managed, and the command is then null.
+  /// These two do nothing for memory that is not managed, and the command is then null. Pages come
+  /// to the host in the stream's own device, or else the first GPU.
   Task<CommandPtr> prefetch(Pointer start, std::uint64_t bytes, Side to, Queueing queueing);
   Task<> advise(Pointer start, std::uint64_t bytes, Advice advice);
 
   // work_calls.cpp
   Task<CommandPtr> launch(LaunchRequest request, Queueing queueing);
-  /// A kernel that is not PTX. Its shape must fit the GPU.
+  /// A kernel that is not PTX.
   Task<CommandPtr> launch(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel,
-                          Queueing queueing);
+                          std::vector<NamedRange> named, Queueing queueing);
   /// As cudaMemcpyAsync: returns at once, except that the host does its part of a staged copy.
   Task<CommandPtr> copy(CopyRequest request, Queueing queueing);
   Task<CommandPtr> memset(MemsetRequest request, Queueing queueing);
@@ -60,6 +65,9 @@ class HostThread {
   /// Keeps a stream busy. With no time it records an event, or waits for `queueing.after`.
   Task<CommandPtr> delay(DeviceId device, Time time, Queueing queueing);
 
+  /// To be queued or awaited: work of which only the time is known, and a kernel's name.
+  Task<> opaque_work(Activity activity, Time time);
+  Task<> opaque_kernel(DeviceId gpu, std::function<std::string()> name, Time time);
   /// Any other work, which starts when its turn has come. The call takes the thread `call_time`.
   Task<CommandPtr> enqueue(Time call_time, std::vector<DeviceId> devices, Queueing queueing,
                            Task<> work);
@@ -71,11 +79,18 @@ class HostThread {
   Task<> write_address(DeviceRegister at, Pointer pointer);
   Task<> poll_register(DeviceRegister at, std::uint64_t value, Time timeout);
 
+  // touch_calls.cpp
+  Task<CommandPtr> access_in_place(InPlaceAccess access, Queueing queueing);
+  /// Takes the page fault, if any, of an access that a program makes itself.
+  Task<> touch(VirtualAddress address, bool is_write);
+  /// The same for a write to each page of a range.
+  Task<> touch_pages(Place start, std::uint64_t bytes);
+  /// For observers: the program is about to make such an access.
+  void announce_touch(VirtualAddress address, bool is_write) const;
+
   /// The thread waits; that costs nothing if the commands are done already.
   Task<> wait_for(Commands commands);
   Task<> execute(cpu::AccessStream& accesses);
-  /// Takes the page fault, if any, of an access that a program makes itself.
-  Task<> touch(VirtualAddress address, bool is_write);
   Task<> pass_time(Time time);
   /// For the next period of a repeat.
   Task<> idle_until(Time time);
@@ -83,24 +98,28 @@ class HostThread {
   Task<> spend(Time time);
 
  private:
+  friend class Pairs;
+  friend class Placement;
+
+  Task<AllocationPtr> allocate(AllocationRequest request, Charge charge);
+  Task<> prefetch_for_launch(DeviceId gpu, std::vector<NamedRange> named, Queueing queueing);
   Task<> access_register(DeviceRegister at, bool is_write, std::uint64_t& value);
-  Task<> keep_busy(Time time);
   void note_work(Activity activity, Time start) const;
-  Task<> release(AllocationPtr allocation);
-  Task<CommandPtr> do_on_host(Queueing queueing, Task<> work);
+  Task<CommandPtr> do_on_host(std::vector<DeviceId> devices, Queueing queueing, Task<> work);
   Task<CommandPtr> do_after(Commands earlier, Queueing queueing, Task<> work);
   Task<> fill_by_cpu(MemsetRequest request);
-  Task<> wait_for_all_work();
-  Task<> await_invalidations();
+  Task<> unmap(std::function<void()> change);
   AllocationPtr allocation_at(Pointer pointer, std::string_view call);
   Time mapping_time(const Allocation& allocation) const;
 
+  HostProcess own_;
   EventQueue& events_;
   const DriverSettings& settings_;
   Driver& driver_;
   Process& process_;
   std::uint32_t thread_;
   cpu::Core& core_;
+  Time* credit_ = nullptr;  // if set, the time of calls is added to this instead of passing
 };
 
 }  // namespace uvasim::driver

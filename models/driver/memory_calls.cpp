@@ -3,51 +3,64 @@
 #include <utility>
 
 #include "models/common/machine_fault.hpp"
+#include "models/driver/driver.hpp"
 #include "models/driver/host_thread.hpp"
 
 namespace uvasim::driver {
 
-Task<Pointer> HostThread::allocate(AllocationRequest request) {
-  if (request.kind == MemoryKind::device) co_await make_room(request.device, request.bytes);
-  const AllocationPtr allocation = process_.memory.allocate(request);
-  const bool is_lazy = allocation->is(MemoryKind::pageable) || allocation->is(MemoryKind::managed);
-  Time time = is_lazy ? settings_.call_time : mapping_time(*allocation);
-  if (allocation->is(MemoryKind::pinned)) {
-    time += settings_.zeroing_bandwidth.time_of(static_cast<double>(request.bytes));
-  }
-  co_await spend(time);
-  co_return Pointer{allocation->owner(), allocation->address};
+namespace {
+
+Task<> release(Pager& pager, MemoryManager& memory, AllocationPtr allocation) {
+  Task<> releasing = pager.release(*allocation, [&] {
+    if (!allocation->is_freed) memory.free(allocation);
+  });
+  co_await releasing;
 }
 
-Task<> HostThread::make_room(DeviceId device, std::uint64_t bytes) {
-  return driver_.pager.make_room(device, round_up(bytes, block_bytes));
+}  // namespace
+
+HostThread::HostThread(HostProcess process, std::uint32_t thread)
+    : own_(std::move(process)),
+      events_(own_.events()),
+      settings_(own_.driver_->settings),
+      driver_(*own_.driver_),
+      process_(*own_.process_),
+      thread_(thread),
+      core_(driver_.hardware.cpu.cores[thread]) {}
+
+Task<AllocationPtr> HostThread::allocate(AllocationRequest request, Charge charge) {
+  const AllocationPtr allocation = co_await process_.memory.allocate(request);
+  const bool is_pageable = allocation->is(MemoryKind::pageable);
+  if (charge == Charge::none || (charge == Charge::pooled && is_pageable)) {
+    process_.memory.populate(*allocation);
+  }
+  if (charge == Charge::none) co_return allocation;
+  // What is lazy gets its frames, and has them zeroed, when it is first touched.
+  const bool is_lazy = is_pageable || allocation->is(MemoryKind::managed);
+  co_await spend(is_lazy || charge == Charge::pooled
+                     ? settings_.call_time
+                     : mapping_time(*allocation) +
+                           driver_.system.zeroing_time(allocation->owner(), request.bytes));
+  co_return allocation;
 }
 
 Task<> HostThread::free(Pointer pointer) {
   const AllocationPtr allocation = allocation_at(pointer, "free");
   const bool is_plain = allocation->is(MemoryKind::pageable) && allocation->registered_for.empty();
-  if (!is_plain) co_await wait_for_all_work();
+  const Commands users = is_plain ? Commands() : own_.work_that_may_use(*allocation);
+  co_await wait_for(users);
   co_await spend(is_plain ? settings_.call_time : mapping_time(*allocation));
-  co_await driver_.pager.release(*allocation);
-  process_.memory.free(allocation_at(pointer, "free"));  // unless another thread came first
-  co_await await_invalidations();
+  allocation_at(pointer, "free");  // unless another thread came first
+  co_await release(driver_.pager, process_.memory, allocation);
 }
 
-Task<Pointer> HostThread::allocate_from_pool(AllocationRequest request) {
-  if (request.kind == MemoryKind::device) co_await make_room(request.device, request.bytes);
-  const AllocationPtr allocation = process_.memory.allocate(request);
-  co_await spend(settings_.call_time);
-  co_return Pointer{allocation->owner(), allocation->address};
+Task<CommandPtr> HostThread::free_in_stream(Pointer pointer, Queueing queueing) {
+  return enqueue(settings_.call_time, {}, std::move(queueing),
+                 release(driver_.pager, process_.memory, allocation_at(pointer, "free")));
 }
 
-Task<CommandPtr> HostThread::free_in_stream(Pointer pointer, DeviceId device, Queueing queueing) {
-  return enqueue(settings_.call_time, {device}, std::move(queueing),
-                 release(allocation_at(pointer, "free")));
-}
-
-Task<> HostThread::release(AllocationPtr allocation) {
-  co_await driver_.pager.release(*allocation);
-  if (!allocation->is_freed) process_.memory.free(allocation);
+Task<AllocationPtr> HostThread::image_of(const ptx::Module& module, DeviceId gpu) {
+  return process_.launcher.image_of(module, gpu);
 }
 
 Task<> HostThread::set_registered(Pointer pointer, Side device, bool registered) {
@@ -66,26 +79,30 @@ Task<> HostThread::set_registered(Pointer pointer, Side device, bool registered)
   if (allocation->owner()) time += settings_.rdma_pin_time;
   if (registered) {
     const std::uint64_t untouched = process_.memory.populate(*allocation);
-    time += settings_.zeroing_bandwidth.time_of(static_cast<double>(untouched));
+    time += driver_.system.zeroing_time(std::nullopt, untouched);
   } else {
-    co_await wait_for_all_work();
+    const Commands users = own_.work_that_may_use(*allocation);
+    co_await wait_for(users);
   }
   co_await spend(time);
-  for (const DeviceId each : changing) grants.set_registered(allocation, each, registered);
-  co_await await_invalidations();
+  Task<> change = unmap([&] {
+    for (const DeviceId each : changing) grants.set_registered(allocation, each, registered);
+  });
+  co_await change;
 }
 
 Task<> HostThread::set_peer_access(DeviceId device, DeviceId owner, bool enabled) {
-  if (!enabled) co_await wait_for_all_work();
+  const Commands users = enabled ? Commands() : own_.work_of(device);
+  co_await wait_for(users);
   co_await spend(settings_.allocation_time);
-  process_.memory.grants().set_peer_access(device, owner, enabled);
-  co_await await_invalidations();
+  Task<> change = unmap([&] { process_.memory.grants().set_peer_access(device, owner, enabled); });
+  co_await change;
 }
 
 Task<CommandPtr> HostThread::prefetch(Pointer start, std::uint64_t bytes, Side to,
                                       Queueing queueing) {
   const Place place = process_.planner.locate(start, bytes, "range", FaultKind::illegal_address);
-  const Side device = to ? to : driver_.hardware.first_gpu();
+  const Side device = to ? to : driver_.hardware.gpu_near(queueing.device);
   if (!place.allocation->is(MemoryKind::managed) || !device) co_return nullptr;
   Task call = enqueue(settings_.call_time, {*device}, std::move(queueing),
                       driver_.pager.prefetch(place, bytes, to));
@@ -97,19 +114,20 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   if (!place || place->allocation->owner() || place->allocation->request.expander == expander)
     co_return;
   const AllocationPtr allocation = place->allocation;
-  co_await wait_for_all_work();
+  const Commands users = own_.all_work();
+  co_await wait_for(users);
   const Place start{allocation};
   if (allocation->is(MemoryKind::managed))
     co_await driver_.pager.prefetch(start, allocation->bytes(), std::nullopt);
   if (allocation->is_freed) co_return;
 
-  process_.memory.populate(*allocation);
-  const AllocationPtr twin = process_.memory.allocate_twin(*allocation, expander);
+  const std::uint64_t untouched = process_.memory.populate(*allocation);
+  Borrowed borrowed = process_.memory.borrow_twin(*allocation, expander);
+  const AllocationPtr twin = borrowed.allocation();
   for (DeviceId device = 0; device < driver_.hardware.devices.size(); ++device) {
     if (driver_.hardware.paging(device) == nullptr || !allocation->is_reachable_by(device) ||
         twin->is_reachable_by(device))
       continue;
-    process_.memory.free(twin);
     throw MachineFault(
         FaultKind::out_of_memory, driver_.hardware.name_of(device),
         fmt::format("it has too few address_bits to follow '{}' there", allocation->name()));
@@ -117,7 +135,7 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   const Place in_twin{twin, allocation->lead()};
   Task<> copy = process_.copier.copy_by_cpu(core_, start, in_twin, allocation->bytes());
   co_await copy;
-  co_await spend(mapping_time(*allocation));
+  co_await spend(mapping_time(*allocation) + driver_.system.zeroing_time(std::nullopt, untouched));
 
   // Other threads may have written since, or have work under way that still uses the old frames.
   for (;;) {
@@ -131,9 +149,11 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
                             process_.memory.read(*allocation, offset - in_twin.offset, out);
                           });
   }
-  co_await driver_.pager.release(*allocation);
-  process_.memory.take_frames_of(twin, allocation);
-  co_await await_invalidations();
+  Task<> releasing = driver_.pager.release(*allocation, [&] {
+    process_.memory.take_frames_of(twin, allocation);
+    borrowed.give_back();
+  });
+  co_await releasing;
 }
 
 Task<> HostThread::advise(Pointer start, std::uint64_t bytes, Advice advice) {
@@ -143,13 +163,9 @@ Task<> HostThread::advise(Pointer start, std::uint64_t bytes, Advice advice) {
   co_await driver_.pager.advise(place, bytes, advice);
 }
 
-Task<> HostThread::wait_for_all_work() { return wait_for(process_.streams.last_of_all()); }
-
-Task<> HostThread::await_invalidations() {
+Task<> HostThread::unmap(std::function<void()> change) {
   const ActivityLog::Scope scope(driver_.log, Activity::driver_call);
-  for (DeviceId device = 0; device < driver_.hardware.devices.size(); ++device) {
-    co_await driver_.system.mapper(device).await_invalidations();
-  }
+  co_await driver_.system.unmapping(change);
 }
 
 AllocationPtr HostThread::allocation_at(Pointer pointer, std::string_view call) {

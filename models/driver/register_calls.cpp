@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "models/common/machine_fault.hpp"
+#include "models/driver/driver.hpp"
 #include "models/driver/host_thread.hpp"
 
 namespace uvasim::driver {

@@ -7,11 +7,20 @@
 #include <optional>
 #include <vector>
 
+#include "models/device/dma_engine.hpp"
 #include "models/driver/copies/region.hpp"
 #include "sim/ptx/module.hpp"
 #include "sim/simt/lanes.hpp"
 
 namespace uvasim::driver {
+
+class WrittenPages;
+
+/// Some bytes from a pointer on, or all of the allocation that it points into.
+struct NamedRange {
+  Pointer start;
+  std::optional<std::uint64_t> bytes;
+};
 
 struct LaunchRequest {
   DeviceId device = 0;
@@ -22,18 +31,16 @@ struct LaunchRequest {
   std::vector<std::byte> parameters;
   std::uint64_t dynamic_shared = 0;
   std::optional<std::uint32_t> registers;
-  std::vector<Pointer> pointers;  // those among the parameters
+  std::vector<NamedRange> named;  // by the parameters
   bool is_cooperative = false;    // all of its blocks must fit the GPU at once
+  std::vector<std::shared_ptr<WrittenPages>> watched;
 };
 
-/// The devices on which the caller allocated buffers that a design has put elsewhere. Work on such
-/// a buffer is ordered with its device, as if that owned it.
-using Homes = std::array<Side, 2>;
-
-class Streams;
-struct Queueing;
-/// For work that the host does itself: makes it wait for what a command on `homes` would.
-void order_after(const Homes& homes, const Streams& streams, Queueing& queueing);
+/// Bytes of a copy, by their offset from its start.
+struct CopyPart {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+};
 
 struct CopyRequest {
   /// Which ends the caller says are the host's.
@@ -50,7 +57,19 @@ struct CopyRequest {
   Layout from_layout;
   Layout to_layout;
   bool is_through_stage = false;  // of `by`, an FPGA
-  Homes homes{};
+  Side near;  // the GPU that copies between buffers which no device owns, if one does
+  /// If set, it is asked when the copy's turn has come, and only these are copied.
+  std::function<std::vector<CopyPart>()> parts;
+};
+
+/// The CPU's part in a copy that a design makes needless: it takes the faults of the one buffer.
+struct InPlaceAccess {
+  Region buffer;
+  std::uint64_t bytes = 0;
+  bool is_write = false;
+  bool is_asynchronous = false;
+  /// Gives the bytes to write at an offset, or takes those that were read. May be empty.
+  std::function<void(std::uint64_t offset, std::span<std::byte>)> exchange;
 };
 
 struct MemsetRequest {
@@ -58,7 +77,7 @@ struct MemsetRequest {
   std::uint8_t value = 0;
   std::uint64_t bytes = 0;
   Layout layout;
-  Homes homes{};
+  Side near;  // the GPU that fills a buffer which no device owns
 };
 
 /// What is left out stays as it was.
@@ -68,6 +87,13 @@ struct Advice {
   std::vector<DeviceId> accessed_by;
   bool drops_preference = false;
   std::vector<DeviceId> not_accessed_by;
+};
+
+/// Transfers at addresses of the workload's own, which may lie in any buffers.
+struct ListedTransfers {
+  std::function<TrafficJob::Transfer()> next;
+  /// Where such an address is.
+  std::function<Place(VirtualAddress)> find;
 };
 
 /// `count` transfers of `size` bytes, within `window` bytes from `start`.
@@ -84,6 +110,7 @@ struct DmaRequest {
   std::optional<std::uint32_t> outstanding;
   Time interval{};                        // the least between the starts of two transfers
   std::function<void(Time)> on_transfer;  // gets how long each took; may be empty
+  std::optional<ListedTransfers> listed;  // instead of `start` and `window`; `size` is the largest
 };
 
 /// Writes `value` to a u32, or with `polling` reads it until it holds that.

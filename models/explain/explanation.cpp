@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/driver/driver.hpp"
 #include "models/explain/address_views.hpp"
 #include "models/explain/probe.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
@@ -31,7 +32,7 @@ class Inquiry {
         machine_(environment_, scenario.platform, settings_, scenario.threads.size()),
         driver_({environment_, "driver"}, settings_.driver, machine_.hardware(),
                 environment_.resources, scenario.processes.size()),
-        workload_(environment_, scenario, driver_, steps_),
+        workload_(environment_, scenario, driver::processes_of(driver_), steps_),
         tasks_(environment_.events) {}
 
   Explanation run() {
@@ -48,7 +49,7 @@ class Inquiry {
                                      question_.is_write ? "writes" : "reads", describe_byte(),
                                      scenario_.platform.name, scenario_.design);
     try {
-      workload_.buffers.place_initial();
+      co_await workload_.buffers.place_declared();
       co_await change_mappings();
       if (!workload_.log.has_failed()) co_await follow_access(side);
     } catch (const MachineFault& error) {
@@ -94,16 +95,21 @@ class Inquiry {
   /// Only the asking side is given a half of a mirrored buffer; the others show what there is.
   driver::Pointer pointer_on(driver::Side side) {
     if (!question_.buffer) return {side, {question_.offset}};
-    frontend::Buffer& buffer = workload_.buffers[*question_.buffer];
-    if (side != workload_.buffers.side_of(question_.node) && !buffer.instances.contains(side)) {
-      side = buffer.instances.empty() ? std::nullopt : buffer.instances.begin()->first;
-    }
-    return workload_.buffers.instance_for(buffer, side).pointer() + question_.offset;
+    const driver::BufferPtr& buffer = workload_.buffers[*question_.buffer];
+    if (!buffer) return {std::nullopt, {question_.offset}};
+    const auto own = buffer->halves.find(side);
+    return ((own != buffer->halves.end() ? own->second : buffer->first()).start + question_.offset)
+        .pointer();
   }
 
   Task<> follow_access(driver::Side side) {
-    driver::Process& process =
-        driver_.processes[question_.buffer ? workload_.buffers[*question_.buffer].process : 0];
+    const std::size_t owner = question_.buffer ? scenario_.buffers[*question_.buffer].process : 0;
+    driver::Process& process = driver_.processes[owner];
+    driver::HostThread host(workload_.processes[owner], 0);
+    driver::Placement placement(host);
+    if (question_.buffer && workload_.buffers[*question_.buffer]) {
+      co_await placement.half_on(workload_.buffers[*question_.buffer], side);
+    }
     const driver::Pointer pointer = pointer_on(side);
     const AddressViews views(driver_.hardware, process.memory);
     const ViewOfByte own = views.view_from(side, pointer);

@@ -34,7 +34,7 @@ Probe::Probe(Environment& environment, driver::Driver& driver, driver::Process& 
     : environment_(environment),
       driver_(driver),
       process_(process),
-      host_(driver, process, 0),
+      host_({driver, process.memory.tables().pasid()}, 0),
       module_(ptx::load_module({"the probe", std::string(probe_kernels)})) {}
 
 Task<> Probe::access(driver::Side side, driver::Pointer pointer, bool is_write) {
@@ -59,7 +59,7 @@ Task<> Probe::by_kernel(driver::DeviceId gpu, driver::Pointer pointer, bool is_w
                                 module_->find_kernel(is_write ? "store_byte" : "load_byte")};
   request.parameters.resize(sizeof address.value);
   std::memcpy(request.parameters.data(), &address.value, sizeof address.value);
-  request.pointers = {pointer};
+  request.named = {{pointer}};
   Task call = host_.launch(std::move(request), {});
   const driver::CommandPtr command = co_await call;
   co_await finish(command);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "models/driver/driver.hpp"
 #include "models/driver/host_thread.hpp"
 #include "models/explain/explanation.hpp"
 

@@ -52,7 +52,7 @@ class MemoryChecker final : public driver::Observer {
                 const std::vector<driver::DeviceId>& devices,
                 const driver::Queueing& queueing) override {
     Work& work = *order_.queue(host(thread), command);
-    work.stream = queueing.stream;
+    work.stream = queueing.stream_name();
     work.is_by_thread = devices.empty();
     for (const CommandPtr& each : queueing.after) {
       if (auto earlier = order_.find(each)) work.after.push_back(std::move(earlier));

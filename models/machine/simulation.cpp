@@ -84,11 +84,11 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
                         environment.resources, scenario.processes.size(), {options.observers});
   driver.observers.notify(&driver::Observer::on_start,
                           driver::ObservedRun{scenario, environment, machine, driver});
-  frontend::ScenarioRunner runner(environment, scenario, driver, result);
+  frontend::ScenarioRunner runner(environment, scenario, driver::processes_of(driver), result);
   std::optional<runtime::ProgramRunner> program;
   const int output = options.lends_standard_output ? STDOUT_FILENO : STDERR_FILENO;
   if (scenario.program) {
-    program.emplace(*scenario.program, driver, result,
+    program.emplace(*scenario.program, driver::HostProcess(driver, 0), result,
                     runtime::ProgramRunner::Terminal{output, options.before_program_turn});
   }
   for (driver::Process& process : driver.processes) {

@@ -49,7 +49,7 @@ class RunProfiler final : public Profiler {
 
   void on_queue(std::uint32_t thread, const CommandPtr& command,
                 const std::vector<DeviceId>& devices, const Queueing& queueing) override {
-    recording_->spans.queue(thread, *command, devices, queueing.stream);
+    recording_->spans.queue(thread, *command, devices, queueing.stream_name());
   }
   void on_command_start(const CommandPtr& command) override { recording_->spans.start(*command); }
   void on_command_end(const CommandPtr& command) override { recording_->spans.end(*command); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -7,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "models/memory/extent.hpp"
 #include "sim/base/address.hpp"
@@ -16,6 +18,13 @@ namespace uvasim::driver {
 using DeviceId = std::size_t;
 /// A device, or nothing for the host.
 using Side = std::optional<DeviceId>;
+
+/// Unless it is the host, or among them already.
+inline void add_device(std::vector<DeviceId>& devices, Side side) {
+  if (side && std::find(devices.begin(), devices.end(), *side) == devices.end()) {
+    devices.push_back(*side);
+  }
+}
 
 /// An address, and whose space it is in. That matters only where spaces are separate.
 struct Pointer {
@@ -31,7 +40,7 @@ struct AllocationRequest {
   std::string name;
   std::uint64_t bytes = 0;
   MemoryKind kind = MemoryKind::pageable;
-  DeviceId device = 0;  // for MemoryKind::device
+  DeviceId device = 0;  // for MemoryKind::device, and the one that `stands_in` is for
   std::optional<std::uint64_t> page_size;
   std::optional<std::uint64_t>
       below;                 // for pinned and managed memory, a limit on its physical addresses
@@ -39,7 +48,9 @@ struct AllocationRequest {
   std::optional<VirtualAddress> at;     // for pages that a program already has, their address
   bool is_read_only = false;            // to GPUs
   std::optional<std::size_t> expander;  // the memory node that has the host's frames
-  bool is_half = false;                 // of a mirrored buffer
+  bool stands_in = false;     // a design has put it on the host, in place of a device's buffer
+  bool is_uncounted = false;  // not yet in `driver.pinned_bytes`
+  bool is_half = false;       // of a mirrored buffer
 };
 
 /// Where the pages of an allocation lie, by their offset from its first page.
@@ -93,6 +104,7 @@ struct Allocation {
 
   std::set<DeviceId> registered_for;
   std::multiset<DeviceId> lent_to;  // for the length of a copy
+  std::set<DeviceId> copied_by;     // those in whose streams a copy has named it
   std::map<DeviceId, Grant> grants;
   std::map<DeviceId, VirtualAddress> aliases;  // its first page, in spaces other than its owner's
 
@@ -100,6 +112,8 @@ struct Allocation {
   std::uint64_t bytes() const { return request.bytes; }
   bool is(MemoryKind kind) const { return request.kind == kind; }
   Side owner() const { return is(MemoryKind::device) ? Side(request.device) : std::nullopt; }
+  /// The device with whose work its own is ordered.
+  Side home() const { return request.stands_in ? Side(request.device) : owner(); }
   bool is_reachable_by(DeviceId device) const {
     const auto grant = grants.find(device);
     return owner() == device || (grant != grants.end() && grant->second.is_active);

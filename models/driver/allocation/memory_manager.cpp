@@ -1,6 +1,7 @@
 #include "models/driver/allocation/memory_manager.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "models/common/machine_fault.hpp"
@@ -37,7 +38,35 @@ MemoryManager::MemoryManager(EventQueue& events, const DriverSettings& settings,
                       });
 }
 
-AllocationPtr MemoryManager::allocate(const AllocationRequest& request) {
+Task<AllocationPtr> MemoryManager::allocate(AllocationRequest request) {
+  if (request.kind == MemoryKind::device) {
+    const std::uint64_t unit = std::max(page_size_for(request), block_bytes);
+    co_await pager_.make_room(request.device, round_up(std::min(request.bytes, absurd_size), unit),
+                              unit);
+  }
+  co_return place(request);
+}
+
+AllocationPtr MemoryManager::allocate_on_host(const AllocationRequest& request) {
+  if (request.kind == MemoryKind::device) throw std::logic_error("a device's memory may be full");
+  return place(request);
+}
+
+Borrowed MemoryManager::until_done(AllocationPtr allocation) {
+  return {std::move(allocation), [this](const AllocationPtr& ended) { free(ended); }};
+}
+
+Borrowed MemoryManager::borrow_bounce_slots(DeviceId device, std::uint64_t bytes) {
+  system_.require_bounce_slots(device, bytes);
+  AllocationPtr slots = allocate_low("the bounce pool", bytes, system_.lowest_frame_limit());
+  system_.take_bounce_slots(bytes);
+  return {std::move(slots), [this](const AllocationPtr& ended) {
+            system_.give_back_bounce_slots(ended->bytes());
+            free(ended);
+          }};
+}
+
+AllocationPtr MemoryManager::place(const AllocationRequest& request) {
   auto allocation = std::make_shared<Allocation>();
   allocation->request = request;
   allocation->page_size = page_size_for(request);
@@ -74,12 +103,12 @@ AllocationPtr MemoryManager::allocate(const AllocationRequest& request) {
 
 AllocationPtr MemoryManager::allocate_low(std::string name, std::uint64_t bytes,
                                           std::optional<std::uint64_t> limit) {
-  return allocate({.name = std::move(name),
-                   .bytes = bytes,
-                   .kind = MemoryKind::pinned,
-                   .page_size = base_page_size,
-                   .below = limit,
-                   .is_internal = true});
+  return place({.name = std::move(name),
+                .bytes = bytes,
+                .kind = MemoryKind::pinned,
+                .page_size = base_page_size,
+                .below = limit,
+                .is_internal = true});
 }
 
 std::uint64_t MemoryManager::page_size_for(const AllocationRequest& request) const {
@@ -148,42 +177,44 @@ void MemoryManager::share_frame(Allocation& allocation) {
   }
 }
 
+void MemoryManager::make_untouched(const Allocation& allocation) {
+  tables_.unmap(std::nullopt, allocation.first_page, allocation.mapped_bytes);
+}
+
 void MemoryManager::free(const AllocationPtr& allocation) {
   observers_.notify(&Observer::on_free, tables_.pasid(), allocation);
   grants_.remove(allocation);
   release(*allocation);
 }
 
-AllocationPtr MemoryManager::allocate_twin(const Allocation& allocation,
-                                           std::optional<std::size_t> expander) {
+Borrowed MemoryManager::borrow_twin(const Allocation& allocation,
+                                    std::optional<std::size_t> expander) {
   AllocationRequest request{allocation.name(), allocation.mapped_bytes, MemoryKind::pinned};
   request.page_size = allocation.page_size;
   request.is_internal = true;
   request.expander = expander;
-  return allocate(request);
+  return until_done(place(request));
 }
 
 void MemoryManager::take_frames_of(const AllocationPtr& twin, const AllocationPtr& allocation) {
-  if (!allocation->is_freed) {
-    grants_.withdraw(*twin);
-    grants_.withdraw(*allocation);
-    tables_.unmap(std::nullopt, allocation->first_page, allocation->mapped_bytes);
-    std::swap(allocation->frames, twin->frames);
-    std::swap(allocation->shares_frame, twin->shares_frame);
-    std::swap(allocation->request.expander, twin->request.expander);
-    if (allocation->is(MemoryKind::managed)) {
-      pager_.adopt(allocation, tables_);
-      pager_.start_on_host(*allocation);
-    } else {
-      for (const auto& [offset, frames] : allocation->frames) {
-        tables_.of(std::nullopt)
-            .map(allocation->first_page + offset, frames.address, frames.bytes,
-                 allocation->page_size);
-      }
-      grants_.renew(allocation);
+  if (allocation->is_freed) return;
+  grants_.withdraw(*twin);
+  grants_.withdraw(*allocation);
+  tables_.unmap(std::nullopt, allocation->first_page, allocation->mapped_bytes);
+  std::swap(allocation->frames, twin->frames);
+  std::swap(allocation->shares_frame, twin->shares_frame);
+  std::swap(allocation->request.expander, twin->request.expander);
+  if (allocation->is(MemoryKind::managed)) {
+    pager_.adopt(allocation, tables_);
+    pager_.start_on_host(*allocation);
+  } else {
+    for (const auto& [offset, frames] : allocation->frames) {
+      tables_.of(std::nullopt)
+          .map(allocation->first_page + offset, frames.address, frames.bytes,
+               allocation->page_size);
     }
+    grants_.renew(allocation);
   }
-  free(twin);
 }
 
 void MemoryManager::release(Allocation& allocation) {

@@ -4,12 +4,13 @@
 #include <functional>
 #include <span>
 
+#include "models/driver/allocation/borrowed.hpp"
 #include "models/driver/paging/pager.hpp"
 #include "models/driver/spaces/access_grants.hpp"
 
 namespace uvasim::driver {
 
-/// A process's allocations and their frames. Only its page faults take simulated time.
+/// A process's allocations and their frames. Only page faults and evictions take simulated time.
 class MemoryManager : public cpu::Process {
  public:
   /// Gets an offset in the allocation, and the bytes from there on to write.
@@ -22,20 +23,29 @@ class MemoryManager : public cpu::Process {
   ProcessTables& tables() { return tables_; }
   AccessGrants& grants() { return grants_; }
 
+  /// Takes the time of evicting managed pages, if a GPU has no room otherwise.
+  Task<AllocationPtr> allocate(AllocationRequest request);
   /// Pageable memory gets no frames until it is touched or populated.
-  AllocationPtr allocate(const AllocationRequest& request);
+  AllocationPtr allocate_on_host(const AllocationRequest& request);
+  /// It is freed when the result ends.
+  Borrowed until_done(AllocationPtr allocation);
+  /// Slots of the bounce pool, which a device of few address bits can reach. Throws out_of_memory
+  /// if that has run out.
+  Borrowed borrow_bounce_slots(DeviceId device, std::uint64_t bytes);
   /// Pinned 4 KiB pages of the driver's own, for a device that may need its frames below `limit`.
   AllocationPtr allocate_low(std::string name, std::uint64_t bytes,
                              std::optional<std::uint64_t> limit);
   /// Gives every page a frame, on the host if it is managed. Returns the bytes that had none.
   std::uint64_t populate(Allocation& allocation);
+  /// Has the next touch of each page of a pageable allocation fault, though it keeps its frames.
+  void make_untouched(const Allocation& allocation);
   /// The pager must have released a managed allocation.
   void free(const AllocationPtr& allocation);
 
   /// For moving an allocation of the host: pinned pages like its own, on a memory node or not.
-  AllocationPtr allocate_twin(const Allocation& allocation, std::optional<std::size_t> expander);
-  /// Maps the twin's frames in place of the allocation's, and frees the rest. The pager must have
-  /// released a managed allocation.
+  Borrowed borrow_twin(const Allocation& allocation, std::optional<std::size_t> expander);
+  /// Maps the twin's frames in place of the allocation's, and gives the twin those. The pager must
+  /// have released a managed allocation.
   void take_frames_of(const AllocationPtr& twin, const AllocationPtr& allocation);
 
   /// Look from outside the machine, past its caches and TLBs, and so write first contents to
@@ -48,6 +58,7 @@ class MemoryManager : public cpu::Process {
   Task<> handle_page_fault(VirtualAddress address, bool is_write) override;
 
  private:
+  AllocationPtr place(const AllocationRequest& request);
   std::uint64_t page_size_for(const AllocationRequest& request) const;
   void give_frames(Allocation& allocation);
   void add_frames(Allocation& allocation, std::uint64_t offset, std::uint64_t bytes);

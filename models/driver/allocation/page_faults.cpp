@@ -22,9 +22,15 @@ Task<> MemoryManager::handle_page_fault(VirtualAddress address, bool is_write) {
   }
 
   const std::uint64_t offset = address.page_start(allocation.page_size) - allocation.first_page;
-  if (allocation.is_freed || allocation.frames.from(offset)) co_return;  // another came first
-  std::uint64_t added = promote(allocation, address);
-  if (added == 0) add_frames(allocation, offset, added = allocation.page_size);
+  if (allocation.is_freed || table().look_up(address)) co_return;  // another came first
+  std::uint64_t added = allocation.page_size;
+  if (const std::optional<Extent> kept = allocation.frames.from(offset)) {
+    tables_.of(std::nullopt).map(allocation.first_page + offset, kept->address, added, added);
+  } else if (const std::uint64_t promoted = promote(allocation, address); promoted > 0) {
+    added = promoted;
+  } else {
+    add_frames(allocation, offset, added);
+  }
   co_await events_.sleep(settings_.zeroing_bandwidth.time_of(static_cast<double>(added)));
 }
 

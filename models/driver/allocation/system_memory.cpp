@@ -19,7 +19,7 @@ FramePlacement placement_of(const Context& driver, const DriverSettings& setting
 }
 
 std::uint64_t pinned_size(const Allocation& allocation) {
-  if (allocation.request.is_internal) return 0;
+  if (allocation.request.is_internal || allocation.request.is_uncounted) return 0;
   if (allocation.has_host_frames) return allocation.bytes();
   return round_up(allocation.lead() % rdma_pin_unit + allocation.bytes(), rdma_pin_unit);
 }
@@ -46,6 +46,22 @@ SystemMemory::SystemMemory(const Context& driver, const DriverSettings& settings
                        "The most that the workload's buffers had pinned or registered at once");
   driver.add_statistic("bounced_bytes", bounced_bytes_,
                        "Copied through low memory for a device that cannot address a buffer");
+}
+
+Task<> SystemMemory::unmapping(std::function<void()> change) {
+  for (DmaMapper& each : mappers_) each.has_invalidated();
+  change();
+  std::vector<DmaMapper*> busy;
+  for (DmaMapper& each : mappers_) {
+    if (each.has_invalidated()) busy.push_back(&each);
+  }
+  for (DmaMapper* each : busy) co_await each->await_invalidations();
+}
+
+Time SystemMemory::zeroing_time(Side side, std::uint64_t bytes) const {
+  const bool is_hosts = !side || hardware_.devices[*side]->is_integrated();
+  return is_hosts ? settings_.zeroing_bandwidth.time_of(static_cast<double>(bytes))
+                  : hardware_.devices[*side]->zeroing_time(bytes);
 }
 
 std::optional<std::uint64_t> SystemMemory::lowest_frame_limit(bool gpus_only) const {
@@ -82,7 +98,12 @@ void SystemMemory::unpin(const Allocation& allocation) {
   pinned_now_ -= bytes;
 }
 
-void SystemMemory::take_bounce_slots(DeviceId device, std::uint64_t bytes) {
+void SystemMemory::count(Allocation& allocation) {
+  const bool is_pinned = allocation.is(MemoryKind::pinned) || !allocation.registered_for.empty();
+  if (std::exchange(allocation.request.is_uncounted, false) && is_pinned) pin(allocation);
+}
+
+void SystemMemory::require_bounce_slots(DeviceId device, std::uint64_t bytes) const {
   if (bytes > settings_.bounce_size - bounce_in_use_) {
     throw MachineFault(
         FaultKind::out_of_memory, hardware_.name_of(device),
@@ -90,7 +111,6 @@ void SystemMemory::take_bounce_slots(DeviceId device, std::uint64_t bytes) {
                     format_bytes(bytes), format_bytes(settings_.bounce_size - bounce_in_use_),
                     format_bytes(settings_.bounce_size)));
   }
-  bounce_in_use_ += bytes;
 }
 
 }  // namespace uvasim::driver

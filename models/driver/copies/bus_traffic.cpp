@@ -1,8 +1,10 @@
 #include "models/driver/copies/bus_traffic.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
+#include <limits>
 
-#include "models/driver/copies/bounce_buffer.hpp"
+#include "models/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 
@@ -16,17 +18,15 @@ bool BusTraffic::must_bounce(const DmaRequest& request) const {
 
 Task<> BusTraffic::run(DmaRequest request) {
   const ActivityLog::Scope scope(log_, Activity::dma);
-  log_.observers().notify(&Observer::on_dma, memory_.tables().pasid(), request);
+  if (!request.listed)
+    log_.observers().notify(&Observer::on_dma, memory_.tables().pasid(), request);
   Device& device = *hardware_.devices[request.device];
   // The pointers that a device follows are in its own space.
   if (request.chases) {
     request.start = {request.device, memory_.spaces().address_for(request.device, request.start)};
   }
   const bool once_round = request.chases && request.count == 0;
-  TrafficJob job{.locate =
-                     [&](VirtualAddress at) {
-                       return locate(request.device, {request.start.side, at});
-                     },
+  TrafficJob job{.locate = [&](VirtualAddress at) { return target_of(request, at); },
                  .start = request.start.address,
                  .offsets = {request.window / request.size, request.size,
                              request.random_seed.has_value(), request.random_seed.value_or(0)},
@@ -39,6 +39,7 @@ Task<> BusTraffic::run(DmaRequest request) {
                  .value = request.value,
                  .interval = request.interval,
                  .on_transfer = request.on_transfer};
+  if (request.listed) job.listed = [&] { return next_listed(request); };
   Task<> traffic = device.traffic_engine(request.is_write).run(job);
   try {
     co_await traffic;
@@ -55,18 +56,48 @@ Task<> BusTraffic::run(DmaRequest request) {
 Task<> BusTraffic::run_bounced(DmaRequest request, cpu::Core& core) {
   log_.observers().notify(&Observer::on_dma, memory_.tables().pasid(), request);
   const std::optional<Place> window = memory_.spaces().find(request.start);
-  std::optional<BounceBuffer> bounce;
+  Borrowed bounce;
   if (window) {
-    bounce.emplace(system_, memory_, request.device, request.window);
-    request.start = {std::nullopt, bounce->start().on(std::nullopt)};
-    Task<> copy_in = copier_.copy_by_cpu(core, *window, bounce->start(), request.window);
+    bounce = memory_.borrow_bounce_slots(request.device, request.window);
+    request.start = {std::nullopt, bounce.start().on(std::nullopt)};
+    Task<> copy_in = copier_.copy_by_cpu(core, *window, bounce.start(), request.window);
     co_await copy_in;
     system_.count_bounced(request.window);
   }
   co_await run(request);
   if (!window || !request.is_write) co_return;
-  Task<> copy_back = copier_.copy_by_cpu(core, bounce->start(), *window, request.window);
+  Task<> copy_back = copier_.copy_by_cpu(core, bounce.start(), *window, request.window);
   co_await copy_back;
+}
+
+TrafficJob::Transfer BusTraffic::next_listed(const DmaRequest& request) const {
+  const TrafficJob::Transfer next = request.listed->next();
+  if (!log_.observers().empty()) {
+    const Pointer start = request.listed->find(next.address).pointer();
+    log_.observers().notify(
+        &Observer::on_dma, memory_.tables().pasid(),
+        DmaRequest{request.device, start, next.is_write, 0, next.size, 1, next.size});
+  }
+  return next;
+}
+
+// A managed page has no lasting bus address, so an engine asks its MMU, and may fault.
+TrafficJob::Target BusTraffic::target_of(const DmaRequest& request, VirtualAddress address) const {
+  Pointer pointer{request.start.side, address};
+  std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
+  if (request.listed) {
+    const Place listed = request.listed->find(address);
+    pointer = listed.pointer();
+    most = listed.allocation->bytes() - listed.offset;
+  }
+  const std::optional<Place> place = memory_.spaces().find(pointer);
+  if (place && place->allocation->is(MemoryKind::managed) &&
+      memory_.tables().exists_on(request.device)) {
+    return {{{pointer.address.value}, pointer.address.left_in(base_page_size)},
+            &memory_.tables().of(request.device)};
+  }
+  const Extent extent = locate(request.device, pointer);
+  return {{extent.address, std::min(extent.bytes, most)}};
 }
 
 Extent BusTraffic::locate(DeviceId device, Pointer pointer) const {
@@ -82,7 +113,7 @@ Extent BusTraffic::locate(DeviceId device, Pointer pointer) const {
                           pointer.address.value)};
   spaces.explain(pointer.side, fault);
   if (place && place->allocation->is(MemoryKind::managed)) {
-    fault.message += ", whose pages only a GPU's kernels and copies can fault in";
+    fault.message += ", whose pages only a GPU can fault in";
   }
   throw MachineFault(fault);
 }

@@ -23,6 +23,9 @@ class BusTraffic {
   Extent locate(DeviceId device, Pointer pointer) const;
 
  private:
+  TrafficJob::Target target_of(const DmaRequest& request, VirtualAddress address) const;
+  TrafficJob::Transfer next_listed(const DmaRequest& request) const;
+
   const Hardware& hardware_;
   SystemMemory& system_;
   MemoryManager& memory_;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "models/cpu/access_streams.hpp"
-#include "models/driver/copies/bounce_buffer.hpp"
 #include "models/driver/copies/staging.hpp"
 
 namespace uvasim::driver {
@@ -38,23 +37,37 @@ Copier::Copier(const Context& driver, const DriverSettings& settings, const Hard
 }
 
 Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_is_free) {
+  const auto ask = std::exchange(plan.parts, nullptr);
+  const std::vector<CopyPart> parts = ask ? ask() : std::vector<CopyPart>{{0, plan.bytes}};
   const Side by = plan.way == Way::by_cpu ? Side() : plan.engine;
-  for_each_row(plan.from(), plan.to(), plan.bytes,
-               [&](const Place& from, const Place& to, std::uint64_t bytes) {
-                 log_.observers().notify(&Observer::on_transfer,
-                                         Transfer{by, from, to, bytes, plan.occupies_host()});
-               });
+  for (const CopyPart& part : parts) {
+    for_each_row(plan.from() + part.offset, plan.to() + part.offset, part.bytes,
+                 [&](const Place& from, const Place& to, std::uint64_t bytes) {
+                   log_.observers().notify(&Observer::on_transfer,
+                                           Transfer{by, from, to, bytes, plan.occupies_host()});
+                 });
+  }
   std::exception_ptr error;
   try {
-    Task<> work = plan.way == Way::by_cpu   ? copy_by_cpu(core, plan.from(), plan.to(), plan.bytes)
-                  : plan.way == Way::direct ? copy_directly(plan)
-                                            : copy_staged(plan, core, *host_is_free);
-    co_await work;
+    for (const CopyPart& part : parts) {
+      CopyPlan own = plan;
+      own.source.offset += part.offset;
+      own.target.offset += part.offset;
+      own.bytes = part.bytes;
+      co_await copy_part(own, core, &part == &parts.back() ? host_is_free.get() : nullptr);
+    }
   } catch (const MachineFault&) {
     error = std::current_exception();
   }
   host_is_free->open();
   if (error) std::rethrow_exception(error);
+}
+
+Task<> Copier::copy_part(CopyPlan plan, cpu::Core& core, Latch* host_is_free) {
+  Task<> work = plan.way == Way::by_cpu   ? copy_by_cpu(core, plan.from(), plan.to(), plan.bytes)
+                : plan.way == Way::direct ? copy_directly(plan)
+                                          : copy_staged(plan, core, host_is_free);
+  co_await work;
 }
 
 Task<> Copier::fill(DeviceId device, Region target, std::uint64_t bytes, std::uint8_t value) {
@@ -79,14 +92,18 @@ Task<> Copier::copy_by_cpu(cpu::Core& core, Region from, Region to, std::uint64_
 
 // With `driver.peer_copies: direct`, the engine may lack a mapping until now.
 Task<> Copier::copy_directly(const CopyPlan& plan) {
-  const std::array ends{plan.source.allocation, plan.target.allocation};
-  for (const AllocationPtr& end : ends) memory_.grants().lend(end, plan.engine);
+  Borrowed source = memory_.grants().lend(plan.source.allocation, plan.engine);
+  Borrowed target = memory_.grants().lend(plan.target.allocation, plan.engine);
   Task<> work = run_part(plan, plan.engine, plan.from(), plan.to(), plan.bytes);
   co_await work;
-  for (const AllocationPtr& end : ends) memory_.grants().take_back(end, plan.engine);
+  Task<> ending = system_.unmapping([&] {
+    source.give_back();
+    target.give_back();
+  });
+  co_await ending;
 }
 
-Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch& host_is_free) {
+Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch* host_is_free) {
   const bool is_between = plan.way == Way::staged_between_devices;
   const DeviceId sender = is_between ? *plan.mover_of(plan.source) : plan.engine;
   const DeviceId receiver = is_between ? *plan.mover_of(plan.target) : plan.engine;
@@ -105,18 +122,18 @@ Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch& host_is
     return is_detour ? pass_stage_then(plan, buffer, bytes, std::move(last)) : std::move(last);
   };
   staged.on_filled = [&] {
-    if (plan.way == Way::staged_to_device) host_is_free.open();
+    if (plan.way == Way::staged_to_device && host_is_free != nullptr) host_is_free->open();
   };
 
   DeviceId narrower = system_.mapper(sender).frame_limit() ? sender : receiver;
   if (is_detour && system_.mapper(plan.engine).frame_limit()) narrower = plan.engine;
-  std::optional<BounceBuffer> bounce;
-  if (system_.mapper(narrower).frame_limit()) {
-    staged.buffer_bytes = std::min(staged.buffer_bytes, largest_bounce_mapping);
-    bounce.emplace(system_, memory_, narrower,
-                   std::min(plan.bytes, staged.buffer_bytes * staged.buffers));
-  }
-  staged.ring = bounce ? bounce->start() : Place{take_ring()};
+  const bool bounces = system_.mapper(narrower).frame_limit().has_value();
+  if (bounces) staged.buffer_bytes = std::min(staged.buffer_bytes, largest_bounce_mapping);
+  const Borrowed ring =
+      bounces ? memory_.borrow_bounce_slots(
+                    narrower, std::min(plan.bytes, staged.buffer_bytes * staged.buffers))
+              : borrow_ring();
+  staged.ring = ring.start();
   co_await staged.run(events_);
 
   const Place& on_host = plan.way == Way::staged_to_device ? plan.source : plan.target;
@@ -124,8 +141,7 @@ Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch& host_is
       !is_between && (on_host.allocation->is(MemoryKind::pinned) ||
                       on_host.allocation->registered_for.contains(plan.engine));
   if (!was_only_too_high) staged_bytes_ += plan.bytes;
-  if (bounce || was_only_too_high) system_.count_bounced(plan.bytes);
-  if (!bounce) idle_rings_.push_back(staged.ring.allocation);
+  if (bounces || was_only_too_high) system_.count_bounced(plan.bytes);
 }
 
 Task<> Copier::run_part(const CopyPlan& plan, DeviceId device, Region from, Region to,
@@ -147,14 +163,16 @@ Task<> Copier::run_engine(Activity activity, Engines::Job job) {
   co_await engines_.run(job);
 }
 
-AllocationPtr Copier::take_ring() {
+Borrowed Copier::borrow_ring() {
   if (idle_rings_.empty()) {
-    return memory_.allocate({.name = "the driver's staging",
-                             .bytes = settings_.staging_size * settings_.staging_buffers,
-                             .kind = MemoryKind::pinned,
-                             .is_internal = true});
+    idle_rings_.push_back(
+        memory_.allocate_on_host({.name = "the driver's staging",
+                                  .bytes = settings_.staging_size * settings_.staging_buffers,
+                                  .kind = MemoryKind::pinned,
+                                  .is_internal = true}));
   }
-  AllocationPtr ring = std::move(idle_rings_.back());
+  Borrowed ring(std::move(idle_rings_.back()),
+                [this](const AllocationPtr& idle) { idle_rings_.push_back(idle); });
   idle_rings_.pop_back();
   return ring;
 }

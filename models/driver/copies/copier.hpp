@@ -21,14 +21,15 @@ class Copier {
   Task<> copy_by_cpu(cpu::Core& core, Region from, Region to, std::uint64_t bytes);
 
  private:
+  Task<> copy_part(CopyPlan plan, cpu::Core& core, Latch* host_is_free);
   Task<> copy_directly(const CopyPlan& plan);
-  Task<> copy_staged(const CopyPlan& plan, cpu::Core& core, Latch& host_is_free);
+  Task<> copy_staged(const CopyPlan& plan, cpu::Core& core, Latch* host_is_free);
   /// The plan's job for one device.
   Task<> run_part(const CopyPlan& plan, DeviceId device, Region from, Region to,
                   std::uint64_t bytes);
   Task<> pass_stage_then(const CopyPlan& plan, Place buffer, std::uint64_t bytes, Task<> next);
   Task<> run_engine(Activity activity, Engines::Job job);
-  AllocationPtr take_ring();
+  Borrowed borrow_ring();
 
   EventQueue& events_;
   const DriverSettings& settings_;

@@ -7,9 +7,10 @@
 namespace uvasim::driver {
 
 std::vector<DeviceId> CopyPlan::devices() const {
-  std::vector<DeviceId> all{engine};
-  add_device(all, source.allocation->owner());
-  add_device(all, target.allocation->owner());
+  std::vector<DeviceId> all;
+  if (way != Way::by_cpu) all.push_back(engine);
+  add_device(all, source.allocation->home());
+  add_device(all, target.allocation->home());
   return all;
 }
 
@@ -42,16 +43,16 @@ CopyPlan CopyPlanner::plan(const CopyRequest& request) const {
                 0,
                 request.from_layout,
                 request.to_layout,
-                request.is_through_stage};
+                request.is_through_stage,
+                request.parts};
   check_direction(request, plan);
 
   const Side from = plan.source.allocation->owner();
   const Side to = plan.target.allocation->owner();
-  Side engine = request.by ? request.by : from ? from : to;
-  if (!engine && plan.source.allocation->is(MemoryKind::managed) &&
-      plan.target.allocation->is(MemoryKind::managed)) {
-    engine = hardware_.first_gpu();
-  }
+  const Side engine = request.by ? request.by
+                      : from     ? from
+                      : to       ? to
+                                 : engine_without_owner(request, plan);
   if (!engine) {
     plan.way = CopyPlan::Way::by_cpu;
   } else if (from && to && from != to) {
@@ -61,6 +62,17 @@ CopyPlan CopyPlanner::plan(const CopyRequest& request) const {
     choose_for_engine(plan);
   }
   return plan;
+}
+
+// A buffer that stands in for a device's is copied as that would be, so the host does not wait.
+Side CopyPlanner::engine_without_owner(const CopyRequest& request, const CopyPlan& plan) const {
+  const Allocation& source = *plan.source.allocation;
+  const Allocation& target = *plan.target.allocation;
+  const bool is_for_a_gpu = source.request.stands_in || target.request.stands_in ||
+                            (source.is(MemoryKind::managed) && target.is(MemoryKind::managed));
+  const Side gpu = hardware_.gpu_near(request.near);
+  const bool can_copy = gpu && source.is_reachable_by(*gpu) && target.is_reachable_by(*gpu);
+  return is_for_a_gpu && can_copy ? gpu : std::nullopt;
 }
 
 void CopyPlanner::check_direction(const CopyRequest& request, const CopyPlan& plan) const {
@@ -82,10 +94,12 @@ void CopyPlanner::check_direction(const CopyRequest& request, const CopyPlan& pl
     };
     if (!is_ambiguous(source) && !is_ambiguous(target)) return;
     throw MachineFault(
-        FaultKind::invalid_copy, hardware_.cpu.node_name,
-        fmt::format("with separate address spaces the pointers do not tell where '{}' "
-                    "and '{}' are; add `kind: {}`",
-                    source.name(), target.name(), real));
+        {.kind = FaultKind::invalid_copy,
+         .device = hardware_.cpu.node_name,
+         .message = fmt::format(
+             "with separate address spaces the pointers do not tell where '{}' and '{}' are",
+             source.name(), target.name())},
+        Remedy{Remedy::Kind::give_direction, real});
   }
   if (fits(source, request.direction->from_host) && fits(target, request.direction->to_host))
     return;
@@ -137,9 +151,10 @@ void CopyPlanner::refuse(const CopyPlan& plan) const {
   const Allocation& source = *plan.source.allocation;
   const Allocation& unreached =
       source.is_reachable_by(plan.engine) ? *plan.target.allocation : source;
-  throw MachineFault(
-      FaultKind::invalid_copy, hardware_.name_of(plan.engine),
-      fmt::format("its engine cannot reach '{}' without `peer` or `register`", unreached.name()));
+  throw MachineFault({.kind = FaultKind::invalid_copy,
+                      .device = hardware_.name_of(plan.engine),
+                      .message = fmt::format("its engine cannot reach '{}'", unreached.name())},
+                     Remedy{Remedy::Kind::grant_access});
 }
 
 }  // namespace uvasim::driver

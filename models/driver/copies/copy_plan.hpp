@@ -11,13 +11,6 @@
 
 namespace uvasim::driver {
 
-/// Unless it is the host, or among them already.
-inline void add_device(std::vector<DeviceId>& devices, Side side) {
-  if (side && std::find(devices.begin(), devices.end(), *side) == devices.end()) {
-    devices.push_back(*side);
-  }
-}
-
 /// How a copy will be made.
 struct CopyPlan {
   enum class Way : std::uint8_t {
@@ -36,6 +29,8 @@ struct CopyPlan {
   Layout source_layout;
   Layout target_layout;
   bool is_through_stage = false;  // of `engine`, an FPGA
+
+  std::function<std::vector<CopyPart>()> parts;
 
   Region from() const { return {source, source_layout}; }
   Region to() const { return {target, target_layout}; }
@@ -60,6 +55,7 @@ class CopyPlanner {
 
  private:
   void check_direction(const CopyRequest& request, const CopyPlan& plan) const;
+  Side engine_without_owner(const CopyRequest& request, const CopyPlan& plan) const;
   void choose_for_peers(CopyPlan& plan, Side by) const;
   void choose_for_engine(CopyPlan& plan) const;
   [[noreturn]] void refuse(const CopyPlan& plan) const;

@@ -92,4 +92,15 @@ gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSetting
   return shape;
 }
 
+void check_launch(const gpu::KernelShape& shape, const gpu::SmSettings& sm,
+                  const std::string& gpu) {
+  if (gpu::SmResources::of_sm(sm).room_for(gpu::SmResources::of_block(sm, shape)) > 0) return;
+  throw MachineFault(
+      FaultKind::invalid_launch, gpu,
+      fmt::format("kernel {}: a block of {} threads, with {} registers each and {} of shared "
+                  "memory, does not fit an SM; the trace is of a larger GPU",
+                  shape.name, shape.block_threads, shape.thread_registers,
+                  format_bytes(shape.shared_bytes)));
+}
+
 }  // namespace uvasim::driver

@@ -16,4 +16,7 @@ gpu::KernelShape shape_of(const LaunchRequest& request, const gpu::SmSettings& s
 gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSettings& sm,
                               const std::string& gpu);
 
+/// The same for a kernel from a trace.
+void check_launch(const gpu::KernelShape& shape, const gpu::SmSettings& sm, const std::string& gpu);
+
 }  // namespace uvasim::driver

@@ -3,25 +3,29 @@
 #include <algorithm>
 
 #include "models/common/machine_fault.hpp"
+#include "models/driver/launches/written_pages.hpp"
 #include "models/gpu/gpu_settings.hpp"
 #include "models/gpu/ptx_kernel.hpp"
 
 namespace uvasim::driver {
 
-const Allocation& Launcher::image_of(const ptx::Module& module, DeviceId device) {
-  if (has_image_of(module, device)) return *images_[{&module, device}];
-
+Task<AllocationPtr> Launcher::image_of(const ptx::Module& module, DeviceId device) {
+  const std::pair key{&module, device};
+  if (images_.contains(key)) co_return images_[key];
   const std::uint64_t bytes = std::max(module.image_bytes(), module.image_alignment());
-  const AllocationPtr image =
-      memory_.allocate({"the module's variables", bytes, MemoryKind::device, device});
-  images_[{&module, device}] = image;
+  const AllocationRequest request{"the module's variables", bytes, MemoryKind::device, device};
+  const AllocationPtr image = co_await memory_.allocate(request);
+  if (!images_.try_emplace(key, image).second) {  // another thread came first
+    memory_.free(image);
+    co_return images_[key];
+  }
   const std::vector<std::byte> contents =
       module.initial_image(image->address.value, managed_address_of(module));
   memory_.write(*image, 0, contents.size(), [&](std::uint64_t offset, std::span<std::byte> out) {
     std::copy_n(contents.data() + offset, out.size(), out.data());
   });
   log_.observers().notify(&Observer::on_fill, *image, 0, bytes);
-  return *image;
+  co_return image;
 }
 
 std::optional<std::uint64_t> Launcher::managed_address_of(const ptx::Module& module) const {
@@ -29,14 +33,15 @@ std::optional<std::uint64_t> Launcher::managed_address_of(const ptx::Module& mod
   return found != managed_addresses_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void Launcher::add_heap(DeviceId device) {
-  KernelServices& own = services(device);
-  if (own.heap()) return;
-  own.set_heap(memory_.allocate({.name = "the kernels' heap",
-                                 .bytes = own.heap_bytes,
-                                 .kind = MemoryKind::device,
-                                 .device = device,
-                                 .is_internal = true}));
+Task<> Launcher::add_heap(DeviceId device) {
+  if (services(device).heap()) co_return;
+  const AllocationRequest request{.name = "the kernels' heap",
+                                  .bytes = services(device).heap_bytes,
+                                  .kind = MemoryKind::device,
+                                  .device = device,
+                                  .is_internal = true};
+  const AllocationPtr heap = co_await memory_.allocate(request);
+  services(device).heap() ? memory_.free(heap) : services(device).set_heap(heap);
 }
 
 void Launcher::unload(DeviceId device) {
@@ -61,28 +66,30 @@ Task<> Launcher::run(LaunchRequest request, gpu::KernelShape shape) {
                      .managed_address = managed_address_of(*request.module),
                      .services = &services(request.device)};
   if (request.module->image_bytes() > 0) {
-    const Allocation& image = image_of(*request.module, request.device);
-    launch.image_address = image.address.value;
+    const AllocationPtr image = co_await image_of(*request.module, request.device);
+    launch.image_address = image->address.value;
     // The constant cache sees no write while a kernel runs.
     launch.constants.resize(request.module->constant_bytes());
-    memory_.read(image, 0, launch.constants);
+    memory_.read(*image, 0, launch.constants);
   }
-  AllocationPtr workspace;
+  Borrowed workspace;
   if (request.is_cooperative) {
-    workspace = memory_.allocate({.name = "the grid's barrier",
-                                  .bytes = ptx::grid_workspace_bytes,
-                                  .kind = MemoryKind::device,
-                                  .device = request.device,
-                                  .is_internal = true});
-    memory_.write(*workspace, 0, workspace->bytes(), [](std::uint64_t, std::span<std::byte> out) {
+    const AllocationRequest room{.name = "the grid's barrier",
+                                 .bytes = ptx::grid_workspace_bytes,
+                                 .kind = MemoryKind::device,
+                                 .device = request.device,
+                                 .is_internal = true};
+    const AllocationPtr made = co_await memory_.allocate(room);
+    workspace = memory_.until_done(made);
+    memory_.write(*made, 0, made->bytes(), [](std::uint64_t, std::span<std::byte> out) {
       std::fill(out.begin(), out.end(), std::byte{0});
     });
-    launch.grid_workspace = workspace->address.value;
+    launch.grid_workspace = made->address.value;
   }
-
   gpu::PtxKernel kernel(std::move(launch), std::move(shape));
-  co_await run_source({memory_.tables().pasid(), request.device, &kernel.launch()}, kernel);
-  if (workspace) memory_.free(workspace);
+  Watched<gpu::KernelSource> source(kernel);
+  if (!request.watched.empty()) source.wrap(watch_writes(kernel, std::move(request.watched)));
+  co_await run_source({memory_.tables().pasid(), request.device, &kernel.launch()}, *source);
 }
 
 Task<> Launcher::run(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel) {

@@ -16,12 +16,9 @@ class Launcher {
   Launcher(const Hardware& hardware, MemoryManager& memory, ActivityLog& log)
       : hardware_(hardware), memory_(memory), log_(log) {}
 
-  /// The module's variables on a GPU, which are placed there at their first use and at no cost.
-  const Allocation& image_of(const ptx::Module& module, DeviceId device);
-
-  bool has_image_of(const ptx::Module& module, DeviceId device) const {
-    return images_.contains({&module, device});
-  }
+  /// The module's variables on a GPU, which are placed there at their first use. That, like the
+  /// heap, costs only the evictions that it takes.
+  Task<AllocationPtr> image_of(const ptx::Module& module, DeviceId device);
 
   /// Before any image of the module is placed: its __managed__ variables lie here instead.
   void place_managed_variables(const ptx::Module& module, VirtualAddress address) {
@@ -31,8 +28,8 @@ class Launcher {
   KernelServices& services(DeviceId device) {
     return services_.try_emplace(device, output).first->second;
   }
-  /// Gives kernels their memory for malloc, at no cost.
-  void add_heap(DeviceId device);
+  /// Gives kernels their memory for malloc.
+  Task<> add_heap(DeviceId device);
   /// Frees an idle GPU's images and heap, and forgets its textures.
   void unload(DeviceId device);
 

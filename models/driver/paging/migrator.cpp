@@ -21,6 +21,7 @@ Migrator::Migrator(const Context& driver, const PagingSettings& settings, const 
   driver.add_statistic("evicted_bytes", evicted_bytes_, "Managed memory that left a full GPU");
   driver.add_statistic("fault.unmap_ns", unmapping_, "Spent on unmapping and shootdowns");
   driver.add_statistic("fault.copy_ns", copying_, "Spent on moving managed pages");
+  driver.add_statistic("fault.zero_ns", zeroing_, "Spent on clearing fresh managed pages");
   driver.add_statistic("fault.map_ns", mapping_, "Spent on mapping managed pages");
 }
 
@@ -69,7 +70,7 @@ Task<> Migrator::move(ManagedBlock& block, Move move) {
   co_await hide(block,
                 move.evicted_from ? move.pages : missing | (move.exclusive & block.duplicated()));
 
-  // The host comes first. A page that is nowhere has never been touched, and its frame is zero.
+  // The host comes first.
   for (auto& entry : block.sides) {
     const PageMask from_here = missing & entry.second.resident;
     missing &= ~from_here;
@@ -78,6 +79,10 @@ Task<> Migrator::move(ManagedBlock& block, Move move) {
     const Time start = events_.now();
     co_await transfer(block, entry.first, move.to, from_here);
     if (!observers_.empty()) announce(block, entry.first, move, from_here, start);
+  }
+  // What is nowhere has never been touched.
+  if (missing.any()) {
+    co_await spend(system_.zeroing_time(move.to, missing.count() * base_page_size), zeroing_);
   }
   if (move.evicted_from) {
     evicted_bytes_ += move.pages.count() * base_page_size;

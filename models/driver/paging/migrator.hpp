@@ -78,6 +78,7 @@ class Migrator {
   Counter evicted_bytes_ = 0;
   Time unmapping_{};
   Time copying_{};
+  Time zeroing_{};
   Time mapping_{};
 };
 

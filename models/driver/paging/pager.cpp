@@ -40,20 +40,28 @@ void Pager::start_on_host(const Allocation& allocation) {
   }
 }
 
-Task<> Pager::release(const Allocation& allocation) {
+Task<> Pager::release(const Allocation& allocation, std::function<void()> then) {
   const std::shared_ptr<ManagedRange> range = ranges_.find(allocation);
-  if (!range) co_return;
-  range->is_released = true;
-  ranges_.remove(*range);
-  for (ManagedBlock& block : range->blocks) {
-    co_await block.lock.acquire();
-    const SemaphoreGuard guard(block.lock);
-    for (auto& entry : block.sides) entry.second.resident.reset();
-    migrator_.settle(block);
+  if (range) {
+    range->is_released = true;
+    ranges_.remove(*range);
+    for (ManagedBlock& block : range->blocks) {
+      co_await block.lock.acquire();
+      const SemaphoreGuard guard(block.lock);
+      for (auto& entry : block.sides) entry.second.resident.reset();
+      migrator_.settle(block);
+    }
   }
-  for (const auto& [gpu, on_bus] : range->host_frames_on_bus) {
-    system_.mapper(gpu).unmap(allocation, on_bus);
-  }
+  const ActivityLog::Scope scope(log_, Activity::driver_call);
+  Task<> unmapping = system_.unmapping([&] {
+    if (range) {
+      for (const auto& entry : range->host_frames_on_bus) {
+        system_.mapper(entry.first).unmap(allocation, entry.second);
+      }
+    }
+    then();
+  });
+  co_await unmapping;
 }
 
 Task<> Pager::serve_host_fault(Pasid pasid, VirtualAddress address, bool is_write) {
@@ -114,9 +122,9 @@ Task<> Pager::advise(Place start, std::uint64_t bytes, Advice advice) {
   }
 }
 
-Task<> Pager::make_room(DeviceId gpu, std::uint64_t bytes) {
+Task<> Pager::make_room(DeviceId gpu, std::uint64_t bytes, std::uint64_t unit) {
   const ScopedCount claim = migrator_.claim(gpu);
-  while (migrator_.holds_blocks(gpu) && system_.pool(gpu).free_bytes_in(block_bytes) < bytes) {
+  while (migrator_.holds_blocks(gpu) && system_.pool(gpu).free_bytes_in(unit) < bytes) {
     const ActivityLog::Scope scope(log_, Activity::migration);
     const bool has_evicted = co_await migrator_.evict_from(gpu);
     if (!has_evicted) co_await events_.sleep(retry_interval);

@@ -18,14 +18,16 @@ class Pager {
   /// Its pages are nowhere until they are first touched, or until start_on_host().
   void adopt(const AllocationPtr& allocation, ProcessTables& tables);
   void start_on_host(const Allocation& allocation);
-  Task<> release(const Allocation& allocation);
+  /// Gives up its pages, if it is managed. `then` takes away what else the caller has to, so that
+  /// one wait for invalidations serves both.
+  Task<> release(const Allocation& allocation, std::function<void()> then);
 
   Task<> serve_host_fault(Pasid pasid, VirtualAddress address, bool is_write);
   Task<> prefetch(Place start, std::uint64_t bytes, Side to);
   /// Advice holds for each block that the range touches.
   Task<> advise(Place start, std::uint64_t bytes, Advice advice);
-  /// Evicts until a GPU has so much free, or nothing is left to evict.
-  Task<> make_room(DeviceId gpu, std::uint64_t bytes);
+  /// Evicts until a GPU has so much free in pieces of `unit`, or nothing is left to evict.
+  Task<> make_room(DeviceId gpu, std::uint64_t bytes, std::uint64_t unit);
 
   void supply_pages_from(PageSupplier supplier) { supplier_ = std::move(supplier); }
   void watch_host_mappings(Migrator::HostWatcher watcher) {

@@ -78,14 +78,14 @@ void AccessGrants::set_peer_access(DeviceId device, DeviceId owner, bool enabled
   }
 }
 
-void AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) {
+Borrowed AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) {
   allocation->lent_to.insert(device);
+  Borrowed loan(allocation, [this, device](const AllocationPtr& lent) {
+    lent->lent_to.erase(lent->lent_to.find(device));
+    update(lent, device);
+  });
   update(allocation, device);
-}
-
-void AccessGrants::take_back(const AllocationPtr& allocation, DeviceId device) {
-  allocation->lent_to.erase(allocation->lent_to.find(device));
-  update(allocation, device);
+  return loan;
 }
 
 bool AccessGrants::shares_tables(DeviceId device) const {

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "models/driver/allocation/borrowed.hpp"
 #include "models/driver/allocation/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
 #include "models/driver/spaces/process_tables.hpp"
@@ -32,8 +33,8 @@ class AccessGrants {
   /// The allocation must have all of its frames.
   void set_registered(const AllocationPtr& allocation, DeviceId device, bool registered);
   void set_peer_access(DeviceId device, DeviceId owner, bool enabled);
-  void lend(const AllocationPtr& allocation, DeviceId device);
-  void take_back(const AllocationPtr& allocation, DeviceId device);
+  /// The device reaches it for as long as the result lives.
+  Borrowed lend(const AllocationPtr& allocation, DeviceId device);
   /// Whether the device reaches pageable memory as it is.
   bool shares_tables(DeviceId device) const;
 

@@ -101,7 +101,6 @@ void DmaMapper::forget_shared(Pasid pasid, const PageTable& table, VirtualAddres
 }
 
 Task<> DmaMapper::await_invalidations() {
-  if (!std::exchange(has_invalidated_, false)) co_return;
   const IommuSettings& iommu = hardware_.iommu.settings();
   co_await events_.sleep(iommu.invalidation_latency.time(iommu.clock));
   if (!device_.attachment.uses_ats) co_return;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/driver/driver_settings.hpp"
@@ -26,8 +27,9 @@ class DmaMapper {
   void forget_shared(Pasid pasid, const PageTable& table, VirtualAddress address,
                      std::uint64_t bytes);
 
-  /// Takes the time of the invalidations since the last call: the IOMMU's, and with ATS a round
-  /// trip to the device.
+  /// Since the last call.
+  bool has_invalidated() { return std::exchange(has_invalidated_, false); }
+  /// Takes their time: the IOMMU's, and with ATS a round trip to the device.
   Task<> await_invalidations();
 
  private:

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/base/fault.hpp"
@@ -29,13 +31,48 @@ inline bool are_done(const Commands& commands) {
                      [](const CommandPtr& command) { return command->done.is_open(); });
 }
 
+struct Stream {
+  std::string name;  // for people; several may have the same
+  bool is_non_blocking = false;
+  // These are the driver's to set.
+  std::uint64_t id = 0;
+  std::optional<std::size_t> latest_device;
+  CommandPtr last;
+};
+
+/// Null stands for a device's default stream.
+using StreamPtr = std::shared_ptr<Stream>;
+
+inline StreamPtr make_stream(std::string name, bool is_non_blocking = false) {
+  return std::make_shared<Stream>(Stream{std::move(name), is_non_blocking});
+}
+
+/// What must end before all of its work has.
+inline Commands last_of(const StreamPtr& stream) {
+  return stream && stream->last ? Commands{stream->last} : Commands{};
+}
+
 /// Where a command goes.
 struct Queueing {
-  std::string stream;                 // empty for the device's default stream
+  /// What the command is to devices other than its stream's own, whose memory or engines it uses.
+  enum class ToOthers : std::uint8_t {
+    ordered,  // with their default streams too, as cudaMemcpyPeer is
+    counted,  // only among the work that waiting for such a device covers
+    nothing,  // as cudaMemcpyPeerAsync is
+  };
+
+  StreamPtr stream;
   Commands after;                     // what it waits for besides its stream
-  bool ignores_default = false;       // its stream is non-blocking
   bool is_prepaid = false;            // it comes with an earlier call, and takes the host no time
-  std::optional<std::size_t> device;  // the stream's own, if the work may be another's
+  std::optional<std::size_t> device;  // the stream's own, if it has one
+  ToOthers to_others = ToOthers::ordered;
+
+  std::uint64_t stream_id() const { return stream ? stream->id : 0; }
+  std::string stream_name() const { return stream ? stream->name : ""; }
+  bool is_ordered_with(std::size_t other) const {
+    return !(stream && stream->is_non_blocking) &&
+           (other == device || to_others == ToOthers::ordered);
+  }
 };
 
 }  // namespace uvasim::driver

@@ -31,21 +31,19 @@ CommandPtr Streams::enqueue(std::uint32_t thread, std::vector<DeviceId> devices,
                             Task<> work) {
   auto command = std::make_shared<Command>(events_);
   Commands& earlier = queueing.after;
-  if (!queueing.stream.empty()) {
-    add_if_any(earlier, std::exchange(last_in_stream_[queueing.stream], command));
+  if (Stream* stream = queueing.stream.get()) {
+    if (stream->id == 0) stream->id = ++streams_seen_;
+    stream->latest_device = queueing.device.value_or(devices.front());
+    add_if_any(earlier, std::exchange(stream->last, command));
   }
   for (const DeviceId device : devices) {
     DeviceStreams& streams = devices_[device];
-    if (queueing.ignores_default) {
-      streams.non_blocking.by_stream[queueing.stream] = command;
-      continue;
-    }
+    if (Latest* list = list_for(device, queueing)) list->by_stream[queueing.stream_id()] = command;
+    if (!queueing.is_ordered_with(device)) continue;
     add_if_any(earlier, streams.last_default);
-    if (queueing.stream.empty()) {
+    if (!queueing.stream) {
       std::exchange(streams.since_default, {}).add_to(earlier);
       streams.last_default = command;
-    } else {
-      streams.since_default.by_stream[queueing.stream] = command;
     }
   }
   observers_.notify(&Observer::on_queue, thread, command, devices, queueing);
@@ -71,13 +69,21 @@ Task<> Streams::run(CommandPtr command, std::vector<DeviceId> devices, Queueing 
   command->done.open();
   room_.release();
   for (const DeviceId device : devices) {
-    DeviceStreams& streams = devices_[device];
-    retire(command, queueing.stream,
-           queueing.ignores_default ? streams.non_blocking : streams.since_default);
+    if (Latest* list = list_for(device, queueing)) retire(command, queueing.stream_id(), *list);
   }
 }
 
-void Streams::retire(const CommandPtr& command, const std::string& stream, Latest& latest) const {
+Streams::Latest* Streams::list_for(DeviceId device, const Queueing& queueing) {
+  if (queueing.is_ordered_with(device)) {
+    return queueing.stream ? &devices_[device].since_default : nullptr;
+  }
+  // A default stream has no number to keep it by.
+  const bool is_counted = queueing.device.value_or(device) == device ||
+                          queueing.to_others != Queueing::ToOthers::nothing;
+  return is_counted && queueing.stream ? &devices_[device].unordered : nullptr;
+}
+
+void Streams::retire(const CommandPtr& command, std::uint64_t stream, Latest& latest) const {
   const auto last = latest.by_stream.find(stream);
   if (last == latest.by_stream.end() || last->second != command) return;
   latest.by_stream.erase(last);
@@ -92,27 +98,21 @@ CommandPtr Streams::join(const CommandPtr& first, const CommandPtr& second) cons
   return both;
 }
 
-void Streams::forget(const std::string& stream) {
-  if (are_done(last_of_stream(stream))) last_in_stream_.erase(stream);
-}
-
-Commands Streams::last_of_stream(const std::string& stream) const {
-  Commands last;
-  const auto found = last_in_stream_.find(stream);
-  if (found != last_in_stream_.end()) add_if_any(last, found->second);
-  return last;
-}
-
-Commands Streams::before_next(DeviceId device, const std::string& stream) const {
-  Commands earlier = last_of_stream(stream);
-  add_if_any(earlier, devices_[device].last_default);
-  if (stream.empty()) devices_[device].since_default.add_to(earlier);
+Commands Streams::before_next(const Queueing& queueing, std::vector<DeviceId> devices) const {
+  Commands earlier = queueing.after;
+  if (queueing.stream) add_if_any(earlier, queueing.stream->last);
+  add_device(devices, queueing.device);
+  for (const DeviceId device : devices) {
+    if (!queueing.is_ordered_with(device)) continue;
+    add_if_any(earlier, devices_[device].last_default);
+    if (!queueing.stream) devices_[device].since_default.add_to(earlier);
+  }
   return earlier;
 }
 
 Commands Streams::last_of_device(DeviceId device) const {
-  Commands last = before_next(device, "");
-  devices_[device].non_blocking.add_to(last);
+  Commands last = before_next({.device = device});
+  devices_[device].unordered.add_to(last);
   return last;
 }
 

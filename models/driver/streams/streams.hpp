@@ -25,43 +25,41 @@ class Streams {
   CommandPtr enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
                      Task<> work);
 
-  /// No command will come in this stream any more.
-  void forget(const std::string& stream);
-
   /// One command that stands for two that have ended, so that such commands need not pile up for
   /// the observers that follow their order. `first` may be null.
   CommandPtr join(const CommandPtr& first, const CommandPtr& second) const;
 
   /// What must end before all of that work has; some of it may have.
-  Commands last_of_stream(const std::string& stream) const;
-  /// What a command in the stream would wait for on a device.
-  Commands before_next(DeviceId device, const std::string& stream) const;
+  /// Here, what a command on these devices and its stream's own would wait for.
+  Commands before_next(const Queueing& queueing, std::vector<DeviceId> devices = {}) const;
   Commands last_of_device(DeviceId device) const;
   Commands last_of_all() const;
 
  private:
   /// The work of some streams.
   struct Latest {
-    std::map<std::string, CommandPtr> by_stream;  // of those that are busy
-    CommandPtr ended;                             // stands for the others'
+    std::map<std::uint64_t, CommandPtr> by_stream;  // of those that are busy
+    CommandPtr ended;                               // stands for the others'
 
     void add_to(Commands& commands) const;
   };
   struct DeviceStreams {
     CommandPtr last_default;
     Latest since_default;
-    Latest non_blocking;
+    Latest unordered;
   };
 
   Task<> run(CommandPtr command, std::vector<DeviceId> devices, Queueing queueing, Task<> work);
-  void retire(const CommandPtr& command, const std::string& stream, Latest& latest) const;
+  /// Where a device keeps the command until it ends, or null.
+  Latest* list_for(DeviceId device, const Queueing& queueing);
+  void retire(const CommandPtr& command, std::uint64_t stream, Latest& latest) const;
 
   EventQueue& events_;
   const Observers& observers_;
   Time submit_latency_;
   Semaphore room_;
   std::vector<DeviceStreams> devices_;
-  std::map<std::string, CommandPtr> last_in_stream_;
+  std::uint64_t streams_seen_ = 0;
   TaskGroup tasks_;
 };
 

@@ -22,7 +22,7 @@ Work marker() { return {Work::Type::empty, issue_marker}; }
 driver::HostThread& Caller::host() {
   if (thread.host) return *thread.host;
   thread.core = cores_.take();
-  return thread.host.emplace(runtime.driver, runtime.process, *thread.core);
+  return thread.host.emplace(runtime.process, *thread.core);
 }
 
 StreamPtr Caller::stream(Handle handle) {
@@ -41,7 +41,7 @@ void Caller::read(std::vector<RemoteProcess::Piece> pieces) {
     const auto found = runtime.memory.find(piece.address, std::nullopt);
     require(found && !found->place.allocation->owner() &&
             found->place.has_room_for(piece.bytes.size()));
-    runtime.process.memory.read(*found->place.allocation, found->place.offset, piece.bytes);
+    runtime.process.read(found->place, piece.bytes);
     return true;
   });
   require(runtime.remote->read(pieces));
@@ -75,7 +75,7 @@ Task<CommandPtr> Caller::submit(StreamPtr stream, Work work) {
   }
   for (const StreamPtr& other : runtime.capturing) {
     const bool is_blocking = (other->flags & Stream::non_blocking) == 0;
-    if (!stream->name.empty() || !is_blocking || other->device != stream->device) continue;
+    if (stream->queue || !is_blocking || other->device != stream->device) continue;
     other->captured.capture->spoil(Error::stream_capture_implicit);
   }
   Task<CommandPtr> issuing = work.issue(*this, stream->queueing());
@@ -96,7 +96,7 @@ Task<> Caller::wait_for(driver::Commands commands) {
 
 Task<> Caller::query(driver::Commands commands) {
   if (!driver::are_done(commands))
-    co_await host().spend(std::max<Time>(runtime.driver.settings.call_time, 1ns));
+    co_await host().spend(std::max<Time>(runtime.process.times().call, 1ns));
   require(driver::are_done(commands), Error::not_ready);
   co_await wait_for(commands);
 }

@@ -8,21 +8,15 @@
 namespace uvasim::runtime {
 namespace {
 
-/// A range outside its buffer, which has an address, is wrong under every design.
-bool depends_on_design(const Fault& fault) {
-  return fault.kind == FaultKind::out_of_memory ||
-         (fault.kind == FaultKind::invalid_copy && !fault.address);
+bool depends_on_design(const MachineFault& refusal) {
+  return refusal.fault.kind == FaultKind::out_of_memory || refusal.remedy;
 }
 
-/// The driver's advice names a scenario's keys.
-std::string worded_for_program(const std::string& message) {
-  if (const auto at = message.find("; add `kind:"); at != std::string::npos) {
-    return message.substr(0, at) + "; give the direction in place of cudaMemcpyDefault";
-  }
-  if (const auto at = message.find(" without `peer`"); at != std::string::npos) {
-    return message.substr(0, at) + " without cudaDeviceEnablePeerAccess or cudaHostRegister";
-  }
-  return message;
+std::string worded_for_program(const MachineFault& refusal) {
+  if (!refusal.remedy) return refusal.fault.message;
+  return refusal.fault.message + (refusal.remedy->kind == Remedy::Kind::give_direction
+                                      ? "; give the direction in place of cudaMemcpyDefault"
+                                      : " without cudaDeviceEnablePeerAccess or cudaHostRegister");
 }
 
 }  // namespace
@@ -41,7 +35,7 @@ Task<> Dispatcher::serve(Server::Request request) {
   if (!known) known = std::make_shared<ThreadState>();
   const std::shared_ptr<ThreadState> thread = known;
   if (Runtime* earlier = runtime(); earlier == nullptr || earlier->remote != server_.process()) {
-    runtimes_.emplace_back(driver_, server_.process(), recorder_, program_);
+    runtimes_.emplace_back(process_, server_.process(), recorder_, program_);
     if (earlier != nullptr) co_await clear_up_after(*earlier);
   }
 
@@ -54,12 +48,27 @@ Task<> Dispatcher::serve(Server::Request request) {
   server_.reply(request.thread, {error, caller.runtime.sticky_error}, caller.effects());
 }
 
+Task<> Dispatcher::settle(Runtime& ended) {
+  ThreadState thread;
+  Caller caller(ended, thread, cores_, false);
+  const Time start = ended.events.now();
+  try {
+    const Size bytes = co_await ended.memory.pairs.settle(caller.host());
+    if (ended.events.now() > start)
+      caller.add_step("alloc", "the program's own memory", bytes, start);
+  } catch (const MachineFault& refusal) {
+    recorder_.leave_unjudged(refusal.fault.message);
+  }
+  cores_.give_back(*thread.core);
+}
+
 // A script may start one program after another.
 Task<> Dispatcher::clear_up_after(Runtime& ended) {
   ThreadState thread;
   Caller caller(ended, thread, cores_, false);
   for (const DeviceState& device : ended.devices) co_await ended.reset(caller.host(), device.id);
   if (thread.core) cores_.give_back(*thread.core);
+  co_await settle(ended);
 }
 
 Task<Error> Dispatcher::perform(Caller& caller, std::string name, const link::Call& call) {
@@ -86,8 +95,8 @@ Task<Error> Dispatcher::perform(Caller& caller, std::string name, const link::Ca
   } catch (const MachineFault& refusal) {
     const Error error = refusal.fault.kind == FaultKind::out_of_memory ? Error::memory_allocation
                                                                        : Error::invalid_value;
-    recorder_.note_refusal(name, error, worded_for_program(refusal.fault.message));
-    if (depends_on_design(refusal.fault)) {
+    recorder_.note_refusal(name, error, worded_for_program(refusal));
+    if (depends_on_design(refusal)) {
       recorder_.leave_unjudged("the program's " + name + " failed with " + describe(error).name);
     }
     co_return error;

@@ -12,18 +12,22 @@ namespace uvasim::runtime {
 /// Gives each call to its handler, and answers it.
 class Dispatcher {
  public:
-  Dispatcher(Server& server, driver::Driver& driver, Recorder& recorder, std::string program)
+  Dispatcher(Server& server, const driver::HostProcess& process, Recorder& recorder,
+             std::string program)
       : server_(server),
-        driver_(driver),
+        process_(process),
         recorder_(recorder),
         program_(std::move(program)),
-        cores_(driver.hardware.cpu) {}
+        cores_(process) {}
 
   /// That of the latest process that has called, or null.
   Runtime* runtime() { return runtimes_.empty() ? nullptr : &runtimes_.back(); }
   Task<> serve(Server::Request request);
   /// Takes note of the threads and the process that have ended.
   void tidy();
+
+  /// Charges a process that has ended for the host's memory that it has not paid for yet.
+  Task<> settle(Runtime& ended);
 
   std::function<void()> before_reply;
 
@@ -32,7 +36,7 @@ class Dispatcher {
   Task<Error> perform(Caller& caller, std::string name, const link::Call& call);
 
   Server& server_;
-  driver::Driver& driver_;
+  const driver::HostProcess& process_;
   Recorder& recorder_;
   std::string program_;
   std::deque<Runtime> runtimes_;

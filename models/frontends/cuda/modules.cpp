@@ -70,7 +70,6 @@ void Modules::load(Caller& caller, std::uint64_t binary) {
                                  "-arch=sm_90', or add '-gencode arch=compute_90,code=compute_90'",
                                  program_));
   }
-  for (const Code& code : made.codes) place_managed_variables(caller, binary, *code.module);
   binaries_[binary] = std::move(made);
 }
 
@@ -86,23 +85,31 @@ void Modules::add_code(Caller& caller, std::uint64_t address, Binary& binary) {
   binary.codes.push_back({loaded_.back(), code->architecture});
 }
 
-void Modules::place_managed_variables(Caller& caller, std::uint64_t binary,
-                                      const ptx::Module& module) {
-  if (module.managed_bytes() == 0) return;
-  driver::Process& process = caller.runtime.process;
-  const driver::AllocationPtr range = process.memory.allocate(
+Task<> Modules::place_managed_variables(Caller& caller, std::uint64_t binary) {
+  const auto found = binaries_.find(binary);
+  if (found == binaries_.end() || std::exchange(found->second.has_placed_variables, true))
+    co_return;
+  const std::vector<Code> codes = found->second.codes;
+  for (const Code& code : codes) co_await place_managed_variables(caller, binary, *code.module);
+}
+
+Task<> Modules::place_managed_variables(Caller& caller, std::uint64_t binary,
+                                        const ptx::Module& module) {
+  if (module.managed_bytes() == 0) co_return;
+  const driver::HostProcess& process = caller.runtime.process;
+  const driver::AllocationPtr range = process.assume(
       {"the __managed__ variables", module.managed_bytes(), driver::MemoryKind::managed});
   caller.runtime.memory.adopt({MemoryType::managed, caller.device(), 0, true, range});
-  process.memory.populate(*range);
-  process.launcher.place_managed_variables(module, range->address);
+  process.populate(*range);
+  process.place_managed_variables(module, range->address);
 
-  std::vector<std::byte> image = module.initial_image(
-      process.launcher.image_of(module, caller.device()).address.value, range->address.value);
+  const driver::AllocationPtr others = co_await caller.host().image_of(module, caller.device());
+  std::vector<std::byte> image = module.initial_image(others->address.value, range->address.value);
   image.resize(module.managed_offset() + module.managed_bytes());
-  process.memory.write(
-      *range, 0, range->bytes(), [&](std::uint64_t offset, std::span<std::byte> out) {
-        std::copy_n(image.data() + module.managed_offset() + offset, out.size(), out.data());
-      });
+  process.write({range}, range->bytes(), [&](std::uint64_t offset, std::span<std::byte> out) {
+    std::copy_n(image.data() + module.managed_offset() + offset, out.size(), out.data());
+  });
+
   for (const auto& [pointer, entry] : managed_) {
     if (entry.binary != binary) continue;
     const auto* variable = find_variable(module, caller.runtime.remote->read_string(entry.name));
@@ -123,7 +130,8 @@ Function& Modules::function(Caller& caller, std::uint64_t host_function) {
   for (const Code& code : binary.codes) {
     const ptx::Kernel* kernel = code.module->find_kernel(name);
     if (kernel == nullptr) continue;
-    registered.function = {code.module.get(), kernel, ptx::bare_name(name), code.architecture};
+    registered.function = {registered.entry.binary, code.module.get(), kernel, ptx::bare_name(name),
+                           code.architecture};
     if (binary.registers.contains(name)) registered.function->registers = binary.registers.at(name);
     return *registered.function;
   }
@@ -136,17 +144,21 @@ std::uint64_t Modules::name_of(std::uint64_t host_function) const {
   return found->second.entry.name;
 }
 
-Symbol Modules::symbol(Caller& caller, std::uint64_t host_variable) {
-  if (managed_sizes_.contains(host_variable)) return {host_variable, managed_sizes_[host_variable]};
-  const auto entry = variables_.find(host_variable);
-  require(entry != variables_.end(), Error::invalid_symbol);
-  load(caller, entry->second.binary);
-  const std::string name = caller.runtime.remote->read_string(entry->second.name);
-  for (const Code& code : binaries_[entry->second.binary].codes) {
+Task<Symbol> Modules::symbol(Caller& caller, std::uint64_t host_variable) {
+  if (managed_sizes_.contains(host_variable))
+    co_return Symbol{host_variable, managed_sizes_[host_variable]};
+  require(variables_.contains(host_variable), Error::invalid_symbol);
+  const Entry entry = variables_[host_variable];
+  load(caller, entry.binary);
+  const std::vector<Code> codes = binaries_[entry.binary].codes;
+  const std::string name = caller.runtime.remote->read_string(entry.name);
+  co_await place_managed_variables(caller, entry.binary);
+  for (const Code& code : codes) {
     const ptx::Variable* variable = find_variable(*code.module, name);
     if (variable == nullptr) continue;
-    const auto& image = caller.runtime.process.launcher.image_of(*code.module, caller.device());
-    return {image.address.value + variable->offset, variable->bytes};
+    const driver::AllocationPtr image =
+        co_await caller.host().image_of(*code.module, caller.device());
+    co_return Symbol{image->address.value + variable->offset, variable->bytes};
   }
   throw Refusal{Error::invalid_symbol};
 }

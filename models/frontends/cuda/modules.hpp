@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/driver/requests.hpp"
+#include "sim/transport/task.hpp"
 
 namespace uvasim::runtime {
 
@@ -17,6 +18,7 @@ inline constexpr std::uint32_t compute_capability = 90;
 
 /// A kernel of the program.
 struct Function {
+  std::uint64_t binary = 0;
   const ptx::Module* module = nullptr;
   const ptx::Kernel* kernel = nullptr;
   std::string short_name;                  // without parameters or template arguments
@@ -52,7 +54,9 @@ class Modules {
   void load(Caller& caller, std::uint64_t binary);
   Function& function(Caller& caller, std::uint64_t host_function);
   /// On the caller's device.
-  Symbol symbol(Caller& caller, std::uint64_t host_variable);
+  Task<Symbol> symbol(Caller& caller, std::uint64_t host_variable);
+  /// Of a binary that is loaded, before any of them or of its kernels is used.
+  Task<> place_managed_variables(Caller& caller, std::uint64_t binary);
 
   std::uint64_t name_of(std::uint64_t host_function) const;
 
@@ -64,6 +68,7 @@ class Modules {
   struct Binary {
     std::vector<Code> codes;  // several where nvcc has linked device code
     std::map<std::string, std::uint32_t> registers;
+    bool has_placed_variables = false;
   };
   struct RegisteredFunction {
     Entry entry;
@@ -71,7 +76,7 @@ class Modules {
   };
 
   void add_code(Caller& caller, std::uint64_t address, Binary& binary);
-  void place_managed_variables(Caller& caller, std::uint64_t binary, const ptx::Module& module);
+  Task<> place_managed_variables(Caller& caller, std::uint64_t binary, const ptx::Module& module);
 
   std::string program_;
   std::map<std::uint64_t, Binary> binaries_;

@@ -25,18 +25,18 @@ constexpr int polls_between_looks = 64;
 
 class ProgramRunner::Turns {
  public:
-  Turns(const scenario::Program& program, driver::Driver& driver, Result& result,
+  Turns(const scenario::Program& program, const driver::HostProcess& process, Result& result,
         const Terminal& terminal)
       : recorder(result),
-        events_(driver.context.events()),
-        driver_(driver),
+        events_(process.events()),
+        process_(process),
         output_(terminal.output),
         server_(program, round_up(host_memory().size(), PhysicalMemory::chunk_bytes), output_),
-        dispatcher_(server_, driver, recorder, program.command.front()),
+        dispatcher_(server_, process_, recorder, program.command.front()),
         tasks_(events_) {
     dispatcher_.before_reply = terminal.before_turn;
     host_memory().keep_in(server_.memory_file());
-    driver.processes.front().memory.spaces().confine({link::window_start}, link::window_bytes);
+    process.confine({link::window_start}, link::window_bytes);
   }
   ~Turns() {
     if (server_.process()) server_.process()->hang_up();
@@ -61,7 +61,7 @@ class ProgramRunner::Turns {
   Recorder recorder;
 
  private:
-  PhysicalMemory& host_memory() { return driver_.hardware.cpu.memory.bytes(); }
+  PhysicalMemory& host_memory() { return process_.host_frames(); }
 
   void listen_soon() {
     if (!std::exchange(will_listen_, true)) events_.soon([this] { listen(false); });
@@ -93,7 +93,7 @@ class ProgramRunner::Turns {
         }
       } else if (is_stuck && under_way_ > 0 && !runs_function && server_.are_all_calling()) {
         recorder.add_fault({.kind = FaultKind::deadlock,
-                            .device = driver_.hardware.cpu.node_name,
+                            .device = process_.name_of(std::nullopt),
                             .message = "the host waits for work that can never end"});
         is_ending_ = true;
         events_.stop();
@@ -140,8 +140,9 @@ class ProgramRunner::Turns {
     is_ending_ = true;
     if (Runtime* runtime = dispatcher_.runtime()) runtime->host_functions.abandon();
     if (server_.exit_status() < first_signal_status) {
-      const driver::Commands work = driver_.processes.front().streams.last_of_all();
+      const driver::Commands work = process_.all_work();
       for (const CommandPtr& command : work) co_await command->done.wait();
+      if (Runtime* runtime = dispatcher_.runtime()) co_await dispatcher_.settle(*runtime);
     }
     events_.soon([this] { events_.stop(); });
   }
@@ -169,7 +170,7 @@ class ProgramRunner::Turns {
   }
 
   EventQueue& events_;
-  driver::Driver& driver_;
+  const driver::HostProcess process_;
   int output_;
   Server server_;
   Dispatcher dispatcher_;
@@ -182,9 +183,9 @@ class ProgramRunner::Turns {
   TaskGroup tasks_;
 };
 
-ProgramRunner::ProgramRunner(const scenario::Program& program, driver::Driver& driver,
+ProgramRunner::ProgramRunner(const scenario::Program& program, const driver::HostProcess& process,
                              Result& result, const Terminal& terminal)
-    : turns_(std::make_unique<Turns>(program, driver, result, terminal)) {}
+    : turns_(std::make_unique<Turns>(program, process, result, terminal)) {}
 ProgramRunner::~ProgramRunner() = default;
 
 void ProgramRunner::run() { turns_->run(); }

@@ -8,7 +8,7 @@
 #include "sim/scenario/scenario.hpp"
 
 namespace uvasim::driver {
-struct Driver;
+class HostProcess;
 }
 
 namespace uvasim::runtime {
@@ -23,8 +23,8 @@ class ProgramRunner {
   };
 
   /// Starts the program.
-  ProgramRunner(const scenario::Program& program, driver::Driver& driver, Result& result,
-                const Terminal& terminal);
+  ProgramRunner(const scenario::Program& program, const driver::HostProcess& process,
+                Result& result, const Terminal& terminal);
   ~ProgramRunner();
 
   /// Runs the events until the program has ended.

@@ -18,8 +18,8 @@ std::vector<std::byte> contents_of(Runtime& runtime, const std::vector<std::uint
   std::vector<std::byte> contents(pages.size() * base_page_size);
   std::byte* next = contents.data();
   for (const std::uint64_t page : pages) {
-    if (const auto place = runtime.process.memory.spaces().find({std::nullopt, {page}})) {
-      runtime.process.memory.read(*place->allocation, place->offset, {next, base_page_size});
+    if (const auto place = runtime.process.find({std::nullopt, {page}})) {
+      runtime.process.read(*place, {next, base_page_size});
     }
     next += base_page_size;
   }

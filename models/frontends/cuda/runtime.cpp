@@ -31,7 +31,7 @@ Task<> close_when_done(Runtime& runtime, CommandPtr command, std::optional<std::
     fault.step = step.name.empty() ? step.op + " of " + step.detail : step.name;
   }
   runtime.sticky_error = sticky_error_for(fault.kind, runtime.has_asserted);
-  runtime.process.launcher.is_halted = true;
+  runtime.process.set_halted(true);
   runtime.recorder.add_fault(std::move(fault));
 }
 
@@ -45,34 +45,30 @@ DeviceState fresh_state(Runtime& runtime, DeviceId device) {
 
 }  // namespace
 
-Runtime::Runtime(driver::Driver& os, std::shared_ptr<RemoteProcess> client, Recorder& log,
-                 const std::string& program)
-    : driver(os),
-      process(os.processes.front()),
-      events(os.context.events()),
+Runtime::Runtime(const driver::HostProcess& os, std::shared_ptr<RemoteProcess> client,
+                 Recorder& log, const std::string& program)
+    : process(os),
+      events(os.events()),
       remote(std::move(client)),
       recorder(log),
       modules(program),
       memory(os, *remote, log.result()),
       host_functions(events),
       tasks(events) {
-  for (DeviceId device = 0; device < os.hardware.devices.size(); ++device) {
-    if (os.hardware.kernels(device) != nullptr) devices.push_back(fresh_state(*this, device));
-  }
-  catches_touches = std::any_of(os.observers.begin(), os.observers.end(),
-                                [](const auto* each) { return each->wants_host_touches(); });
-  process.launcher.output = [this](const std::string& text, bool is_error) {
+  for (const DeviceId device : os.gpus()) devices.push_back(fresh_state(*this, device));
+  catches_touches = os.are_touches_watched();
+  const auto output = [this](const std::string& text, bool is_error) {
     has_asserted = has_asserted || is_error;
     if (printed.empty() || printed.back().first != is_error) printed.emplace_back(is_error, "");
     printed.back().second += text;
   };
-  os.pager.supply_pages_from([this](DeviceId gpu, VirtualAddress address, bool is_write) {
-    return memory.borrow_page(gpu, address, is_write);
-  });
-  os.pager.watch_host_mappings(
-      [this](VirtualAddress start, const auto& readable, const auto& writable) {
-        memory.view().allow(start, readable, writable);
-      });
+  os.attach({output,
+             [this](DeviceId gpu, VirtualAddress address, bool is_write) {
+               return memory.borrow_page(gpu, address, is_write);
+             },
+             [this](VirtualAddress start, const auto& readable, const auto& writable) {
+               memory.view().allow(start, readable, writable);
+             }});
 }
 
 DeviceState& Runtime::device_at(int ordinal) {
@@ -88,8 +84,9 @@ int Runtime::ordinal_of(DeviceId device) const {
 
 StreamPtr Runtime::make_stream(DeviceId device, unsigned flags, int priority) {
   ++streams_made;
-  return std::make_shared<Stream>(
-      Stream{fmt::format("stream {}", streams_made), device, flags, priority, streams_made});
+  return std::make_shared<Stream>(Stream{driver::make_stream(fmt::format("stream {}", streams_made),
+                                                             (flags & Stream::non_blocking) != 0),
+                                         device, flags, priority, streams_made});
 }
 
 Handle Runtime::add_node(Graph& graph, Graph::Node node) {
@@ -104,16 +101,8 @@ void Runtime::follow(const CommandPtr& command, std::optional<StepResult> step) 
   tasks.spawn(close_when_done(*this, command, place));
 }
 
-driver::Commands Runtime::work_before(const driver::Queueing& queueing) const {
-  driver::Commands earlier = queueing.ignores_default
-                                 ? process.streams.last_of_stream(queueing.stream)
-                                 : process.streams.before_next(*queueing.device, queueing.stream);
-  earlier.insert(earlier.end(), queueing.after.begin(), queueing.after.end());
-  return earlier;
-}
-
 Task<> Runtime::reset(driver::HostThread& host, DeviceId device) {
-  const driver::Commands work = process.streams.last_of_all();
+  const driver::Commands work = process.all_work();
   co_await host.wait_for(work);
   co_await memory.reset(host, device);
   for (DeviceState& other : devices) {
@@ -124,7 +113,7 @@ Task<> Runtime::reset(driver::HostThread& host, DeviceId device) {
       co_await host.set_peer_access(other.id, peer, false);
     }
   }
-  process.launcher.unload(device);
+  process.unload(device);
 
   const auto is_its = [device](const auto& entry) { return entry.second->device == device; };
   std::erase_if(streams.objects,
@@ -135,7 +124,8 @@ Task<> Runtime::reset(driver::HostThread& host, DeviceId device) {
   std::erase_if(pools.objects, is_its);
   device_at(ordinal_of(device)) = fresh_state(*this, device);
   sticky_error = Error::success;
-  has_asserted = process.launcher.is_halted = false;
+  has_asserted = false;
+  process.set_halted(false);
 }
 
 }  // namespace uvasim::runtime

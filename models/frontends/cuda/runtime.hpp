@@ -12,6 +12,7 @@
 #include "models/frontends/cuda/modules.hpp"
 #include "models/frontends/cuda/recorder.hpp"
 #include "models/frontends/cuda/work.hpp"
+#include "sim/transport/task_group.hpp"
 
 namespace uvasim::runtime {
 
@@ -30,6 +31,7 @@ struct MemoryPool {
   DeviceId device = 0;
   std::map<int, std::uint64_t> attributes;
   std::map<Address, Size> lent;
+  Size most_lent = 0;  // which it keeps ready
 };
 
 /// The descriptions from which a texture or surface was made.
@@ -41,28 +43,24 @@ struct TextureObject {
 
 /// All that the CUDA runtime keeps for a process.
 struct Runtime {
-  Runtime(driver::Driver& os, std::shared_ptr<RemoteProcess> client, Recorder& log,
+  Runtime(const driver::HostProcess& os, std::shared_ptr<RemoteProcess> client, Recorder& log,
           const std::string& program);
 
   /// Throws invalid_device.
   DeviceState& device_at(int ordinal);
   int ordinal_of(DeviceId device) const;
-  Device& gpu(DeviceId device) const { return *driver.hardware.devices[device]; }
 
   StreamPtr make_stream(DeviceId device, unsigned flags, int priority = 0);
   Handle add_node(Graph& graph, Graph::Node node);
 
   /// Closes the step, if there is one, when the command is done. A fault of it is sticky.
   void follow(const CommandPtr& command, std::optional<StepResult> step);
-  /// What a command would have to wait for.
-  driver::Commands work_before(const driver::Queueing& queueing) const;
   bool has_work() const { return unfinished_commands > 0; }
 
   /// As cudaDeviceReset.
   Task<> reset(driver::HostThread& host, DeviceId device);
 
-  driver::Driver& driver;
-  driver::Process& process;
+  const driver::HostProcess& process;
   EventQueue& events;
   const std::shared_ptr<RemoteProcess> remote;
   Recorder& recorder;

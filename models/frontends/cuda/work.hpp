@@ -38,6 +38,7 @@ struct Graph {
   };
 
   std::map<Handle, Node> nodes;
+  CommandPtr last_launch;  // of an executable one
 };
 
 /// A stream capture that is under way.
@@ -67,7 +68,7 @@ struct CapturePoint {
 struct Stream {
   static constexpr unsigned non_blocking = 1;
 
-  std::string name;  // empty for the legacy default stream
+  driver::StreamPtr queue;  // null for the legacy default stream
   driver::DeviceId device = 0;
   unsigned flags = 0;
   int priority = 0;
@@ -75,7 +76,7 @@ struct Stream {
   CapturePoint captured;
 
   driver::Queueing queueing() const {
-    return {.stream = name, .ignores_default = (flags & non_blocking) != 0, .device = device};
+    return {.stream = queue, .device = device, .to_others = driver::Queueing::ToOthers::nothing};
   }
 };
 using StreamPtr = std::shared_ptr<Stream>;

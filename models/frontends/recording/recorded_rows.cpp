@@ -37,11 +37,14 @@ RecordedRows::RecordedRows(const driver::ObservedRun& run)
   for (const scenario::Buffer& each : scenario_.buffers) {
     if (each.memory == scenario::Memory::by_design || each.memory == scenario::Memory::mirrored)
       declared_.emplace(each.name, each.memory);
+    // Otherwise the CPU's writing of them is among the rows.
+    if (each.fill && !each.made_by_step && scenario_.lifetime == scenario::Lifetime::steady)
+      filled_.insert(each.name);
   }
 }
 
 void RecordedRows::add(const RecordedRow& row) {
-  const bool is_work = row.op != "sync" && row.op != "buffer";
+  const bool is_work = row.op != "sync" && row.op != "buffer" && row.op != "input";
   const auto now = static_cast<std::uint64_t>(driver_.context.events().now() / 1ns);
   text_.append(fmt::format(
       "{},{},{},{},{:#x},{},{},{},{},{},{},{},{},{},{}\n", is_timed_ ? number_cell(now) : "",
@@ -82,7 +85,7 @@ void RecordedRows::note_allocation(Pasid process, const driver::AllocationPtr& a
   taken_.add(trace::PageRange::around(buffer->address, bytes));
   if (allocation->name().starts_with(trace::region_prefix))
     return;  // the program had no such buffer
-  buffer->declaration = {.op = "buffer",
+  buffer->declaration = {.op = filled_.contains(allocation->name()) ? "input" : "buffer",
                          .addresses = {buffer->address},
                          .bytes = bytes,
                          .memory = memory_of(*allocation),

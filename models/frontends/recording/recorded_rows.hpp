@@ -4,6 +4,7 @@
 #include <iosfwd>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,6 +63,7 @@ class RecordedRows {
   std::map<driver::AllocationPtr, std::shared_ptr<Buffer>> buffers_;
   std::map<std::pair<Pasid, std::string>, driver::AllocationPtr> on_host_;  // by name
   std::map<std::string_view, scenario::Memory> declared_;  // those that are not simply placed
+  std::set<std::string_view> filled_;
   trace::Pages taken_;
   std::uint64_t next_spare_ = std::uint64_t{1} << 56;
 };

@@ -4,115 +4,98 @@
 
 namespace uvasim::frontend {
 
-using driver::MemoryKind;
 using scenario::BufferIndex;
 using scenario::Memory;
 
-Buffers::Buffers(const scenario::Scenario& scenario, driver::Driver& driver)
-    : scenario_(scenario), driver_(driver) {
+Buffers::Buffers(const scenario::Scenario& scenario,
+                 const std::vector<driver::HostProcess>& processes)
+    : scenario_(scenario),
+      processes_(processes),
+      forecasts_(forecast(scenario)),
+      placed_(scenario.buffers.size()),
+      first_memories_(scenario.buffers.size()) {
   for (const scenario::NodeIndex node : scenario.platform.devices()) {
     devices_.emplace(node, devices_.size());
   }
-  const bool mirrors = driver.settings.default_memory == driver::DefaultMemory::mirrored;
-  for (const scenario::Buffer& declared : scenario.buffers) {
-    if (declared.memory == Memory::symbol) symbols_.push_back(buffers_.size());
-    buffers_.push_back({.declared = &declared,
-                        .bytes = declared.bytes,
-                        .process = declared.process,
-                        .is_mirrored = declared.memory == Memory::mirrored ||
-                                       (declared.memory == Memory::by_design && mirrors)});
+  for (BufferIndex index = 0; index < placed_.size(); ++index) {
+    if (declared(index).memory != Memory::symbol) continue;
+    const ptx::Module& module = *scenario.modules[declared(index).module];
+    const auto all = module.variables();
+    const auto variable = std::find_if(all.begin(), all.end(),
+                                       [&](const auto& each) { return each.name == name(index); });
+    placed_[index] = driver::Placement::variable(process_of(index), module, *variable);
+    variables_.push_back(index);
   }
 }
 
-std::vector<Buffer*> Buffers::symbols_of(std::size_t module, std::size_t process) {
-  std::vector<Buffer*> symbols;
-  for (const BufferIndex index : symbols_) {
-    Buffer& symbol = buffers_[index];
-    if (symbol.declared->module == module && symbol.process == process) symbols.push_back(&symbol);
+std::vector<BufferIndex> Buffers::all_declared() const {
+  std::vector<BufferIndex> all;
+  for (BufferIndex index = 0; index < placed_.size(); ++index) {
+    if (declared(index).memory != Memory::symbol && !declared(index).made_by_step)
+      all.push_back(index);
   }
-  return symbols;
+  return all;
 }
 
-driver::AllocationRequest Buffers::request_for(BufferIndex index, std::uint64_t bytes) const {
-  const scenario::Buffer& declared = *buffers_[index].declared;
-  const driver::DeviceId device =
-      declared.memory == Memory::device ? device_of(declared.device) : 0;
-  driver::AllocationRequest request{declared.name, bytes, kind_of(buffers_[index]), device,
-                                    declared.page_size};
-  if (declared.memory == Memory::expander) request.expander = expander_of(declared.device);
-  request.is_half = buffers_[index].is_mirrored;
+std::vector<driver::BufferPtr> Buffers::variables_of(std::size_t module,
+                                                     std::size_t process) const {
+  std::vector<driver::BufferPtr> found;
+  for (const BufferIndex index : variables_) {
+    if (declared(index).module == module && declared(index).process == process) {
+      found.push_back(placed_[index]);
+    }
+  }
+  return found;
+}
+
+Task<> Buffers::place_declared() {
+  const std::vector<BufferIndex> all = all_declared();
+  for (const BufferIndex index : all) {
+    driver::HostThread host(process_of(index), 0);
+    driver::Placement placement(host);
+    co_await allocate(placement, index, declared(index).bytes, driver::Charge::none);
+  }
+  require_room_for_fills();
+  // Only now, since a fill may hold the addresses of any buffer.
+  for (const BufferIndex index : all) fill(index, declared(index).fill.get());
+}
+
+Task<> Buffers::allocate(driver::Placement& placement, BufferIndex index, std::uint64_t bytes,
+                         driver::Charge charge) {
+  Task call = placement.allocate(request_for(index, bytes), charge);
+  const driver::BufferPtr buffer = co_await call;
+  placed_[index] = buffer;
+  first_memories_[index] =
+      buffer->is_mirrored ? "mirrored"
+                          : process_of(index).describe(*buffer->first().start.allocation).memory;
+}
+
+driver::BufferRequest Buffers::request_for(BufferIndex index, std::uint64_t bytes) const {
+  const scenario::Buffer& buffer = declared(index);
+  driver::BufferRequest request{
+      .name = buffer.name,
+      .bytes = bytes,
+      .device = side_of(forecasts_[index].first_device),
+      .page_size = buffer.page_size,
+      .watches_writes = scenario_.lifetime == scenario::Lifetime::one_shot};
+  switch (buffer.memory) {
+    case Memory::pageable: request.memory = driver::Memory::pageable; break;
+    case Memory::pinned: request.memory = driver::Memory::pinned; break;
+    case Memory::managed: request.memory = driver::Memory::managed; break;
+    case Memory::mirrored: request.memory = driver::Memory::mirrored; break;
+    case Memory::device:
+      request.memory = driver::Memory::device;
+      request.device = device_of(buffer.device);
+      break;
+    case Memory::expander:
+      request.memory = driver::Memory::pinned;
+      request.expander = expander_of(buffer.device);
+      break;
+    default:
+      if (forecasts_[index].is_flag && bytes <= base_page_size)
+        request.memory = driver::Memory::shared_at_once;
+  }
   return request;
-}
-
-MemoryKind Buffers::kind_of(const Buffer& buffer) const {
-  using driver::DefaultMemory;
-  const driver::DriverSettings& settings = driver_.settings;
-  const auto is = [&](Memory written, DefaultMemory by_design) {
-    return buffer.declared->memory == written ||
-           (buffer.declared->memory == Memory::by_design && settings.default_memory == by_design);
-  };
-  if (buffer.is_mirrored) {
-    return settings.mirror_memory == driver::HostMemory::pinned ? MemoryKind::pinned
-                                                                : MemoryKind::pageable;
-  }
-  if (buffer.declared->memory == Memory::expander) return MemoryKind::pinned;
-  if (is(Memory::pageable, DefaultMemory::pageable)) return MemoryKind::pageable;
-  if (is(Memory::pinned, DefaultMemory::pinned)) return MemoryKind::pinned;
-  return is(Memory::managed, DefaultMemory::managed) ? MemoryKind::managed : MemoryKind::device;
-}
-
-void Buffers::add_instance(BufferIndex index, VirtualAddress address, std::uint64_t bytes) {
-  Buffer& buffer = buffers_[index];
-  buffer = {buffer.declared, bytes, buffer.process, buffer.is_mirrored};
-  Side side;
-  if (buffer.declared->memory == Memory::device) side = device_of(buffer.declared->device);
-  buffer.instances[side] = {&process_of(buffer).streams, side, address};
-}
-
-Instance& Buffers::instance_for(Buffer& buffer, Side side) {
-  if (buffer.is_symbol() && (!side || driver_.hardware.kernels(*side) == nullptr)) {
-    side = driver_.hardware.first_gpu();
-  }
-  if (const auto found = buffer.instances.find(side); found != buffer.instances.end()) {
-    return found->second;
-  }
-  Instance made{&process_of(buffer).streams, side};
-  if (buffer.is_symbol()) {
-    made.address = address_of_symbol(buffer, side.value());
-  } else if (buffer.instances.empty()) {
-    made.side = side = std::nullopt;  // its `alloc` failed, which leaves a null pointer
-    buffer.is_freed = true;
-  } else if (!buffer.is_mirrored || buffer.is_freed) {
-    return buffer.instances.begin()->second;
-  } else {
-    const driver::AllocationRequest half{.name = buffer.declared->name,
-                                         .bytes = buffer.bytes,
-                                         .kind = MemoryKind::device,
-                                         .device = *side,
-                                         .page_size = buffer.declared->page_size,
-                                         .is_half = true};
-    made.address = process_of(buffer).memory.allocate(half)->address;
-    made.is_newest = buffer.is_blank;
-  }
-  return buffer.instances[side] = made;
-}
-
-Instance& Buffers::newest(Buffer& buffer, Side preferred) {
-  if (!buffer.is_mirrored || buffer.is_blank) return instance_for(buffer, preferred);
-  const auto there = buffer.instances.find(preferred);
-  if (there != buffer.instances.end() && there->second.is_newest) return there->second;
-  return std::find_if(buffer.instances.begin(), buffer.instances.end(),
-                      [](const auto& entry) { return entry.second.is_newest; })
-      ->second;
-}
-
-VirtualAddress Buffers::address_of_symbol(const Buffer& buffer, driver::DeviceId device) {
-  const scenario::Buffer& symbol = *buffer.declared;
-  const ptx::Module& module = *scenario_.modules[symbol.module];
-  const auto variables = module.variables();
-  const auto variable = std::find_if(variables.begin(), variables.end(),
-                                     [&](const auto& each) { return each.name == symbol.name; });
-  return process_of(buffer).launcher.image_of(module, device).address + variable->offset;
 }
 
 Side Buffers::side_of(std::optional<scenario::NodeIndex> node) const {
@@ -121,10 +104,25 @@ Side Buffers::side_of(std::optional<scenario::NodeIndex> node) const {
 }
 
 std::optional<std::size_t> Buffers::expander_of(std::optional<scenario::NodeIndex> node) const {
-  if (!node || scenario_.platform.nodes[*node].type != scenario::NodeType::memory)
-    return std::nullopt;
-  const auto expanders = scenario_.platform.nodes_of(scenario::NodeType::memory);
-  return std::find(expanders.begin(), expanders.end(), *node) - expanders.begin();
+  if (!node) return std::nullopt;
+  return processes_.front().find_memory_node(scenario_.platform.nodes[*node].name);
+}
+
+std::vector<BufferResult> Buffers::report() const {
+  std::vector<BufferResult> results;
+  for (BufferIndex index = 0; index < placed_.size(); ++index) {
+    if (!placed_[index] || placed_[index]->variable) continue;
+    driver::Buffer& buffer = *placed_[index];
+    BufferResult& result =
+        results.emplace_back(process_of(index).describe(*buffer.first().start.allocation));
+    result.memory = first_memories_[index];
+    if (!buffer.is_mirrored) continue;
+    result.addresses.clear();
+    for (const auto& [side, half] : buffer.halves) {
+      result.addresses.emplace_back(name_of(side), half.start.pointer().address.value);
+    }
+  }
+  return results;
 }
 
 }  // namespace uvasim::frontend

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
 
@@ -12,9 +13,13 @@ namespace {
 
 using scenario::CopyKind;
 
-bool is_placed_by_user(const Buffer& buffer) {
-  return !buffer.is_mirrored && !buffer.is_symbol() &&
-         buffer.declared->memory != scenario::Memory::by_design;
+bool is_placed_by_user(const scenario::Buffer& buffer) {
+  using enum scenario::Memory;
+  return buffer.memory != by_design && buffer.memory != mirrored && buffer.memory != symbol;
+}
+
+std::uint64_t offset_of(const scenario::Pointer& pointer) {
+  return static_cast<std::uint64_t>(pointer.offset);
 }
 
 bool starts_on_host(CopyKind kind) {
@@ -36,116 +41,121 @@ Task<> ThreadRunner::perform(const scenario::Launch& launch) {
                                 launch.parameters,
                                 launch.dynamic_shared,
                                 launch.registers};
-  Operands operands;
+  const ptx::PointerUses& uses = launch.kernel->pointer_uses;
+  driver::Operands operands = operands_in(launch.stream);
   for (const scenario::PointerArgument& argument : launch.pointers) {
-    const Operand operand =
-        co_await bring(argument.pointer.buffer, device, launch.stream,
-                       launch.kernel->pointer_uses.may_write_through(argument.offset));
+    const driver::Pointer start = co_await operands.add_argument(buffers_[argument.pointer.buffer],
+                                                                 device, uses, argument.offset);
     // The pointer itself may lie outside its buffer.
-    const VirtualAddress start =
-        host_.process().memory.spaces().address_for(device, operand.instance->pointer());
-    const std::uint64_t address = start.value + static_cast<std::uint64_t>(argument.pointer.offset);
-    request.pointers.push_back(operand.instance->pointer());
+    const std::uint64_t address =
+        host_.process().address_for(device, start).value + offset_of(argument.pointer);
+    request.named.push_back({start});
     std::memcpy(&request.parameters[argument.offset], &address, sizeof address);
-    operands.push_back(operand);
   }
   // A kernel names its module's variables without an argument.
-  for (Buffer* symbol : buffers_.symbols_of(launch.module, process_)) {
-    operands.push_back({symbol, &buffers_.instance_for(*symbol, device), true});
+  const std::vector<driver::BufferPtr> variables = buffers_.variables_of(launch.module, process_);
+  for (const driver::BufferPtr& variable : variables) {
+    const driver::Use use{variable, device, {}, variable->whole()};
+    co_await operands.add(use);
   }
+  if (uses.may_follow_pointers()) co_await operands.add_exposed(device, uses.may_write_elsewhere());
+  request.watched = operands.watch_writes_of(device);
 
   open(fmt::format("{} on {}", ptx::plain_name(launch.kernel->name), buffers_.name_of(device)));
-  Task call = host_.launch(std::move(request), queueing_for(launch.stream, operands));
-  follow(co_await call, launch.stream, operands);
+  Task call = host_.launch(std::move(request), operands.queueing());
+  const driver::CommandPtr command = co_await call;
+  operands.finish(command);
+  follow(command);
+  co_await operands.finish_contests(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Copy& copy) {
-  Buffer& from = buffers_[copy.from.buffer];
-  Buffer& to = buffers_[copy.to.buffer];
-  const Side by = buffers_.side_of(copy.by);
-
-  // Where a buffer has a choice of halves, the copy stays on one side.
-  const bool target_leads = from.is_symbol() || (from.is_mirrored && !to.is_mirrored);
-  if (Buffer& leader = target_leads ? to : from; leader.is_blank) co_await make_half(leader, by);
-  Side side = use_in_place((target_leads ? copy.to : copy.from).buffer, by, false).instance->side;
-  if (!side) side = by;
-  if (from.is_blank) co_await make_half(from, side);
-  if (to.is_blank) co_await make_half(to, side);
-  const Operands operands{use_in_place(copy.from.buffer, side, false),
-                          use_in_place(copy.to.buffer, side, true)};
-
-  driver::CopyRequest request{operands[0].at(copy.from), operands[1].at(copy.to), copy.bytes};
-  request.by = by;
+  driver::Operands operands = operands_in(copy.stream);
+  Task choice = operands.add_copy({buffers_[copy.from.buffer], offset_of(copy.from)},
+                                  {buffers_[copy.to.buffer], offset_of(copy.to)}, copy.bytes,
+                                  buffers_.side_of(copy.by));
+  driver::CopyRequest request = co_await choice;
   request.is_through_stage = copy.is_through_stage;
-  if (!is_placed_by_user(from) || !is_placed_by_user(to)) {
+  if (!is_placed_by_user(buffers_.declared(copy.from.buffer)) ||
+      !is_placed_by_user(buffers_.declared(copy.to.buffer))) {
     request.direction = {!request.from.side, !request.to.side};
   } else if (copy.kind != CopyKind::inferred) {
     request.direction = {starts_on_host(copy.kind), ends_on_host(copy.kind)};
   }
-  open(fmt::format("{} to {}", from.declared->name, to.declared->name), copy.bytes);
-  Task call = host_.copy(request, queueing_for(copy.stream, operands));
-  follow(co_await call, copy.stream, operands);
+
+  open(fmt::format("{} to {}", buffers_.name(copy.from.buffer), buffers_.name(copy.to.buffer)),
+       copy.bytes);
+  const driver::CommandPtr command = co_await host_.copy(request, operands.queueing());
+  operands.finish(command);
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Memset& memset) {
-  Buffer& buffer = buffers_[memset.target.buffer];
-  const Side gpu = workload_.driver.hardware.first_gpu();
-  if (buffer.is_blank) co_await make_half(buffer, gpu);
-  Side side = use_in_place(memset.target.buffer, gpu, false).instance->side;
-  if (!side) side = gpu;
-  const Operand target = co_await bring(memset.target.buffer, side, memset.stream, true);
-  const Operands operands{target};
-
-  open(buffer.declared->name, memset.bytes);
-  Task call = host_.memset({target.at(memset.target), memset.value, memset.bytes},
-                           queueing_for(memset.stream, operands));
-  follow(co_await call, memset.stream, operands);
+  driver::Operands operands = operands_in(memset.stream);
+  Task choice =
+      operands.add_fill({buffers_[memset.target.buffer], offset_of(memset.target)}, memset.bytes);
+  driver::MemsetRequest request = co_await choice;
+  request.value = memset.value;
+  open(buffers_.name(memset.target.buffer), memset.bytes);
+  const driver::CommandPtr command = co_await host_.memset(request, operands.queueing());
+  operands.finish(command);
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Dma& dma) {
   const driver::DeviceId device = buffers_.device_of(dma.device);
-  const Operand target = co_await bring(dma.at.buffer, device, dma.stream, dma.write);
-  const Operands operands{target};
-  driver::DmaRequest request{device,   target.at(dma.at), dma.write, dma.value,
-                             dma.size, dma.count,         dma.window};
+  const driver::AccessSeries series =
+      series_of(dma, dma.pattern == scenario::Pattern::random ? seeds_.next() : 0);
+  driver::Operands operands = operands_in(dma.stream);
+  const driver::Pointer start =
+      co_await operands.add_series(buffers_[dma.at.buffer], device, series, dma.write);
+
+  driver::DmaRequest request{
+      device,     start + offset_of(dma.at), dma.write, dma.value, dma.size, dma.count,
+      dma.window, series.random_seed};
   request.outstanding = dma.outstanding;
   if (dma.rate) request.interval = dma.rate->time_of(static_cast<double>(dma.size));
   if (!step_->name.empty()) request.on_transfer = workload_.latencies.for_transfers_of(step_->name);
   request.chases = dma.pattern == scenario::Pattern::chase;
-  if (dma.pattern == scenario::Pattern::random) request.random_seed = seeds_.next();
+  if (request.chases) co_await operands.add_exposed(device, false);
 
   open(fmt::format("{} {} {}", buffers_.name_of(device), dma.write ? "writes" : "reads",
-                   target.buffer->declared->name),
+                   buffers_.name(dma.at.buffer)),
        dma.size * dma.count);
-  Task call = host_.dma(request, queueing_for(dma.stream, operands));
-  follow(co_await call, dma.stream, operands);
+  const driver::CommandPtr command = co_await host_.dma(request, operands.queueing());
+  operands.finish(command);
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Prefetch& prefetch) {
-  const Operands operands{use_in_place(prefetch.at.buffer, std::nullopt, false)};
   const Side to = buffers_.side_of(prefetch.to);
   const std::optional<std::size_t> expander = buffers_.expander_of(prefetch.to);
+  driver::Operands operands = operands_in(prefetch.stream);
+  const driver::Pointer start = co_await operands.add_prefetched(buffers_[prefetch.at.buffer], to);
   open(fmt::format(
-      "{} to {}", operands[0].buffer->declared->name,
+      "{} to {}", buffers_.name(prefetch.at.buffer),
       expander ? workload_.scenario.platform.nodes[*prefetch.to].name : buffers_.name_of(to)));
-  if (!to) co_await host_.move_pages(operands[0].instance->pointer(), expander);
+  if (!to) co_await host_.move_pages(start, expander);
   if (expander) co_return;
-  Task call = host_.prefetch(operands[0].at(prefetch.at), prefetch.bytes, to, {prefetch.stream});
-  const driver::CommandPtr command = co_await call;
-  if (command) follow(command, prefetch.stream, operands);
+  const driver::CommandPtr command = co_await host_.prefetch(
+      start + offset_of(prefetch.at), prefetch.bytes, to, operands.queueing());
+  if (!command) co_return;
+  operands.finish(command);
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Record& record) {
   open(record.event);
-  Task call = host_.delay(buffers_.device_of(record.device), Time::zero(), {record.stream});
+  Task call =
+      host_.delay(buffers_.device_of(record.device), Time::zero(), {stream_named(record.stream)});
   const driver::CommandPtr command = co_await call;
   workload_.events[{process_, record.event}] = command;
-  follow(command, record.stream, {});
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Wait& wait) {
   open(wait.event);
-  driver::Queueing queueing{wait.stream};
+  driver::Queueing queueing{stream_named(wait.stream)};
   // As in CUDA, an event that has not been recorded holds nothing up.
   if (const auto event = workload_.events.find({process_, wait.event});
       event != workload_.events.end()) {
@@ -153,7 +163,7 @@ Task<> ThreadRunner::perform(const scenario::Wait& wait) {
   }
   const driver::CommandPtr command =
       co_await host_.delay(buffers_.device_of(wait.device), Time::zero(), queueing);
-  follow(command, wait.stream, {});
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Delay& delay) {
@@ -163,16 +173,17 @@ Task<> ThreadRunner::perform(const scenario::Delay& delay) {
     co_await host_.pass_time(delay.time);
     co_return;
   }
-  Task call = host_.delay(*side, delay.time, {delay.stream});
+  Task call = host_.delay(*side, delay.time, {stream_named(delay.stream)});
   const driver::CommandPtr command = co_await call;
-  follow(command, delay.stream, {});
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Trace& trace) {
   open(std::filesystem::path(trace.source->name()).filename().string());
   ticket_->start = events_.now();
-  const driver::CommandPtr last = co_await workload_.traces.replay(trace, host_);
-  if (last) follow(last, trace.stream, {});
+  Task replay = workload_.traces.replay(trace, host_, stream_named(trace.stream));
+  const driver::CommandPtr last = co_await replay;
+  if (last) follow(last);
 }
 
 }  // namespace uvasim::frontend

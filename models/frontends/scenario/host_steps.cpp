@@ -4,7 +4,10 @@
 #include <memory>
 
 #include "models/cpu/access_streams.hpp"
+#include "models/frontends/scenario/lifetime.hpp"
+#include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
+#include "sim/scenario/fill.hpp"
 
 namespace uvasim::frontend {
 namespace {
@@ -16,55 +19,65 @@ std::unique_ptr<cpu::AccessStream> stream_for(const scenario::HostAccess& access
     return std::make_unique<cpu::ChaseStream>(start, access.count.value_or(most_nodes),
                                               !access.count);
   }
-  const std::uint64_t stride = access.stride.value_or(cpu::line_bytes);
-  const std::uint64_t places = ceil_div(access.bytes, stride);
-  cpu::PatternStream::Shape shape{
-      start, access.bytes, places == 0 ? 0 : access.count.value_or(places),
-      static_cast<std::uint32_t>(std::min<std::uint64_t>(stride, cpu::line_bytes))};
+  const driver::AccessSeries series = series_of(access, seed);
+  cpu::PatternStream::Shape shape{start, access.bytes, series.count,
+                                  static_cast<std::uint32_t>(series.size)};
   if (access.write) shape.stored_value = access.value;
   return std::make_unique<cpu::PatternStream>(
-      shape, AddressPattern(places, stride, access.pattern == scenario::Pattern::random, seed));
+      shape, AddressPattern(ceil_div(access.bytes, series.stride), series.stride,
+                            series.random_seed.has_value(), seed));
 }
 
 }  // namespace
 
 Task<> ThreadRunner::perform(const scenario::HostAccess& access) {
-  const Operand operand = co_await bring(access.at.buffer, std::nullopt, {}, access.write);
-  const Operands operands{operand};
-  const driver::Commands earlier =
-      access.wait ? operand.buffer->latest_work() : queueing_for("", operands).after;
-  co_await host_.wait_for(earlier);
-  if (operand.is_written) operand.buffer->note_write(*operand.instance);
+  return access_by_cpu(access, true);
+}
 
-  open(fmt::format("{} {}", access.write ? "write" : "read", operand.buffer->declared->name),
-       access.bytes);
-  const auto stream = stream_for(access, operand.at(access.at).address, seeds_.next());
+Task<> ThreadRunner::access_by_cpu(const scenario::HostAccess& access, bool opens_step) {
+  // Steps that the scenario does not spell out leave the others' random numbers as they are.
+  const std::uint64_t seed = opens_step && !is_implicit_ ? seeds_.next() : 0;
+  driver::Operands operands = operands_in({});
+  const driver::Pointer start = co_await operands.add_series(
+      buffers_[access.at.buffer], std::nullopt, series_of(access, seed), access.write);
+  if (access.pattern == scenario::Pattern::chase)
+    co_await operands.add_exposed(std::nullopt, false);
+  const driver::Commands earlier = access.wait ? operands.earlier_work() : operands.arrivals();
+  co_await host_.wait_for(earlier);
+
+  if (opens_step) {
+    open(fmt::format("{} {}", access.write ? "write" : "read", buffers_.name(access.at.buffer)),
+         access.bytes);
+  }
+  const auto stream =
+      stream_for(access, start.address + static_cast<std::uint64_t>(access.at.offset), seed);
   co_await host_.execute(*stream);
+  operands.finish();
 }
 
 Task<> ThreadRunner::perform(const scenario::Alloc& alloc) {
-  open(buffers_[alloc.buffer].declared->name, alloc.bytes);
-  Task call = host_.allocate(buffers_.request_for(alloc.buffer, alloc.bytes));
-  const driver::Pointer start = co_await call;
-  buffers_.adopt(alloc.buffer, start.address, alloc.bytes, alloc.fill.get());
+  open(buffers_.name(alloc.buffer), alloc.bytes);
+  co_await buffers_.allocate(placement_, alloc.buffer, alloc.bytes, driver::Charge::full);
+  if (is_implicit_) co_return;  // it is filled once all the declared buffers are there
+  const bool is_on_host = !buffers_[alloc.buffer]->first().start.allocation->owner();
+  if (alloc.fill && !alloc.fill->is_zero() && is_on_host) {
+    const scenario::HostAccess writing = writing_of(alloc.buffer, alloc.bytes, alloc.fill.get());
+    co_await access_by_cpu(writing, false);
+  }
+  buffers_.fill(alloc.buffer, alloc.fill.get());
 }
 
 Task<> ThreadRunner::perform(const scenario::Free& free) {
-  Buffer& buffer = buffers_[free.buffer];
-  open(buffer.declared->name);
-  const driver::Commands earlier = buffer.latest_work();
-  co_await host_.wait_for(earlier);
-  if (buffer.process == process_) buffer.is_freed = true;
-  for (const auto& entry : buffer.instances) {
-    if (entry.second.address != VirtualAddress{}) co_await host_.free(entry.second.pointer());
-  }
+  open(buffers_.name(free.buffer));
+  if (buffers_[free.buffer]) co_await placement_.free(buffers_[free.buffer]);
 }
 
 Task<> ThreadRunner::perform(const scenario::Register& registration) {
-  const Operand operand = co_await bring(registration.buffer, std::nullopt, {}, false);
-  const Side device = buffers_.side_of(registration.device);
-  open(operand.buffer->declared->name);
-  co_await host_.set_registered(operand.instance->pointer(), device, registration.enable);
+  driver::Operands operands = operands_in({});
+  const driver::Use use{buffers_[registration.buffer]};
+  const driver::Pointer start = co_await operands.add(use);
+  open(buffers_.name(registration.buffer));
+  co_await host_.set_registered(start, buffers_.side_of(registration.device), registration.enable);
 }
 
 Task<> ThreadRunner::perform(const scenario::Peer& peer) {
@@ -75,7 +88,9 @@ Task<> ThreadRunner::perform(const scenario::Peer& peer) {
 }
 
 Task<> ThreadRunner::perform(const scenario::Advise& advise) {
-  const Operand operand = use_in_place(advise.at.buffer, std::nullopt, false);
+  driver::Operands operands = operands_in({});
+  const driver::Use use{buffers_[advise.at.buffer]};
+  const driver::Pointer start = co_await operands.add(use);
   driver::Advice advice{advise.read_mostly};
   if (advise.preferred_location)
     advice.preferred_location = buffers_.side_of(advise.preferred_location);
@@ -83,12 +98,11 @@ Task<> ThreadRunner::perform(const scenario::Advise& advise) {
   for (const scenario::NodeIndex node : advise.accessed_by) {
     if (const Side gpu = buffers_.side_of(node)) advice.accessed_by.push_back(*gpu);
   }
-  open(operand.buffer->declared->name);
-  co_await host_.advise(operand.at(advise.at), advise.bytes, advice);
+  open(buffers_.name(advise.at.buffer));
+  co_await host_.advise(start + static_cast<std::uint64_t>(advise.at.offset), advise.bytes, advice);
 }
 
 Task<> ThreadRunner::perform(const scenario::Sync& sync) {
-  const driver::Streams& streams = host_.process().streams;
   driver::Commands work;
   if (!sync.event.empty()) {
     open("event " + sync.event);
@@ -96,31 +110,34 @@ Task<> ThreadRunner::perform(const scenario::Sync& sync) {
     if (event != workload_.events.end()) work.push_back(event->second);
   } else if (!sync.stream.empty()) {
     open("stream " + sync.stream);
-    work = streams.last_of_stream(sync.stream);
+    work = driver::last_of(stream_named(sync.stream));
   } else if (sync.device) {
     open(buffers_.name_of(buffers_.device_of(*sync.device)));
-    work = streams.last_of_device(buffers_.device_of(*sync.device));
+    work = host_.process().work_of(buffers_.device_of(*sync.device));
   } else {
     open("");
-    work = streams.last_of_all();
+    work = host_.process().all_work();
   }
   co_await host_.wait_for(work);
 }
 
 Task<> ThreadRunner::perform(const scenario::Expect& expect) {
   std::vector<Inspector::Subject> subjects;
-  for (const std::optional<scenario::BufferIndex> index :
-       {std::optional(expect.buffer), expect.equals}) {
+  const std::array indices{std::optional(expect.buffer), expect.equals};
+  for (const std::optional<scenario::BufferIndex> index : indices) {
     if (!index) continue;
-    Buffer& buffer = buffers_[*index];
-    subjects.push_back({&buffers_.process_of(buffer).memory,
-                        buffers_.newest(buffer, std::nullopt).pointer(), buffer.bytes,
-                        buffer.latest_work()});
+    const driver::BufferPtr buffer = buffers_[*index];
+    if (buffer && buffer->variable && buffer->process == process_)
+      co_await placement_.half_on(buffer, {});
+    Inspector::Subject& subject =
+        subjects.emplace_back(Inspector::Subject{&buffers_.process_of(*index)});
+    if (!buffer || buffer->halves.empty()) continue;
+    subject.pieces = buffer->newest_pieces();
+    subject.work = buffer->work();
   }
-  open(buffers_[expect.buffer].declared->name);
+  open(buffers_.name(expect.buffer));
   is_handed_on_ = true;
   workload_.inspector.look(*ticket_, expect.expectation, std::move(subjects));
-  co_return;
 }
 
 }  // namespace uvasim::frontend

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/memory/physical_memory.hpp"
+
 namespace uvasim::frontend {
 namespace {
 
@@ -21,15 +23,32 @@ scenario::Reader snapshot_of(const scenario::Reader& read, std::uint64_t bytes) 
 Task<> await_contents(const Inspector::Subject& subject, const Inspector::Subject& other,
                       scenario::Reader& reader) {
   for (const driver::CommandPtr& command : subject.work) co_await command->done.wait();
-  const std::optional<driver::Place> start = subject.memory->spaces().find(subject.start);
-  if (!start) co_return;
-  reader = [memory = subject.memory, start](std::uint64_t offset, std::span<std::byte> out) {
-    memory->read(*start->allocation, start->offset + offset, out);
+  if (!subject.is_allocated()) co_return;
+  reader = [&subject](std::uint64_t offset, std::span<std::byte> out) {
+    subject.read(offset, out);
   };
-  if (!driver::are_done(other.work)) reader = snapshot_of(reader, subject.bytes);
+  if (!driver::are_done(other.work)) reader = snapshot_of(reader, subject.bytes());
 }
 
 }  // namespace
+
+bool Inspector::Subject::is_allocated() const {
+  return !pieces.empty() && std::none_of(pieces.begin(), pieces.end(), [](const auto& piece) {
+    return piece.start.allocation->is_freed;
+  });
+}
+
+void Inspector::Subject::read(std::uint64_t offset, std::span<std::byte> out) const {
+  auto piece = std::partition_point(pieces.begin(), pieces.end(), [offset](const auto& each) {
+    return each.offset + each.bytes <= offset;
+  });
+  for (; !out.empty(); ++piece) {
+    const auto part = out.first(std::min(out.size(), piece->offset + piece->bytes - offset));
+    process->read(piece->start + (offset - piece->offset), part);
+    offset += part.size();
+    out = out.subspan(part.size());
+  }
+}
 
 Task<> Inspector::judge(StepLog::Ticket ticket,
                         std::shared_ptr<const scenario::Expectation> expectation,

@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "models/driver/allocation/memory_manager.hpp"
+#include "models/driver/host_process.hpp"
+#include "models/driver/placement/buffer.hpp"
 #include "models/frontends/scenario/step_log.hpp"
 #include "sim/scenario/expectation.hpp"
 
@@ -14,10 +15,13 @@ class Inspector {
  public:
   /// A buffer, to be seen as it is once its earlier work is done.
   struct Subject {
-    driver::MemoryManager* memory = nullptr;
-    driver::Pointer start;
-    std::uint64_t bytes = 0;
+    const driver::HostProcess* process = nullptr;
+    std::vector<driver::Buffer::Piece> pieces;  // none if it has never been allocated
     driver::Commands work;
+
+    std::uint64_t bytes() const { return pieces.back().offset + pieces.back().bytes; }
+    bool is_allocated() const;
+    void read(std::uint64_t offset, std::span<std::byte> out) const;
   };
 
   Inspector(EventQueue& events, StepLog& log) : events_(events), log_(log), tasks_(events) {}

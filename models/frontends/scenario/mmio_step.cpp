@@ -3,19 +3,41 @@
 #include "models/frontends/scenario/thread_runner.hpp"
 
 namespace uvasim::frontend {
+namespace {
+
+driver::Use use_by_device(const driver::BufferPtr& buffer) {
+  const driver::Ranges whole = buffer ? buffer->whole() : driver::Ranges();
+  return {.buffer = buffer, .needs = whole, .writes = whole, .is_by_device = true};
+}
+
+}  // namespace
 
 Task<> ThreadRunner::perform(const scenario::Mmio& mmio) {
   const driver::DeviceRegister at{buffers_.device_of(mmio.device), mmio.offset, mmio.size};
   const std::string place = fmt::format("{} at {:#x}", buffers_.name_of(at.device), at.offset);
 
+  // The device may use what it has been given at any time, and nobody is told. So whatever may
+  // start it, or see it end, counts as its write.
+  std::set<scenario::BufferIndex>& handed_out = workload_.handed_out[at.device];
+  const std::set<scenario::BufferIndex> earlier = handed_out;
+  driver::Operands operands = operands_in({});
+  for (const scenario::BufferIndex index : earlier) {
+    const driver::Use use = use_by_device(buffers_[index]);
+    co_await operands.add(use);
+  }
+  const driver::Commands copies = operands.arrivals();
+  co_await host_.wait_for(copies);
+
   if (mmio.address_of) {
-    // From here on the device may read or write the buffer, and nobody is told.
-    const Operand operand = co_await bring(mmio.address_of->buffer, std::nullopt, {}, true);
-    const driver::Commands earlier = operand.buffer->latest_work();
-    co_await host_.wait_for(earlier);
-    if (operand.is_written) operand.buffer->note_write(*operand.instance);
-    open(fmt::format("address of {} to {}", operand.buffer->declared->name, place));
-    co_await host_.write_address(at, operand.at(*mmio.address_of));
+    const driver::Use use = use_by_device(buffers_[mmio.address_of->buffer]);
+    driver::Operands given = operands_in({});
+    const driver::Pointer start = co_await given.add(use);
+    const driver::Commands work = given.earlier_work();
+    co_await host_.wait_for(work);
+    given.finish();
+    if (use.buffer && use.buffer->is_mirrored) handed_out.insert(mmio.address_of->buffer);
+    open(fmt::format("address of {} to {}", buffers_.name(mmio.address_of->buffer), place));
+    co_await host_.write_address(at, start + static_cast<std::uint64_t>(mmio.address_of->offset));
   } else if (mmio.write) {
     open(fmt::format("{:#x} to {}", *mmio.value, place));
     co_await host_.write_register(at, *mmio.value);

@@ -15,23 +15,26 @@ Task<> ThreadRunner::perform(const scenario::Poll& poll) {
 Task<> ThreadRunner::use_flag(const scenario::Flag& flag,
                               std::optional<driver::FlagRequest::Polling> polling) {
   const Side side = buffers_.side_of(flag.device);
-  const Operand operand = co_await bring(flag.at.buffer, side, flag.stream, !polling);
-  const Operands operands{operand};
-  open(fmt::format("{} {} {} on {}", operand.buffer->declared->name,
+  const auto offset = static_cast<std::uint64_t>(flag.at.offset);
+  driver::Use use{buffers_[flag.at.buffer], side};
+  (polling ? use.needs : use.writes) = driver::ranges_of(offset, sizeof flag.value);
+  driver::Operands operands = operands_in(flag.stream);
+  const driver::Pointer start = co_await operands.add(use);
+
+  open(fmt::format("{} {} {} on {}", buffers_.name(flag.at.buffer),
                    !polling              ? "to"
                    : polling->takes_more ? "for at least"
                                          : "for",
                    flag.value, buffers_.name_of(side)));
-  Task call = host_.use_flag({side, operand.at(flag.at), flag.value, polling},
-                             queueing_for(flag.stream, operands));
+  Task call = host_.use_flag({side, start + offset, flag.value, polling}, operands.queueing());
   const driver::CommandPtr command = co_await call;
   // What comes later must not wait for a poll: it may be the write that ends it.
-  follow(command, flag.stream, polling ? Operands() : operands);
+  if (!polling) operands.finish(command);
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::ResetStats& /*reset*/) {
-  workload_.driver.log.keep_across([this] { workload_.statistics.reset(); });
-  workload_.driver.system.restart_peak();
+  host_.process().end_warm_up([this] { workload_.statistics.reset(); });
   workload_.latencies.reset();
   co_return;
 }

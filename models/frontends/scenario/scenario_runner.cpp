@@ -5,10 +5,10 @@
 namespace uvasim::frontend {
 
 ScenarioRunner::ScenarioRunner(Environment& environment, const scenario::Scenario& scenario,
-                               driver::Driver& driver, Result& result)
+                               std::vector<driver::HostProcess> processes, Result& result)
     : events_(environment.events),
       result_(result),
-      workload_(environment, scenario, driver, result),
+      workload_(environment, scenario, std::move(processes), result),
       tasks_(events_) {
   const Context context(environment, "scenario");
   for (const scenario::Thread& thread : scenario.threads) {
@@ -20,16 +20,12 @@ ScenarioRunner::ScenarioRunner(Environment& environment, const scenario::Scenari
 }
 
 void ScenarioRunner::start() {
-  events_.soon([this] { start_threads(); });
+  events_.soon([this] { tasks_.spawn(start_threads()); });
 }
 
 void ScenarioRunner::finish() {
-  const driver::Hardware& hardware = workload_.driver.hardware;
-  for (driver::DeviceId id = 0; id < hardware.devices.size(); ++id) {
-    Registers* device = hardware.registers(id);
-    if (device == nullptr) continue;
-    if (std::optional<Fault> unseen = device->take_fault()) workload_.log.fail(*unseen);
-  }
+  for (const Fault& unseen : workload_.processes.front().take_unseen_faults())
+    workload_.log.fail(unseen);
   if (in_foreground_ > 0 && !workload_.log.has_failed()) {
     workload_.log.fail({.kind = FaultKind::deadlock,
                         .device = workload_.buffers.name_of(std::nullopt),
@@ -42,14 +38,12 @@ void ScenarioRunner::finish() {
 }
 
 std::optional<std::vector<std::byte>> ScenarioRunner::contents_of(scenario::BufferIndex index) {
-  Buffer& buffer = workload_.buffers[index];
-  if (buffer.is_freed || buffer.instances.empty()) return std::nullopt;
-  driver::MemoryManager& memory = workload_.buffers.process_of(buffer).memory;
-  const std::optional<driver::Place> start =
-      memory.spaces().find(workload_.buffers.newest(buffer, std::nullopt).pointer());
-  if (!start) return std::nullopt;
-  std::vector<std::byte> bytes(buffer.bytes);
-  memory.read(*start->allocation, start->offset, bytes);
+  const driver::BufferPtr& buffer = workload_.buffers[index];
+  if (!buffer || buffer->halves.empty()) return std::nullopt;
+  const Inspector::Subject subject{&workload_.buffers.process_of(index), buffer->newest_pieces()};
+  if (!subject.is_allocated()) return std::nullopt;
+  std::vector<std::byte> bytes(subject.bytes());
+  subject.read(0, bytes);
   return bytes;
 }
 
@@ -58,12 +52,13 @@ std::string ScenarioRunner::describe_progress(const std::string& activity) const
   return read + (read.empty() || activity.empty() ? "" : ", ") + activity;
 }
 
-void ScenarioRunner::start_threads() {
+Task<> ScenarioRunner::start_threads() {
   try {
-    workload_.buffers.place_initial();
+    Task<> placing = is_one_shot() ? one_shot_.begin() : workload_.buffers.place_declared();
+    co_await placing;
   } catch (const MachineFault& error) {
     workload_.log.fail(error.fault);
-    return;
+    co_return;
   }
   for (std::size_t index = 0; index < threads_.size() && !workload_.log.has_failed(); ++index) {
     ThreadRunner& thread = threads_[index];
@@ -74,6 +69,13 @@ void ScenarioRunner::start_threads() {
 
 Task<> ScenarioRunner::run_in_foreground(ThreadRunner& thread) {
   co_await thread.run();
+  if (in_foreground_ == 1 && is_one_shot() && !workload_.log.has_failed()) {
+    try {
+      co_await one_shot_.end();
+    } catch (const MachineFault& error) {
+      workload_.log.fail(error.fault);
+    }
+  }
   // The end comes behind whatever else waited for the same work.
   if (--in_foreground_ == 0) events_.soon([this] { events_.stop(); });
 }

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "models/frontends/scenario/thread_runner.hpp"
+#include "models/frontends/scenario/lifetime.hpp"
 
 namespace uvasim::frontend {
 
@@ -11,7 +11,7 @@ namespace uvasim::frontend {
 class ScenarioRunner {
  public:
   ScenarioRunner(Environment& environment, const scenario::Scenario& scenario,
-                 driver::Driver& driver, Result& result);
+                 std::vector<driver::HostProcess> processes, Result& result);
 
   /// Call before the events run, and finish() afterwards.
   void start();
@@ -23,13 +23,15 @@ class ScenarioRunner {
   std::string describe_progress(const std::string& activity) const;
 
  private:
-  void start_threads();
+  Task<> start_threads();
+  bool is_one_shot() const { return workload_.scenario.lifetime == scenario::Lifetime::one_shot; }
   Task<> run_in_foreground(ThreadRunner& thread);
 
   EventQueue& events_;
   Result& result_;
   Workload workload_;
   std::deque<ThreadRunner> threads_;
+  OneShot one_shot_{workload_, threads_};
   std::size_t in_foreground_ = 0;
   TaskGroup tasks_;
 };

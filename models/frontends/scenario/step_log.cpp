@@ -38,15 +38,16 @@ StepLog::Ticket StepLog::open(const scenario::Step& step, std::uint32_t thread, 
   return {closed_.size() - 1, label_of(step), step.expected_fault, step.where};
 }
 
-StepLog::Ticket StepLog::open_implicit(const scenario::Step& cause, std::uint32_t thread,
-                                       std::string detail, std::uint64_t bytes) {
-  Ticket ticket = open(cause, thread, std::move(detail), bytes);
+void StepLog::follow_implicit(const scenario::Step& cause, std::uint32_t thread, std::string detail,
+                              driver::CommandPtr command,
+                              std::shared_ptr<const std::uint64_t> bytes) {
+  Ticket ticket = open(cause, thread, std::move(detail), 0);
   StepResult& copy = result_.steps.back();
   copy.name.clear();
   copy.op = "copy";
   copy.implicit = true;
   ticket.expected_fault.reset();
-  return ticket;
+  tasks_.spawn(close_when_done(std::move(ticket), std::move(command), std::move(bytes)));
 }
 
 void StepLog::close(const Ticket& ticket, Time start, Time end, const std::optional<Fault>& fault) {
@@ -79,8 +80,11 @@ void StepLog::follow(Ticket ticket, driver::CommandPtr command) {
   tasks_.spawn(close_when_done(std::move(ticket), std::move(command)));
 }
 
-Task<> StepLog::close_when_done(Ticket ticket, driver::CommandPtr command) {
+Task<> StepLog::close_when_done(Ticket ticket, driver::CommandPtr command,
+                                std::shared_ptr<const std::uint64_t> bytes) {
   co_await command->done.wait();
+  if (bytes && *bytes == 0) co_return;
+  if (bytes) result_.steps[ticket.place].bytes = *bytes;
   close(ticket, ticket.start.value_or(command->start), command->end, command->fault);
 }
 

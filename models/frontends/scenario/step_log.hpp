@@ -32,10 +32,11 @@ class StepLog {
 
   Ticket open(const scenario::Step& step, std::uint32_t thread, std::string detail,
               std::uint64_t bytes);
-  /// For a copy that `cause` needs first.
-  Ticket open_implicit(const scenario::Step& cause, std::uint32_t thread, std::string detail,
-                       std::uint64_t bytes);
-
+  /// The scenario does not spell that step out.
+  void mark_implicit(const Ticket& ticket) { result_.steps[ticket.place].implicit = true; }
+  /// A copy that `cause` needs first. It is left out if it turns out to have no bytes.
+  void follow_implicit(const scenario::Step& cause, std::uint32_t thread, std::string detail,
+                       driver::CommandPtr command, std::shared_ptr<const std::uint64_t> bytes);
   void close(const Ticket& ticket, Time start, Time end, const std::optional<Fault>& fault = {});
   /// Closes the step when its command is done.
   void follow(Ticket ticket, driver::CommandPtr command);
@@ -51,7 +52,8 @@ class StepLog {
   void finish();
 
  private:
-  Task<> close_when_done(Ticket ticket, driver::CommandPtr command);
+  Task<> close_when_done(Ticket ticket, driver::CommandPtr command,
+                         std::shared_ptr<const std::uint64_t> bytes = nullptr);
 
   EventQueue& events_;
   Result& result_;

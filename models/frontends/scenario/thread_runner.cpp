@@ -8,6 +8,15 @@
 
 namespace uvasim::frontend {
 
+namespace {
+
+std::string advice_for(const Remedy& remedy) {
+  return remedy.kind == Remedy::Kind::give_direction ? "; add `kind: " + remedy.direction + "`"
+                                                     : " without `peer` or `register`";
+}
+
+}  // namespace
+
 ThreadRunner::ThreadRunner(const Context& context, Workload& workload, std::uint32_t thread)
     : events_(context.events()),
       workload_(workload),
@@ -15,7 +24,7 @@ ThreadRunner::ThreadRunner(const Context& context, Workload& workload, std::uint
       log_(workload.log),
       thread_(thread),
       process_(workload.scenario.threads[thread].process),
-      host_(workload.driver, workload.driver.processes[process_], thread),
+      host_(workload.processes[process_], thread),
       seeds_(context.seed() + thread) {}
 
 Task<> ThreadRunner::run() {
@@ -28,7 +37,8 @@ Task<> ThreadRunner::run() {
   co_await host_.wait_for(all_work);
 }
 
-Task<> ThreadRunner::run_step(const scenario::Step& step) {
+Task<> ThreadRunner::run_step(const scenario::Step& step, bool is_implicit) {
+  is_implicit_ = is_implicit;
   step_ = &step;
   ticket_.reset();
   is_handed_on_ = false;
@@ -38,6 +48,7 @@ Task<> ThreadRunner::run_step(const scenario::Step& step) {
     co_await action;
   } catch (const MachineFault& error) {
     fault = error.fault;
+    if (error.remedy) fault->message += advice_for(*error.remedy);
     if (fault->device.empty()) fault->device = buffers_.name_of(std::nullopt);
   }
   if (is_handed_on_) co_return;
@@ -47,73 +58,39 @@ Task<> ThreadRunner::run_step(const scenario::Step& step) {
 
 void ThreadRunner::open(std::string detail, std::uint64_t bytes) {
   ticket_ = log_.open(*step_, thread_, std::move(detail), bytes);
+  if (is_implicit_) log_.mark_implicit(*ticket_);
   step_start_ = events_.now();
 }
 
-// To another process a buffer is just a number: it has no half there, and no write reaches it.
-ThreadRunner::Operand ThreadRunner::use_in_place(scenario::BufferIndex index, Side preferred,
-                                                 bool is_written) {
-  Buffer& buffer = buffers_[index];
-  if (buffer.process == process_) return {&buffer, &buffers_.newest(buffer, preferred), is_written};
-  return {&buffer, &buffers_.instance_for(buffer, std::nullopt), false};
+driver::StreamPtr ThreadRunner::stream_named(const scenario::StreamName& name) {
+  if (name.empty()) return nullptr;
+  driver::StreamPtr& stream = workload_.streams[{process_, name}];
+  if (!stream) stream = driver::make_stream(name);
+  return stream;
 }
 
-Task<> ThreadRunner::make_half(Buffer& buffer, Side side) {
-  if (!side || !buffer.is_mirrored || buffer.process != process_ || buffer.instances.contains(side))
-    co_return;
-  co_await host_.make_room(*side, buffer.bytes);
-  buffers_.instance_for(buffer, side);
+driver::Operands ThreadRunner::operands_in(const scenario::StreamName& stream) {
+  driver::Operands operands(
+      placement_, {stream_named(stream)}, [this](const driver::MirrorCopy& copy) {
+        keep_until_end(copy.command);
+        log_.follow_implicit(
+            *step_, thread_,
+            fmt::format("{} to {}", copy.buffer.request.name, buffers_.name_of(copy.to)),
+            copy.command, copy.bytes);
+      });
+  if (step_->expected_fault) operands.expect_fault();
+  return operands;
 }
 
-Task<ThreadRunner::Operand> ThreadRunner::bring(scenario::BufferIndex index, Side side,
-                                                std::string stream, bool is_written) {
-  Buffer& buffer = buffers_[index];
-  if (buffer.process != process_) co_return use_in_place(index, side, is_written);
-  co_await make_half(buffer, side);
-  Instance& target = buffers_.instance_for(buffer, side);
-  if (!target.is_newest && !buffer.is_freed) {
-    Instance& source = buffers_.newest(buffer, std::nullopt);
-    driver::Queueing queueing{side ? std::move(stream) : source.last_stream};
-    source.add_uses(queueing.after, true);
-    target.add_uses(queueing.after, false);
-
-    auto ticket = log_.open_implicit(
-        *step_, thread_, fmt::format("{} to {}", buffer.declared->name, buffers_.name_of(side)),
-        buffer.bytes);
-    const driver::CopyRequest request{source.pointer(), target.pointer(), buffer.bytes,
-                                      driver::CopyRequest::Direction{!source.side, !target.side}};
-    target.arrival = co_await host_.copy(request, queueing);
-    target.is_newest = true;
-    source.note_use(target.arrival, false, queueing.stream);
-    target.note_use(target.arrival, true, queueing.stream);
-    queued_.push_back(target.arrival);
-    log_.follow(std::move(ticket), target.arrival);
-  }
-  co_return Operand{&buffer, &target, is_written};
-}
-
-// The copy that brought a buffer may have gone into another stream.
-driver::Queueing ThreadRunner::queueing_for(const std::string& stream,
-                                            const Operands& operands) const {
-  driver::Queueing queueing{stream};
-  for (const Operand& operand : operands) {
-    if (operand.instance->arrival && operand.buffer->process == process_)
-      queueing.after.push_back(operand.instance->arrival);
-  }
-  return queueing;
-}
-
-void ThreadRunner::follow(const driver::CommandPtr& command, const std::string& stream,
-                          const Operands& operands) {
-  for (const Operand& operand : operands) {
-    if (operand.buffer->process != process_) continue;
-    operand.instance->note_use(command, operand.is_written, stream);
-    if (operand.is_written) operand.buffer->note_write(*operand.instance);
-  }
-  while (!queued_.empty() && queued_.front()->done.is_open()) queued_.pop_front();
-  queued_.push_back(command);
+void ThreadRunner::follow(const driver::CommandPtr& command) {
+  keep_until_end(command);
   is_handed_on_ = true;
   log_.follow(*ticket_, command);
+}
+
+void ThreadRunner::keep_until_end(const driver::CommandPtr& command) {
+  while (!queued_.empty() && queued_.front()->done.is_open()) queued_.pop_front();
+  queued_.push_back(command);
 }
 
 }  // namespace uvasim::frontend

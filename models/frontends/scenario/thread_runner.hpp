@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,63 +18,54 @@ namespace uvasim::frontend {
 
 /// What the threads of a scenario share.
 struct Workload {
-  Workload(Environment& environment, const scenario::Scenario& loaded, driver::Driver& system,
-           Result& result)
+  Workload(Environment& environment, const scenario::Scenario& loaded,
+           std::vector<driver::HostProcess> all, Result& result)
       : scenario(loaded),
-        driver(system),
-        buffers(loaded, system),
+        processes(std::move(all)),
+        buffers(loaded, processes),
         log(environment.events, result),
         inspector(environment.events, log),
-        traces({environment, "trace"}, loaded.platform, system),
+        traces({environment, "trace"}, loaded),
         latencies(environment, loaded.latencies),
         statistics(environment.statistics) {}
 
   const scenario::Scenario& scenario;
-  driver::Driver& driver;
+  const std::vector<driver::HostProcess> processes;
   Buffers buffers;
   StepLog log;
   Inspector inspector;
   Traces traces;
   Latencies latencies;
   Statistics& statistics;
-  std::map<std::pair<std::size_t, std::string>, driver::CommandPtr> events;  // by process and name
+  // These two are by process and name.
+  std::map<std::pair<std::size_t, std::string>, driver::CommandPtr> events;
+  std::map<std::pair<std::size_t, std::string>, driver::StreamPtr> streams;
+  /// The mirrored buffers whose addresses an external device has been given.
+  std::map<driver::DeviceId, std::set<scenario::BufferIndex>> handed_out;
 };
 
-/// One host thread of a scenario: turns its steps into calls of the driver, and keeps mirrored
-/// buffers up to date as a careful programmer would.
+/// One host thread of a scenario: turns its steps into calls of the driver.
 class ThreadRunner {
  public:
   ThreadRunner(const Context& context, Workload& workload, std::uint32_t thread);
 
   /// Ends when all the work that the thread queued has, or at a fault that ends the run.
   Task<> run();
-  Task<> run_step(const scenario::Step& step);
+  /// An implicit step is one that the scenario does not spell out.
+  Task<> run_step(const scenario::Step& step, bool is_implicit = false);
+
+  std::size_t process() const { return process_; }
+  driver::HostThread& host() { return host_; }
 
  private:
-  /// A buffer that a queued step names.
-  struct Operand {
-    Buffer* buffer = nullptr;
-    Instance* instance = nullptr;
-    bool is_written = false;
-
-    driver::Pointer at(const scenario::Pointer& pointer) const {
-      return instance->pointer() + static_cast<std::uint64_t>(pointer.offset);
-    }
-  };
-  using Operands = std::vector<Operand>;
-
   // thread_runner.cpp
-  /// A buffer that is used where its newest contents are, on the preferred side if possible.
-  Operand use_in_place(scenario::BufferIndex index, Side preferred, bool is_written);
+  driver::StreamPtr stream_named(const scenario::StreamName& name);
+  /// For the current step.
+  driver::Operands operands_in(const scenario::StreamName& stream);
   /// Enters the current step in the result, after the copies that it needs.
   void open(std::string detail, std::uint64_t bytes = 0);
-  /// Gives a mirrored buffer a half on a device, for which managed memory may have to leave.
-  Task<> make_half(Buffer& buffer, Side side);
-  /// Copies a mirrored buffer to `side` if that lacks its newest contents.
-  Task<Operand> bring(scenario::BufferIndex index, Side side, std::string stream, bool is_written);
-  driver::Queueing queueing_for(const std::string& stream, const Operands& operands) const;
-  void follow(const driver::CommandPtr& command, const std::string& stream,
-              const Operands& operands);
+  void follow(const driver::CommandPtr& command);
+  void keep_until_end(const driver::CommandPtr& command);
 
   // device_steps.cpp
   Task<> perform(const scenario::Launch& launch);
@@ -98,6 +90,7 @@ class ThreadRunner {
 
   // host_steps.cpp
   Task<> perform(const scenario::HostAccess& access);
+  Task<> access_by_cpu(const scenario::HostAccess& access, bool opens_step);
   Task<> perform(const scenario::Alloc& alloc);
   Task<> perform(const scenario::Free& free);
   Task<> perform(const scenario::Register& registration);
@@ -113,13 +106,15 @@ class ThreadRunner {
   std::uint32_t thread_;
   std::size_t process_;
   driver::HostThread host_;
+  driver::Placement placement_{host_};
   Random seeds_;
   std::deque<driver::CommandPtr> queued_;
   std::map<std::size_t, Time> repeat_starts_;  // by depth
 
   const scenario::Step* step_ = nullptr;
   std::optional<StepLog::Ticket> ticket_;  // of the current step
-  bool is_handed_on_ = false;              // something else closes the ticket
+  bool is_implicit_ = false;
+  bool is_handed_on_ = false;  // something else closes the ticket
   Time step_start_{};
 };
 

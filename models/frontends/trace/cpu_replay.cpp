@@ -12,8 +12,8 @@ namespace {
 
 class TracedAccesses final : public cpu::AccessStream {
  public:
-  TracedAccesses(trace::CpuReader& reader, HostWindows& windows, driver::MemoryManager& memory)
-      : reader_(reader), windows_(windows), memory_(memory) {}
+  TracedAccesses(trace::CpuReader& reader, HostWindows& windows, const driver::HostProcess& process)
+      : reader_(reader), windows_(windows), process_(process) {}
 
   bool next(cpu::Access& access) override {
     while (rest_.empty()) {
@@ -23,7 +23,7 @@ class TracedAccesses final : public cpu::AccessStream {
     }
     const trace::CpuAccess& traced = rest_.front();
     rest_ = rest_.subspan(1);
-    access = {traced.bytes > 0 ? windows_.place(memory_, traced.address) : VirtualAddress{},
+    access = {traced.bytes > 0 ? windows_.place(process_, traced.address) : VirtualAddress{},
               traced.bytes,
               traced.is_write,
               false,
@@ -36,7 +36,7 @@ class TracedAccesses final : public cpu::AccessStream {
  private:
   trace::CpuReader& reader_;
   HostWindows& windows_;
-  driver::MemoryManager& memory_;
+  const driver::HostProcess& process_;
   std::span<const trace::CpuAccess> rest_;
   std::array<std::byte, trace::CpuAccess::most_bytes> zeros_{};  // which take no memory to store
 };
@@ -44,10 +44,10 @@ class TracedAccesses final : public cpu::AccessStream {
 }  // namespace
 
 // Twice the size leaves room to align the window, and for an access that runs over its end.
-HostWindows::Recent HostWindows::find(driver::MemoryManager& memory, std::uint64_t number) {
+HostWindows::Recent HostWindows::find(const driver::HostProcess& process, std::uint64_t number) {
   VirtualAddress& start = starts_[number];
   if (start == VirtualAddress{}) {
-    const driver::AllocationPtr allocation = memory.allocate(
+    const driver::AllocationPtr allocation = process.assume(
         {fmt::format("{}{:#x}", trace::region_prefix, number * window_bytes), 2 * window_bytes});
     start = {round_up(allocation->address.value, window_bytes)};
   }
@@ -58,7 +58,7 @@ Task<> CpuReplay::issue() {
   const driver::Commands earlier = work_.last();
   co_await host_.wait_for(earlier);
   const auto reader = trace::open_cpu_trace(open_source(), step_.format, reading_);
-  TracedAccesses accesses(*reader, windows_, host_.process().memory);
+  TracedAccesses accesses(*reader, windows_, process_);
   co_await host_.execute(accesses);
 }
 

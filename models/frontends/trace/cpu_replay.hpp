@@ -11,9 +11,9 @@ namespace uvasim::frontend {
 /// keep their places in pages and page tables, and collide with no buffer and no other trace.
 class HostWindows {
  public:
-  VirtualAddress place(driver::MemoryManager& memory, std::uint64_t address) {
+  VirtualAddress place(const driver::HostProcess& process, std::uint64_t address) {
     Recent& recent = recent_[address / window_bytes % recent_.size()];
-    if (recent.number != address / window_bytes) recent = find(memory, address / window_bytes);
+    if (recent.number != address / window_bytes) recent = find(process, address / window_bytes);
     return recent.start + address % window_bytes;
   }
 
@@ -25,7 +25,7 @@ class HostWindows {
     VirtualAddress start;
   };
 
-  Recent find(driver::MemoryManager& memory, std::uint64_t number);
+  Recent find(const driver::HostProcess& process, std::uint64_t number);
 
   std::array<Recent, 16> recent_;
   std::unordered_map<std::uint64_t, VirtualAddress> starts_;

@@ -12,7 +12,9 @@ void IssuedWork::begin(driver::Commands earlier) {
 }
 
 driver::Queueing IssuedWork::queueing(const std::string& stream) {
-  return {name_ + ": " + stream, last_.contains(stream) ? driver::Commands() : earlier_};
+  driver::StreamPtr& own = streams_[stream];
+  if (!own) own = driver::make_stream(name_ + ": " + stream);
+  return {own, last_.contains(stream) ? driver::Commands() : earlier_};
 }
 
 void IssuedWork::add(const std::string& stream, const driver::CommandPtr& command, OnEnd on_end) {

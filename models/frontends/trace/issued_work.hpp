@@ -39,6 +39,7 @@ class IssuedWork {
 
   std::string name_;
   driver::Commands earlier_;
+  std::map<std::string, driver::StreamPtr> streams_;
   std::map<std::string, driver::CommandPtr> last_;  // by stream
   std::uint64_t issued_ = 0;
   std::uint64_t ended_ = 0;

@@ -20,7 +20,7 @@ constexpr std::int64_t skew_ns = 10'000;
 Task<> ProfileReplay::issue() {
   if (!profile_) {
     profile_ = trace::read_profile(open_source(), step_.format, reading_);
-    buffers_.emplace(driver_, host_, profile_->largest_transfer, profile_->transferred);
+    buffers_.emplace(placement_, profile_->largest_transfer, profile_->transferred);
   }
   totals_.recorded_time += (profile_->end - profile_->start) * 1ns;
   streams_.clear();
@@ -63,7 +63,7 @@ Task<> ProfileReplay::follow_call(const Event& event) {
     returns_.emplace(event.call_end, is_staged ? driver::Commands() : driver::Commands{command});
   } else if (!event.shares_call) {
     const bool is_launch = event.kind == Event::Kind::kernel;
-    clock_ += (is_launch ? driver_.settings.launch_time : driver_.settings.call_time) / 1ns;
+    clock_ += (is_launch ? process_.times().launch : process_.times().call) / 1ns;
   }
 }
 
@@ -93,7 +93,7 @@ Task<> ProfileReplay::wait_for_unrecorded(const Event& event, driver::Commands a
   queueing.after.insert(queueing.after.end(), after.begin(), after.end());
   queueing.after.insert(queueing.after.end(), stream.awaited.begin(), stream.awaited.end());
   Task call = host_.enqueue({}, {gpu_for(*event.device)}, queueing,
-                            keep_busy(driver::Activity::delay, idle));
+                            host_.opaque_work(driver::Activity::delay, idle));
   work_.add(stream.name, co_await call);
 }
 
@@ -124,7 +124,7 @@ Task<> ProfileReplay::follow_start(const Event& event) {
 Task<> ProfileReplay::pass_gap(Time gap, std::uint64_t issued_before) {
   const Time start = events_.now();
   Task<> pause =
-      profile_->has_calls ? host_.pass_time(gap) : keep_busy(driver::Activity::delay, gap);
+      profile_->has_calls ? host_.pass_time(gap) : host_.opaque_work(driver::Activity::delay, gap);
   co_await pause;
   if (work_.ended() < issued_before) co_return;
   const Time idle = events_.now() - std::max(start, work_.last_end());

@@ -60,9 +60,8 @@ class ProfileReplay final : public Replay {
   Task<driver::CommandPtr> issue_work(const trace::Event& event, driver::Commands after);
   Task<driver::CommandPtr> transfer(const trace::Event& event, driver::Queueing queueing);
   Task<> run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time);
-  Task<> keep_busy(driver::Activity activity, Time time);
   driver::DeviceId gpu_for(std::uint32_t recorded);
-  driver::MemoryKind kind_of(const trace::Event& event, trace::Event::Memory memory);
+  driver::Memory kind_of(const trace::Event& event, trace::Event::Memory memory);
   void describe(Result& result, view::Section& section) const override;
 
   std::unique_ptr<trace::Profile> profile_;
@@ -70,6 +69,7 @@ class ProfileReplay final : public Replay {
   std::map<StreamKey, Stream> streams_;
   std::map<std::uint32_t, driver::DeviceId> gpus_;
 
+  std::set<std::pair<driver::DeviceId, driver::DeviceId>> peers_;
   std::int64_t clock_ = 0;  // the recorded time that the host has reached
   /// Recorded calls that had not returned by then, and the work that they wait for.
   std::multimap<std::int64_t, driver::Commands> returns_;

@@ -40,9 +40,9 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
     const auto activity = work == Work::to_host     ? driver::Activity::copy_to_host
                           : work == Work::to_device ? driver::Activity::copy_to_device
                                                     : driver::Activity::copy_within_device;
-    return host_.enqueue(driver_.settings.launch_time, {gpu}, queueing,
+    return host_.enqueue(process_.times().launch, {gpu}, queueing,
                          work == Work::kernels ? run_kernel(gpu, event.name, recorded)
-                                               : keep_busy(activity, recorded));
+                                               : host_.opaque_work(activity, recorded));
   };
   Task call = event.bytes ? transfer(event, queueing) : keep_recorded_time();
   const driver::CommandPtr command = co_await call;
@@ -64,37 +64,30 @@ Task<driver::CommandPtr> ProfileReplay::transfer(const Event& event, driver::Que
     co_return co_await host_.memset(request, queueing);
   }
   const driver::Pointer from = co_await buffers_->take(kind_of(event, event.from), gpu, bytes);
-  if (gpu != peer && !host_.process().memory.spaces().find(to)->allocation->is_reachable_by(gpu)) {
-    host_.process().memory.grants().set_peer_access(gpu, peer, true);
-  }
+  if (gpu != peer && peers_.emplace(gpu, peer).second)
+    co_await host_.set_peer_access(gpu, peer, true);
   const driver::CopyRequest request{from, to, bytes,
                                     driver::CopyRequest::Direction{!from.side, !to.side}};
   co_return co_await host_.copy(request, queueing);
 }
 
 Task<> ProfileReplay::run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time) {
-  if (!driver_.observers.empty()) {
+  const auto spell = [this, name] {
     constexpr std::size_t longest_name = 200;  // templates make some that fill a page
     const std::string plain = ptx::plain_name(profile_->kernel_names[name]);
-    driver_.observers.notify(&driver::Observer::on_opaque_kernel, gpu,
-                             plain.empty() ? "kernel" : trace::shortened(plain, longest_name));
-  }
-  co_await keep_busy(driver::Activity::kernel, time);
-}
-
-Task<> ProfileReplay::keep_busy(driver::Activity activity, Time time) {
-  const driver::ActivityLog::Scope scope(driver_.log, activity);
-  co_await events_.sleep(time);
+    return plain.empty() ? "kernel" : trace::shortened(plain, longest_name);
+  };
+  return host_.opaque_kernel(gpu, spell, time);
 }
 
 // The first GPU in the profile is the step's, and the others follow it.
 driver::DeviceId ProfileReplay::gpu_for(std::uint32_t recorded) {
   if (const auto known = gpus_.find(recorded); known != gpus_.end()) return known->second;
   std::vector<driver::DeviceId> all;
-  const std::size_t devices = driver_.hardware.devices.size();
+  const std::size_t devices = process_.device_count();
   for (std::size_t each = 0; each < devices; ++each) {
     const driver::DeviceId device = (*device_ + each) % devices;
-    if (driver_.hardware.kernels(device) != nullptr) all.push_back(device);
+    if (process_.is_gpu(device)) all.push_back(device);
   }
   if (gpus_.size() == all.size()) {
     reading_.note(
@@ -104,17 +97,16 @@ driver::DeviceId ProfileReplay::gpu_for(std::uint32_t recorded) {
   return gpus_[recorded] = device;
 }
 
-driver::MemoryKind ProfileReplay::kind_of(const Event& event, Event::Memory memory) {
-  using driver::MemoryKind;
+driver::Memory ProfileReplay::kind_of(const Event& event, Event::Memory memory) {
   using scenario::ProfiledMemory;
-  if (memory == Event::Memory::device) return MemoryKind::device;
+  if (memory == Event::Memory::device) return driver::Memory::device;
   if (event.kind == Event::Kind::migration) {
     reading_.note(
         "A migration is replayed as its transfer over the link; the wait for it stays in its "
         "kernel's recorded time.");
-    return MemoryKind::pinned;
+    return driver::Memory::pinned;
   }
-  const bool design_pins = driver_.settings.mirror_memory == driver::HostMemory::pinned;
+  const bool design_pins = process_.pins_copied_memory();
   const ProfiledMemory chosen =
       step_.host_memory.value_or(design_pins ? ProfiledMemory::pinned : ProfiledMemory::recorded);
   if (chosen == ProfiledMemory::recorded && memory == Event::Memory::unknown_host) {
@@ -122,11 +114,11 @@ driver::MemoryKind ProfileReplay::kind_of(const Event& event, Event::Memory memo
   }
   const bool is_pinned = chosen == ProfiledMemory::recorded ? memory == Event::Memory::pinned
                                                             : chosen == ProfiledMemory::pinned;
-  return is_pinned ? MemoryKind::pinned : MemoryKind::pageable;
+  return is_pinned ? driver::Memory::pinned : driver::Memory::pageable;
 }
 
 void ProfileReplay::describe(Result& result, view::Section& section) const {
-  if (driver_.settings.default_memory != driver::DefaultMemory::mirrored) {
+  if (process_.uses_memory_in_place()) {
     result.inconclusive = "a profile has no addresses";
     section.blocks.emplace_back(view::Paragraph{fmt::format(
         "The design {} cannot be judged from a profile, which does not say what the kernels "

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "models/frontends/trace/placement.hpp"
+#include "models/frontends/trace/regions.hpp"
 #include "sim/scenario/traces.hpp"
 
 namespace uvasim::frontend {
@@ -25,12 +25,13 @@ TraceTotals::TraceTotals(const Context& trace) {
 
 Replay::Replay(const scenario::Trace& step, const Parts& parts)
     : step_(step),
-      driver_(parts.driver),
       host_(parts.host),
-      events_(parts.driver.context.events()),
+      process_(host_.process()),
+      placement_(host_),
+      events_(process_.events()),
       totals_(parts.totals),
-      platform_(parts.platform),
-      device_(side_of(scenario::processors_for(step, parts.platform).chosen)),
+      scenario_(parts.scenario),
+      device_(side_of(scenario::processors_for(step, scenario_.platform).chosen)),
       work_(events_, fmt::format("trace {}", parts.number + 1)) {}
 
 trace::Source& Replay::open_source() {
@@ -42,17 +43,16 @@ trace::Source& Replay::open_source() {
   return *step_.source;
 }
 
-Task<driver::CommandPtr> Replay::run(std::string stream) {
+Task<driver::CommandPtr> Replay::run(driver::StreamPtr stream) {
   const Time start = events_.now();
-  const driver::Streams& streams = host_.process().streams;
-  work_.begin(stream.empty() ? driver::Commands() : streams.last_of_stream(stream));
+  work_.begin(driver::last_of(stream));
   ++runs_;
   co_await issue();
   totals_.records += reading_.taken();
   totals_.progress.clear();
 
-  const driver::Queueing queueing{stream, work_.last(), false, true};
-  if (stream.empty() || driver_.hardware.devices.empty()) {
+  const driver::Queueing queueing{stream, work_.last(), true};
+  if (!stream || process_.device_count() == 0) {
     co_await host_.wait_for(queueing.after);
     co_await end_run(start);
     co_return nullptr;

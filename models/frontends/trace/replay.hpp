@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/host_thread.hpp"
+#include "models/common/context.hpp"
+#include "models/driver/placement/placement.hpp"
 #include "models/frontends/trace/issued_work.hpp"
 #include "sim/report/result.hpp"
-#include "sim/scenario/steps.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "sim/trace/reading.hpp"
 
 namespace uvasim::frontend {
@@ -33,8 +34,7 @@ struct TraceTotals {
 class Replay {
  public:
   struct Parts {
-    const scenario::Platform& platform;
-    driver::Driver& driver;
+    const scenario::Scenario& scenario;
     driver::HostThread& host;
     TraceTotals& totals;
     std::size_t number = 0;  // tells its streams from those of other replays
@@ -45,10 +45,13 @@ class Replay {
 
   /// Without a stream, the thread waits for all the work and the command is null. With one, the
   /// work follows what is in that stream, and the command ends it.
-  Task<driver::CommandPtr> run(std::string stream);
+  Task<driver::CommandPtr> run(driver::StreamPtr stream);
+  /// At the end of a one-shot run.
+  virtual Task<> end_lifetime() { co_return; }
   void report(Result& result) const;
 
   const scenario::Trace& step() const { return step_; }
+  const driver::HostThread& host() const { return host_; }
 
  protected:
   virtual Task<> issue() = 0;
@@ -62,11 +65,12 @@ class Replay {
                                         Time simulated);
 
   const scenario::Trace step_;
-  driver::Driver& driver_;
   driver::HostThread& host_;
+  const driver::HostProcess& process_;
+  driver::Placement placement_;
   EventQueue& events_;
   TraceTotals& totals_;
-  const scenario::Platform& platform_;
+  const scenario::Scenario& scenario_;
   const driver::Side device_;  // the step's
   trace::Reading reading_;
   IssuedWork work_;

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "models/common/machine_fault.hpp"
 #include "models/frontends/trace/script_replay.hpp"
 #include "sim/trace/accesses/warp_records.hpp"
 
@@ -33,8 +32,8 @@ class SingleAccesses {
 /// An access of more than a page, or one across two buffers, becomes several.
 class ScriptedAccesses final : public cpu::AccessStream {
  public:
-  ScriptedAccesses(SingleAccesses accesses, Placement& placement)
-      : accesses_(std::move(accesses)), placement_(placement) {}
+  ScriptedAccesses(SingleAccesses accesses, const Regions& regions)
+      : accesses_(std::move(accesses)), regions_(regions) {}
 
   bool next(cpu::Access& access) override {
     if (rest_.bytes == 0) {
@@ -43,10 +42,10 @@ class ScriptedAccesses final : public cpu::AccessStream {
       rest_ = *whole;
     }
     if (rest_.address - start_ >= bytes_) {
-      const Placement::Spot spot = placement_.locate(std::nullopt, rest_.address);
-      start_ = rest_.address - spot.place.offset;
-      bytes_ = spot.place.offset + spot.bytes;
-      there_ = spot.place.allocation->address;
+      const driver::Place place = regions_.place_on(std::nullopt, rest_.address);
+      start_ = rest_.address - place.offset;
+      bytes_ = place.allocation->bytes();
+      there_ = place.allocation->address;
     }
     const std::uint64_t offset = rest_.address - start_;
     const std::uint64_t bytes = std::min({rest_.bytes, bytes_ - offset, zeros_.size()});
@@ -59,7 +58,7 @@ class ScriptedAccesses final : public cpu::AccessStream {
 
  private:
   SingleAccesses accesses_;
-  Placement& placement_;
+  const Regions& regions_;
   trace::AccessRun rest_;
   std::uint64_t start_ = 0;  // these three are of the latest buffer
   std::uint64_t bytes_ = 0;
@@ -67,65 +66,61 @@ class ScriptedAccesses final : public cpu::AccessStream {
   std::array<std::byte, trace::page_bytes> zeros_{};
 };
 
+/// The whole pages that a phase's runs of adjacent writes cover.
+driver::Ranges overwritten_by(const trace::Script& script, const trace::Phase& phase) {
+  trace::ChunkCursor runs(script.spool);
+  for (const trace::Chunk& chunk : script.spool.load(phase.chunks)) runs.add(chunk.bytes);
+  driver::Ranges covered;
+  for (trace::AccessRun run; phase.writes.count > 0 && runs.next(run);) {
+    const std::uint64_t span = (run.count - 1) * run.stride + run.bytes;
+    const bool is_dense = run.count == 1 || run.stride <= run.bytes;
+    if (run.is_write && is_dense && span >= trace::page_bytes)
+      covered += driver::ranges_of(run.address, span);
+  }
+  driver::Ranges pages;
+  for (const driver::Range& range : covered) {
+    pages += driver::Range(round_up(range.lower(), trace::page_bytes),
+                           round_down(range.upper(), trace::page_bytes));
+  }
+  return pages;
+}
+
 }  // namespace
 
 Task<> ScriptReplay::access_by_cpu(const trace::Phase& phase) {
-  driver::Queueing queueing = co_await prepare(phase);
-  for (const driver::CommandPtr& last : work_.last_of(stream_)) queueing.after.push_back(last);
-  co_await host_.wait_for(queueing.after);
+  driver::Operands operands = operands_for_phase();
+  Task<> adding = add_pages(operands, phase, overwritten_by(*script_, phase));
+  co_await adding;
+  driver::Commands earlier = operands.queueing().after;
+  for (const driver::CommandPtr& last : work_.last_of(stream_)) earlier.push_back(last);
+  co_await host_.wait_for(earlier);
   work_.throw_any_fault();
-  ScriptedAccesses accesses({*script_, phase}, *placement_);
+  ScriptedAccesses accesses({*script_, phase}, *regions_);
   co_await host_.execute(accesses);
+  operands.finish();
 }
 
 Task<> ScriptReplay::access_by_dma(const trace::Phase& phase) {
-  const driver::Queueing queueing = co_await prepare(phase);
-  Task call = host_.enqueue(driver_.settings.call_time, {*side_of(phase.processor)}, queueing,
-                            run_transfers(phase));
-  work_.add(stream_, co_await call);
-}
+  const driver::DeviceId device = *side_of(phase.processor);
+  driver::Operands operands = operands_for_phase();
+  Task<> adding = add_pages(operands, phase, overwritten_by(*script_, phase));
+  co_await adding;
 
-Task<> ScriptReplay::run_transfers(trace::Phase phase) {
-  const driver::ActivityLog::Scope scope(driver_.log, driver::Activity::dma);
-  const driver::DeviceId id = *side_of(phase.processor);
-  Device& device = *driver_.hardware.devices[id];
-  SingleAccesses accesses(*script_, phase);
-
-  const auto locate = [&](VirtualAddress address) {
-    const Placement::Spot spot = placement_->locate(id, address.value);
-    if (const auto extent = spot.place.allocation->on_bus(id, spot.place.offset)) {
-      return Extent{extent->address, std::min(extent->bytes, spot.bytes)};
-    }
-    throw MachineFault(
-        driver_.hardware.iommu.translates() ? FaultKind::iommu_fault : FaultKind::illegal_address,
-        device.node_name,
-        fmt::format("a DMA transfer at the trace's {:#x}, which is not mapped for the device",
-                    address.value),
-        address.value);
-  };
-  const auto next = [&] {
-    const trace::AccessRun& access = *accesses.next();
-    if (!driver_.observers.empty()) {
-      const driver::Pointer start = placement_->locate(id, access.address).place.pointer();
-      driver_.observers.notify(
-          &driver::Observer::on_dma, host_.process().memory.tables().pasid(),
-          driver::DmaRequest{id, start, access.is_write, 0, access.bytes, 1, access.bytes});
-    }
+  const auto next = [accesses = std::make_shared<SingleAccesses>(*script_, phase)] {
+    const trace::AccessRun& access = *accesses->next();
     return TrafficJob::Transfer{{access.address}, access.bytes, access.is_write};
   };
-  TrafficJob job{.locate = locate,
-                 .offsets = {1, 0, false, 0},
-                 .count = phase.count,
-                 .size = phase.bytes,
-                 .outstanding = device.bus.tags(),
-                 .listed = next};
-  Task<> traffic = device.traffic_engine(phase.reads.count == 0).run(job);
-  try {
-    co_await traffic;
-  } catch (MachineFault& error) {
-    error.fault.device = device.node_name;
-    throw;
-  }
+  const auto find = [this, device](VirtualAddress address) {
+    return regions_->place_on(device, address.value);
+  };
+  const driver::DmaRequest request{.device = device,
+                                   .is_write = phase.reads.count == 0,
+                                   .size = phase.bytes,
+                                   .count = phase.count,
+                                   .listed = driver::ListedTransfers{next, find}};
+  const driver::CommandPtr command = co_await host_.dma(request, operands.queueing());
+  operands.finish(command);
+  work_.add(stream_, command);
 }
 
 }  // namespace uvasim::frontend

@@ -1,44 +1,31 @@
 #include "models/frontends/trace/script_replay.hpp"
 
 #include <fmt/format.h>
+#include <map>
 
-#include "models/common/machine_fault.hpp"
 #include "models/frontends/trace/trace_kernel.hpp"
-#include "models/gpu/gpu_settings.hpp"
-#include "models/gpu/sm/occupancy.hpp"
 #include "sim/scenario/traces.hpp"
 #include "sim/trace/accesses/readers.hpp"
 #include "sim/trace/input/text.hpp"
 
 namespace uvasim::frontend {
-namespace {
 
-using trace::PageRange;
+using driver::Ranges;
 using trace::Phase;
-
-void require_room(const gpu::KernelShape& shape, Device& gpu) {
-  const gpu::SmSettings& sm = gpu.kernels()->gpu_settings().sm;
-  if (gpu::SmResources::of_sm(sm).room_for(gpu::SmResources::of_block(sm, shape)) > 0) return;
-  throw MachineFault(
-      FaultKind::invalid_launch, gpu.node_name,
-      fmt::format("kernel {}: a block of {} threads, with {} registers each and {} of shared "
-                  "memory, does not fit an SM; the trace is of a larger GPU",
-                  shape.name, shape.block_threads, shape.thread_registers,
-                  format_bytes(shape.shared_bytes)));
-}
-
-}  // namespace
 
 Task<> ScriptReplay::issue() {
   if (!script_) {
     script_ = trace::read_script(open_source(), step_.format,
-                                 scenario::processors_for(step_, platform_), reading_);
-    placement_.emplace(script_->regions, driver_, host_, work_);
+                                 scenario::processors_for(step_, scenario_.platform), reading_);
+  }
+  if (!regions_) {
+    Regions made(*script_, placement_);
+    co_await made.allocate(scenario_.lifetime == scenario::Lifetime::one_shot);
+    regions_.emplace(std::move(made));
   }
   totals_.progress.clear();
   totals_.unknown_instructions += script_->unknown_instructions;
   totals_.recorded_time += script_->recorded_ns.value_or(0) * 1ns;
-  co_await placement_->allocate();
 
   auto phases = script_->phases.cursor();
   for (std::optional<Phase> phase = phases.next(); phase; phase = phases.next()) {
@@ -59,122 +46,158 @@ Task<> ScriptReplay::perform(const Phase& phase) {
   }
 }
 
-Task<driver::Queueing> ScriptReplay::prepare(const Phase& phase) {
+Task<> ScriptReplay::end_lifetime() {
+  if (!regions_) co_return;
+  Task<> ending =
+      regions_->release([this](const driver::MirrorCopy& copy) { follow_mirror_copy(copy); });
+  co_await ending;
+  work_.throw_any_fault();
+}
+
+driver::Operands ScriptReplay::operands_for_phase() {
+  return {placement_, work_.queueing(stream_),
+          [this](const driver::MirrorCopy& copy) { follow_mirror_copy(copy); }};
+}
+
+// What needs the copy waits for it, so it holds up no stream of the trace's by itself.
+void ScriptReplay::follow_mirror_copy(const driver::MirrorCopy& copy, IssuedWork::OnEnd on_end) {
+  work_.add("mirrors", copy.command, std::move(on_end));
+}
+
+// A page that is written may be so only in part. A kernel gets all of a declared buffer, as it does
+// in a scenario.
+Task<> ScriptReplay::add_pages(driver::Operands& operands, const Phase& phase, Ranges overwritten) {
   const Side side = side_of(phase.processor);
-  const std::vector<PageRange> reads = script_->spool.load(phase.reads);
-  const std::vector<PageRange> writes = script_->spool.load(phase.writes);
-  co_await placement_->prepare(side, reads, writes, stream_);
-  driver::Queueing queueing = work_.queueing(stream_);
-  for (const PageRange range : reads) placement_->add_arrivals(side, range, queueing.after);
-  for (const PageRange range : writes) placement_->add_arrivals(side, range, queueing.after);
-  co_return queueing;
+  const Ranges reads = addresses_of(*script_, phase.reads);
+  const Ranges writes = addresses_of(*script_, phase.writes);
+  std::map<const trace::Region*, driver::Use> uses;
+  for (const Regions::Part& part : regions_->split(reads + (writes - overwritten))) {
+    const bool is_whole = part.region->is_declared && phase.kind == Phase::Kind::kernel;
+    uses[part.region].needs = is_whole ? part.buffer->whole() : part.ranges;
+  }
+  for (const Regions::Part& part : regions_->split(writes)) uses[part.region].writes = part.ranges;
+
+  const std::vector<Regions::Part> touched = regions_->split(reads + writes);
+  for (const Regions::Part& part : touched) {
+    const driver::Use use{part.buffer, side, uses[part.region].needs, uses[part.region].writes};
+    co_await operands.add(use);
+    if (!side) continue;
+    part.buffer->home = side;
+    co_await make_reachable(part, *side);
+  }
+}
+
+// A buffer whose memory the trace names was made reachable by the program that used it.
+Task<> ScriptReplay::make_reachable(const Regions::Part& part, driver::DeviceId device) {
+  const driver::Place start = part.buffer->first().start;
+  if (part.region->memory.empty() || part.buffer->is_mirrored ||
+      start.allocation->is_reachable_by(device))
+    co_return;
+  if (start.allocation->owner() && process_.is_gpu(device)) {
+    co_await host_.set_peer_access(device, *start.allocation->owner(), true);
+  } else {
+    co_await host_.set_registered(start.pointer(), device, true);
+  }
 }
 
 Task<> ScriptReplay::launch(const Phase& phase) {
   ++totals_.kernels;
   if (phase.blocks == 0) co_return;
   const driver::DeviceId device = *side_of(phase.processor);
-  const driver::Queueing queueing = co_await prepare(phase);
+  driver::Operands operands = operands_for_phase();
+  Task<> adding = add_pages(operands, phase);
+  co_await adding;
 
   Relocation relocation;
-  for (const trace::Stored<PageRange> ranges : {phase.reads, phase.writes}) {
-    for (const PageRange range : script_->spool.load(ranges)) {
-      for (const PageRange part : placement_->split(range)) {
-        const Placement::Spot spot = placement_->locate(device, part.address());
-        const VirtualAddress there =
-            host_.process().memory.spaces().address_for(device, spot.place.pointer());
-        relocation[part.address() - spot.place.offset] = there.value - part.address();
-      }
+  std::vector<driver::NamedRange> named;
+  for (const Regions::Part& part : regions_->split(addresses_of(*script_, phase.reads) +
+                                                   addresses_of(*script_, phase.writes))) {
+    const std::uint64_t first = part.region->pages.address();
+    const driver::Pointer start = regions_->place_on(device, first).pointer();
+    relocation[first] = process_.address_for(device, start).value - first;
+    const Ranges whole = part.buffer->whole();
+    for (const driver::Range& range :
+         part.region->is_declared ? whole : driver::joined(part.ranges, whole)) {
+      named.push_back({start + range.lower(), range.upper() - range.lower()});
     }
   }
   const auto kernel = std::make_shared<TraceKernel>(*script_, phase, std::move(relocation));
-  require_room(kernel->shape(), *driver_.hardware.devices[device]);
-  Task call = host_.launch(device, kernel, queueing);
-  work_.add(stream_, co_await call);
+  const driver::CommandPtr command =
+      co_await host_.launch(device, kernel, named, operands.queueing());
+  operands.finish(command);
+  work_.add(stream_, command);
 }
 
-// Where memory is used in place the program would have written it there, and made no copy.
+// The host has written these bytes. Where memory is used in place, it would have made no copy.
 Task<> ScriptReplay::upload(const Phase& phase) {
   ++totals_.copies;
   totals_.copy_bytes += phase.bytes;
   if (phase.bytes == 0) co_return;
-  const Side device = side_of(phase.processor);
-  const PageRange pages = PageRange::around(phase.address, phase.bytes);
-  const Placement::Spot on_host = placement_->locate(std::nullopt, phase.address);
-  if (placement_->is_mirrored(phase.address)) {
-    co_await placement_->make_halves(device, pages);
-    const Placement::Spot target = placement_->locate(device, phase.address);
-    Task<> call = copy(on_host, target, phase.bytes, work_.queueing(stream_));
-    co_await call;
-  } else {
+  const driver::BufferOffset start = regions_->find(phase.address);
+  if (!start.buffer->is_mirrored) {
     ++needless_copies_;
+    const driver::InPlaceAccess writing{start.buffer->first().start + start.offset, phase.bytes,
+                                        true};
+    const driver::Queueing queueing = work_.queueing(stream_);
+    co_await host_.access_in_place(writing, queueing);
+    co_return;
   }
-  if (on_host.place.allocation->is(driver::MemoryKind::managed) &&
-      placement_->has_been_used(pages)) {
-    const driver::Commands earlier = work_.last();
-    co_await host_.wait_for(earlier);
-    const VirtualAddress first = on_host.place.pointer().address.page_start(trace::page_bytes);
-    for (std::uint64_t offset = 0; offset < pages.bytes(); offset += trace::page_bytes) {
-      co_await host_.touch(first + offset, true);
-    }
-  }
-  placement_->note_write(device, pages);
+  const Ranges bytes = driver::ranges_of(start.offset, phase.bytes);
+  start.buffer->note_write(start.buffer->first(), bytes);
+  driver::Operands operands(
+      placement_, work_.queueing(stream_), [this](const driver::MirrorCopy& copy) {
+        follow_mirror_copy(copy, [this](Time duration) { totals_.copy_time += duration; });
+      });
+  const driver::Use use{start.buffer, side_of(phase.processor), bytes};
+  co_await operands.add(use);
 }
 
 Task<> ScriptReplay::copy_or_fill(const Phase& phase) {
   const Side side = side_of(phase.processor);
-  const PageRange target = PageRange::around(phase.address, phase.bytes);
-  const PageRange source = PageRange::around(phase.source, phase.bytes);
   const bool is_copy = phase.kind == Phase::Kind::copy;
-  co_await placement_->make_halves(side, target);
-  Side from;
   if (is_copy) {
     ++totals_.copies;
     totals_.copy_bytes += phase.bytes;
-    from = placement_->holder_of(source, side).value_or(Side());
-    const std::vector<PageRange> reads{source};
-    const std::vector<PageRange> writes;
-    if (!from) co_await placement_->prepare(from, reads, writes, stream_);
   }
-
-  for (std::uint64_t done = 0; done < phase.bytes;) {
-    const Placement::Spot to = placement_->locate(side, phase.address + done);
-    std::uint64_t bytes = std::min(phase.bytes - done, to.bytes);
-    driver::Queueing queueing = work_.queueing(stream_);
+  const auto room_at = [](const driver::BufferOffset& start) {
+    return start.buffer->request.bytes - start.offset;
+  };
+  for (std::uint64_t done = 0, bytes = 0; done < phase.bytes; done += bytes) {
+    const driver::BufferOffset to = regions_->find(phase.address + done);
+    bytes = std::min(phase.bytes - done, room_at(to));
+    driver::Operands operands = operands_for_phase();
+    driver::CommandPtr command;
     if (is_copy) {
-      const Placement::Spot origin = placement_->locate(from, phase.source + done);
-      bytes = std::min(bytes, origin.bytes);
-      placement_->add_arrivals(from, source, queueing.after);
-      co_await copy(origin, to, bytes, queueing);
+      const driver::BufferOffset from = regions_->find(phase.source + done);
+      bytes = std::min(bytes, room_at(from));
+      driver::CopyRequest request =
+          co_await operands.add_copy(from, to, bytes, {}, std::make_optional(side));
+      request.direction = {!request.from.side, !request.to.side};
+      command = co_await host_.copy(request, operands.queueing());
     } else {
-      const driver::MemsetRequest request{to.place.pointer(), 0, bytes};
-      work_.add(stream_, co_await host_.memset(request, queueing));
+      const driver::MemsetRequest request =
+          co_await operands.add_fill(to, bytes, std::make_optional(side));
+      command = co_await host_.memset(request, operands.queueing());
     }
-    done += bytes;
+    operands.finish(command);
+    work_.add(stream_, command, [this, is_copy](Time duration) {
+      if (is_copy) totals_.copy_time += duration;
+    });
   }
-  placement_->note_write(side, target);
-}
-
-Task<> ScriptReplay::copy(const Placement::Spot& from, const Placement::Spot& to,
-                          std::uint64_t bytes, driver::Queueing queueing) {
-  driver::CopyRequest request{from.place.pointer(), to.place.pointer(), bytes};
-  request.direction = {!request.from.side, !request.to.side};
-  const driver::CommandPtr command = co_await host_.copy(request, queueing);
-  work_.add(stream_, command, [this](Time duration) { totals_.copy_time += duration; });
 }
 
 void ScriptReplay::describe(Result& result, view::Section& section) const {
-  if (!script_) return;
+  if (!regions_) return;
   if (script_->recorded_ns && !result.functional) {
     const Time recorded = static_cast<std::int64_t>(*script_->recorded_ns * runs_) * 1ns;
     section.blocks.emplace_back(
         view::Table{{{""}, {"recorded", true}, {"simulated", true}, {"ratio", true}},
                     {compare_times({"the whole"}, recorded, simulated_)}});
   }
-  if (placement_->assumed_bytes() > 0) {
+  if (regions_->assumed_bytes() > 0 && !process_.uses_memory_in_place()) {
     section.blocks.emplace_back(view::Paragraph{
         fmt::format("{} is read before any record writes it, and was copied from the host first.",
-                    format_bytes(placement_->assumed_bytes()))});
+                    format_bytes(regions_->assumed_bytes()))});
   }
   if (needless_copies_ > 0) {
     section.blocks.emplace_back(view::Paragraph{

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "models/frontends/trace/placement.hpp"
+#include "models/frontends/trace/regions.hpp"
 #include "models/frontends/trace/replay.hpp"
 
 namespace uvasim::frontend {
@@ -16,25 +16,27 @@ class ScriptReplay final : public Replay {
 
  private:
   Task<> issue() override;
+  Task<> end_lifetime() override;
   void describe(Result& result, view::Section& section) const override;
 
   // script_replay.cpp
   Task<> perform(const trace::Phase& phase);
-  /// Readies the phase's pages, and gives where its command goes.
-  Task<driver::Queueing> prepare(const trace::Phase& phase);
+  driver::Operands operands_for_phase();
+  void follow_mirror_copy(const driver::MirrorCopy& copy, IssuedWork::OnEnd on_end = {});
+  /// Readies the phase's pages. It does not need the old contents of those `overwritten`.
+  Task<> add_pages(driver::Operands& operands, const trace::Phase& phase,
+                   driver::Ranges overwritten = {});
+  Task<> make_reachable(const Regions::Part& part, driver::DeviceId device);
   Task<> launch(const trace::Phase& phase);
   Task<> upload(const trace::Phase& phase);
   Task<> copy_or_fill(const trace::Phase& phase);
-  Task<> copy(const Placement::Spot& from, const Placement::Spot& to, std::uint64_t bytes,
-              driver::Queueing queueing);
 
   // script_accesses.cpp
   Task<> access_by_cpu(const trace::Phase& phase);
   Task<> access_by_dma(const trace::Phase& phase);
-  Task<> run_transfers(trace::Phase phase);
 
   std::unique_ptr<trace::Script> script_;
-  std::optional<Placement> placement_;
+  std::optional<Regions> regions_;
   std::string stream_;  // of the current phase
   std::uint64_t needless_copies_ = 0;
 };

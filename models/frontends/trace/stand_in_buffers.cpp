@@ -4,25 +4,24 @@
 
 namespace uvasim::frontend {
 
-Task<driver::Pointer> StandInBuffers::take(driver::MemoryKind kind, driver::DeviceId device,
+Task<driver::Pointer> StandInBuffers::take(driver::Memory kind, driver::DeviceId device,
                                            std::uint64_t bytes) {
   constexpr std::uint64_t beyond_caches = 256 * MiB;
   constexpr std::uint64_t share_of_memory = 8;
-  const bool is_device = kind == driver::MemoryKind::device;
+  const bool is_device = kind == driver::Memory::device;
   Ring& ring = rings_[{kind, is_device ? device : 0}];
   if (!ring.allocation) {
-    const Device& owner = *driver_.hardware.devices[device];
-    const MemorySystem& memory =
-        is_device && !owner.is_integrated() ? owner.memory : driver_.hardware.cpu.memory;
+    const driver::HostProcess& process = placement_.host().process();
+    const std::uint64_t memory_bytes =
+        is_device ? process.facts_of(device).memory_bytes : process.host_memory_bytes();
     const std::uint64_t size = round_up(
-        std::max(largest_,
-                 std::min({2 * total_, beyond_caches, memory.usable_size() / share_of_memory})) +
+        std::max(largest_, std::min({2 * total_, beyond_caches, memory_bytes / share_of_memory})) +
             1,
         base_page_size);
-    if (is_device) co_await host_.make_room(device, size);
-    ring.allocation = host_.process().memory.allocate({"the profile's copies", size, kind, device});
-    host_.process().memory.populate(*ring.allocation);
-    driver_.observers.notify(&driver::Observer::on_fill, *ring.allocation, 0, size);
+    Task call = placement_.allocate_plain({"the profile's copies", size, kind, device},
+                                          driver::Charge::none);
+    ring.allocation = co_await call;
+    process.declare_filled(*ring.allocation);
   }
   if (ring.next + bytes > ring.allocation->bytes()) ring.next = 0;
   const driver::Place start{ring.allocation, ring.next};

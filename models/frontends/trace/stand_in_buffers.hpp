@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "models/driver/host_thread.hpp"
+#include "models/driver/placement/placement.hpp"
 
 namespace uvasim::frontend {
 
@@ -12,12 +12,11 @@ namespace uvasim::frontend {
 /// that it does not find the last one's in a cache or a TLB.
 class StandInBuffers {
  public:
-  StandInBuffers(driver::Driver& driver, driver::HostThread& host, std::uint64_t largest,
-                 std::uint64_t total)
-      : driver_(driver), host_(host), largest_(largest), total_(total) {}
+  StandInBuffers(driver::Placement& placement, std::uint64_t largest, std::uint64_t total)
+      : placement_(placement), largest_(largest), total_(total) {}
 
   /// `device` counts only for a device's memory.
-  Task<driver::Pointer> take(driver::MemoryKind kind, driver::DeviceId device, std::uint64_t bytes);
+  Task<driver::Pointer> take(driver::Memory kind, driver::DeviceId device, std::uint64_t bytes);
 
  private:
   struct Ring {
@@ -25,11 +24,10 @@ class StandInBuffers {
     std::uint64_t next = 0;
   };
 
-  driver::Driver& driver_;
-  driver::HostThread& host_;
+  driver::Placement& placement_;
   std::uint64_t largest_;
   std::uint64_t total_;
-  std::map<std::pair<driver::MemoryKind, driver::DeviceId>, Ring> rings_;
+  std::map<std::pair<driver::Memory, driver::DeviceId>, Ring> rings_;
 };
 
 }  // namespace uvasim::frontend

@@ -6,19 +6,27 @@
 
 namespace uvasim::frontend {
 
-Task<driver::CommandPtr> Traces::replay(const scenario::Trace& step, driver::HostThread& host) {
+Task<driver::CommandPtr> Traces::replay(const scenario::Trace& step, driver::HostThread& host,
+                                        driver::StreamPtr stream) {
   Use& use = uses_[{&host, step.source.get()}];
   scenario::Trace in_any_stream = step;
   in_any_stream.stream.clear();
   if (use.latest == nullptr || !(use.latest->step() == in_any_stream)) {
     use.latest = replays_.emplace_back(make_replay(in_any_stream, host, use)).get();
   }
-  return use.latest->run(step.stream);
+  return use.latest->run(std::move(stream));
+}
+
+Task<> Traces::end_lifetime(const driver::HostThread& host) {
+  // By its place, since threads in the background may add more.
+  for (std::size_t place = 0; place < replays_.size(); ++place) {  // NOLINT(modernize-loop-convert)
+    if (&replays_[place]->host() == &host) co_await replays_[place]->end_lifetime();
+  }
 }
 
 std::unique_ptr<Replay> Traces::make_replay(const scenario::Trace& step, driver::HostThread& host,
                                             Use& use) {
-  const Replay::Parts parts{platform_, driver_, host, totals_, replays_.size()};
+  const Replay::Parts parts{scenario_, host, totals_, replays_.size()};
   if (trace::is_cpu_trace(step.format))
     return std::make_unique<CpuReplay>(step, parts, use.windows);
   if (trace::is_profile(step.format)) return std::make_unique<ProfileReplay>(step, parts);

@@ -13,11 +13,14 @@ namespace uvasim::frontend {
 /// The trace replays of a run.
 class Traces {
  public:
-  Traces(const Context& trace, const scenario::Platform& platform, driver::Driver& driver)
-      : platform_(platform), driver_(driver), totals_(trace) {}
+  Traces(const Context& trace, const scenario::Scenario& scenario)
+      : scenario_(scenario), totals_(trace) {}
 
   /// As Replay::run. Throws an InputError where the trace is damaged.
-  Task<driver::CommandPtr> replay(const scenario::Trace& step, driver::HostThread& host);
+  Task<driver::CommandPtr> replay(const scenario::Trace& step, driver::HostThread& host,
+                                  driver::StreamPtr stream);
+  /// Ends a one-shot run for that thread's replays.
+  Task<> end_lifetime(const driver::HostThread& host);
 
   /// Such as "ls.lackey: 34% read". May be empty.
   const std::string& progress() const { return totals_.progress; }
@@ -33,8 +36,7 @@ class Traces {
   std::unique_ptr<Replay> make_replay(const scenario::Trace& step, driver::HostThread& host,
                                       Use& use);
 
-  const scenario::Platform& platform_;
-  driver::Driver& driver_;
+  const scenario::Scenario& scenario_;
   TraceTotals totals_;
   std::map<std::pair<const driver::HostThread*, const trace::Source*>, Use> uses_;
   std::vector<std::unique_ptr<Replay>> replays_;

@@ -33,7 +33,7 @@ class AccessCsvReader {
     find_access_header(input_);
     AccessRows rows(input_, writer_.processors);
     for (const AccessRow* row = nullptr; !reading_.is_full() && (row = rows.next()) != nullptr;) {
-      if (row->op == AccessRow::Op::buffer) {
+      if (row->op == AccessRow::Op::buffer || row->op == AccessRow::Op::input) {
         declare(*row);
       } else if (reading_.take()) {
         add(*row);
@@ -72,8 +72,10 @@ class AccessCsvReader {
           "platform",
           row.memory);
     }
-    if (!writer_.declare({PageRange::around(row.addresses.front(), row.bytes),
-                          shortened(row.name, 200), std::string(row.memory)})) {
+    if (!writer_.declare({.pages = PageRange::around(row.addresses.front(), row.bytes),
+                          .name = shortened(row.name, 200),
+                          .memory = std::string(row.memory),
+                          .is_input = row.op == AccessRow::Op::input})) {
       input_.fail("this buffer shares a page with one in other memory");
     }
   }

@@ -15,9 +15,15 @@ namespace {
 using RowOp = AccessRow::Op;
 
 // Each op's name comes first, and then what other tools call it.
-constexpr std::array<std::string_view, 8> op_names{
-    "read r load ld l", "write w store st s", "atomic modify m", "kernel launch",
-    "copy memcpy",      "fill memset",        "buffer",          "sync"};
+constexpr std::array<std::string_view, 9> op_names{"read r load ld l",
+                                                   "write w store st s",
+                                                   "atomic modify m",
+                                                   "kernel launch",
+                                                   "copy memcpy",
+                                                   "fill memset",
+                                                   "buffer",
+                                                   "input",
+                                                   "sync"};
 
 Rows::Column op_column(const Header& header) {
   return header.find({"op", "operation", "access", "type", "kind", "rw"});
@@ -195,10 +201,11 @@ AccessRow::Op AccessRows::read_op() const {
       if (take_word(names) == word) return static_cast<RowOp>(op);
     }
   }
-  input_.fail(fmt::format("expected read, write, atomic, kernel, copy, fill, buffer or sync, but "
-                          "found '{}'",
-                          shortened(word)),
-              rows_.text(op_));
+  input_.fail(
+      fmt::format("expected read, write, atomic, kernel, copy, fill, buffer, input or sync, but "
+                  "found '{}'",
+                  shortened(word)),
+      rows_.text(op_));
 }
 
 Processors::Index AccessRows::read_processor() const {

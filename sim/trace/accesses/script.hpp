@@ -86,6 +86,7 @@ struct Region {
   std::string memory;  // as a buffer's; empty if the design decides
   bool is_declared = false;
   std::vector<Processors::Index> users;
+  bool is_input = false;  // the host has written all of it before the trace begins
 };
 
 constexpr std::uint64_t order_of(const Phase& phase) { return phase.order; }

@@ -36,6 +36,7 @@ bool ScriptWriter::declare(Region buffer) {
     if (other.memory != buffer.memory) return false;
     buffer.pages = {std::min(buffer.pages.first, other.pages.first),
                     std::max(buffer.pages.end, other.pages.end)};
+    buffer.is_input = buffer.is_input || other.is_input;
     regions_.erase(std::prev(after));
   }
   regions_[buffer.pages.first] = buffer;

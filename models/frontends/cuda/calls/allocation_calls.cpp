@@ -81,7 +81,9 @@ Allocations::Found find_pinned(Caller& caller, Address address) {
 
 void get_device_pointer(Caller& caller, Out<Address> pointer, Address address, unsigned flags) {
   require(flags == 0);
-  caller.store(pointer, find_pinned(caller, address).place.on(caller.device()).value);
+  const driver::Place place = find_pinned(caller, address).place;
+  caller.runtime.memory.note_use(place.pointer());
+  caller.store(pointer, place.on(caller.device()).value);
 }
 
 void get_host_flags(Caller& caller, Out<unsigned> flags, Address address) {
@@ -92,7 +94,7 @@ void get_pointer_attributes(Caller& caller, Out<PointerAttributes> attributes, A
   Runtime& runtime = caller.runtime;
   const auto found = runtime.memory.find(address, caller.device());
   if (!found || !found->place.has_room_for(1)) {
-    const bool is_reached = runtime.process.memory.grants().shares_tables(caller.device());
+    const bool is_reached = runtime.process.facts_of(caller.device()).shares_tables;
     caller.store(attributes, {.on_device = is_reached ? address : 0, .on_host = address});
     return;
   }
@@ -134,7 +136,7 @@ Task<Address> allocate(Caller& caller, MemoryType type, Size bytes, unsigned fla
 
 Task<> release(Caller& caller, Buffer buffer) {
   caller.forbid_in_capture();
-  const driver::Commands work = caller.runtime.process.streams.last_of_all();
+  const driver::Commands work = caller.runtime.process.work_that_may_use(*buffer.allocation);
   co_await caller.wait_for(work);
   const Time start = caller.runtime.events.now();
   co_await caller.runtime.memory.free(caller.host(), buffer);

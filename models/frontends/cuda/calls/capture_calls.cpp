@@ -8,7 +8,7 @@ namespace {
 void begin_capture(Caller& caller, Handle handle, unsigned mode) {
   const StreamPtr stream = caller.stream(handle);
   require(mode <= 2);
-  require(!stream->name.empty(), Error::stream_capture_unsupported);
+  require(stream->queue != nullptr, Error::stream_capture_unsupported);
   require(!stream->captured.is_active(), Error::illegal_state);
   stream->captured = {std::make_shared<Capture>(Capture{caller.runtime.graphs.add({}), stream.get(),
                                                         &caller.thread, static_cast<int>(mode)})};

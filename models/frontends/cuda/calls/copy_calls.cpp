@@ -54,29 +54,31 @@ Copy between_peers(Caller& caller, Address to, int to_ordinal, Address from, int
           CopyKind::device_to_device};
 }
 
-CopyEnd end_in_symbol(Caller& caller, Address symbol, Size bytes, Size offset, CopyKind kind,
-                      CopyKind with_host) {
-  const Symbol found = caller.runtime.modules.symbol(caller, symbol);
-  require(offset <= found.bytes && bytes <= found.bytes - offset);
-  require(kind == with_host || kind >= CopyKind::device_to_device, Error::invalid_memcpy_direction);
-  return {found.address + offset, {}, caller.device()};
+// A module's variables may have to wait for room, so these do not take the usual forms.
+Task<> copy_with_symbol(Caller& caller, Copy copy, Address symbol, Size offset, CopyKind with_host,
+                        std::optional<Handle> stream) {
+  const Symbol found = co_await caller.runtime.modules.symbol(caller, symbol);
+  require(offset <= found.bytes && copy.bytes <= found.bytes - offset);
+  require(copy.kind == with_host || copy.kind >= CopyKind::device_to_device,
+          Error::invalid_memcpy_direction);
+  (with_host == CopyKind::host_to_device ? copy.to : copy.from) = {
+      found.address + offset, {}, caller.device()};
+  co_await carry_out(caller, copy, stream);
 }
 
-Copy to_symbol(Caller& caller, Address symbol, Address from, Size bytes, Size offset,
-               CopyKind kind) {
-  return {end_in_symbol(caller, symbol, bytes, offset, kind, CopyKind::host_to_device),
-          {from},
-          bytes,
-          kind};
-}
-
-Copy from_symbol(Caller& caller, Address to, Address symbol, Size bytes, Size offset,
-                 CopyKind kind) {
-  return {{to},
-          end_in_symbol(caller, symbol, bytes, offset, kind, CopyKind::device_to_host),
-          bytes,
-          kind};
-}
+template <class... Stream>
+struct SymbolCopies {
+  static Task<> to(Caller& caller, Address symbol, Address from, Size bytes, Size offset,
+                   CopyKind kind, Stream... stream) {
+    return copy_with_symbol(caller, {{}, {from}, bytes, kind}, symbol, offset,
+                            CopyKind::host_to_device, {stream...});
+  }
+  static Task<> from(Caller& caller, Address to, Address symbol, Size bytes, Size offset,
+                     CopyKind kind, Stream... stream) {
+    return copy_with_symbol(caller, {{to}, {}, bytes, kind}, symbol, offset,
+                            CopyKind::device_to_host, {stream...});
+  }
+};
 
 CopyEnd rows_at(Address start, Size pitch, Size width, Size height) {
   require(width <= pitch, Error::invalid_pitch_value);
@@ -186,10 +188,10 @@ const CallRegistration copy_calls{
     {"cudaMemcpyAsync", Forms<linear>::streamed},
     {"cudaMemcpyPeer", Forms<between_peers>::waiting},
     {"cudaMemcpyPeerAsync", Forms<between_peers>::streamed},
-    {"cudaMemcpyToSymbol", Forms<to_symbol>::waiting},
-    {"cudaMemcpyToSymbolAsync", Forms<to_symbol>::streamed},
-    {"cudaMemcpyFromSymbol", Forms<from_symbol>::waiting},
-    {"cudaMemcpyFromSymbolAsync", Forms<from_symbol>::streamed},
+    {"cudaMemcpyToSymbol", SymbolCopies<>::to},
+    {"cudaMemcpyToSymbolAsync", SymbolCopies<Handle>::to},
+    {"cudaMemcpyFromSymbol", SymbolCopies<>::from},
+    {"cudaMemcpyFromSymbolAsync", SymbolCopies<Handle>::from},
     {"cudaMemcpy2D", Forms<rows>::waiting},
     {"cudaMemcpy2DAsync", Forms<rows>::streamed},
     {"cudaMemcpy2DToArray", Forms<rows_to_array>::waiting},

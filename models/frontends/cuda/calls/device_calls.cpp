@@ -41,7 +41,7 @@ Task<> synchronize_device(Caller& caller) {
     if (stream->device != caller.device()) continue;
     stream->captured.capture->spoil(Error::stream_capture_unsupported);
   }
-  return caller.wait_for(caller.runtime.process.streams.last_of_device(caller.device()));
+  return caller.wait_for(caller.runtime.process.work_of(caller.device()));
 }
 
 Task<> reset_device(Caller& caller) {
@@ -62,7 +62,7 @@ void get_choice(Caller& caller, Out<int> value) {
 void set_limit(Caller& caller, unsigned limit, Size value) {
   require(limit < default_limits.size(), Error::unsupported_limit);
   if (limit == heap_limit) {
-    driver::KernelServices& services = caller.runtime.process.launcher.services(caller.device());
+    driver::KernelServices& services = caller.runtime.process.services(caller.device());
     require(!services.heap());
     services.heap_bytes = value;
   }
@@ -94,8 +94,8 @@ void find_by_bus_id(Caller& caller, Out<int> ordinal, Address text) {
 bool can_be_peers(Runtime& runtime, int ordinal, int other) {
   const DeviceId one = runtime.device_at(ordinal).id;
   const DeviceId two = runtime.device_at(other).id;
-  const driver::AddressSpaces& spaces = runtime.process.memory.spaces();
-  return one != two && !spaces.is_separate(one) && !spaces.is_separate(two);
+  return one != two && !runtime.process.facts_of(one).is_separate &&
+         !runtime.process.facts_of(two).is_separate;
 }
 
 void can_access_peer(Caller& caller, Out<int> answer, int ordinal, int other) {
@@ -109,8 +109,8 @@ void get_peer_attribute(Caller& caller, Out<int> value, int attribute, int ordin
   const bool are_peers = can_be_peers(runtime, ordinal, other);
   require(ordinal != other, Error::invalid_device);
   require(attribute >= 1 && attribute <= 5);
-  const bool are_linked = runtime.driver.hardware.are_linked(runtime.device_at(ordinal).id,
-                                                             runtime.device_at(other).id);
+  const bool are_linked =
+      runtime.process.are_linked(runtime.device_at(ordinal).id, runtime.device_at(other).id);
   const bool holds = attribute == access || (attribute == native_atomics && are_linked);
   caller.store(value, are_peers && holds ? 1 : 0);
 }
@@ -118,8 +118,8 @@ void get_peer_attribute(Caller& caller, Out<int> value, int attribute, int ordin
 Task<> change_peer_access(Caller& caller, DeviceId owner, bool enabled) {
   const Time start = caller.runtime.events.now();
   co_await caller.host().set_peer_access(caller.device(), owner, enabled);
-  const driver::Hardware& hardware = caller.runtime.driver.hardware;
-  caller.add_step("peer", hardware.name_of(caller.device()) + " to " + hardware.name_of(owner), 0,
+  const driver::HostProcess& process = caller.runtime.process;
+  caller.add_step("peer", process.name_of(caller.device()) + " to " + process.name_of(owner), 0,
                   start);
 }
 

@@ -59,7 +59,7 @@ Task<> wait_for_event(Caller& caller, Handle handle, Handle event_handle, unsign
   const StreamPtr stream = caller.stream(handle);
   CapturePoint& point = stream->captured;
   if (event->captured.is_active()) {  // the stream joins the capture
-    require(!stream->name.empty(), Error::stream_capture_implicit);
+    require(stream->queue != nullptr, Error::stream_capture_implicit);
     if (!point.is_active()) {
       point = {event->captured.capture};
       caller.runtime.capturing.push_back(stream);

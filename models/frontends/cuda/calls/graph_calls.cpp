@@ -31,21 +31,23 @@ Task<CommandPtr> issue_graph(Caller& caller, GraphPtr graph, driver::Queueing qu
   Task<CommandPtr> opening = marker().issue(caller, queueing);
   const CommandPtr opened = co_await opening;
   std::map<Handle, driver::Commands> ends;
-  std::map<Handle, std::string> branch_ends;
+  std::map<Handle, driver::StreamPtr> branch_ends;
   std::size_t branches = 0;
   for (const Handle handle : in_order(*graph)) {
     const Graph::Node& node = graph->nodes.at(handle);
-    driver::Queueing own{.ignores_default = true,
-                         .is_prepaid = true,
-                         .device = node.device ? node.device : queueing.device};
+    driver::Queueing own{.is_prepaid = true,
+                         .device = node.device ? node.device : queueing.device,
+                         .to_others = queueing.to_others};
     if (node.dependencies.empty()) own.after.push_back(opened);
     for (const Handle earlier : node.dependencies) {
       own.after.insert(own.after.end(), ends[earlier].begin(), ends[earlier].end());
-      if (own.stream.empty()) own.stream = std::exchange(branch_ends[earlier], "");
+      if (!own.stream) own.stream = std::exchange(branch_ends[earlier], nullptr);
     }
-    if (own.stream.empty()) {
-      own.stream = fmt::format("{}, branch {}",
-                               queueing.stream.empty() ? "default" : queueing.stream, ++branches);
+    if (!own.stream) {
+      own.stream = driver::make_stream(
+          fmt::format("{}, branch {}", queueing.stream ? queueing.stream->name : "default",
+                      ++branches),
+          true);
     }
     branch_ends[handle] = own.stream;
     Task<CommandPtr> issuing = node.work.issue(caller, own);
@@ -90,8 +92,22 @@ void instantiate(Caller& caller, Out<Handle> executable, Handle graph) {
   caller.store(executable, caller.runtime.executables.add(*caller.runtime.graphs.at(graph)));
 }
 
-Task<> launch_graph(Caller& caller, Handle executable, Handle stream) {
-  return caller.queue(stream, graph_work(*caller.runtime.executables.at(executable)));
+// Launches of one graph follow each other, in whichever streams.
+Task<CommandPtr> issue_launch_of(Caller& caller, std::shared_ptr<Graph> executable, Work work,
+                                 driver::Queueing queueing) {
+  if (executable->last_launch) queueing.after.push_back(executable->last_launch);
+  const CommandPtr command = co_await work.issue(caller, queueing);
+  executable->last_launch = command;
+  co_return command;
+}
+
+Task<> launch_graph(Caller& caller, Handle handle, Handle stream) {
+  const std::shared_ptr<Graph> executable = caller.runtime.executables.at(handle);
+  return caller.queue(stream, {Work::Type::graph, [executable, work = graph_work(*executable)](
+                                                      Caller& issuer, driver::Queueing queueing) {
+                                 return issue_launch_of(issuer, executable, work,
+                                                        std::move(queueing));
+                               }});
 }
 
 /// Nodes are paired in the order in which they were made, and keep their handles.

@@ -33,7 +33,11 @@ void register_managed(Caller& caller, Address binary, Address pointer, Address /
   caller.runtime.modules.add_managed_variable(pointer, {binary, name});
 }
 
-void init_module(Caller& caller, Address binary) { caller.runtime.modules.load(caller, binary); }
+Task<> init_module(Caller& caller, Address binary) {
+  caller.runtime.modules.load(caller, binary);
+  return caller.runtime.modules.place_managed_variables(caller, binary);
+}
+
 void remove_binary(Caller& caller, Address binary) { caller.runtime.modules.remove_binary(binary); }
 
 void get_kernel(Caller& caller, Out<Address> kernel, Address function) {
@@ -53,12 +57,14 @@ void get_parameter(Caller& caller, Address function, Size index, Out<Size> offse
   caller.store_if_wanted(bytes, parameters[index].bytes);
 }
 
-void get_symbol_address(Caller& caller, Out<Address> address, Address symbol) {
-  caller.store(address, caller.runtime.modules.symbol(caller, symbol).address);
+Task<> get_symbol_address(Caller& caller, Out<Address> address, Address symbol) {
+  const Symbol found = co_await caller.runtime.modules.symbol(caller, symbol);
+  caller.store(address, found.address);
 }
 
-void get_symbol_size(Caller& caller, Out<Size> bytes, Address symbol) {
-  caller.store(bytes, caller.runtime.modules.symbol(caller, symbol).bytes);
+Task<> get_symbol_size(Caller& caller, Out<Size> bytes, Address symbol) {
+  const Symbol found = co_await caller.runtime.modules.symbol(caller, symbol);
+  caller.store(bytes, found.bytes);
 }
 
 void get_function_attributes(Caller& caller, Out<FunctionAttributes> attributes, Address address) {

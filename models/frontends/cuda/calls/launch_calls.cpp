@@ -24,13 +24,12 @@ struct LaunchAttribute {
 
 void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& shape,
                  const driver::LaunchRequest& request) {
-  Device& device = caller.runtime.gpu(request.device);
-  const gpu::GpuSettings& gpu = device.kernels()->gpu_settings();
+  const gpu::GpuSettings& gpu = caller.runtime.process.gpu_settings(request.device);
   const bool is_12 = caller.runtime.remote->cuda_major() == 12;
   const std::uint64_t threads = shape.block.volume();
   try {
     require(shape.dynamic_shared <= kernel.dynamic_shared_limit());
-    driver::check_launch(request, gpu.sm, device.node_name);
+    driver::check_launch(request, gpu.sm, caller.runtime.process.name_of(request.device));
   } catch (const MachineFault& refusal) {
     const auto fits = [](simt::Dim3 size, simt::Dim3 most) {
       return size.volume() > 0 && size.x <= most.x && size.y <= most.y && size.z <= most.z;
@@ -66,14 +65,18 @@ void take_arguments(Caller& caller, Address arguments, driver::LaunchRequest& re
        offset += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, &request.parameters[offset], sizeof word);
-    if (link::is_in_window(word)) request.pointers.push_back({request.device, {word}});
+    if (link::is_in_window(word) || caller.runtime.memory.is_registered(word, 1)) {
+      request.named.push_back({{request.device, {word}}});
+    }
   }
 }
 
 Task<CommandPtr> issue_launch(Caller& caller, driver::LaunchRequest request, std::string name,
-                              driver::Queueing queueing) {
+                              Address binary, driver::Queueing queueing) {
   require(queueing.device == request.device, Error::invalid_resource_handle);
-  StepResult step = caller.step("launch", "on " + caller.runtime.gpu(request.device).node_name);
+  co_await caller.runtime.modules.place_managed_variables(caller, binary);
+  for (const driver::NamedRange& range : request.named) caller.runtime.memory.note_use(range.start);
+  StepResult step = caller.step("launch", "on " + caller.runtime.process.name_of(request.device));
   step.name = std::move(name);
   Task<CommandPtr> launching = caller.host().launch(std::move(request), std::move(queueing));
   const CommandPtr command = co_await launching;
@@ -120,9 +123,10 @@ Work launch_work(Caller& caller, Address function, const LaunchShape& shape, Add
   driver::LaunchRequest request = kernel.request(shape);
   check_shape(caller, kernel, shape, request);
   take_arguments(caller, arguments, request);
-  return {Work::Type::kernel, [request = std::move(request), name = kernel.function.short_name](
-                                  Caller& issuer, driver::Queueing queueing) {
-            return issue_launch(issuer, request, name, std::move(queueing));
+  return {Work::Type::kernel,
+          [request = std::move(request), name = kernel.function.short_name,
+           binary = kernel.function.binary](Caller& issuer, driver::Queueing queueing) {
+            return issue_launch(issuer, request, name, binary, std::move(queueing));
           }};
 }
 

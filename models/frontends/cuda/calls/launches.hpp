@@ -26,7 +26,7 @@ class KernelOnGpu {
  public:
   KernelOnGpu(Caller& caller, Address address)
       : function(caller.runtime.modules.function(caller, address)),
-        gpu_(caller.runtime.gpu(caller.device()).kernels()->gpu_settings()),
+        gpu_(caller.runtime.process.gpu_settings(caller.device())),
         device_(caller.device()) {}
 
   driver::LaunchRequest request(const LaunchShape& shape) const {

@@ -28,7 +28,7 @@ enum RangeAttribute : std::uint8_t {
 /// Nothing for ordinary memory that the device reaches, where hints are accepted too.
 std::optional<Allocations::Found> find_managed(Caller& caller, Address address, Size bytes) {
   auto found = caller.runtime.memory.find(address, std::nullopt);
-  if (!found && caller.runtime.process.memory.grants().shares_tables(caller.device())) return found;
+  if (!found && caller.runtime.process.facts_of(caller.device()).shares_tables) return found;
   require(found && found->buffer.type == MemoryType::managed && bytes > 0 &&
           found->place.offset + bytes <= found->place.allocation->mapped_bytes);
   return found;
@@ -65,7 +65,7 @@ Task<CommandPtr> issue_prefetch(Caller& caller, Allocations::Found range, Size b
   const CommandPtr command = co_await call;
   caller.runtime.follow(command, caller.step("prefetch",
                                              range.place.allocation->name() + " to " +
-                                                 caller.runtime.driver.hardware.name_of(to),
+                                                 caller.runtime.process.name_of(to),
                                              bytes));
   co_return command;
 }

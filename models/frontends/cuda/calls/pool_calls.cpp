@@ -2,7 +2,8 @@
 
 #include "models/frontends/cuda/call_table.hpp"
 
-// A pool only keeps accounts: its allocations are ordinary ones that take the time of one call.
+// A pool only keeps accounts: its allocations are ordinary ones, which take the time of one call
+// unless it has to grow.
 namespace uvasim::runtime {
 namespace {
 
@@ -41,12 +42,14 @@ Task<> allocate_from(Caller& caller, Out<Address> pointer, Size bytes, Handle po
   if (bytes == 0) co_return;
   const Time start = caller.runtime.events.now();
   const Buffer buffer{MemoryType::device, pool->device};
-  const Address address =
-      co_await caller.runtime.memory.allocate(caller.host(), buffer, bytes, true);
+  const bool grows = bytes > pool->most_lent - bytes_lent(*pool);
+  const Address address = co_await caller.runtime.memory.allocate(
+      caller.host(), buffer, bytes, grows ? driver::Charge::full : driver::Charge::pooled);
   caller.add_step("alloc",
                   caller.runtime.memory.buffer_at(address, pool->device)->allocation->name(), bytes,
                   start);
   pool->lent[address] = bytes;
+  pool->most_lent = std::max(pool->most_lent, bytes_lent(*pool));
   for (const int peak : {reserved_peak, used_peak}) {
     pool->attributes[peak] = std::max(pool->attributes[peak], bytes_lent(*pool));
   }
@@ -71,8 +74,7 @@ Task<> free_in_stream(Caller& caller, Address address, Handle handle) {
   runtime.memory.forget(buffer);
   for (const auto& pool : runtime.pools.objects) pool.second->lent.erase(address);
   const driver::Pointer start{buffer.allocation->owner(), buffer.allocation->address};
-  Task<CommandPtr> freeing =
-      caller.host().free_in_stream(start, stream->device, stream->queueing());
+  Task<CommandPtr> freeing = caller.host().free_in_stream(start, stream->queueing());
   const CommandPtr command = co_await freeing;
   runtime.follow(command, caller.step("free", buffer.allocation->name()));
 }

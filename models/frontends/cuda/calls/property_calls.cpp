@@ -27,21 +27,19 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
   constexpr auto size = Property::size;
   constexpr auto old = Property::only_in_12;
   const DeviceId id = runtime.device_at(ordinal).id;
-  Device& device = runtime.gpu(id);
-  const gpu::GpuSettings& gpu = device.kernels()->gpu_settings();
+  const driver::DeviceFacts facts = runtime.process.facts_of(id);
+  const gpu::GpuSettings& gpu = runtime.process.gpu_settings(id);
   const gpu::SmSettings& sm = gpu.sm;
-  const MemorySystem& memory =
-      device.is_integrated() ? runtime.driver.hardware.cpu.memory : device.memory;
-  const std::uint64_t is_unified = flag(!runtime.process.memory.spaces().is_separate(id));
-  const std::uint64_t shares_tables = flag(runtime.process.memory.grants().shares_tables(id));
-  const std::uint64_t is_coherent = flag(device.attachment.is_coherent);
+  const std::uint64_t is_unified = flag(!facts.is_separate);
+  const std::uint64_t shares_tables = flag(facts.shares_tables);
+  const std::uint64_t is_coherent = flag(facts.is_coherent);
   const std::uint64_t bus_bits = std::uint64_t{gpu.memory.channels} * 64;
   const auto kilohertz = [](double hertz) { return static_cast<std::uint64_t>(hertz / 1e3); };
   const double memory_hertz =
       gpu.memory.bandwidth.bytes_per_second * 4 / static_cast<double>(bus_bits);
   // clang-format off
   return {
-      {0, memory.usable_size(), size},
+      {0, facts.memory_bytes, size},
       {8, std::min(default_shared_limit, shared_limit_of(sm)), size},
       {12, sm.registers}, {10, simt::warp_size}, {11, 0x7FFF'FFFF, size},  // regsPerBlock to memPitch
       {1, simt::max_block_threads},
@@ -54,7 +52,7 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
       {15, 1, old},                                           // deviceOverlap
       {16, gpu.sms},
       {17, flag(gpu.watchdog.amount > 0), old},
-      {18, flag(device.is_integrated())},
+      {18, flag(facts.is_integrated)},
       {19, 1}, {20, 0, old},                                  // canMapHostMemory, computeMode
       {21, 131072}, {77, 32768}, {69, 1 << 28, old},          // 1-D textures: plain, mipmapped, linear
       {22, 131072}, {23, 65536}, {73, 32768}, {74, 32768},    // 2-D: plain, mipmapped
@@ -98,7 +96,7 @@ void get_properties(Caller& caller, Address target, int ordinal) {
   const bool is_12 = caller.runtime.remote->cuda_major() == 12;
   const std::vector<Property> properties = properties_of(caller.runtime, ordinal);
   std::string bytes =
-      "uvasim " + caller.runtime.gpu(caller.runtime.device_at(ordinal).id).node_name;
+      "uvasim " + caller.runtime.process.name_of(caller.runtime.device_at(ordinal).id);
   bytes.resize(std::min(bytes.size(), name_bytes - 1));
   bytes.resize(name_bytes);
   bytes += "uvasim" + std::to_string(ordinal);
@@ -126,9 +124,7 @@ void get_attribute(Caller& caller, Out<int> value, int attribute, int ordinal) {
 
 void get_memory_info(Caller& caller, Out<Size> free, Out<Size> total) {
   Runtime& runtime = caller.runtime;
-  const Side side =
-      runtime.gpu(caller.device()).is_integrated() ? std::nullopt : Side(caller.device());
-  caller.store_if_wanted(free, runtime.driver.system.pool(side).free_bytes_in(driver::block_bytes));
+  caller.store_if_wanted(free, runtime.process.free_bytes_of(caller.device()));
   caller.store_if_wanted(total, properties_of(runtime, caller.thread.ordinal).front().value);
 }
 

@@ -21,19 +21,15 @@ void create_with_flags(Caller& caller, Out<Handle> stream, unsigned flags) {
 
 void create_stream(Caller& caller, Out<Handle> stream) { create_with_flags(caller, stream, 0); }
 
-void destroy_stream(Caller& caller, Handle stream) {
-  caller.runtime.process.streams.forget((*caller.runtime.streams.at(stream))->name);
-  caller.runtime.streams.remove(stream);
-}
+void destroy_stream(Caller& caller, Handle stream) { caller.runtime.streams.remove(stream); }
 
 driver::Commands work_in(Caller& caller, Handle handle) {
   const StreamPtr stream = caller.stream(handle);
   if (stream->captured.is_active()) {
     stream->captured.capture->spoil(Error::stream_capture_unsupported);
   }
-  const driver::Streams& streams = caller.runtime.process.streams;
-  return stream->name.empty() ? streams.before_next(stream->device, "")
-                              : streams.last_of_stream(stream->name);
+  return stream->queue ? driver::last_of(stream->queue)
+                       : caller.runtime.process.work_before(stream->queueing());
 }
 
 Task<> synchronize_stream(Caller& caller, Handle stream) {
@@ -61,7 +57,7 @@ void get_stream_attribute(Caller& caller, Handle /*stream*/, int /*attribute*/,
 }
 
 Task<> run_host_function(Runtime& runtime, link::HostFunction function, bool is_told_of_errors) {
-  co_await runtime.events.sleep(runtime.driver.settings.completion_latency);
+  co_await runtime.events.sleep(runtime.process.times().completion);
   if (is_told_of_errors) function.arguments[1] = static_cast<std::uint64_t>(runtime.sticky_error);
   if (is_told_of_errors || runtime.sticky_error == Error::success) {
     co_await runtime.host_functions.run(function);
@@ -74,8 +70,8 @@ Task<CommandPtr> issue_host_function(Caller& caller, link::HostFunction function
   Runtime& runtime = caller.runtime;
   ++runtime.host_functions.unfinished;
   Task<> work = run_host_function(runtime, function, is_told_of_errors);
-  Task<CommandPtr> call = caller.host().enqueue(runtime.driver.settings.call_time, {},
-                                                std::move(queueing), std::move(work));
+  Task<CommandPtr> call =
+      caller.host().enqueue(runtime.process.times().call, {}, std::move(queueing), std::move(work));
   const CommandPtr command = co_await call;
   runtime.follow(command, caller.step("host", "a host function"));
   co_return command;

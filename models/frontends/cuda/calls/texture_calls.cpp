@@ -32,6 +32,7 @@ Texture texture_of(Caller& caller, const ResourceDescription& resource) {
   if (resource.type >= ResourceDescription::linear) {
     set_format(texture, resource.format);
     require(runtime.memory.find(resource.object, caller.device()).has_value());
+    runtime.memory.note_use({caller.device(), {resource.object}});
     texture.is_buffer = resource.type == ResourceDescription::linear;
     const Size row = texture.is_buffer ? resource.width : resource.width * texture.texel_bytes();
     require(texture.is_buffer || row <= resource.pitch);
@@ -78,7 +79,7 @@ void add_object(Caller& caller, Out<Handle> handle, Address resource,
   Texture texture = texture_of(caller, object.resource);
   set_sampling(texture, sampling);
   const Handle made = caller.runtime.textures.add(object);
-  caller.runtime.process.launcher.services(object.device).textures[made] = std::move(texture);
+  caller.runtime.process.services(object.device).textures[made] = std::move(texture);
   caller.store(handle, made);
 }
 
@@ -96,9 +97,9 @@ void create_surface(Caller& caller, Out<Handle> handle, Address resource) {
 }
 
 Task<> forget_texture(Runtime& runtime, DeviceId device, Handle handle) {
-  const driver::Commands users = runtime.process.streams.last_of_device(device);
+  const driver::Commands users = runtime.process.work_of(device);
   for (const CommandPtr& command : users) co_await command->done.wait();
-  runtime.process.launcher.services(device).textures.erase(handle);
+  runtime.process.services(device).textures.erase(handle);
 }
 
 void destroy_object(Caller& caller, Handle handle) {

@@ -6,13 +6,13 @@ namespace uvasim::runtime {
 namespace {
 
 void report_bad_access(Runtime& runtime, Address address, bool is_write, Side device) {
-  Fault fault{FaultKind::host_segfault, runtime.driver.hardware.cpu.node_name, address,
+  Fault fault{FaultKind::host_segfault, runtime.process.name_of(std::nullopt), address,
               fmt::format("the program {} {:#x} on the host, {}",
                           is_write ? "wrote to" : "read from", address,
                           device ? "but that is a device pointer: copy the data with cudaMemcpy, "
                                    "or allocate it with cudaMallocManaged"
                                  : "where nothing is allocated")};
-  runtime.process.memory.spaces().explain(device, fault);
+  runtime.process.explain(device, fault);
   runtime.recorder.add_fault(std::move(fault));
 }
 
@@ -28,11 +28,13 @@ Task<> touch(Caller& caller, Address address, bool is_write) {
   is_write = runtime.memory.view().is_readable({address});  // the signal does not tell
 #endif
   driver::HostThread& host = caller.host();
-  if (!caller.thread.runs_host_functions) {  // whose touches their streams put in order
-    runtime.driver.observers.notify(&driver::Observer::on_host_touch, *caller.thread.core,
-                                    VirtualAddress{address}, is_write);
+  if (found->place.allocation->is(driver::MemoryKind::pageable)) {
+    co_await runtime.memory.show_to_program(host, found->place.allocation);
   }
-  if (!runtime.memory.is_on_host(address, is_write)) co_await host.touch({address}, is_write);
+  // The streams of host functions put their touches in order.
+  if (!caller.thread.runs_host_functions) host.announce_touch({address}, is_write);
+  if (!runtime.process.is_mapped(std::nullopt, {address}, is_write))
+    co_await host.touch({address}, is_write);
   runtime.memory.view().note_touch({address}, is_write);
 }
 

@@ -38,6 +38,8 @@ void prepare_child(pid_t parent, int output) {
   if (getppid() != parent) _exit(EXIT_FAILURE);
   // Registered memory is simulated at its own address, which should be the same in every run.
   personality(static_cast<unsigned>(personality(0xFFFF'FFFF)) | ADDR_NO_RANDOMIZE);
+  // So should the pages that it has touched, whatever this computer does with huge ones.
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGXFSZ, SIG_DFL);
   dup2(output, STDOUT_FILENO);

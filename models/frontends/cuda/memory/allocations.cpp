@@ -4,12 +4,10 @@
 
 #include <iterator>
 
-#include "models/driver/allocation/memory_name.hpp"
-
 namespace uvasim::runtime {
 namespace {
 
-using driver::MemoryKind;
+using driver::Memory;
 
 constexpr std::size_t most_reported_buffers = 1000;
 
@@ -19,14 +17,11 @@ std::pair<Side, VirtualAddress> key_of(const driver::Allocation& allocation) {
 
 }  // namespace
 
-Allocations::Allocations(driver::Driver& driver, RemoteProcess& process, Result& result)
-    : driver_(driver),
-      memory_(driver.processes.front().memory),
-      result_(result),
-      view_(process, driver.hardware.cpu.memory.bytes()) {}
+Allocations::Allocations(const driver::HostProcess& process, RemoteProcess& remote, Result& result)
+    : process_(process), remote_(remote), result_(result), view_(remote, process.host_frames()) {}
 
 std::optional<Allocations::Found> Allocations::find(std::uint64_t address, Side side) {
-  const std::optional<driver::Place> place = memory_.spaces().find({side, {address}});
+  const std::optional<driver::Place> place = process_.find({side, {address}});
   if (!place) return std::nullopt;
   const driver::Allocation& allocation = *place->allocation;
   if (allocation.request.at) {
@@ -41,39 +36,36 @@ std::optional<Allocations::Found> Allocations::find(std::uint64_t address, Side 
 }
 
 Buffer* Allocations::buffer_at(std::uint64_t address, Side side) {
-  const std::optional<driver::Place> place = memory_.spaces().find({side, {address}});
+  const std::optional<driver::Place> place = process_.find({side, {address}});
   if (!place || place->offset != 0) return nullptr;
   const auto buffer = buffers_.find(key_of(*place->allocation));
   return buffer != buffers_.end() ? &buffer->second : nullptr;
 }
 
-driver::AllocationRequest Allocations::request_for(const Buffer& buffer, std::uint64_t bytes) {
-  const auto named = [&](std::string_view prefix, MemoryKind kind) {
-    return driver::AllocationRequest{fmt::format("{}_{}", prefix, ++made_), bytes, kind,
-                                     buffer.device};
+void Allocations::note_use(driver::Pointer pointer) {
+  if (const auto place = process_.find(pointer)) pairs.note_use(process_, *place->allocation);
+}
+
+driver::BufferRequest Allocations::request_for(const Buffer& buffer, std::uint64_t bytes) {
+  const auto named = [&](std::string_view prefix, Memory memory) {
+    return driver::BufferRequest{fmt::format("{}_{}", prefix, ++made_), bytes, memory,
+                                 buffer.device};
   };
-  if (buffer.type == MemoryType::host) return named("pinned", MemoryKind::pinned);
-  if (buffer.type == MemoryType::managed) return named("managed", MemoryKind::managed);
-  if (buffer.is_the_runtimes) {
-    driver::AllocationRequest array = named("array", MemoryKind::device);
-    array.is_internal = true;
-    return array;
-  }
-  switch (driver_.settings.default_memory) {
-    case driver::DefaultMemory::pinned: return named("device", MemoryKind::pinned);
-    case driver::DefaultMemory::pageable: return named("device", MemoryKind::pageable);
-    case driver::DefaultMemory::managed: return named("device", MemoryKind::managed);
-    default: return named("device", MemoryKind::device);
-  }
+  if (buffer.type == MemoryType::host) return named("pinned", Memory::pinned);
+  if (buffer.type == MemoryType::managed) return named("managed", Memory::managed);
+  if (!buffer.is_the_runtimes) return named("device", Memory::device_of_pair);
+  driver::BufferRequest array = named("array", Memory::device);
+  array.is_internal = true;
+  return array;
 }
 
 Task<std::uint64_t> Allocations::allocate(driver::HostThread& host, Buffer buffer,
-                                          std::uint64_t bytes, bool is_from_pool) {
-  const driver::AllocationRequest request = request_for(buffer, bytes);
-  Task<driver::Pointer> call =
-      is_from_pool ? host.allocate_from_pool(request) : host.allocate(request);
-  const driver::Pointer pointer = co_await call;
-  buffer.allocation = memory_.spaces().find(pointer)->allocation;
+                                          std::uint64_t bytes, driver::Charge charge) {
+  driver::Placement placement(host);
+  Task call = buffer.type == MemoryType::host
+                  ? pairs.allocate_pinned(host, request_for(buffer, bytes))
+                  : placement.allocate_plain(request_for(buffer, bytes), charge);
+  buffer.allocation = co_await call;
   adopt(buffer);
   // A separate device has an address of its own for pinned memory.
   const Side user = buffer.type == MemoryType::device ? Side(buffer.device) : std::nullopt;
@@ -81,20 +73,28 @@ Task<std::uint64_t> Allocations::allocate(driver::HostThread& host, Buffer buffe
 }
 
 void Allocations::adopt(const Buffer& buffer) {
-  driver::Allocation& allocation = *buffer.allocation;
-  if (allocation.is(MemoryKind::pageable)) memory_.populate(allocation);
-  require(allocation.owner() || view_.add(buffer.allocation), Error::memory_allocation);
+  const driver::Allocation& allocation = *buffer.allocation;
+  require(allocation.owner() || allocation.is(driver::MemoryKind::pageable) ||
+              view_.add(buffer.allocation),
+          Error::memory_allocation);
   buffers_[key_of(allocation)] = buffer;
   report(allocation);
 }
 
+Task<> Allocations::show_to_program(driver::HostThread& host, driver::AllocationPtr allocation) {
+  const auto is_shown = [&] { return view_.allocations().contains(allocation->first_page); };
+  if (is_shown()) co_return;
+  const driver::Place start{allocation};
+  co_await host.touch_pages(start, allocation->mapped_bytes);
+  require(is_shown() || view_.add(allocation), Error::memory_allocation);
+}
+
 Task<> Allocations::free(driver::HostThread& host, Buffer buffer) {
   buffers_.erase(key_of(*buffer.allocation));
-  const driver::Commands work = host.process().streams.last_of_all();
+  const driver::Commands work = process_.work_that_may_use(*buffer.allocation);
   co_await host.wait_for(work);  // its host functions may use the buffer
   view_.remove(*buffer.allocation);
-  const driver::Pointer start{buffer.allocation->owner(), buffer.allocation->address};
-  co_await host.free(start);
+  co_await pairs.free(host, buffer.allocation);
 }
 
 void Allocations::forget(const Buffer& buffer) {
@@ -118,19 +118,8 @@ Task<> Allocations::reset(driver::HostThread& host, DeviceId device) {
 }
 
 void Allocations::report(const driver::Allocation& allocation) {
-  if (result_.buffers.size() == most_reported_buffers) return;
-  const driver::Hardware& hardware = driver_.hardware;
-  const Side owner = allocation.owner();
-  BufferResult buffer{allocation.name(), memory_name(allocation, hardware), allocation.bytes()};
-  for (std::size_t place = 0; place <= hardware.devices.size(); ++place) {
-    const Side side = place == 0 ? std::nullopt : Side(place - 1);
-    const bool shares_space =
-        !memory_.spaces().is_separate(side) && !memory_.spaces().is_separate(owner);
-    if (shares_space || (side && allocation.is_reachable_by(*side))) {
-      buffer.addresses.emplace_back(hardware.name_of(side), allocation.address_on(side).value);
-    }
-  }
-  result_.buffers.push_back(std::move(buffer));
+  if (result_.buffers.size() < most_reported_buffers)
+    result_.buffers.push_back(process_.describe(allocation));
 }
 
 }  // namespace uvasim::runtime

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/driver/host_thread.hpp"
+#include "models/driver/placement/pairs.hpp"
 #include "models/frontends/cuda/memory/advice_record.hpp"
 #include "models/frontends/cuda/memory/host_view.hpp"
 #include "models/frontends/cuda/refusal.hpp"
@@ -38,7 +38,7 @@ class Allocations {
     driver::Place place;
   };
 
-  Allocations(driver::Driver& driver, RemoteProcess& process, Result& result);
+  Allocations(const driver::HostProcess& process, RemoteProcess& remote, Result& result);
 
   HostView& view() { return view_; }
 
@@ -48,17 +48,16 @@ class Allocations {
   /// The buffer that starts there, or null.
   Buffer* buffer_at(std::uint64_t address, Side side);
 
-  /// Whether the simulated CPU could make this access without a fault.
-  bool is_on_host(std::uint64_t address, bool is_write) const {
-    const std::optional<Translation> page = memory_.table().look_up({address});
-    return page && (page->writable || !is_write);
-  }
+  /// A device is about to use whatever lies there.
+  void note_use(driver::Pointer pointer);
 
   /// Throws out_of_memory.
   Task<std::uint64_t> allocate(driver::HostThread& host, Buffer buffer, std::uint64_t bytes,
-                               bool is_from_pool = false);
+                               driver::Charge charge = driver::Charge::full);
   /// Enters an allocation that has been made otherwise.
   void adopt(const Buffer& buffer);
+  /// Pageable memory gets its frames page by page, so the program maps it only if it touches it.
+  Task<> show_to_program(driver::HostThread& host, driver::AllocationPtr allocation);
   Task<> free(driver::HostThread& host, Buffer buffer);
   /// The program loses the buffer, which the driver is about to free.
   void forget(const Buffer& buffer);
@@ -77,6 +76,8 @@ class Allocations {
   /// Frees what was made on an idle device.
   Task<> reset(driver::HostThread& host, DeviceId device);
 
+  driver::Pairs pairs;
+
  private:
   /// Ranges that share a page share its loan.
   struct Registration {
@@ -85,13 +86,13 @@ class Allocations {
     std::vector<driver::AllocationPtr> loans;
   };
 
-  driver::AllocationRequest request_for(const Buffer& buffer, std::uint64_t bytes);
+  driver::BufferRequest request_for(const Buffer& buffer, std::uint64_t bytes);
   driver::AllocationPtr borrow(VirtualAddress start, std::uint64_t bytes, bool is_registered,
                                bool is_read_only);
   void report(const driver::Allocation& allocation);
 
-  driver::Driver& driver_;
-  driver::MemoryManager& memory_;
+  const driver::HostProcess& process_;
+  RemoteProcess& remote_;
   Result& result_;
   HostView view_;
   std::map<std::pair<Side, VirtualAddress>, Buffer> buffers_;

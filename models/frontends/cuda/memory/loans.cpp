@@ -28,39 +28,44 @@ bool Allocations::is_registered(std::uint64_t address, std::uint64_t bytes) cons
 // Null if the program has no such pages.
 driver::AllocationPtr Allocations::borrow(VirtualAddress start, std::uint64_t bytes,
                                           bool is_registered, bool is_read_only) {
-  driver::AllocationPtr loan = memory_.allocate(
+  driver::AllocationPtr loan = process_.assume(
       {.name = is_registered ? fmt::format("registered_{}", ++made_) : "host memory",
        .bytes = bytes,
        .page_size = base_page_size,
        .is_internal = !is_registered,
        .at = start,
        .is_read_only = is_read_only});
-  memory_.populate(*loan);
+  process_.populate(*loan);
   if (view_.add(loan)) return loan;
-  memory_.free(loan);
+  process_.drop(loan);
   return nullptr;
 }
 
 bool Allocations::borrow_page(DeviceId gpu, VirtualAddress address, bool is_write) {
   const VirtualAddress page = address.page_start(base_page_size);
-  if (!memory_.grants().shares_tables(gpu) || link::is_in_window(page.value) ||
+  if (!process_.facts_of(gpu).shares_tables || link::is_in_window(page.value) ||
       !could_be_programs(page.value, base_page_size))
     return false;
-  if (!memory_.spaces().find({std::nullopt, page})) {
+  if (!process_.find({std::nullopt, page})) {
     const std::optional<bool> is_writable = view_.is_writable(page, base_page_size);
     if (!is_writable) return false;
+    std::vector<std::uint64_t> present;
+    const bool is_fresh =
+        remote_.add_present_pages(page.value, base_page_size, present) && present.empty();
     if (auto loan = borrow(page, base_page_size, false, !*is_writable)) {
+      if (is_fresh) process_.make_untouched(*loan);
+      is_fresh ? pairs.note_fresh(page.value, base_page_size)
+               : pairs.note_shared(page.value, base_page_size);
       borrowed_pages_.push_back(std::move(loan));
     }
   }
-  const std::optional<Translation> found = memory_.tables().of(gpu).look_up(page);
-  return found && (found->writable || !is_write);
+  return process_.is_mapped(gpu, page, is_write);
 }
 
 void Allocations::return_pages() {
   for (const driver::AllocationPtr& loan : std::exchange(borrowed_pages_, {})) {
     view_.remove(*loan);
-    memory_.free(loan);
+    process_.drop(loan);
   }
 }
 
@@ -68,7 +73,7 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
                                    std::uint64_t bytes) {
   require(could_be_programs(address, bytes));
   if (has_borrowed_pages()) {
-    const driver::Commands work = host.process().streams.last_of_all();
+    const driver::Commands work = process_.all_work();
     co_await host.wait_for(work);
     return_pages();
   }
@@ -82,12 +87,11 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
   Registration registration{std::move(buffer), bytes};
   VirtualAddress start{round_down(address, base_page_size)};
   VirtualAddress end{round_up(address + bytes, base_page_size)};
-  if (const auto first = memory_.spaces().find({std::nullopt, start})) {
+  if (const auto first = process_.find({std::nullopt, start})) {
     registration.loans.push_back(first->allocation);
     start = first->allocation->first_page + first->allocation->mapped_bytes;
   }
-  if (const auto last = memory_.spaces().find({std::nullopt, {end.value - 1}});
-      last && start < end) {
+  if (const auto last = process_.find({std::nullopt, {end.value - 1}}); last && start < end) {
     registration.loans.push_back(last->allocation);
     end = last->allocation->first_page;
   }
@@ -97,9 +101,9 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
     report(*registration.loans.back());
   }
   registration.buffer.allocation = registration.loans.back();
-  const driver::Pointer newest{std::nullopt, registration.loans.back()->address};
+  const driver::AllocationPtr newest = registration.loans.back();
   registrations_[address] = std::move(registration);
-  co_await host.set_registered(newest, std::nullopt, true);
+  co_await pairs.register_pages(host, newest);
 }
 
 Task<> Allocations::unregister_range(driver::HostThread& host, std::uint64_t address) {
@@ -110,12 +114,11 @@ Task<> Allocations::unregister_range(driver::HostThread& host, std::uint64_t add
       return std::count(other.second.loans.begin(), other.second.loans.end(), loan) > 0;
     };
     if (std::any_of(registrations_.begin(), registrations_.end(), shares_it)) continue;
-    const driver::Commands work = host.process().streams.last_of_all();
+    const driver::Commands work = process_.all_work();
     co_await host.wait_for(work);
-    const driver::Pointer start{std::nullopt, loan->address};
-    co_await host.set_registered(start, std::nullopt, false);
+    co_await pairs.unregister_pages(host, loan);
     view_.remove(*loan);
-    if (!loan->is_freed) memory_.free(loan);
+    if (!loan->is_freed) process_.drop(loan);
   }
 }
 
