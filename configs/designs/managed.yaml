@@ -3,3 +3,4 @@ needs: [unified-addressing, replayable-faults]
 set:
   driver.address_space: unified
   driver.default_memory: managed
+  driver.prefetch_on_launch: false

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "models/common/holdup.hpp"
 #include "sim/base/random.hpp"
 #include "sim/base/settings.hpp"
 #include "sim/base/statistics.hpp"
@@ -28,7 +30,7 @@ struct SimSettings {
   }
 };
 
-/// A part that can be the bottleneck.
+/// A part whose use the timeline shows.
 struct Resource {
   std::string description;     // "gpu0's DRAM"
   std::function<Time()> busy;  // so far, as the mean over its parallel units
@@ -42,6 +44,9 @@ struct Environment {
   EventQueue events;
   Statistics statistics;
   std::vector<Resource> resources;
+  std::vector<Holdup> holdups;
+  std::map<std::string, Users> users;  // by node
+  std::function<void()> on_new_phase;
 };
 
 /// A model's place in the machine: its name, and the environment.
@@ -73,8 +78,32 @@ class Context {
   void add_statistic(std::string_view key, Total& total, std::string_view meaning) const {
     StatisticsScope(environment_->statistics, name_).add(key, total, meaning);
   }
+  /// "gpu0's DRAM".
+  std::string own(std::string_view part) const { return node_name() + "'s " + std::string(part); }
   void add_resource(std::string_view part, std::function<Time()> busy) const {
-    environment_->resources.push_back({node_name() + "'s " + std::string(part), std::move(busy)});
+    environment_->resources.push_back({own(part), std::move(busy)});
+  }
+  void add_holdup(Limit limit, std::string description, Users& users,
+                  std::function<Time()> held) const {
+    environment_->holdups.push_back(
+        {limit, node_name(), std::move(description), &users, std::move(held)});
+  }
+  /// A resource that works at a rate, and so holds work up for as long as it is busy.
+  void add_server(Limit limit, std::string_view part, Users& users,
+                  const std::function<Time()>& busy) const {
+    add_resource(part, busy);
+    add_holdup(limit, own(part), users, busy);
+  }
+  const std::vector<Holdup>& holdups() const { return environment_->holdups; }
+  /// Of the node's own memory and MMU.
+  Users& node_users() const { return environment_->users[node_name()]; }
+
+  /// From now on other parts may hold the same work up.
+  void note_new_phase() const {
+    if (environment_->on_new_phase) environment_->on_new_phase();
+  }
+  void watch_phases(std::function<void()> watcher) const {
+    environment_->on_new_phase = std::move(watcher);
   }
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "sim/base/units.hpp"
@@ -15,12 +16,57 @@ class WaitClock {
   void end(Time now) {
     if (--waiting_ == 0) total += now - since_;
   }
+  /// For a clock of only one wait.
+  void set(bool waits, Time now) {
+    if (waits != (waiting_ > 0)) waits ? begin(now) : end(now);
+  }
+
+  /// With the wait that still goes on.
+  Time until(Time now) const { return waiting_ > 0 ? total + (now - since_) : total; }
 
   Time total{};
 
  private:
   std::uint64_t waiting_ = 0;
   Time since_{};
+};
+
+/// A wait that goes on for as long as this lives.
+template <class Events>
+class ScopedWait {
+ public:
+  ScopedWait(WaitClock& clock, const Events& events) : clock_(clock), events_(events) {
+    clock_.begin(events_.now());
+  }
+  ~ScopedWait() { clock_.end(events_.now()); }
+  ScopedWait(const ScopedWait&) = delete;
+  ScopedWait& operator=(const ScopedWait&) = delete;
+
+ private:
+  WaitClock& clock_;
+  const Events& events_;
+};
+
+/// Runs as fast as the share of some requests that wait.
+class ShareClock {
+ public:
+  void set(std::uint64_t waiting, std::uint64_t all, Time now) {
+    if (waiting == 0 && share_ == 0) return;
+    total_ = until(now);
+    since_ = now;
+    share_ = static_cast<double>(waiting) /
+             static_cast<double>(std::max({all, waiting, std::uint64_t{1}}));
+  }
+
+  Time until(Time now) const {
+    return total_ +
+           Time{static_cast<std::int64_t>(static_cast<double>((now - since_).count()) * share_)};
+  }
+
+ private:
+  Time total_{};
+  Time since_{};
+  double share_ = 0;
 };
 
 }  // namespace uvasim

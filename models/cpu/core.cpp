@@ -30,10 +30,21 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared
   cpu.add_statistic("loads", loads_, "Loads of the workload");
   cpu.add_statistic("stores", stores_, "Stores of the workload");
   cpu.add_statistic("page_faults", page_faults_, "Walks that found no page");
+  memory_.users.note_for_good(Flow::cpu);
+  const auto add = [&](Limit limit, std::string description, const WaitClock& clock) {
+    cpu.add_holdup(limit, std::move(description), users_,
+                   [this, &clock] { return clock.until(events_.now()); });
+  };
+  add(Limit::cpu_walks, cpu.own("TLB misses and their walks"), walking_);
+  add(Limit::cpu_faults, "the OS's page faults, which map and zero fresh pages", faulting_);
+  add(Limit::cpu_latency, "the latency of " + cpu.own("caches and memory"), executing_);
+  cpu.add_holdup(Limit::cpu_ports, cpu.own("rate of issuing loads and stores"), users_,
+                 [this] { return issuing_; });
 }
 
 Task<> Core::execute(Process& process, AccessStream& stream) {
   const ScopedCount busy(busy_cores_);
+  const ScopedWait executing(executing_, events_);
   const PageTable& table = process.table();
   const Counter counted = stream.is_workload() ? 1 : 0;
   next_issue_ = all_done_ = last_start_ = events_.now();
@@ -66,15 +77,24 @@ Task<PhysicalAddress> Core::translate_slowly(Process& process, VirtualAddress ad
                                              bool is_write) {
   co_await events_.until(next_issue_);
   for (;;) {
+    walking_.begin(events_.now());
     const auto target = co_await mmu_.walk(process.table(), address, is_write);
+    walking_.end(events_.now());
     if (target) {
       next_issue_ = events_.now();
       co_return *target;
     }
     ++page_faults_;
     co_await events_.until(all_done_);
+    const ScopedWait faulting(faulting_, events_);
     co_await process.handle_page_fault(address, is_write);
   }
+}
+
+Task<> Core::take_page_fault(Process& process, VirtualAddress address, bool is_write) {
+  ++page_faults_;
+  const ScopedWait faulting(faulting_, events_);
+  co_await process.handle_page_fault(address, is_write);
 }
 
 void Core::perform(const Access& access, std::uint32_t offset, std::uint32_t bytes,
@@ -92,6 +112,7 @@ void Core::perform(const Access& access, std::uint32_t offset, std::uint32_t byt
   const Time done = timing.done + where.latency;
   const auto cycles = static_cast<std::int64_t>(ceil_div(bytes, access_width_));
   next_issue_ = access.is_dependent ? done : timing.started + cycle_ * cycles;
+  issuing_ += std::max(cycle_ * cycles, offset == 0 ? issue_slot_ * access.instructions : Time{});
   all_done_ = std::max(all_done_, done);
   last_start_ = timing.started;
   if (!access.is_write) last_load_done_ = done;

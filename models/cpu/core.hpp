@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "models/common/wait_clock.hpp"
 #include "models/cpu/mmu.hpp"
 #include "models/cpu/private_caches.hpp"
 #include "sim/transport/task.hpp"
@@ -57,10 +58,7 @@ class Core {
   Task<> execute(Process& process, AccessStream& stream);
 
   /// For an access that is not simulated. The core may execute meanwhile.
-  Task<> take_page_fault(Process& process, VirtualAddress address, bool is_write) {
-    ++page_faults_;
-    return process.handle_page_fault(address, is_write);
-  }
+  Task<> take_page_fault(Process& process, VirtualAddress address, bool is_write);
 
   Mmu& mmu() { return mmu_; }
   PrivateCaches& caches() { return caches_; }
@@ -87,6 +85,12 @@ class Core {
   Counter loads_ = 0;
   Counter stores_ = 0;
   Counter page_faults_ = 0;
+
+  Users users_{Flow::cpu};
+  Time issuing_{};
+  WaitClock executing_;
+  WaitClock walking_;
+  WaitClock faulting_;
 };
 
 }  // namespace uvasim::cpu

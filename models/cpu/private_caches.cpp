@@ -25,6 +25,8 @@ PrivateCaches::PrivateCaches(const Context& cpu, const CpuSettings& settings, Me
       buffers_free_(settings.outstanding_misses) {
   cpu.add_resource("pool of miss buffers",
                    [this] { return buffers_busy_ / std::ssize(buffers_free_); });
+  cpu.add_holdup(Limit::miss_buffers, cpu.own("pool of miss buffers"), users_,
+                 [this] { return buffer_waits_; });
 }
 
 PrivateCaches::Timing PrivateCaches::access(PhysicalAddress address, AccessType type, Time time) {
@@ -40,6 +42,7 @@ PrivateCaches::Timing PrivateCaches::access(PhysicalAddress address, AccessType 
     if (l1_.witness) [[unlikely]]
       l1_.witness.note({}, "miss");
     Time& buffer_free = *std::min_element(buffers_free_.begin(), buffers_free_.end());
+    buffer_waits_ += std::max(buffer_free - time, Time::zero());
     time = std::max(time, buffer_free);
     done = buffer_free = fetch(number, type, time);
     buffers_busy_ += done - time;

@@ -50,7 +50,9 @@ class PrivateCaches {
   std::vector<Time> buffers_free_;
 
   bool empty_ = true;
+  Users users_{Flow::cpu};
   Time buffers_busy_{};
+  Time buffer_waits_{};
 };
 
 }  // namespace uvasim::cpu

@@ -17,7 +17,11 @@ BusInterface::BusInterface(const Context& device, const DeviceSettings& settings
       atc_(device / "atc", settings.atc, clock, masters_[host_link_], attachment.host_tables),
       context_(device),
       cache_settings_(settings.cache),
-      clock_(clock) {}
+      clock_(clock) {
+  if (!uses_ats_) return;
+  device.add_holdup(Limit::tlb_misses, "misses in " + device.own("translation cache (atc)"),
+                    atc_.users, [this] { return missing_.until(events_.now()); });
+}
 
 void BusInterface::join_host(MemorySystem& host, pcie::LinePath path) {
   if (cache_settings_.size > 0)
@@ -54,6 +58,7 @@ void BusInterface::submit(Client client, pcie::BusRequest request, pcie::BusMast
   }
 
   Waiting& waiting = state.waiting.emplace_back(Waiting{request, std::move(done)});
+  ++untranslated_;
   if (atc_.latency() == Time::zero()) {
     translate(state, waiting);
   } else {
@@ -76,8 +81,9 @@ void BusInterface::translate(ClientState& client, Waiting& waiting) {
     settle(client, waiting, hit);
     return;
   }
-  atc_.fetch(waiting.request.pasid, address,
+  atc_.fetch(waiting.request.pasid, address, waiting.request.flow,
              [this, &client, &waiting](auto target) { settle(client, waiting, target); });
+  note_waits();
 }
 
 void BusInterface::settle(ClientState& client, Waiting& waiting,
@@ -88,12 +94,19 @@ void BusInterface::settle(ClientState& client, Waiting& waiting,
 
   for (; !client.waiting.empty() && client.waiting.front().is_settled; client.waiting.pop_front()) {
     Waiting& first = client.waiting.front();
+    --untranslated_;
     if (first.request.is_translated) {
       send(client, host_link_, first.request, std::move(first.done));
     } else {
       events_.soon([done = std::move(first.done)] { done(pcie::BusStatus::refused_by_iommu); });
     }
   }
+  note_waits();
+}
+
+void BusInterface::note_waits() {
+  missing_.set(atc_.has_misses() ? untranslated_ : 0, untranslated_ + masters_[host_link_].load(),
+               events_.now());
 }
 
 }  // namespace uvasim

@@ -41,6 +41,7 @@ class BusInterface {
   Client add_client();
   std::uint64_t burst_bytes(bool is_write) const;
   std::uint32_t tags() const { return masters_[host_link_].tags(); }
+  WaitClock& tag_waits() { return masters_[host_link_].tag_waits(); }
   /// The address may be a shared_address().
   void submit(Client client, pcie::BusRequest request, pcie::BusMaster::Done done);
 
@@ -67,6 +68,7 @@ class BusInterface {
             pcie::BusMaster::Done done);
   void translate(ClientState& client, Waiting& waiting);
   void settle(ClientState& client, Waiting& waiting, std::optional<PhysicalAddress> address);
+  void note_waits();
 
   EventQueue& events_;
   std::size_t host_link_;
@@ -79,6 +81,8 @@ class BusInterface {
   Frequency clock_;
   std::optional<DeviceCache> cache_;
   std::deque<ClientState> clients_;
+  std::uint64_t untranslated_ = 0;  // of all clients
+  ShareClock missing_;
 };
 
 }  // namespace uvasim

@@ -30,6 +30,8 @@ DeviceCache::DeviceCache(const Context& context, const DeviceCacheSettings& sett
 
 Time DeviceCache::access(const pcie::BusRequest& request) {
   move_data(request);
+  path_.note(request.flow);
+  host_.users.note(request.flow);
   Time done = events_.now();
   const std::uint64_t end = ceil_div(request.address.value + request.data.size(), line_bytes);
   for (std::uint64_t number = request.address.value / line_bytes; number < end; ++number) {

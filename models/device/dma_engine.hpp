@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "models/common/address_pattern.hpp"
+#include "models/common/wait_clock.hpp"
 #include "models/device/dma_port.hpp"
 #include "models/device/streaming_stage.hpp"
 #include "models/device/translation_uses.hpp"
@@ -84,13 +85,23 @@ class DmaEngine {
     EngineTiming timing;
   };
 
-  DmaEngine(const Context& device, const Parts& parts);
+  DmaEngine(const Context& device, const Parts& parts, bool is_for_paging = false);
 
   Task<> run(CopyJob job);
   Task<> run(TrafficJob job);
 
  private:
-  Task<> take_turn(std::uint64_t workers, std::function<Task<>()> work);
+  /// How a job keeps the engine's workers busy.
+  struct Turn {
+    std::uint64_t workers = 0;
+    Flow flow = Flow::within;
+    WaitClock* window = nullptr;  // runs while there is work that waits for a worker
+  };
+
+  void add_holdups();
+  Flow flow_of(const CopyJob& job) const;
+  Task<> take_turn(Turn turn, std::function<Task<>()> work);
+  void note_all_started();
   Task<> stop_others_on_fault(Task<> worker);
   Task<> copy_pieces(CopyJob& job);
   Task<> move(const PageTable* table, bool is_write, std::uint64_t address,
@@ -98,7 +109,11 @@ class DmaEngine {
   Task<> make_transfers(TrafficJob& job, std::span<std::byte> data);
   Task<> transfer(const TrafficJob& job, TrafficJob::Transfer what, std::span<std::byte> data);
 
+  Context context_;
   EventQueue& events_;
+  MemorySystem& memory_;
+  BusInterface& bus_;
+  bool is_for_paging_;
   EngineMmu* mmu_;
   std::uint64_t buffer_bytes_;
   Time start_latency_;
@@ -107,6 +122,17 @@ class DmaEngine {
   Semaphore turn_;
   bool failed_ = false;
   Counter moved_bytes_ = 0;
+
+  bool has_worked_ = false;
+  Turn current_;
+  std::uint64_t translating_workers_ = 0;
+  Users users_;
+  Time starting_{};
+  Time pacing_{};
+  WaitClock working_;
+  WaitClock buffer_full_;
+  WaitClock all_outstanding_;
+  ShareClock missing_;
 };
 
 }  // namespace uvasim

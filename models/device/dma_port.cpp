@@ -16,10 +16,11 @@ void DmaPort::start(bool is_write, PhysicalAddress address, std::span<std::byte>
     } else {
       memory_.bytes().read(address, data);
     }
+    memory_.users.note(flow);
     transfer.open_bursts = 1;
     const TimedAccess access{address, static_cast<std::uint32_t>(data.size()),
                              is_write ? AccessType::write : AccessType::read};
-    events_.at(memory_.time_of(access, events_.now()),
+    events_.at(memory_.time_among(sharers, access),
                [this, index] { end_burst(index, pcie::BusStatus::done); });
     return;
   }
@@ -29,6 +30,7 @@ void DmaPort::start(bool is_write, PhysicalAddress address, std::span<std::byte>
   next_start_ = start + (is_write ? timing_.write_interval : timing_.read_interval);
   if (timing_.data_path)
     next_start_ += timing_.data_path->time_of(static_cast<double>(data.size()));
+  busy_ += next_start_ - start;
   start += timing_.latency;
   if (timing_.buffering) start += timing_.buffering->time_of(static_cast<double>(data.size()));
   if (start == now) {
@@ -46,7 +48,8 @@ void DmaPort::send_bursts(TransferIndex index) {
     const std::size_t bytes = std::min(
         {data.size(), bus_.burst_bytes(is_write), address.left_in(pcie::request_boundary)});
     ++transfer.open_bursts;
-    bus_.submit(client_, {is_write, address, data.first(bytes)},
+    bus_.submit(client_,
+                {.is_write = is_write, .address = address, .data = data.first(bytes), .flow = flow},
                 [this, index](pcie::BusStatus status) { end_burst(index, status); });
     address = address + bytes;
     data = data.subspan(bytes);

@@ -31,6 +31,11 @@ class DmaPort {
     return answer<pcie::BusStatus>(
         [=, this](pcie::BusMaster::Done done) { start(is_write, address, data, std::move(done)); });
   }
+  /// What its own logic has taken to start transfers.
+  Time busy() const { return busy_; }
+
+  Flow flow = Flow::control;  // of the transfers to come
+  std::size_t sharers = 1;    // how many of those will be under way at once
 
  private:
   struct Transfer {
@@ -54,6 +59,7 @@ class DmaPort {
   BusInterface::Client client_;
   EngineTiming timing_;
   Time next_start_{};
+  Time busy_{};
   Pool<Transfer> transfers_;
 };
 

@@ -24,12 +24,13 @@ class StreamingStage {
   StreamingStage(const Context& context, const StageSettings& settings, Frequency clock)
       : bandwidth_(settings.bandwidth), latency_(settings.latency.time(clock)) {
     context.add_statistic("bytes", bytes_, "Passed through the streaming stage");
-    context.add_resource("streaming stage",
-                         [this] { return bandwidth_.time_of(static_cast<double>(bytes_)); });
+    context.add_server(Limit::stage, "streaming stage", users_,
+                       [this] { return bandwidth_.time_of(static_cast<double>(bytes_)); });
   }
 
   /// When bytes that arrive at `time` have left.
-  Time pass(std::uint64_t bytes, Time time) {
+  Time pass(std::uint64_t bytes, Time time, Flow flow) {
+    users_.note(flow);
     bytes_ += bytes;
     free_ = std::max(free_, time) + bandwidth_.time_of(static_cast<double>(bytes));
     return free_ + latency_;
@@ -39,6 +40,7 @@ class StreamingStage {
   Bandwidth bandwidth_;
   Time latency_;
   Time free_{};
+  Users users_;
   Counter bytes_ = 0;
 };
 

@@ -23,6 +23,7 @@ TranslationCache::TranslationCache(const Context& context, const AtcSettings& se
                     Walker::FetchEntry([this](PhysicalAddress entry, EventQueue::Action then) {
                       fetch_entry(entry, std::move(then));
                     }));
+    walker_->add_holdup(context, users);
     tables_.watch([this](SpaceId space, VirtualAddress address, std::uint64_t bytes) {
       walker_->invalidate(space, address, bytes);
     });
@@ -41,7 +42,9 @@ std::optional<PhysicalAddress> TranslationCache::look_up(std::optional<Pasid> pa
   return entry->translation.apply(address);
 }
 
-void TranslationCache::fetch(std::optional<Pasid> pasid, VirtualAddress address, Done done) {
+void TranslationCache::fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow,
+                             Done done) {
+  users.note(flow);
   const std::uint64_t key = page_key(space_of(pasid), address, base_page_bits);
   Miss& miss = misses_[key];
   miss.waiters.push_back({address, std::move(done)});
@@ -51,6 +54,7 @@ void TranslationCache::fetch(std::optional<Pasid> pasid, VirtualAddress address,
   }
   ++counters_.misses;
   miss.pasid = pasid;
+  miss.flow = last_flow_ = flow;
   translating_.begin(events_.now());
   translate(key);
 }
@@ -80,7 +84,8 @@ void TranslationCache::translate(std::uint64_t key) {
 void TranslationCache::fetch_entry(PhysicalAddress entry, EventQueue::Action then) {
   const pcie::BusRequest request{.address = entry,
                                  .data = std::as_writable_bytes(std::span(&fetched_entry_, 1)),
-                                 .is_translated = true};
+                                 .is_translated = true,
+                                 .flow = last_flow_};
   to_host_.submit(client_, request,
                   [then = std::move(then)](pcie::BusStatus /*status*/) { then(); });
 }
@@ -91,7 +96,8 @@ void TranslationCache::ask(std::uint64_t key, Message message) {
       .address = {miss.waiters.front().address.page_start(base_page_size).value},
       .data = std::as_writable_bytes(std::span(&miss.answer, 1)),
       .pasid = miss.pasid,
-      .message = message};
+      .message = message,
+      .flow = miss.flow};
   to_host_.submit(client_, request, [this, key, message](pcie::BusStatus status) {
     take_answer(key, message, status);
   });

@@ -28,8 +28,11 @@ class TranslationCache {
   Time latency() const { return latency_; }
   /// Nothing on a miss: then fetch().
   std::optional<PhysicalAddress> look_up(std::optional<Pasid> pasid, VirtualAddress address);
-  void fetch(std::optional<Pasid> pasid, VirtualAddress address, Done done);
+  void fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow, Done done);
   void invalidate(std::optional<Pasid> pasid, VirtualAddress address, std::uint64_t bytes);
+
+  bool has_misses() const { return !misses_.empty(); }
+  Users users;
 
  private:
   struct Waiter {
@@ -38,7 +41,7 @@ class TranslationCache {
   };
   struct Miss {
     std::optional<Pasid> pasid;
-
+    Flow flow = Flow::control;
     std::uint64_t answer = 0;
     std::vector<Waiter> waiters;
   };
@@ -58,6 +61,7 @@ class TranslationCache {
   Tlb tlb_;
   HostTables tables_;
   std::optional<Walker> walker_;
+  Flow last_flow_ = Flow::control;
   std::uint64_t fetched_entry_ = 0;  // only the time of the read matters
   Witness witness_;
   std::unordered_map<std::uint64_t, Miss> misses_;  // by 4 KiB page

@@ -2,18 +2,17 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "models/common/context.hpp"
+#include "models/driver/causes/cause_ledger.hpp"
+#include "models/driver/causes/host_pace.hpp"
 #include "models/driver/observer.hpp"
 #include "sim/report/result.hpp"
 
 namespace uvasim::driver {
 
-/// Finds out where the time goes, and what was busiest meanwhile. Other activities that overlap
+/// Finds out where the time goes, and what work waited for meanwhile. Activities that overlap
 /// share that time equally, so the shares add up to the whole run.
 class ActivityLog {
  public:
@@ -32,41 +31,38 @@ class ActivityLog {
     Activity activity_;
   };
 
-  ActivityLog(const EventQueue& events, const std::vector<Resource>& resources,
-              const Observers& observers)
-      : events_(events), resources_(resources), observers_(observers) {}
+  ActivityLog(const Context& driver, const Observers& observers, HostPace& pace);
 
   const Observers& observers() const { return observers_; }
 
   /// For how long nothing has gone on but polls.
   Time idle_time();
-  /// Calls `reset`, which may set back the counters from which resources tell their use.
-  void keep_across(const std::function<void()>& reset);
+  /// All so far was the warm-up. Must follow each reset of the statistics at once.
+  void end_warm_up();
 
-  /// Fills in the result's breakdown and bottleneck, up to now.
+  /// Fills in the result's breakdown and bottleneck, at the end and after its statistics.
   void report(Result& result);
 
  private:
   struct Record {
     int under_way = 0;
     Time share{};
-    Time duration{};
-    std::vector<Time> busy;  // by resource; while under way, less what it was at the start
   };
-  static constexpr auto first_overhead = static_cast<std::size_t>(Activity::driver_call);
-  static constexpr auto polling_index = static_cast<std::size_t>(Activity::polling);
+  static constexpr Activity first_overhead = Activity::driver_call;
 
   static bool is_under_way(const Record& record) { return record.under_way > 0; }
+  Record& record_of(Activity activity) { return records_.at(static_cast<std::size_t>(activity)); }
   void change(Activity activity, int step);
   void share_out_time();
-  bool gets_share(std::size_t index) const;
-  void add_busy_times(Record& record, int sign) const;
-  std::string name_bottleneck(std::size_t activity, Time total) const;
+  bool gets_share(Activity activity);
+  TimeShare explain(Activity activity, Time time) const;
 
   const EventQueue& events_;
-  const std::vector<Resource>& resources_;
   const Observers& observers_;
-  std::array<Record, static_cast<std::size_t>(Activity::waiting) + 1> records_;
+  HostPace& pace_;
+  CauseLedger ledger_;
+  std::array<Record, activity_count> records_;
+  std::vector<Activity> sharers_;  // of the time that passes now
   Time shared_until_{};
   Time busy_until_{};
 };

@@ -33,13 +33,14 @@ struct Process {
 
 /// The operating system and the devices' drivers.
 struct Driver {
-  Driver(const Context& driver, DriverSettings given, Hardware parts,
-         const std::vector<Resource>& resources, std::size_t process_count, Observers watching = {})
+  Driver(const Context& driver, DriverSettings given, Hardware parts, std::size_t process_count,
+         std::vector<Observer*> watching = {})
       : context(driver),
         settings(std::move(given)),
         hardware(std::move(parts)),
-        observers(std::move(watching)),
-        log(context.events(), resources, observers),
+        pace(context.events(), settings),
+        observers{std::move(watching), &pace},
+        log(context, observers, pace),
         system(context, settings, hardware),
         pager(context, settings.paging, hardware, system, log) {
     while (processes.size() < process_count) {
@@ -50,6 +51,7 @@ struct Driver {
   const Context context;
   const DriverSettings settings;
   const Hardware hardware;
+  HostPace pace;
   const Observers observers;
   ActivityLog log;
   SystemMemory system;

@@ -173,7 +173,8 @@ std::vector<Fault> HostProcess::take_unseen_faults() const {
 }
 
 void HostProcess::end_warm_up(const std::function<void()>& reset) const {
-  driver_->log.keep_across(reset);
+  reset();
+  driver_->log.end_warm_up();
   driver_->system.restart_peak();
 }
 

@@ -139,8 +139,11 @@ class Watched {
 };
 
 struct Observers : std::vector<Observer*> {
+  Observer* own = nullptr;  // the driver's, for whose sake nothing is done that only watchers need
+
   template <class Hook, class... Arguments>
   void notify(Hook hook, Arguments&&... arguments) const {
+    if (own != nullptr) (own->*hook)(arguments...);
     for (Observer* observer : *this) (observer->*hook)(arguments...);
   }
 

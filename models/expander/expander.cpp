@@ -22,6 +22,11 @@ Expander::Expander(const sc_core::sc_module_name& name, const Context& context,
 void Expander::join(MemorySystem& host, pcie::LinePath path) {
   path_ = std::move(path);
   host.add_far_memory(*this);
+  memory.users.note_for_good(Flow::cpu);
+  for (pcie::Link* link : path_.links) {
+    link->upstream.users.note_for_good(Flow::cpu);
+    link->downstream.users.note_for_good(Flow::cpu);
+  }
   memory.set_snooper(
       [&host](PhysicalAddress address, std::uint32_t length) { host.snoop(address, length); });
 }

@@ -31,7 +31,7 @@ class Inquiry {
         environment_{.sim = settings_.sim, .journal = &journal_},
         machine_(environment_, scenario.platform, settings_, scenario.threads.size()),
         driver_({environment_, "driver"}, settings_.driver, machine_.hardware(),
-                environment_.resources, scenario.processes.size()),
+                scenario.processes.size()),
         workload_(environment_, scenario, driver::processes_of(driver_), steps_),
         tasks_(environment_.events) {}
 

@@ -28,9 +28,11 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
     channels_.emplace_back(context, parts, number, dma.descriptor_size);
   }
 
-  memory.set_listener([this](Payload& payload) {
+  memory.set_listener([this, &events = context.events()](Payload& payload) {
     if (sideband_of(payload).message != Message::doorbell) return;
     ++doorbells_;
+    if (users_.flows() == Flow::none) first_doorbell_ = events.now();
+    users_.note(engine_flows);
     Doorbell doorbell;
     std::memcpy(&doorbell, payload.get_data_ptr(), sizeof doorbell);
     tasks_.spawn(run_list(doorbell));
@@ -38,6 +40,9 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
   context.add_statistic("doorbells", doorbells_, "Lists of descriptors started");
   context.add_statistic("descriptors", descriptors_, "Fetched from the host's memory");
   context.add_statistic("interrupts", interrupts_, "Lists ended");
+  context.add_holdup(Limit::descriptors, context.own("doorbells, descriptors and interrupts"),
+                     users_,
+                     [this, &events = context.events()] { return events.now() - first_doorbell_; });
 }
 
 Task<> Fpga::run_list(Doorbell doorbell) {

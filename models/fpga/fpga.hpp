@@ -49,6 +49,8 @@ class Fpga : public Device, private DescriptorLists {
 
   StreamingStage stage_;
   std::deque<Channel> channels_;
+  Users users_;
+  Time first_doorbell_{};
   Counter doorbells_ = 0;
   Counter descriptors_ = 0;
   Counter interrupts_ = 0;

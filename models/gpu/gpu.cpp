@@ -18,7 +18,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Context& context,
   const DmaEngine::Parts parts{memory, bus, &mmu, engines.buffer,
                                engines.start_latency.time(settings.clock)};
   while (copy_engines_.size() < engines.count) copy_engines_.emplace_back(context, parts);
-  while (paging_engines_.size() < 2) paging_engines_.emplace_back(context, parts);
+  while (paging_engines_.size() < 2) paging_engines_.emplace_back(context, parts, true);
 }
 
 }  // namespace uvasim::gpu

@@ -21,36 +21,39 @@ void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
   l1_cache.add_to(gpu / "l1_cache");
   l1_tlb.add_to(gpu / "l1_tlb");
 
-  const auto add = [&](std::string_view part, double cycles_each, auto count) {
-    gpu.add_resource(part, [count, cycles_each, clock = settings.clock] {
+  const auto add = [&](Limit limit, std::string_view part, double cycles_each, auto count) {
+    gpu.add_server(limit, part, users, [count, cycles_each, clock = settings.clock] {
       return clock.time_of(static_cast<double>(count()) * cycles_each);
     });
   };
   const double per_sm = 1.0 / settings.sms;
   const double per_scheduler = per_sm / settings.sm.schedulers;
-  const auto add_pipe = [&](std::string_view part, simt::OpClass op_class, PipeSettings pipe) {
-    add(part, settings.exact_cycles(pipe.interval) * per_scheduler,
+  const auto add_pipe = [&](Limit limit, std::string_view part, simt::OpClass op_class,
+                            PipeSettings pipe) {
+    add(limit, part, settings.exact_cycles(pipe.interval) * per_scheduler,
         [this, op_class] { return issued[static_cast<std::size_t>(op_class)]; });
   };
-  add("instruction issue", per_scheduler,
+  add(Limit::issue, "instruction issue", per_scheduler,
       [this] { return std::accumulate(issued.begin(), issued.end(), Counter{0}); });
-  add("integer pipeline", settings.exact_cycles(settings.sm.integer.interval) * per_scheduler,
-      [this] {
+  add(Limit::integer, "integer pipeline",
+      settings.exact_cycles(settings.sm.integer.interval) * per_scheduler, [this] {
         return issued[static_cast<std::size_t>(simt::OpClass::integer)] +
                issued[static_cast<std::size_t>(simt::OpClass::predicate)];
       });
-  add_pipe("integer multiplier", simt::OpClass::integer_multiply, settings.sm.integer_multiply);
-  add_pipe("FP32 pipeline", simt::OpClass::fp32, settings.sm.fp32);
-  add_pipe("FP64 pipeline", simt::OpClass::fp64, settings.sm.fp64);
-  add_pipe("FP16 pipeline", simt::OpClass::fp16, settings.sm.fp16);
-  add_pipe("tensor core", simt::OpClass::tensor, settings.sm.tensor);
-  add_pipe("special function unit", simt::OpClass::special_function, settings.sm.special_function);
-  add("shared memory and L1", per_sm, [this] { return memory_pipe_cycles; });
-  add("path from SMs to L2", per_sm, [this] { return port_cycles; });
-  add("barrier unit", settings.exact_cycles(settings.sm.barrier_interval) * per_sm,
+  add_pipe(Limit::integer_multiply, "integer multiplier", simt::OpClass::integer_multiply,
+           settings.sm.integer_multiply);
+  add_pipe(Limit::fp32, "FP32 pipeline", simt::OpClass::fp32, settings.sm.fp32);
+  add_pipe(Limit::fp64, "FP64 pipeline", simt::OpClass::fp64, settings.sm.fp64);
+  add_pipe(Limit::fp16, "FP16 pipeline", simt::OpClass::fp16, settings.sm.fp16);
+  add_pipe(Limit::tensor, "tensor core", simt::OpClass::tensor, settings.sm.tensor);
+  add_pipe(Limit::special_function, "special function unit", simt::OpClass::special_function,
+           settings.sm.special_function);
+  add(Limit::shared_memory, "shared memory and L1", per_sm, [this] { return memory_pipe_cycles; });
+  add(Limit::l2_path, "path from SMs to L2", per_sm, [this] { return port_cycles; });
+  add(Limit::barriers, "barrier unit", settings.exact_cycles(settings.sm.barrier_interval) * per_sm,
       [this] { return barrier_arrivals; });
-  add("block dispatch", settings.exact_cycles(settings.launch.block_interval),
-      [this] { return blocks; });
+  add(Limit::block_dispatch, "block dispatch",
+      settings.exact_cycles(settings.launch.block_interval), [this] { return blocks; });
 }
 
 }  // namespace uvasim::gpu

@@ -24,6 +24,8 @@ struct GpuCounters {
   double memory_pipe_cycles = 0;
   double port_cycles = 0;
   Counter barrier_arrivals = 0;
+  std::uint64_t parked_accesses = 0;  // that wait for a walk now
+  Users users{Flow::none};            // kernels, once there has been one
 
   /// Registers the statistics, and the parts of the SMs that can be the bottleneck.
   void add_to(const Context& gpu, const GpuSettings& settings);

@@ -78,6 +78,16 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
   context.add_statistic("faults", faults_, "Requests for addresses that their domain lacks");
   context.add_statistic("ats_requests", ats_requests_, "Translations that devices asked for");
   context.add_statistic("page_requests", page_requests_, "Pages that devices asked the OS for");
+  walker_.add_holdup(context, users_);
+  context.add_holdup(Limit::iommu_queue, context.own("queue of requests"), users_,
+                     [this] { return queue_full_.until(events_.now()); });
+  context.add_holdup(Limit::tlb_misses, context.own("TLB misses and their walks"), users_,
+                     [this] { return missing_.until(events_.now()); });
+  context.add_holdup(Limit::tlb_misses,
+                     context.own("TLB misses and the queue that their walks fill"), users_,
+                     [this] { return missing_in_full_queue_.until(events_.now()); });
+  context.add_holdup(Limit::page_requests, "the OS's service of devices' page requests",
+                     page_users_, [this] { return requesting_pages_.until(events_.now()); });
 }
 
 RequesterId Iommu::add_device(const std::string& device) {
@@ -115,7 +125,10 @@ Time Iommu::read_table(PhysicalAddress entry) {
 
 void Iommu::admit() {
   Payload* payload = in.offered();
-  if (payload == nullptr || held_ == settings_.queue_entries) return;
+  const bool is_full = held_ == settings_.queue_entries;
+  // More entries would not help requests that cannot leave.
+  queue_full_.set(payload != nullptr && is_full && outgoing_.empty(), events_.now());
+  if (payload == nullptr || is_full) return;
   in.accept();
   ++held_;
   Request& request =
@@ -126,6 +139,9 @@ void Iommu::admit() {
 void Iommu::translate(Request& request) {
   Device& device = device_of(*request.payload);
   const Sideband& sideband = sideband_of(*request.payload);
+  users_.note(sideband.flow);
+  under_way_ = sideband.under_way;
+  ++looked_up_;
   if (!translates() || sideband.is_translated || sideband.message == Message::page_request) {
     if (settings_.mode != IommuMode::disabled) {
       witness_.note(lookup_latency_, "{}",
@@ -151,6 +167,13 @@ void Iommu::translate(Request& request) {
   const bool is_first = walker_.walk(iotlb, table, address, Time::zero(),
                                      [this, &request](auto page) { apply(request, page); });
   ++(is_first ? device.iotlb.misses : device.iotlb.merged);
+  note_waits();
+}
+
+void Iommu::note_waits() {
+  const bool can_fill = under_way_ > settings_.queue_entries;
+  missing_.set(can_fill ? 0 : looked_up_, under_way_, events_.now());
+  missing_in_full_queue_.set(can_fill ? looked_up_ : 0, settings_.queue_entries, events_.now());
 }
 
 void Iommu::apply(Request& request, std::optional<Translation> page) {
@@ -177,8 +200,10 @@ void Iommu::release(Device& device) {
       continue;
     }
     pass_on(*request);
+    --looked_up_;
     request = device.queue.erase(request);
   }
+  note_waits();
   forward();
 }
 
@@ -203,9 +228,12 @@ void Iommu::pass_on(const Request& request) {
 
 void Iommu::request_page(Payload& payload) {
   ++page_requests_;
+  page_users_.note(sideband_of(payload).flow);
+  requesting_pages_.begin(events_.now());
   const Process& process = processes_.at(sideband_of(payload).pasid.value());
   process.handler({payload.get_address()}, [this, &payload, since = events_.now(),
                                             mark = witness_.mark()](bool is_there) {
+    requesting_pages_.end(events_.now());
     witness_.take_back(mark);
     witness_.note(events_.now() - since, "the OS {}",
                   is_there ? "has mapped the page" : "has no such page");

@@ -99,6 +99,7 @@ class Iommu : public sc_core::sc_module {
   void pass_on(const Request& request);
   void request_page(Payload& payload);
   void translate(Request& request);
+  void note_waits();
   void apply(Request& request, std::optional<Translation> page);
   void release(Device& device);
   void forward();
@@ -119,6 +120,15 @@ class Iommu : public sc_core::sc_module {
   std::map<Pasid, Process> processes_;
   std::deque<Payload*> outgoing_;
   std::uint32_t held_ = 0;
+  std::uint32_t looked_up_ = 0;  // requests that wait for a walk, or behind one that does
+  std::uint32_t under_way_ = 1;  // from the device of the last request
+
+  Users users_;
+  Users page_users_{Flow::paging};
+  WaitClock queue_full_;
+  ShareClock missing_;
+  ShareClock missing_in_full_queue_;
+  WaitClock requesting_pages_;
 
   Witness witness_;
   Witness iotlb_witness_;

@@ -20,7 +20,7 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
       cpu_node_(only(NodeType::cpu)),
       root_node_(only(NodeType::root_complex)),
       cpu_(context_of(cpu_node_).name().c_str(), context_of(cpu_node_), settings.cpu, threads),
-      root_(context_of(root_node_).name().c_str(), environment.events, root_port_count(),
+      root_(context_of(root_node_).name().c_str(), context_of(root_node_), root_port_count(),
             settings.root),
       iommu_(context_of(only(NodeType::iommu)).name().c_str(), context_of(only(NodeType::iommu)),
              settings.iommu, cpu_.memory, platform.devices().size()) {

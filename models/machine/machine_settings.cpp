@@ -1,5 +1,7 @@
 #include "models/machine/machine_settings.hpp"
 
+#include <fmt/format.h>
+
 #include "models/machine/simulation.hpp"
 
 namespace uvasim {
@@ -20,6 +22,18 @@ scenario::SettingsCatalogue collect_settings() {
           .link = schema_of<pcie::DirectLinkSettings>(),
           .driver = schema_of<driver::DriverSettings>(),
           .sim = schema_of<SimSettings>()};
+}
+
+/// Blames whichever of the two was set last.
+[[noreturn]] void refuse_sharing_without_translation(const scenario::Platform& platform) {
+  const GivenSettings& iommu = platform.nodes[platform.nodes_of(NodeType::iommu).front()].settings;
+  const GivenSetting& mode = iommu.values.at("mode");
+  const GivenSetting& sharing = platform.driver.values.at("share_page_tables");
+  throw InputError(
+      mode.order > sharing.order ? mode.where : sharing.where,
+      fmt::format("{}.mode = {} contradicts driver.share_page_tables, which the design svm sets: "
+                  "devices reach a process's page table only through an IOMMU that translates",
+                  iommu.owner, std::get<std::string>(mode.value)));
 }
 
 scenario::SettingsCatalogue& collected_settings() {
@@ -56,6 +70,8 @@ MachineSettings::MachineSettings(const scenario::Platform& platform)
   for (const scenario::DirectLink& link : platform.links) {
     links.push_back(read_settings<pcie::DirectLinkSettings>(link.settings));
   }
+  if (driver.share_page_tables && iommu.mode < IommuMode::translate)
+    refuse_sharing_without_translation(platform);
 }
 
 const DeviceSettings& MachineSettings::device(scenario::NodeIndex node) const {

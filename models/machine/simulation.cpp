@@ -11,6 +11,7 @@
 #include "models/driver/driver.hpp"
 #include "models/frontends/cuda/program_runner.hpp"
 #include "models/frontends/scenario/scenario_runner.hpp"
+#include "models/machine/contradictions.hpp"
 #include "models/machine/machine.hpp"
 #include "models/machine/unfelt_settings.hpp"
 #include "sim/base/host_memory.hpp"
@@ -22,6 +23,13 @@ namespace uvasim {
 namespace {
 
 constexpr auto progress_interval = 200ms;
+
+void note_contradictions(const scenario::Scenario& scenario, Result& result) {
+  const std::vector<std::string> contradictions = contradictions_of(scenario);
+  if (contradictions.empty()) return;
+  result.notes.push_back(
+      fmt::format("The settings override the design: {}.", fmt::join(contradictions, "; ")));
+}
 
 /// A platform that lists no features does not say what its hardware had.
 void note_assumptions(const scenario::Scenario& scenario, Result& result) {
@@ -41,6 +49,7 @@ void note_assumptions(const scenario::Scenario& scenario, Result& result) {
 void drop_times(Result& result) {
   result.time = {};
   result.breakdown.clear();
+  result.limiting.reset();
   result.bottleneck.clear();
   for (StepResult& step : result.steps) step.start = step.end = {};
   for (LinkUse& link : result.links) link.upstream_busy = link.downstream_busy = {};
@@ -75,13 +84,15 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
                 .platform = scenario.platform.name,
                 .design = scenario.design,
                 .functional = options.functional,
+                .is_one_shot = scenario.lifetime == scenario::Lifetime::one_shot,
                 .config = scenario.config};
+  note_contradictions(scenario, result);
   note_assumptions(scenario, result);
 
   Environment environment{settings.sim, options.functional};
   Machine machine(environment, scenario.platform, settings, scenario.threads.size());
   driver::Driver driver({environment, "driver"}, settings.driver, machine.hardware(),
-                        environment.resources, scenario.processes.size(), {options.observers});
+                        scenario.processes.size(), options.observers);
   driver.observers.notify(&driver::Observer::on_start,
                           driver::ObservedRun{scenario, environment, machine, driver});
   frontend::ScenarioRunner runner(environment, scenario, driver::processes_of(driver), result);

@@ -45,8 +45,10 @@ Dram::Dram(const sc_core::sc_module_name& name, const Context& context,
   context.add_statistic("read_bytes", read_bytes_, "Read from DRAM, in whole bursts");
   context.add_statistic("written_bytes", written_bytes_, "Written to DRAM, in whole bursts");
   context.add_statistic("activations", activations_, "Rows opened");
-  context.add_resource("DRAM bandwidth", [this] { return bus_busy_ / std::ssize(channels_); });
-  context.add_resource("DRAM row activation", [this] {
+  Users& users = context.node_users();
+  context.add_server(Limit::dram_bandwidth, "DRAM bandwidth", users,
+                     [this] { return bus_busy_ / std::ssize(channels_); });
+  context.add_server(Limit::dram_rows, "DRAM row activation", users, [this] {
     return activate_interval_ * static_cast<std::int64_t>(activations_) / std::ssize(channels_);
   });
 }
@@ -61,6 +63,7 @@ Time Dram::serve(const TimedAccess& access, Time time) {
   (is_read ? read_bytes_ : written_bytes_) += bytes;
 
   Time done = time;
+  Time longest_wait{};
   while (burst < end) {
     const std::uint64_t row = burst >> bursts_per_row_bits;
     const std::uint64_t next = std::min(end, (row + 1) << bursts_per_row_bits);
@@ -68,8 +71,10 @@ Time Dram::serve(const TimedAccess& access, Time time) {
         (is_read ? burst_time_ : write_burst_time_) * static_cast<std::int64_t>(next - burst);
     const Time moved = transfer(row, duration, time);
     done = std::max(done, is_read ? std::max(moved, time + refresh_wait(row, time)) : moved);
+    longest_wait = std::max(longest_wait, bus_wait_);
     burst = next;
   }
+  occupied_ += longest_wait;
   if (is_read) done += latency_;
   if (witness_) [[unlikely]] {
     witness_.note(done - time, "DRAM {} {} bytes at {:#x}", is_read ? "reads" : "writes", bytes,
@@ -96,6 +101,7 @@ Time Dram::transfer(std::uint64_t row, Time duration, Time time) {
   }
   bus_busy_ += duration;
   channel.bus_free = std::max(time, channel.bus_free) + duration;
+  bus_wait_ = channel.bus_free - time;
   return channel.bus_free;
 }
 

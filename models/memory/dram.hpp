@@ -46,6 +46,8 @@ class Dram : public TimingTarget {
     }
     return nullptr;
   }
+  /// For how long accesses have waited for their channels' buses and used them, summed.
+  Time occupied() const { return occupied_; }
 
  private:
   struct Channel {
@@ -74,6 +76,8 @@ class Dram : public TimingTarget {
   Counter written_bytes_ = 0;
   Counter activations_ = 0;
   Time bus_busy_{};
+  Time bus_wait_{};  // of the last transfer, from when its row was open
+  Time occupied_{};
 };
 
 }  // namespace uvasim

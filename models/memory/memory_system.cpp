@@ -19,6 +19,7 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, const Context& o
                            PhysicalAddress base, const Parts& parts)
     : sc_module(name),
       bus("bus", owner.events(), [this](Payload& payload) { serve_bus(payload); }),
+      users(owner.node_users()),
       events_(owner.events()),
       witness_(owner),
       usable_size_(parts.memory.size),
@@ -34,14 +35,28 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, const Context& o
     if (parts.cache->keeps_tables) cache_->keep_from(base + (bytes_.size() - table_bytes));
   }
   port_.socket.bind(cache_ ? cache_->socket : dram_.socket);
+  owner.add_holdup(Limit::dram_bandwidth, owner.own("DRAM bandwidth"), users,
+                   [this] { return in_channels_; });
+}
+
+// Few accesses may all wait for one channel, while the mean over the channels shows DRAM as idle.
+Time MemorySystem::time_among(std::uint64_t under_way, const TimedAccess& access) {
+  const Time now = events_.now();
+  const Time before = dram_.occupied();
+  const Time done = time_of(access, now);
+  in_channels_ += std::min(dram_.occupied() - before, done - now) /
+                  static_cast<std::int64_t>(std::max<std::uint64_t>(under_way, 1));
+  return done;
 }
 
 void MemorySystem::serve_bus(Payload& payload) {
   bus.accept();
-  Time& tail = sideband_of(payload).tail;
+  Sideband& sideband = sideband_of(payload);
+  users.note(sideband.flow);
+  Time& tail = sideband.tail;
   const Time now = events_.now();
   Time done = now;
-  if (sideband_of(payload).message != Message::none) {
+  if (sideband.message != Message::none) {
     if (listener_) listener_(payload);
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   } else if (bytes_.contains({payload.get_address()}, payload.get_data_length())) {
@@ -50,7 +65,7 @@ void MemorySystem::serve_bus(Payload& payload) {
                     bytes_.base().value == 0 ? "memory" : "BAR", payload.get_address(),
                     payload.get_address() - bytes_.base().value);
     }
-    done = time_of(move_data(payload), now);
+    done = time_among(sideband.under_way, move_data(payload));
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   } else {
     payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);

@@ -43,6 +43,9 @@ class MemorySystem : public sc_core::sc_module {
     return port_.request(access, time);
   }
 
+  /// The same from now, for one of so many that an engine or a device has under way.
+  Time time_among(std::uint64_t under_way, const TimedAccess& access);
+
   /// Says that an access will come soon, which only makes its simulation quicker.
   void warm(PhysicalAddress address) const {
     if (cache_) cache_->warm(address);
@@ -69,6 +72,7 @@ class MemorySystem : public sc_core::sc_module {
   void set_listener(std::function<void(Payload&)> listener) { listener_ = std::move(listener); }
 
   BusTarget bus;
+  Users& users;
 
  private:
   void serve_bus(Payload& payload);
@@ -83,6 +87,7 @@ class MemorySystem : public sc_core::sc_module {
   TimingInitiator port_;
   std::optional<SharedCache> cache_;
   Dram dram_;
+  Time in_channels_{};  // the mean over the accesses under way
   std::vector<FarCache*> far_caches_;
   std::function<void(PhysicalAddress, std::uint32_t)> snooper_;
   std::function<void(Payload&)> listener_;

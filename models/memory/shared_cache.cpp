@@ -62,8 +62,11 @@ SharedCache::SharedCache(const sc_core::sc_module_name& name, const Context& con
   context.add_statistic("writes", writes_, "Requests to write a line or part of one");
   context.add_statistic("atomics", atomics_, "Requests for atomic operations on a line");
   context.add_statistic("crossings", crossings_, "Requests passed on to another partition");
-  context.add_resource("last-level cache", [this] { return ports_busy_ / std::ssize(slices_); });
-  context.add_resource("busiest atomic unit", [this] { return busiest_atomic_unit_; });
+  Users& users = context.node_users();
+  context.add_server(Limit::cache, "last-level cache", users,
+                     [this] { return ports_busy_ / std::ssize(slices_); });
+  context.add_server(Limit::atomics, "busiest atomic unit", users,
+                     [this] { return busiest_atomic_unit_; });
 }
 
 Time SharedCache::serve(const TimedAccess& access, Time time) {

@@ -32,8 +32,13 @@ BusMaster::BusMaster(const Context& device, RequesterId id, const LinkSettings& 
                             std::min(link.header_credits, link.data_credits / link.max_payload),
                             device.exact())),
       free_tags_(link.tags) {
-  device.add_resource("pool of " + std::string(link_name) + " tags",
-                      [this] { return tags_held_ / link_.tags; });
+  const std::string name(link_name);
+  const std::string pool = "pool of " + name + " tags";
+  device.add_resource(pool, [this] { return tags_held_ / link_.tags; });
+  device.add_holdup(Limit::tags, device.own(pool), users_,
+                    [this] { return tag_waits_.until(events_.now()); });
+  device.add_holdup(Limit::round_trips, "the latency of " + device.own("requests over " + name),
+                    users_, [this] { return round_trips_.until(events_.now()); });
 }
 
 BusMaster::Client BusMaster::add_client() {
@@ -47,6 +52,7 @@ void BusMaster::submit(Client client, const BusRequest& request, Done done) {
   queues_[client].push_back(
       {request, std::move(done), is_posted ? 0 : std::min<std::uint64_t>(packets, tags())});
   ++queued_;
+  users_.note(request.flow);
   send_soon();
 }
 
@@ -69,11 +75,14 @@ BusMaster::Transaction& BusMaster::prepare(Queued& queued) {
   sideband.pasid = request.pasid;
   sideband.is_translated = request.is_translated;
   sideband.message = request.message;
+  sideband.flow = request.flow;
+  sideband.under_way = ++under_way_;
   sideband.tail = {};
 
   transaction.done = std::move(queued.done);
   transaction.tags = queued.tags;
   transaction.sent = events_.now();
+  round_trips_.begin(transaction.sent);
   return transaction;
 }
 
@@ -90,6 +99,7 @@ void BusMaster::send_soon() {
 void BusMaster::send() {
   while (out.ready()) {
     std::deque<Queued>* queue = next_queue();
+    note_tags(queue == nullptr && queued_ > 0);
     if (queue == nullptr) return;
     Transaction& transaction = prepare(queue->front());
     queue->pop_front();
@@ -97,6 +107,11 @@ void BusMaster::send() {
     free_tags_ -= transaction.tags;
     out.send(transaction);
   }
+}
+
+void BusMaster::note_tags(bool are_lacking) {
+  if (std::exchange(lacks_tags_, are_lacking) == are_lacking) return;
+  are_lacking ? tag_waits_.begin(events_.now()) : tag_waits_.end(events_.now());
 }
 
 std::deque<BusMaster::Queued>* BusMaster::next_queue() {
@@ -136,6 +151,8 @@ void BusMaster::finish(Transaction& transaction) {
   } else if (transaction.get_response_status() == tlm::TLM_GENERIC_ERROR_RESPONSE) {
     status = BusStatus::refused_by_iommu;
   }
+  --under_way_;
+  round_trips_.end(events_.now());
   const Done done = std::move(transaction.done);
   transaction.release();
   done(status);

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "models/common/context.hpp"
+#include "models/common/wait_clock.hpp"
 #include "models/pcie/link_settings.hpp"
 #include "sim/base/fault.hpp"
 #include "sim/transport/bus_socket.hpp"
@@ -39,6 +40,7 @@ struct BusRequest {
   std::optional<Pasid> pasid;
   bool is_translated = false;
   Message message = Message::none;
+  Flow flow = Flow::control;
 };
 
 /// How a device sends requests. Its clients take turns, each in its own order, and a read waits
@@ -59,6 +61,10 @@ class BusMaster {
   std::uint32_t tags() const { return link_.tags; }
 
   void submit(Client client, const BusRequest& request, Done done);
+  /// Requests that it has been given, and that have no answer yet.
+  std::uint64_t load() const { return queued_ + under_way_; }
+  /// For a client that keeps as many requests under way as there are tags, and so waits for them.
+  WaitClock& tag_waits() { return tag_waits_; }
 
   BusInitiator out;
 
@@ -77,6 +83,7 @@ class BusMaster {
 
   void send_soon();
   void send();
+  void note_tags(bool are_lacking);
   /// The queue whose first request may go now, if any.
   std::deque<Queued>* next_queue();
   Transaction& prepare(Queued& queued);
@@ -94,7 +101,13 @@ class BusMaster {
   std::size_t queued_ = 0;
   Client next_client_ = 0;
   bool send_pending_ = false;
+  std::uint32_t under_way_ = 0;
+  bool lacks_tags_ = false;
+
+  Users users_;
   Time tags_held_{};
+  WaitClock tag_waits_;
+  WaitClock round_trips_;
 };
 
 }  // namespace uvasim::pcie

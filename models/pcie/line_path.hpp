@@ -11,6 +11,13 @@ namespace uvasim::pcie {
 struct LinePath {
   std::vector<Link*> links;
 
+  void note(Flow flow) const {
+    for (Link* link : links) {
+      link->upstream.users.note(flow);
+      link->downstream.users.note(flow);
+    }
+  }
+
   /// When a packet with so much data, ready at `time`, has arrived.
   Time down(std::uint64_t data_bytes, Time time) const {
     for (Link* link : links) time = link->downstream.carry(data_bytes, time);

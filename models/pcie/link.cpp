@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace uvasim::pcie {
 
@@ -15,6 +16,7 @@ Direction::Direction(const Context& link, const std::string& name, const LinkSet
                  deliver();
                },
            .on_response = [this](Payload& payload) { take_response(payload); }}),
+      context_(link),
       events_(link.events()),
       opposite_(opposite),
       is_upstream_(name == "upstream"),
@@ -30,8 +32,12 @@ Direction::Direction(const Context& link, const std::string& name, const LinkSet
   link.add_statistic(name + "_packets", packets_, "Requests and completions carried");
   link.add_statistic(name + "_busy_ns", busy_, "Time that packets took on the wire");
   const std::string member = link.name().substr(link.name().find('.') + 1);
-  link.add_resource(name + " link" + (settings.rate ? " of " + member : ""),
-                    [this] { return busy_; });
+  const std::string part = name + " link" + (settings.rate ? " of " + member : "");
+  link.add_server(settings.rate ? Limit::direct_link : Limit::link, part, users,
+                  [this] { return busy_; });
+  if (settings.rate) return;
+  link.add_holdup(Limit::credits, "the credits of " + link.own(part), credit_users_,
+                  [this] { return short_of_credits_; });
 }
 
 void Direction::transmit() {
@@ -52,7 +58,12 @@ bool Direction::send_request() {
   if (payload == nullptr) return false;
   const Buffered request{payload, request_packets(*payload), payload->is_write()};
   Credits& credits = credits_for(request.is_write);
-  if (!credits.suffice(request.packets, events_.now())) return false;
+  if (!credits.suffice(request.packets, events_.now())) {
+    if (!credit_wait_) credit_wait_ = {events_.now()};
+    if (!receive_buffer_.empty()) credit_wait_->is_backed_up = true;
+    return false;
+  }
+  if (credit_wait_) end_credit_wait(sideband_of(*payload).flow);
 
   credits.spend(request.packets);
   in.accept();
@@ -63,6 +74,17 @@ bool Direction::send_request() {
     deliver();
   });
   return true;
+}
+
+// Credits also pace the packets between two waits, unless those all but fill the wire.
+void Direction::end_credit_wait(Flow flow) {
+  constexpr std::int64_t most_sent_for_each_wait = 7;
+  const CreditWait wait = std::exchange(credit_wait_, std::nullopt).value_or(CreditWait{});
+  const Time sent = busy_ - std::exchange(busy_at_last_wait_, busy_);
+  if (wait.is_backed_up) return;
+  credit_users_.note(flow);
+  const Time waited = events_.now() - wait.since;
+  short_of_credits_ += waited + std::clamp(sent, Time::zero(), waited * most_sent_for_each_wait);
 }
 
 bool Direction::send_completion() {
@@ -76,6 +98,9 @@ bool Direction::send_completion() {
 }
 
 Time Direction::occupy_wire(Payload& payload, const Packets& packets, bool is_completion) {
+  // A kernel may fill one direction with its loads, and then the other with its stores.
+  constexpr std::uint64_t transfers_per_phase = 128;
+  if (++transfers_ % transfers_per_phase == 0) context_.note_new_phase();
   const Time now = events_.now();
   const Time duration = rate_.time_of(static_cast<double>(packets.wire_bytes()));
   const Time one_packet = duration / static_cast<std::int64_t>(packets.count);
@@ -85,7 +110,10 @@ Time Direction::occupy_wire(Payload& payload, const Packets& packets, bool is_co
   packets_ += packets.count;
 
   const Time latency = wire_latency_ + receiver_latency_;
-  Time& tail = sideband_of(payload).tail;
+  Sideband& sideband = sideband_of(payload);
+  // A request for a read passes another's data soon enough.
+  users.note(packets.data_bytes > 0 ? sideband.flow : Flow::passing);
+  Time& tail = sideband.tail;
   tail = std::max(wire_free_, tail + one_packet) + latency;
   if (witness_) [[unlikely]]
     note(payload, packets, is_completion, one_packet + wire_latency_);

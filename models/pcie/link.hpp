@@ -38,10 +38,12 @@ class Direction {
 
   BusTarget in;
   BusInitiator out;
+  Users users;
 
  private:
   void transmit();
   bool send_request();
+  void end_credit_wait(Flow flow);
   bool send_completion();
   /// Returns when the first packet reaches the far end.
   Time occupy_wire(Payload& payload, const Packets& packets, bool is_completion);
@@ -52,6 +54,7 @@ class Direction {
   void take_response(Payload& payload);
   Credits& credits_for(bool is_write) { return is_write ? posted_ : non_posted_; }
 
+  Context context_;
   EventQueue& events_;
   Direction& opposite_;
   bool is_upstream_;
@@ -85,6 +88,16 @@ class Direction {
   Counter payload_bytes_ = 0;
   Counter packets_ = 0;
   Time busy_{};
+
+  struct CreditWait {
+    Time since{};
+    bool is_backed_up = false;  // the receiver was held up itself, so more room would not help
+  };
+  std::optional<CreditWait> credit_wait_;
+  Users credit_users_;
+  Time busy_at_last_wait_{};
+  Time short_of_credits_{};
+  std::uint64_t transfers_ = 0;
 };
 
 /// The link from a switch or device to its parent.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/common/context.hpp"
 #include "sim/transport/bus_socket.hpp"
 
 namespace uvasim::pcie {
@@ -9,13 +10,16 @@ namespace uvasim::pcie {
 /// Passes requests on in order, and reads no faster than a rate.
 class ReadThrottle {
  public:
-  ReadThrottle(EventQueue& events, Bandwidth rate)
-      : in("in", events, [this](Payload& /*offered*/) { forward(); }),
-        out("out", events,
+  ReadThrottle(const Context& owner, Bandwidth rate)
+      : in("in", owner.events(), [this](Payload& /*offered*/) { forward(); }),
+        out("out", owner.events(),
             {.on_ready = [this] { forward(); },
              .on_response = [this](Payload& payload) { in.respond(payload); }}),
-        events_(events),
-        rate_(rate) {}
+        events_(owner.events()),
+        rate_(rate) {
+    owner.add_holdup(Limit::peer_reads, owner.own("forwarding of peer reads"), users_,
+                     [this] { return busy_; });
+  }
 
   BusTarget in;
   BusInitiator out;
@@ -30,6 +34,8 @@ class ReadThrottle {
         return;
       }
       free_ = events_.now() + rate_.time_of(payload->get_data_length());
+      busy_ += free_ - events_.now();
+      users_.note(sideband_of(*payload).flow);
     }
     in.accept();
     out.send(*payload);
@@ -38,6 +44,8 @@ class ReadThrottle {
   EventQueue& events_;
   Bandwidth rate_;
   Time free_{};
+  Users users_;
+  Time busy_{};
 };
 
 }  // namespace uvasim::pcie

@@ -22,15 +22,15 @@ struct RootComplexSettings {
 /// the host's memory.
 class RootComplex : public sc_core::sc_module {
  public:
-  RootComplex(const sc_core::sc_module_name& name, EventQueue& events, std::size_t children,
+  RootComplex(const sc_core::sc_module_name& name, const Context& context, std::size_t children,
               const RootComplexSettings& settings = {})
       : sc_module(name),
-        ports("ports", events, children, true),
-        decoder_(events, 2, 2,
+        ports("ports", context.events(), children, true),
+        decoder_(context.events(), 2, 2,
                  [this](Router::Port /*input*/, std::uint64_t address) {
                    return ports.bars.child_of(address) ? bar_output : memory_output;
                  }),
-        peer_path_(events, settings.peer_read_bandwidth) {
+        peer_path_(context, settings.peer_read_bandwidth) {
     decoder_.output(bar_output).socket.bind(peer_path_.in.socket);
     peer_path_.out.socket.bind(ports.from_parent().socket);
   }

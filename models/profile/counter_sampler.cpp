@@ -53,13 +53,16 @@ void CounterSampler::read() {
   links_ = machine_.link_use();
   for (Probe& probe : probes_) {
     const double total = probe.total();
-    amounts_of(probe).back() += total - std::exchange(probe.last, total);
+    const double amount = total - std::exchange(probe.last, total);
+    amounts_of(probe).back() += amount;
+    if (probe.amounts == &Series::amounts) series_[probe.series].in_window += amount;
   }
 }
 
 void CounterSampler::start_afresh() {
   links_ = machine_.link_use();
   for (Probe& probe : probes_) probe.last = probe.total();
+  for (Series& series : series_) series.in_window = 0;
 }
 
 void CounterSampler::halve() {

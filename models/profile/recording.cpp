@@ -57,6 +57,8 @@ Time Recording::sample() {
 
 void Recording::end_warm_up() {
   counters.start_afresh();
+  overlap_ = {};
+  last_activity_ = run.environment.events.now();
   buffers.reset();
   for (KernelAccount& account : kernels_) account.reset();
 }

@@ -43,6 +43,11 @@ Walker::Walker(const Context& owner, const WalkerSettings& settings, FetchEntry 
   owner.add_resource("page walker", [this] { return busy_ / settings_.walkers; });
 }
 
+void Walker::add_holdup(const Context& owner, Users& users) {
+  owner.add_holdup(Limit::walkers, owner.own("page walkers"), users,
+                   [this] { return all_taken_.until(events_.now()); });
+}
+
 // Hardware learns a page's size on the way, and lets the misses behind it hit. Looking ahead comes
 // to the same, with one walk for each page.
 std::uint64_t Walker::walk_key(const PageTable& table, VirtualAddress address) {
@@ -139,6 +144,7 @@ void Walker::start_walks() {
     walk.position = cache_.start_of(*walk.table, walk.address);
     read_entry(index);
   }
+  all_taken_.set(!waiting_.empty(), events_.now());
 }
 
 void Walker::read_entry(WalkIndex index) {

@@ -45,6 +45,9 @@ class Walker : private WalkQueue {
   /// Must follow each removal from a table, since what is cached here must not outlive one.
   void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes);
 
+  /// Says that these may wait for its walkers.
+  void add_holdup(const Context& owner, Users& users);
+
   /// For nested tables: when the frame that a walk has found now is translated in turn.
   void set_second_stage(ReadEntry translate_frame) { second_stage_ = std::move(translate_frame); }
 
@@ -104,6 +107,7 @@ class Walker : private WalkQueue {
   Counter entries_read_ = 0;
   Time busy_{};
   WaitClock translating_;
+  WaitClock all_taken_;
 };
 
 }  // namespace uvasim

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "sim/report/json_values.hpp"
@@ -20,14 +21,16 @@ void read_outcome(ComparedDesign& design, const nlohmann::json& result) {
   design.assumed = result.at("assumed").get<std::vector<std::string>>();
   const nlohmann::json& faults = result.at("faults");
   const nlohmann::json& problems = faults.empty() ? result.at("mismatches") : faults;
-  if (const int code = result.value("program_status", 0); code != 0 && problems.empty()) {
-    design.status = name_of(Status::mismatch);
-    design.verdict = fmt::format("the program failed, with status {}", code);
-    return;
-  }
+  design.program_status = result.value("program_status", 0);
   if (problems.empty()) {
+    // A program may well fail after a call that only this design refuses.
     design.inconclusive = result.value("inconclusive", "");
-    if (!design.inconclusive.empty()) design.verdict = "cannot be judged: " + design.inconclusive;
+    if (!design.inconclusive.empty()) {
+      design.verdict = "cannot be judged: " + design.inconclusive;
+    } else if (design.program_status != 0) {
+      design.status = name_of(Status::mismatch);
+      design.verdict = fmt::format("the program failed, with status {}", design.program_status);
+    }
     return;
   }
 
@@ -40,10 +43,27 @@ void read_outcome(ComparedDesign& design, const nlohmann::json& result) {
   append("device", " on ");
   append("step", " in step '", "'");
   design.problem = first.at("message");
+  if (first.value("kind", "") == name_of(FaultKind::out_of_memory)) {
+    const std::string device = first.value("device", "");
+    design.inconclusive = "the buffers do not fit" + (device.empty() ? "" : " " + device);
+  }
+}
+
+TimeShare share_from(const nlohmann::json& json) {
+  TimeShare share{activity_with_id(json.at("id").get<std::string>()).value_or(Activity::waiting),
+                  time_in(json.at("time_ns"))};
+  for (const nlohmann::json& cause : json.at("causes")) {
+    if (const std::optional<Limit> limit = limit_with_id(cause.at("id").get<std::string>())) {
+      share.causes.push_back({*limit, cause.at("nodes").get<std::vector<std::string>>(),
+                              cause.at("description"), time_in(cause.at("time_ns"))});
+    }
+  }
+  return share;
 }
 
 void read_statistics(ComparedDesign& design, const nlohmann::json& stats) {
   for (const auto& [name, value] : stats.items()) {
+    design.stats[name] = value.get<double>();
     if (name.ends_with(".translating_ns")) {
       design.translating = std::max(design.translating, time_in(value));
     }
@@ -61,6 +81,29 @@ void read_statistics(ComparedDesign& design, const nlohmann::json& stats) {
 
 }  // namespace
 
+Family family_of(std::span<const ResolvedSetting> config) {
+  Family family = Family::unknown;
+  for (const ResolvedSetting& setting : config) {
+    if (setting.path != "driver.default_memory") continue;
+    const auto& memory = std::get<std::string>(setting.value);
+    family = memory == "mirrored"  ? Family::copying
+             : memory == "managed" ? Family::migrating
+                                   : Family::in_place;
+  }
+  return family;
+}
+
+std::string_view id_of(Family family) {
+  constexpr std::array<std::string_view, 4> ids{"unknown", "copying", "in_place", "migrating"};
+  return ids.at(static_cast<std::size_t>(family));
+}
+
+std::string_view describe(Family family) {
+  constexpr std::array<std::string_view, 4> words{"", "copies buffers", "uses buffers in place",
+                                                  "migrates pages"};
+  return words.at(static_cast<std::size_t>(family));
+}
+
 ComparedDesign design_with_result(std::string name, std::string json) {
   const nlohmann::json result = parse_without_steps(json);
   ComparedDesign design{
@@ -71,7 +114,7 @@ ComparedDesign design_with_result(std::string name, std::string json) {
   }
   read_statistics(design, result.at("stats"));
   for (const nlohmann::json& share : result.at("breakdown")) {
-    design.breakdown[share.at("activity")] = time_in(share.at("time_ns"));
+    design.breakdown.push_back(share_from(share));
   }
   for (const auto& [link, use] : result.at("links").items()) {
     const auto bytes =
@@ -81,25 +124,13 @@ ComparedDesign design_with_result(std::string name, std::string json) {
   return design;
 }
 
-ComparedDesign design_without_result(std::string name, std::string verdict, std::string problem) {
-  return {std::move(name), "error", std::move(verdict), std::move(problem)};
-}
-
-std::vector<const ComparedDesign*> ranking(const Comparison& comparison) {
-  std::vector<const ComparedDesign*> ranked;
-  for (const ComparedDesign& design : comparison.designs) {
-    if (design.is_ok()) ranked.push_back(&design);
-  }
-  std::stable_sort(ranked.begin(), ranked.end(), [](const auto* a, const auto* b) {
-    return std::pair(a->time, !a->assumed.empty()) < std::pair(b->time, !b->assumed.empty());
-  });
-  return ranked;
-}
-
-std::string format_ratio(Time time, Time best) {
-  if (best == Time{}) return "";
-  const double ratio = to_nanoseconds(time) / to_nanoseconds(best);
-  return fmt::format("{:.{}f}x", ratio, ratio < 10 ? 2 : ratio < 100 ? 1 : 0);
+ComparedDesign design_without_result(std::string name, Obstacle obstacle, std::string problem) {
+  constexpr std::array<std::pair<const char*, const char*>, 3> words{
+      {{"contradicts the settings", "the settings contradict the design"},
+       {"this computer ran out of memory", "this computer ran out of memory"},
+       {"the simulation did not finish", "the simulation did not finish"}}};
+  const auto& [verdict, reason] = words.at(static_cast<std::size_t>(obstacle));
+  return {std::move(name), "error", verdict, std::move(problem), {}, reason};
 }
 
 std::string unfelt_note(const Comparison& comparison) {

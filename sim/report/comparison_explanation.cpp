@@ -3,127 +3,71 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/report/comparison.hpp"
+#include "sim/report/comparison_reasons.hpp"
+#include "sim/report/phrases.hpp"
+#include "sim/report/ranking.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::report {
 namespace {
 
-using Ranking = std::span<const ComparedDesign* const>;
+/// Designs in the order of one metric. There is at least one.
+struct Order {
+  std::vector<Standing> ranked;
+  std::string metric;
 
-constexpr double tie_margin = 0.005;    // what the table's ratio rounds away
-constexpr double notable_factor = 1.2;  // between two counts
-constexpr std::size_t most_pieces_of_evidence = 2;
+  const ComparedDesign& winner() const { return *ranked.front().design; }
+  bool is_by_run_time() const { return metric == time_metric || metric == one_shot_metric; }
+  /// "in 400 us", or "with 81 us".
+  std::string amount(const Standing& standing) const {
+    return (is_by_run_time() ? "in " : "with ") + format_figure(standing.figure, metric);
+  }
+  /// Those that are not level with the winner.
+  std::span<const Standing> behind() const {
+    const auto is_behind = [&](const Standing& each) {
+      return !is_level(each.figure, ranked.front().figure);
+    };
+    return {std::find_if(ranked.begin(), ranked.end(), is_behind), ranked.end()};
+  }
+  const Standing* if_behind(const std::string& name) const {
+    for (const Standing& standing : behind()) {
+      if (standing.design->name == name) return &standing;
+    }
+    return nullptr;
+  }
+};
 
-bool is_level(const ComparedDesign& design, const ComparedDesign& winner) {
-  return to_nanoseconds(design.time) <= to_nanoseconds(winner.time) * (1 + tie_margin);
-}
-
-bool is_notably_more(std::uint64_t amount, std::uint64_t other) {
-  return static_cast<double>(amount) > notable_factor * static_cast<double>(other);
-}
-
-/// How much longer the rival spends on each activity, largest first. Some may be negative.
-std::vector<TimeShare> excess_times(const ComparedDesign& rival, const ComparedDesign& winner) {
-  Amounts<Time> excess = rival.breakdown;
-  for (const auto& [activity, time] : winner.breakdown) excess[activity] -= time;
-  std::vector<TimeShare> shares;
-  for (const auto& [activity, time] : excess) shares.push_back({activity, time});
-  std::stable_sort(shares.begin(), shares.end(),
-                   [](const TimeShare& a, const TimeShare& b) { return a.time > b.time; });
-  return shares;
-}
-
-/// The largest loss; then the next, and the largest gain, if they are a quarter of it or more.
-std::string where_time_is_lost(const ComparedDesign& rival, const ComparedDesign& winner) {
-  const std::vector<TimeShare> shares = excess_times(rival, winner);
-  if (shares.empty() || shares.front().time <= Time{}) return "";
-  const Time notable = shares.front().time / 4;
+std::string why_behind(const Standing& rival, const Order& order, std::string_view role) {
+  const std::string ratio = format_ratio(rival.figure, order.ranked.front().figure);
+  const bool is_timed = is_time(order.metric);
   std::string text =
-      fmt::format("spends {} more on {}", format_time(shares[0].time), shares[0].activity);
-  if (shares.size() > 1 && shares[1].time > notable) {
-    text += fmt::format(" and {} more on {}", format_time(shares[1].time), shares[1].activity);
-  }
-  if (-shares.back().time > notable) {
-    text += fmt::format(" (but {} less on {})", format_time(-shares.back().time),
-                        shares.back().activity);
-  }
-  return text;
-}
-
-/// The name under which `rival` has the most bytes beyond `winner`'s, if that is notable.
-std::optional<std::string> largest_excess(const Amounts<std::uint64_t>& rival,
-                                          const Amounts<std::uint64_t>& winner) {
-  std::optional<std::string> largest;
-  std::uint64_t most = 0;
-  for (const auto& [name, bytes] : rival) {
-    if (!is_notably_more(bytes, winner.of(name)) || bytes - winner.of(name) <= most) continue;
-    most = bytes - winner.of(name);
-    largest = name;
-  }
-  return largest;
-}
-
-/// The counts in which the rival does notably worse.
-std::vector<std::string> evidence_against(const ComparedDesign& rival,
-                                          const ComparedDesign& winner) {
-  const auto against = [](std::uint64_t amount, const std::string& text) {
-    return amount > 0 ? fmt::format(" (against {})", text) : "";
-  };
-  std::vector<std::string> evidence;
-  if (is_notably_more(rival.page_faults, winner.page_faults)) {
-    evidence.push_back(count_of(rival.page_faults, "page fault") +
-                       against(winner.page_faults, std::to_string(winner.page_faults)));
-  }
-  if (const auto link = largest_excess(rival.link_bytes, winner.link_bytes)) {
-    const std::uint64_t fewer = winner.link_bytes.of(*link);
-    evidence.push_back(fmt::format("{} over the {} link{}",
-                                   format_bytes(rival.link_bytes.of(*link)), *link,
-                                   against(fewer, format_bytes(fewer))));
-  }
-  if (const auto way = largest_excess(rival.driver_bytes, winner.driver_bytes)) {
-    const std::uint64_t fewer = winner.driver_bytes.of(*way);
-    evidence.push_back(fmt::format("{} {}{}", format_bytes(rival.driver_bytes.of(*way)), *way,
-                                   against(fewer, format_bytes(fewer))));
-  }
-  // Much less than the gap could not explain it.
-  if (2 * (rival.translating - winner.translating) > rival.time - winner.time &&
-      rival.translating > 2 * winner.translating) {
-    evidence.push_back(
-        fmt::format("{} of translating{}", format_time(rival.translating),
-                    against(winner.translating.count(), format_time(winner.translating))));
-  }
-  evidence.resize(std::min(evidence.size(), most_pieces_of_evidence));
-  return evidence;
-}
-
-std::string why_slower(const ComparedDesign& rival, const ComparedDesign& winner,
-                       std::string_view role) {
-  const std::string ratio = format_ratio(rival.time, winner.time);
-  std::string text = fmt::format(" {}, {}, takes {}", role, rival.name,
-                                 ratio.empty() ? format_time(rival.time) : ratio + " as long");
-  if (const std::string lost = where_time_is_lost(rival, winner); !lost.empty())
-    text += ": it " + lost;
-  if (const auto evidence = evidence_against(rival, winner); !evidence.empty())
-    text += ", with " + list_of(evidence);
+      fmt::format(" {}, {}, {} {}", role, rival.design->name, is_timed ? "takes" : "has",
+                  ratio.empty() ? format_figure(rival.figure, order.metric)
+                                : ratio + (is_timed ? " as long" : " as much"));
+  // Where the time went says nothing about any other statistic.
+  if (!order.is_by_run_time() && !is_latency(order.metric)) return text + ".";
+  if (const std::string lost = describe_losses(*rival.design, order.winner()); !lost.empty())
+    text += (order.is_by_run_time() ? ": it " : ": over the run it ") + lost;
   return text + ".";
 }
 
-std::string announce(Ranking level) {
-  std::vector<std::string> others;
-  for (const ComparedDesign* design : level.subspan(1)) others.push_back(design->name);
-  return fmt::format("{} wins, in {}{}{}.", level.front()->name, format_time(level.front()->time),
-                     others.empty() ? "" : ", level with ", list_of(others));
+std::string announce(const Order& order) {
+  std::vector<std::string> level;
+  for (std::size_t place = 1; place < order.ranked.size() - order.behind().size(); ++place) {
+    level.push_back(order.ranked[place].design->name);
+  }
+  return fmt::format("{} wins, {}{}{}.", order.winner().name, order.amount(order.ranked.front()),
+                     level.empty() ? "" : ", level with ", list_of(level));
 }
 
-std::string caveat(Ranking ranked) {
-  const ComparedDesign& winner = *ranked.front();
+std::string caveat(const Order& order) {
+  const ComparedDesign& winner = order.winner();
   if (winner.assumed.empty()) return "";
   const std::string text = fmt::format(" But {} {}", winner.name, describe_assumptions(winner));
-  for (const ComparedDesign* design : ranked) {
-    if (!design->assumed.empty()) continue;
-    return fmt::format("{}; the best design that the hardware could run is {}, in {}.", text,
-                       design->name, format_time(design->time));
+  for (const Standing& standing : order.ranked) {
+    if (!standing.design->assumed.empty()) continue;
+    return fmt::format("{}; the best design that the hardware could run is {}, {}.", text,
+                       standing.design->name, order.amount(standing));
   }
   return text + "; the hardware could run none of the designs that worked.";
 }
@@ -135,52 +79,131 @@ std::string host_share(const ComparedDesign& winner) {
                      100 * to_nanoseconds(winner.host_time) / to_nanoseconds(winner.time));
 }
 
-std::string unjudged(const Comparison& comparison) {
-  std::vector<std::string> names;
-  std::string why;
-  for (const ComparedDesign& design : comparison.designs) {
-    if (design.inconclusive.empty()) continue;
-    names.push_back(design.name);
-    why = design.inconclusive;
+/// A sentence for each reason, with a space before it.
+std::string unjudged(std::span<const ComparedDesign> runs, const std::string& metric) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> by_reason;
+  for (const ComparedDesign& design : runs) {
+    const bool lacks_figure = design.is_ok() && !figure_of(design, metric);
+    const std::string why = lacks_figure ? "there is no " + metric : design.inconclusive;
+    if (why.empty()) continue;
+    auto entry = std::find_if(by_reason.begin(), by_reason.end(),
+                              [&](const auto& each) { return each.first == why; });
+    if (entry == by_reason.end()) entry = by_reason.insert(entry, {why, {}});
+    entry->second.push_back(design.name);
   }
-  return names.empty() ? "" : fmt::format("{} cannot be judged, since {}.", list_of(names), why);
+  std::string text;
+  for (const auto& [why, names] : by_reason) {
+    text += fmt::format(" {} cannot be judged, since {}.", list_of(names), why);
+  }
+  return text;
 }
 
-std::string explain_ranking(const Comparison& comparison, Ranking ranked) {
-  if (comparison.functional) return "No design wins: a functional run takes no time.";
-  const ComparedDesign& winner = *ranked.front();
-  if (ranked.size() == 1) {
-    return fmt::format(
-        "{} takes {}, and has no rival {}.{}", winner.name, format_time(winner.time),
-        unjudged(comparison).empty() ? "under which the workload is right" : "to be judged against",
-        caveat(ranked));
-  }
+/// "By latency.frame.p50_ns, ", or nothing where there is only one time.
+std::string opening(const Comparison& comparison) {
+  if (comparison.metric != time_metric && comparison.metric != one_shot_metric)
+    return fmt::format("By {}, ", comparison.metric);
+  if (comparison.lifetimes == Lifetimes::one_shot) return "In one shot, ";
+  if (comparison.lifetimes != Lifetimes::both) return "";
+  return comparison.metric == one_shot_metric ? "In one shot, " : "Steady, ";
+}
 
-  const auto slower = std::find_if(ranked.begin(), ranked.end(),
-                                   [&](const auto* design) { return !is_level(*design, winner); });
-  const auto usual = std::find_if(slower, ranked.end(), [&](const auto* design) {
-    return design->name == comparison.default_design;
-  });
-  std::string text = announce({ranked.begin(), slower});
-  if (slower != ranked.end()) {
-    text += why_slower(**slower, winner,
-                       slower == usual ? "The default and runner-up" : "The runner-up");
+std::string explain_order(const Comparison& comparison, const Order& order, bool are_all_judged) {
+  if (order.ranked.size() == 1) {
+    return fmt::format(
+        "{} {} {}, and has no rival {}.", order.winner().name,
+        is_time(order.metric) ? "takes" : "has",
+        format_figure(order.ranked.front().figure, order.metric),
+        are_all_judged ? "under which the workload is right" : "to be judged against");
   }
-  if (usual != ranked.end() && usual != slower) text += why_slower(**usual, winner, "The default");
-  return text + caveat(ranked);
+  std::string text = announce(order);
+  if (order.behind().empty()) return text;
+  const Standing* runner_up = &order.behind().front();
+  const Standing* usual = order.if_behind(comparison.default_design);
+  text += why_behind(*runner_up, order,
+                     runner_up == usual ? "The default and runner-up" : "The runner-up");
+  if (usual != nullptr && usual != runner_up) text += why_behind(*usual, order, "The default");
+  return text;
+}
+
+/// Comes first, since it qualifies all that follows.
+std::string describe_gaps(const Comparison& comparison) {
+  std::vector<std::string> families;
+  for (const Family family : unjudged_families(comparison)) families.emplace_back(describe(family));
+  if (families.empty()) return "";
+  return fmt::format("No design that {} could be judged, so the best may be missing here.{}",
+                     fmt::join(families, " or that "),
+                     unjudged(comparison.ranked_runs(), comparison.metric));
+}
+
+std::string explain_winner(const Comparison& comparison, const Order& order, bool has_gaps) {
+  const std::string others = unjudged(comparison.ranked_runs(), comparison.metric);
+  return opening(comparison) + explain_order(comparison, order, others.empty()) + caveat(order) +
+         host_share(order.winner()) + (has_gaps ? "" : others);
+}
+
+std::string describe_leads(const std::vector<Lead>& leads) {
+  if (leads.empty()) return "";
+  if (leads.size() == 1) {
+    return fmt::format(" For any number of rounds, no design is ahead of {}.", leads[0].design);
+  }
+  std::vector<std::string> changes;
+  for (const Lead& lead : std::span(leads).subspan(1)) {
+    changes.push_back(fmt::format("{}{} from {}{}", lead.design, changes.empty() ? " is ahead" : "",
+                                  with_commas(lead.from_rounds),
+                                  changes.empty() ? " rounds on" : ""));
+  }
+  return fmt::format(" {}.", list_of(changes));
+}
+
+/// The winners that the metric leaves out, and where the answer changes.
+std::string explain_lifetimes(const Comparison& comparison) {
+  const Order steady{rank(comparison.designs, time_metric), time_metric};
+  const Order one_shot{rank(comparison.one_shots, one_shot_metric), one_shot_metric};
+  std::string text;
+  if (comparison.metric != time_metric && !steady.ranked.empty()) {
+    text += (comparison.metric == one_shot_metric ? " Steady, " : " By the steady time, ") +
+            announce(steady);
+  }
+  if (comparison.metric != one_shot_metric && !one_shot.ranked.empty()) {
+    text += " In one shot, " + announce(one_shot);
+    const bool is_explained = comparison.metric == time_metric && !steady.ranked.empty();
+    if (const Standing* loser = is_explained ? one_shot.if_behind(steady.winner().name) : nullptr)
+      text += why_behind(*loser, one_shot, "The steady winner");
+  }
+  text += describe_leads(leads_of(comparison));
+
+  std::vector<std::string> failed;
+  for (std::size_t row = 0; row < comparison.one_shots.size(); ++row) {
+    if (comparison.designs[row].is_ok() && !comparison.one_shots[row].is_ok())
+      failed.push_back(comparison.designs[row].name);
+  }
+  if (!failed.empty()) text += fmt::format(" There is no one-shot time for {}.", list_of(failed));
+  return text.empty() ? text : text.substr(1);
+}
+
+std::string explain_no_winner(const Comparison& comparison) {
+  const std::span<const ComparedDesign> runs = comparison.ranked_runs();
+  const std::string others = unjudged(runs, comparison.metric);
+  const auto is_ok = [](const ComparedDesign& design) { return design.is_ok(); };
+  if (comparison.functional && is_time(comparison.metric) &&
+      std::any_of(runs.begin(), runs.end(), is_ok)) {
+    return "No design wins: a functional run takes no time." + others;
+  }
+  return "No design wins:" +
+         (others.empty() ? " the workload is right under none of them." : others);
 }
 
 }  // namespace
 
-std::string explain_winner(const Comparison& comparison) {
-  const std::vector<const ComparedDesign*> ranked = ranking(comparison);
-  const std::string others = unjudged(comparison);
-  if (ranked.empty()) {
-    return "No design wins: " +
-           (others.empty() ? "the workload is right under none of them." : others);
-  }
-  return explain_ranking(comparison, ranked) + host_share(*ranked.front()) +
-         (others.empty() ? "" : " " + others);
+std::vector<std::string> explain_verdict(const Comparison& comparison) {
+  const Order order{ranking(comparison), comparison.metric};
+  if (order.ranked.empty()) return {explain_no_winner(comparison)};
+  const std::string gaps = describe_gaps(comparison);
+  std::vector<std::string> paragraphs{
+      gaps, explain_winner(comparison, order, !gaps.empty()),
+      comparison.lifetimes == Lifetimes::both ? explain_lifetimes(comparison) : ""};
+  std::erase(paragraphs, "");
+  return paragraphs;
 }
 
 }  // namespace uvasim::report

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/report/comparison.hpp"
+#include "sim/report/comparison_figures.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::report {
@@ -33,33 +33,55 @@ Table table_of_figures(std::size_t figures) {
   return Table(columns);
 }
 
-std::string cost_section(const Comparison& comparison) {
-  const std::vector<const ComparedDesign*> ranked = ranking(comparison);
-  const bool timed = !comparison.functional;
-  Table table = table_of_figures(5);
-  if (ranked.empty()) {
-    table.add({"Design"});
-  } else if (timed) {
-    table.add({"Design", "time", "vs best", "translating*", "page faults", "pinned"});
-  } else {
-    table.add({"Design", "status", "", "", "page faults", "pinned"});
-  }
+bool shows_translating(const Comparison& comparison, const std::vector<FigureColumn>& columns) {
+  return !comparison.functional && columns.size() == 1;
+}
 
-  for (const ComparedDesign& design : comparison.designs) {
+/// The cells of a design whose figures count, or without a `row` the headings. Beside several
+/// figures there is no room for the time of translating, or for a third ratio.
+std::vector<std::string> cost_cells(const Comparison& comparison,
+                                    const std::vector<FigureColumn>& columns,
+                                    std::optional<std::size_t> row) {
+  static const ComparedDesign none;
+  const ComparedDesign& design = row ? comparison.designs[*row] : none;
+  std::vector<std::string> cells{row ? row_label(design) : "Design"};
+  const auto add = [&](const std::string& heading, const std::string& cell) {
+    cells.push_back(row ? cell : heading);
+  };
+  if (columns.empty()) add("status", design.status);
+  for (const FigureColumn& column : columns) {
+    add(column.heading, column.figures[row.value_or(0)]);
+    if (columns.size() <= 2 || &column == columns.data())
+      add("vs best", column.ratios[row.value_or(0)]);
+  }
+  if (shows_translating(comparison, columns)) add("translating*", format_time(design.translating));
+  add("page faults", design.page_faults > 0 ? std::to_string(design.page_faults) : "-");
+  add("pinned", bytes_or_dash(design.pinned_bytes));
+  return cells;
+}
+
+std::string cost_section(const Comparison& comparison) {
+  const std::vector<FigureColumn> columns = figure_columns(comparison);
+  const bool has_figures = std::any_of(comparison.designs.begin(), comparison.designs.end(),
+                                       [](const ComparedDesign& design) { return design.is_ok(); });
+  const std::vector<std::string> headings = has_figures
+                                                ? cost_cells(comparison, columns, std::nullopt)
+                                                : std::vector<std::string>{"Design"};
+  Table table = table_of_figures(headings.size());
+  table.add(headings);
+
+  for (std::size_t row = 0; row < comparison.designs.size(); ++row) {
+    const ComparedDesign& design = comparison.designs[row];
     if (design.is_ok()) {
-      table.add({row_label(design), timed ? format_time(design.time) : design.status,
-                 timed ? format_ratio(design.time, ranked.front()->time) : "",
-                 timed ? format_time(design.translating) : "",
-                 design.page_faults > 0 ? std::to_string(design.page_faults) : "-",
-                 bytes_or_dash(design.pinned_bytes)});
+      table.add(cost_cells(comparison, columns, row));
     } else {
       table.add_remark(row_label(design), design.verdict);
       const std::string& problem = design.problem;
       if (!problem.empty()) table.add_remark("", problem.substr(0, problem.find('\n')));
     }
-    if (!design.assumed.empty()) table.add_remark("", describe_assumptions(design));
+    for (const std::string& remark : remarks_on(comparison, row)) table.add_remark("", remark);
   }
-  const bool has_footnote = timed && !ranked.empty();
+  const bool has_footnote = has_figures && shows_translating(comparison, columns);
   return table.text() +
          (has_footnote ? "  * how long some access waited, at the MMU where that was longest\n"
                        : "");
@@ -139,11 +161,14 @@ std::string bytes_section(const Comparison& comparison) {
 
 std::string format_comparison(const Comparison& comparison) {
   const std::string machine = " on " + elide(comparison.platform, 24);
+  std::string text =
+      fmt::format("{}{}\n\n{}{}", elide(comparison.name, screen_width - width_of(machine)), machine,
+                  cost_section(comparison), bytes_section(comparison));
+  for (const std::string& each : explain_verdict(comparison)) {
+    text += "\n" + paragraph(each, max_explanation_rows);
+  }
   const std::string note = unfelt_note(comparison);
-  return fmt::format("{}{}\n\n{}{}\n{}{}", elide(comparison.name, screen_width - width_of(machine)),
-                     machine, cost_section(comparison), bytes_section(comparison),
-                     paragraph(explain_winner(comparison), max_explanation_rows),
-                     note.empty() ? "" : paragraph("Note: " + note, 3));
+  return note.empty() ? text : text + paragraph("Note: " + note, 3);
 }
 
 }  // namespace uvasim::report

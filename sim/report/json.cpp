@@ -9,6 +9,7 @@
 
 #include "sim/report/json_values.hpp"
 #include "sim/report/json_view.hpp"
+#include "sim/report/ranking.hpp"
 
 namespace uvasim::report {
 namespace {
@@ -154,11 +155,41 @@ Json finding_json(const Finding& finding) {
 }
 
 Json share_json(const TimeShare& share) {
-  return {{"activity", share.activity}, {"time_ns", to_nanoseconds(share.time)}};
+  Json causes = Json::array();
+  for (const Cause& cause : share.causes) {
+    causes.push_back({{"id", id_of(cause.limit)},
+                      {"nodes", cause.nodes},
+                      {"description", cause.description},
+                      {"time_ns", to_nanoseconds(cause.time)}});
+  }
+  return {{"activity", describe(share.activity)},
+          {"id", id_of(share.activity)},
+          {"time_ns", to_nanoseconds(share.time)},
+          {"causes", std::move(causes)}};
 }
 
-std::pair<std::string, std::string> design_entry(const ComparedDesign& design) {
-  if (!design.json.empty()) return {design.name, design.json};
+/// What a design's result says of its one-shot run, as further members.
+std::string one_shot_members(const Comparison& comparison, std::size_t row) {
+  if (comparison.lifetimes == Lifetimes::steady || comparison.lifetimes == Lifetimes::one_shot)
+    return "";
+  const ComparedDesign& run = comparison.one_shot_runs()[row];
+  const bool has_time = run.status == comparison.designs[row].status;
+  std::string text =
+      ",\n  \"one_shot_ns\": " + text_of(has_time ? Json(to_nanoseconds(run.time)) : Json());
+  if (comparison.lifetimes == Lifetimes::alike) return text;
+  Json details{{"status", run.status}, {"breakdown", Json::array()}};
+  if (!run.problem.empty()) details["error"] = run.problem;
+  for (const TimeShare& share : run.breakdown) details["breakdown"].push_back(share_json(share));
+  return text + ",\n  \"one_shot\": " + text_of(details);
+}
+
+std::pair<std::string, std::string> design_entry(const Comparison& comparison,
+                                                 const ComparedDesign& design) {
+  if (!design.json.empty()) {
+    const auto row = static_cast<std::size_t>(&design - comparison.designs.data());
+    return {design.name, design.json.substr(0, design.json.rfind("\n}")) +
+                             one_shot_members(comparison, row) + "\n}"};
+  }
   std::ostringstream out;
   JsonDocument document(out);
   document.member("status", design.status);
@@ -176,11 +207,14 @@ void write_json(std::ostream& out, const Result& result) {
   JsonDocument document(out);
   document.member("status", name_of(result.status));
   document.member("time_ns", to_nanoseconds(result.time));
+  if (result.is_one_shot) document.member("one_shot_ns", to_nanoseconds(result.time));
   document.member("name", result.name);
   document.member("platform", result.platform);
   document.member("design", result.design);
   document.member("functional", result.functional);
+  document.member("lifetime", result.is_one_shot ? "one-shot" : "steady");
   document.member("bottleneck", result.bottleneck);
+  if (result.limiting) document.member("limiting", share_json(*result.limiting));
   document.member("expectations_held", result.expectations_held);
   document.array("mismatches", result.mismatches, mismatch_json);
   document.array("faults", result.faults, fault_json);
@@ -210,7 +244,20 @@ void write_json(std::ostream& out, const Result& result) {
 
 void write_comparison_json(std::ostream& out, const Comparison& comparison) {
   JsonDocument document(out);
-  document.documents("designs", comparison.designs, design_entry);
+  document.member("metric", comparison.metric);
+  Json ranked = Json::array();
+  for (const Standing& standing : ranking(comparison)) ranked.push_back(standing.design->name);
+  document.member("ranking", ranked);
+  document.array("leads", leads_of(comparison), [](const Lead& lead) {
+    return Json{{"from_rounds", lead.from_rounds}, {"design", lead.design}};
+  });
+  Json families = Json::array();
+  for (const Family family : unjudged_families(comparison)) families.push_back(id_of(family));
+  document.member("unjudged_families", families);
+  document.member("verdict", explain_verdict(comparison));
+  document.documents("designs", comparison.designs, [&](const ComparedDesign& design) {
+    return design_entry(comparison, design);
+  });
   const std::string note = unfelt_note(comparison);
   document.member("notes", note.empty() ? Json::array() : Json::array({note}));
   document.finish();

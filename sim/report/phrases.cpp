@@ -26,6 +26,7 @@ std::string verdict(const Result& result) {
   std::vector<std::string> parts{std::string(name_of(result.status))};
   if (!result.faults.empty()) parts[0] += fmt::format(" ({})", name_of(result.faults[0].kind));
   parts.push_back(result.functional ? "functional run" : format_time(result.time) + " simulated");
+  if (result.is_one_shot) parts.back() += " in one shot";
   if (result.expectations_held > 0) {
     parts.push_back(count_of(result.expectations_held, "expectation") + " held");
   }
@@ -35,6 +36,12 @@ std::string verdict(const Result& result) {
     parts.push_back(count_of(result.expected_faults.size(), "expected fault"));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string breakdown_title(const Result& result) {
+  const Time warm_up = result.time_in(Activity::warm_up);
+  return "Where the time went" +
+         (warm_up > Time{} ? ", after a warm-up of " + format_time(warm_up) : "");
 }
 
 std::string label_of(const StepGroup& group) {

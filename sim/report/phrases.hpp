@@ -18,6 +18,9 @@ std::string with_commas(std::uint64_t count);
 /// "ok, 1.2 ms simulated, 2 expectations held".
 std::string verdict(const Result& result);
 
+/// "Where the time went", and since when.
+std::string breakdown_title(const Result& result);
+
 std::string label_of(const StepGroup& group);
 /// Empty if it moved nothing.
 std::string rate_of(const StepGroup& group);

@@ -12,6 +12,8 @@
 #include "sim/base/settings.hpp"
 #include "sim/base/statistics.hpp"
 #include "sim/base/units.hpp"
+#include "sim/report/activity.hpp"
+#include "sim/report/cause.hpp"
 #include "sim/report/unfelt.hpp"
 #include "sim/report/view.hpp"
 
@@ -60,8 +62,9 @@ struct BufferResult {
 
 /// A part of the run's time. The shares of a result add up to its time.
 struct TimeShare {
-  std::string activity;  // "kernels", "copies to devices", ...
+  Activity activity = Activity::kernel;
   Time time{};
+  std::vector<Cause> causes;  // the greatest first
 };
 
 struct LinkUse {
@@ -78,7 +81,8 @@ struct Result {
   std::string name;
   std::string platform;
   std::string design;
-  bool functional = false;  // then every time is zero
+  bool functional = false;   // then every time is zero
+  bool is_one_shot = false;  // its buffers' whole life was simulated
 
   Status status = Status::ok;
   Time time{};
@@ -97,7 +101,9 @@ struct Result {
   std::vector<BufferResult> buffers;
   std::vector<TimeShare> breakdown;  // largest first
   std::vector<LinkUse> links;
-  std::string bottleneck;               // one sentence
+  /// The largest share; or the driver calls that the devices waited for, if those are more.
+  std::optional<TimeShare> limiting;
+  std::string bottleneck;               // that in one sentence
   std::vector<view::Section> sections;  // what a front end or an observer has to add
   std::vector<Statistic> stats;
   std::vector<ResolvedSetting> config;
@@ -106,6 +112,15 @@ struct Result {
     double seconds = 0;
     std::uint64_t peak_rss_bytes = 0;
   } host;
+
+  Time time_in(Activity activity) const {
+    for (const TimeShare& share : breakdown) {
+      if (share.activity == activity) return share.time;
+    }
+    return {};
+  }
+  /// The time that the statistics cover, and of which all shares are.
+  Time window() const { return time - time_in(Activity::warm_up); }
 };
 
 }  // namespace uvasim

@@ -82,20 +82,24 @@ std::string steps_section(const Result& result) {
 
 std::string time_section(const Result& result) {
   std::vector<TimeShare> shares = result.breakdown;
-  std::erase_if(shares, [](const TimeShare& share) { return share.time <= Time{}; });
+  std::erase_if(shares, [](const TimeShare& share) {
+    return share.time <= Time{} || share.activity == Activity::warm_up;
+  });
   if (result.functional || shares.empty()) return "";
   const auto others =
       keep_heaviest(shares, max_share_rows, [](const TimeShare& share) { return share.time; });
-  if (!others.empty()) shares.push_back({"everything else"});
-  for (const TimeShare& other : others) shares.back().time += other.time;
 
   Table table({left, right, right, left});
-  for (const TimeShare& share : shares) {
-    const double fraction = fraction_of(share.time, result.time);
-    table.add({"  " + elide(share.activity, 28), format_time(share.time), percent(fraction),
+  const auto add = [&](std::string_view label, Time time) {
+    const double fraction = fraction_of(time, result.window());
+    table.add({fmt::format("  {}", label), format_time(time), percent(fraction),
                std::string(std::lround(fraction * bar_width), '#')});
-  }
-  return "Where the time went\n" + table.text();
+  };
+  for (const TimeShare& share : shares) add(describe(share.activity), share.time);
+  Time rest{};
+  for (const TimeShare& other : others) rest += other.time;
+  if (!others.empty()) add("everything else", rest);
+  return breakdown_title(result) + "\n" + table.text();
 }
 
 std::string links_section(const Result& result) {
@@ -108,7 +112,7 @@ std::string links_section(const Result& result) {
   const auto others = keep_heaviest(links, max_link_rows, traffic);
 
   const auto timed = [&](const std::string& text) { return result.functional ? "" : text; };
-  const auto busy = [&](Time time) { return timed(percent(fraction_of(time, result.time))); };
+  const auto busy = [&](Time time) { return timed(percent(fraction_of(time, result.window()))); };
   Table table({left, left, right, right, right, right});
   table.add({"Links", "", "down", timed("busy"), "up", timed("busy")});
   for (const LinkUse& link : links) {

@@ -79,6 +79,7 @@ struct Platform {
   std::vector<UserSetting> by_user;  // the last one first
   GivenSettings driver;
   GivenSettings sim;
+  std::vector<ResolvedSetting> by_design;  // in its order; later settings may have overridden them
 
   std::vector<NodeIndex> nodes_of(NodeType type) const;
   /// The GPUs, FPGAs and external devices, in the order written.

@@ -8,6 +8,7 @@
 
 #include "sim/base/units.hpp"
 #include "sim/simt/atomic.hpp"
+#include "sim/transport/flow.hpp"
 #include "sim/transport/systemc.hpp"
 #include "sim/transport/timed_access.hpp"
 
@@ -42,6 +43,8 @@ struct Sideband : tlm::tlm_extension<Sideband> {
   std::optional<Pasid> pasid;
   bool is_translated = false;  // by the device, through ATS
   Message message = Message::none;
+  Flow flow = Flow::control;        // these two only tell what work waits for
+  std::uint32_t under_way = 1;      // of its initiator's requests
   std::uint32_t max_payload = 128;  // a payload is a burst, which links count in such packets
   std::uint32_t max_read_request = 512;
   std::optional<AtomicRequest> atomic;  // on a read, whose data is then the operand as well

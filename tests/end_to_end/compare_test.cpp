@@ -36,7 +36,7 @@ TEST_CASE_METHOD(ComparingUser, "compare gives the results that run gives, howev
   json results = compare({"sparse-gather", "--designs", "uva,mine.yaml", "-j", jobs});
   json alone = run({"sparse-gather", "--design", "mine.yaml"});
   CHECK(results.size() == 2);
-  results.at("mine").erase("host");
+  for (const char* key : {"host", "one_shot_ns", "one_shot"}) results.at("mine").erase(key);
   alone.erase("host");
   CHECK(results.at("mine") == alone);
 }
@@ -58,6 +58,92 @@ steps: [copy: {from: a, to: b}]
   CHECK_THAT(refusal_of({"compare", "case.yaml", "--set", "gpu0.l2_tlb.entries=16", "--set",
                          "gpu0.l2_tlb.ways=7"}),
              Contains("gpu0.l2_tlb.ways"));
+}
+
+const char* const small_pipeline = R"(
+platform: classroom
+buffers: {a: {size: 64 KiB, fill: 1}, b: {size: 64 KiB, memory: gpu0}}
+latencies: {piece: {from: send, to: send}}
+steps:
+  - repeat: {times: 3, every: 1 ms, steps: [copy: {name: send, from: a, to: b, kind: host_to_device}]}
+)";
+
+TEST_CASE_METHOD(ComparingUser, "compare simulates both lifetimes, and run and compare either") {
+  write("case.yaml", small_pipeline);
+  const json both = compare({"case.yaml", "--designs", "uva-pinned"}).at("uva-pinned");
+  const json once = run({"case.yaml", "--design", "uva-pinned", "--lifetime", "one-shot"});
+  CHECK(both.at("lifetime") == "steady");
+  CHECK(once.at("lifetime") == "one-shot");
+  CHECK(both.at("one_shot_ns") == once.at("time_ns"));
+  CHECK(both.at("one_shot_ns") > both.at("time_ns"));
+  output_of({"run", "vector-add", "--set", "params.n=1024", "--record", "case.csv"});
+  const json replayed = compare({"case.csv", "--designs", "zero-copy"}).at("zero-copy");
+  CHECK(replayed.at("one_shot_ns") > replayed.at("time_ns"));
+  CHECK(compare({"case.yaml", "--designs", "uva-pinned", "--lifetime", "one-shot"})
+            .at("/uva-pinned/time_ns"_json_pointer) == once.at("time_ns"));
+  CHECK(!compare({"case.yaml", "--designs", "uva", "--lifetime", "steady"})
+             .at("uva")
+             .contains("one_shot_ns"));
+
+  write("own.yaml", "steps: [alloc: {buffer: a, size: 64 KiB}, host: {write: a, value: 1}]");
+  const json own = compare({"own.yaml", "--designs", "uva"}).at("uva");
+  CHECK(own.at("one_shot_ns") == own.at("time_ns"));
+  CHECK(!own.contains("one_shot"));
+  CHECK_THAT(refusal_of({"run", "own.yaml", "--lifetime", "once"}), Contains("'one-shot'"));
+}
+
+TEST_CASE_METHOD(User, "compare ranks by the first latency, or by the metric that it is given") {
+  write("case.yaml", small_pipeline);
+  const auto with = [](Words more) {
+    more.insert(more.begin(), {"compare", "case.yaml", "--designs", "uva,uva-pinned"});
+    return more;
+  };
+  const json usual = json::parse(output_of(with({"--json", "-"})));
+  CHECK(usual.at("metric") == "latency.piece.p50_ns");
+  CHECK(usual.at("ranking") == json{"uva-pinned", "uva"});
+  CHECK_THAT(output_of(with({"--metric", "driver.staged_bytes", "--functional"})),
+             Contains("By driver.staged_bytes, uva-pinned wins, with 0."));
+  CHECK_THAT(refusal_of(with({"--metric", "driver.staged_byte"})), Contains("did you mean"));
+  CHECK_THAT(refusal_of(with({"--metric", "time_ns", "--functional"})), Contains("no time"));
+  CHECK_THAT(refusal_of(with({"--metric", "one_shot_ns", "--lifetime", "steady"})),
+             Contains("no one-shot time"));
+}
+
+TEST_CASE_METHOD(User, "compare says when no design of a family could be judged") {
+  const json verdict =
+      json::parse(output_of({"compare", "oversubscription", "--set", "params.sweeps=1", "--designs",
+                             "uva,uva-pinned,zero-copy", "--lifetime", "steady", "--json", "-"}));
+  CHECK(verdict.at("unjudged_families") == json{"copying"});
+  CHECK_THAT(verdict.at("verdict").at(0),
+             StartsWith("No design that copies buffers could be judged") &&
+                 Contains("uva and uva-pinned cannot be judged, since the buffers do not fit"));
+}
+
+TEST_CASE_METHOD(ComparingUser, "a setting that undoes a design is named, and no row mislabelled") {
+  write("case.yaml", small_pipeline);
+  const json pinned = compare({"case.yaml", "--designs", "uva,uva-pinned,zero-copy", "--set",
+                               "driver.mirror_memory=pinned"});
+  CHECK(pinned.at("/uva/error"_json_pointer) ==
+        "driver.mirror_memory is pinned, but the design uva has pageable");
+  CHECK(pinned.at("/uva-pinned/status"_json_pointer) == "ok");
+  CHECK(pinned.at("/zero-copy/status"_json_pointer) == "ok");
+  CHECK_THAT(run({"case.yaml", "--set", "driver.mirror_memory=pinned"}).at("notes").at(0),
+             Contains("override the design"));
+
+  CHECK_THAT(output_of({"compare", "case.yaml", "--designs", "svm", "--set", "gpu0.ats=false"}),
+             Contains("contradicts the settings") && !Contains("workload"));
+  CHECK(compare({"case.yaml", "--designs", "svm", "--set", "iommu.mode=nested"})
+            .at("/svm/status"_json_pointer) == "ok");
+  CHECK_THAT(refusal_of({"run", "case.yaml", "--design", "svm", "--set", "iommu.mode=disabled"}),
+             Contains("iommu.mode = disabled contradicts"));
+}
+
+TEST_CASE_METHOD(User, "a program that is killed for want of memory is not blamed") {
+  write("killed", "#!/bin/sh\necho >> tries\nkill -9 $$\n");
+  const ProgramOutcome outcome =
+      shell("chmod +x killed; uvasim compare --designs uva,svm -j 2 -- ./killed; wc -l < tries");
+  CHECK_THAT(outcome.output, Contains("this computer ran out of memory") && !Contains("workload") &&
+                                 Catch::EndsWith("\n4\n"));
 }
 
 TEST_CASE_METHOD(User, "a simulation that dies is a row with its cause") {

@@ -47,14 +47,18 @@ steps: [{launch: {name: work, kernel: add_one, grid: 1, block: 32, args: [a, b]}
 
 TEST_CASE("Bank conflicts are the passes beyond the first") {
   const int stride = GENERATE(4, 16, 128);
-  const ProfiledRun run(R"(
+  const std::string scenario = R"(
 params: {stride: 4}
 buffers: {out: {size: 128, memory: gpu0}}
-steps: [{launch: {kernel: gather_shared, grid: 1, block: 32, args: [stride, out]}}])",
-                        {"params.stride=" + std::to_string(stride)});
+steps: [{launch: {kernel: gather_shared, grid: 1, block: 32, args: [stride, out]}}])";
+  const std::string stride_setting = "params.stride=" + std::to_string(stride);
+  const ProfiledRun run(scenario, {stride_setting});
   CHECK(run.line("ld.shared").bank_conflicts == static_cast<std::uint64_t>(stride / 4 - 1));
-  CHECK_THAT(run.hint_titles(), VectorContains("SMs are idle in gather_shared"s));
-  CHECK(VectorContains("Banks conflict in gather_shared"s).match(run.hint_titles()) ==
+  // So short a kernel waits for its launch, unless the SM is slow.
+  CHECK_THAT(run.hint_titles(), !VectorContains("SMs are idle in gather_shared"s));
+  const ProfiledRun slow(scenario, {stride_setting, "gpu0.sm.shared_latency=100us"});
+  CHECK_THAT(slow.hint_titles(), VectorContains("SMs are idle in gather_shared"s));
+  CHECK(VectorContains("Banks conflict in gather_shared"s).match(slow.hint_titles()) ==
         (stride > 4));
 }
 

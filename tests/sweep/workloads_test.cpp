@@ -26,6 +26,23 @@ TEST_CASE("Traces are swept, and a changed one is run again") {
              Contains("'long.lackey' has changed"));
 }
 
+TEST_CASE("A point keeps its lifetime, from a flag or a plan, and is run again with it") {
+  const Sweeper user;
+  const Words steady{"copy.yaml", "--vary", "gpu0.link.gen=3"};
+  user.sweep(steady);
+  const std::string before = "out/" + user.column("result").front();
+  user.write("plan.yaml", "{workload: copy.yaml, lifetime: one-shot, vary: {gpu0.link.gen: 3}}");
+  CHECK(user.to_run({"plan.yaml"}) == 1);
+  CHECK(user.to_run({"plan.yaml", "--lifetime", "steady"}) == 0);
+  user.sweep({"plan.yaml"});
+  const std::string after = "out/" + user.column("result").front();
+  CHECK(json::parse(user.output_of({"rerun", after, "--json", "-"})).at("lifetime") == "one-shot");
+  CHECK_THAT(user.output_of({"diff", before, after}), Contains("lifetime"));
+
+  user.write("odd.yaml", "{workload: copy.yaml, lifetime: once, vary: {gpu0.link.gen: 3}}");
+  CHECK_THAT(user.refusal_of({"sweep", "odd.yaml", "--out", "out"}), Contains("odd.yaml:1:"));
+}
+
 TEST_CASE("A damaged trace is refused before any point runs") {
   const Sweeper user;
   user.write("cut.csv", "Start (ns),Duration (ns),Strm,Name\n1000,20,7,k\n2000,20,7\n");

@@ -5,6 +5,7 @@
 #include "sim/report/host_use.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/output_file.hpp"
+#include "sim/scenario/lifetime.hpp"
 
 namespace uvasim::cli {
 
@@ -13,6 +14,8 @@ scenario::LoadOptions load_options(const Arguments& arguments) {
   if (const auto platform = arguments.last(platform_option)) options.platform = platform->text;
   if (const auto design = arguments.last(design_option)) options.design = design->text;
   for (const Word& setting : arguments.all(set_option)) options.settings.push_back(setting.text);
+  if (const auto lifetime = arguments.last(lifetime_option))
+    options.lifetime = scenario::read_lifetime(lifetime->text, lifetime->where);
   return options;
 }
 

@@ -25,6 +25,12 @@ inline const Option json_option{"--json", "FILE", "Write JSON; '-' is standard o
 inline const Option report_option{"--report", "FILE", "Write an HTML page that works offline",
                                   PathUse::written};
 inline const Option functional_option{"--functional", "", "Compute results only, without time"};
+inline const Option lifetime_option{
+    "--lifetime", "steady|one-shot",
+    "Declared buffers are in place; or are also allocated, written, read and freed", PathUse::none,
+    [](const Arguments& /*earlier*/, const std::string& /*typed*/) {
+      return Suggestions{{"steady"}, {"one-shot"}};
+    }};
 
 scenario::LoadOptions load_options(const Arguments& arguments);
 

@@ -6,6 +6,8 @@
 #include "models/machine/simulation.hpp"
 #include "sim/report/comparison.hpp"
 #include "sim/report/html/comparison_page.hpp"
+#include "sim/report/ranking.hpp"
+#include "sim/scenario/lifetime.hpp"
 #include "sim/scenario/presets.hpp"
 #include "sim/scenario/traces.hpp"
 #include "sim/trace/input/text.hpp"
@@ -20,6 +22,12 @@ namespace {
 const Option designs_option{"--designs", "A,B,...", "Presets or files; otherwise every preset",
                             PathUse::read, suggest_presets<scenario::PresetKind::design>};
 const Option jobs_option{"-j", "N", "Run N designs at once; otherwise one a processor, up to 4"};
+const Option metric_option{
+    "--metric", "NAME",
+    "Rank by time_ns, one_shot_ns or a statistic; otherwise by the first latency, or time_ns",
+    PathUse::none, [](const Arguments& /*earlier*/, const std::string& /*typed*/) {
+      return Suggestions{{report::time_metric}, {report::one_shot_metric}};
+    }};
 
 /// From copying by hand to sharing everything, and then any others.
 std::vector<Word> every_design() {
@@ -111,23 +119,73 @@ void refuse_if_common(const Candidate& usual, std::span<const Candidate> candida
   }
 }
 
+report::Lifetimes lifetimes_for(const scenario::Scenario& usual, const Arguments& arguments) {
+  if (usual.lifetime == scenario::Lifetime::one_shot) return report::Lifetimes::one_shot;
+  if (!has_ready_buffers(usual) || arguments.has(functional_option))
+    return report::Lifetimes::alike;
+  return arguments.has(lifetime_option) ? report::Lifetimes::steady : report::Lifetimes::both;
+}
+
+void refuse_idle_metric(const Word& metric, const report::Comparison& comparison) {
+  if (comparison.functional && report::is_time(metric.text)) {
+    throw InputError(metric.where, "a functional run takes no time, so this cannot rank designs");
+  }
+  if (metric.text == report::one_shot_metric && comparison.lifetimes == report::Lifetimes::steady) {
+    throw InputError(metric.where, "--lifetime steady leaves no one-shot time to rank by");
+  }
+}
+
+/// Which statistics there are is not known before the runs.
+void refuse_unknown_metric(const Word& metric, const report::Comparison& comparison) {
+  std::vector<std::string> names{report::time_metric, report::one_shot_metric};
+  const std::size_t times = names.size();
+  for (const report::ComparedDesign& design : comparison.designs) {
+    for (const auto& entry : design.stats) names.push_back(entry.first);
+  }
+  if (names.size() == times || std::count(names.begin(), names.end(), metric.text) > 0) return;
+  throw InputError(metric.where, fmt::format("this machine has no statistic '{}'{}", metric.text,
+                                             did_you_mean(metric.text, names)));
+}
+
+/// The scenario's first latency, if it has one that was measured.
+std::string usual_metric(const scenario::Scenario& usual, const report::Comparison& comparison) {
+  if (usual.latencies.empty() || comparison.functional) return report::time_metric;
+  const std::string median = fmt::format("latency.{}.p50_ns", usual.latencies.front().name);
+  const bool is_unmeasured = report::rank(comparison.designs, median).empty() &&
+                             !report::rank(comparison.designs, report::time_metric).empty();
+  return is_unmeasured ? report::time_metric : median;
+}
+
 ExitStatus compare_designs(const Arguments& arguments) {
   const std::vector<Word> designs = chosen_designs(arguments);
   const std::size_t at_once = jobs_at_once(arguments);
   const Outputs outputs(arguments);
 
   scenario::ScenarioFile file = open_workload(arguments);
-  const scenario::LoadOptions options = load_options(arguments);
+  scenario::LoadOptions options = load_options(arguments);
   const Candidate usual = checked(file.load(options, settings_catalogue()));
-  const std::vector<Candidate> candidates = load_candidates(file, options, designs);
+  std::vector<Candidate> candidates = load_candidates(file, options, designs);
   refuse_if_common(usual, candidates);
 
-  const bool functional = arguments.has(functional_option);
-  const report::Comparison comparison{.name = usual.scenario.name,
-                                      .platform = usual.scenario.platform.name,
-                                      .default_design = usual.scenario.design,
-                                      .functional = functional,
-                                      .designs = race(candidates, functional, at_once)};
+  report::Comparison comparison{.name = usual.scenario.name,
+                                .platform = usual.scenario.platform.name,
+                                .default_design = usual.scenario.design,
+                                .functional = arguments.has(functional_option),
+                                .lifetimes = lifetimes_for(usual.scenario, arguments)};
+  const std::optional<Word> metric = arguments.last(metric_option);
+  if (metric) refuse_idle_metric(*metric, comparison);
+  if (comparison.lifetimes == report::Lifetimes::both) {
+    options.lifetime = scenario::Lifetime::one_shot;
+    for (Candidate& candidate : load_candidates(file, options, designs))
+      candidates.push_back(std::move(candidate));
+  }
+
+  for (report::ComparedDesign& row : race(candidates, comparison.functional, at_once)) {
+    const bool is_second = comparison.designs.size() == designs.size();
+    (is_second ? comparison.one_shots : comparison.designs).push_back(std::move(row));
+  }
+  if (metric) refuse_unknown_metric(*metric, comparison);
+  comparison.metric = metric ? metric->text : usual_metric(usual.scenario, comparison);
   // A damaged trace is bad input, and not each design's failure.
   if (std::any_of(comparison.designs.begin(), comparison.designs.end(),
                   [](const report::ComparedDesign& design) { return design.json.empty(); })) {
@@ -145,7 +203,7 @@ Command compare_command() {
           "Run a scenario under every design, and say why the winner wins",
           {scenario_operand},
           {designs_option, platform_option, set_option, json_option, report_option,
-           functional_option, jobs_option},
+           functional_option, lifetime_option, metric_option, jobs_option},
           compare_designs,
           true};
 }

@@ -19,6 +19,8 @@
 namespace uvasim::cli {
 namespace {
 
+constexpr int exit_without_memory = 4;
+
 std::string last_line_of(std::string text) {
   text.erase(text.find_last_not_of('\n') + 1);
   return text.substr(text.rfind('\n') + 1);
@@ -76,6 +78,7 @@ void ForkedJob::be_child(const Work& work, pid_t parent) const noexcept {
     _exit(EXIT_SUCCESS);
   } catch (const std::bad_alloc&) {
     std::cerr << "\nthis computer has too little memory for the simulation\n";
+    _exit(exit_without_memory);
   } catch (const std::exception& error) {
     const std::string_view message = error.what();
     std::cerr << '\n' << message.substr(0, message.find('\n')) << '\n';
@@ -88,7 +91,10 @@ std::optional<ForkedJob::Outcome> ForkedJob::poll() {
   if (or_throw(waitpid(child_, &status, WNOHANG), "cannot wait for a process") == 0) return {};
   child_ = 0;
   if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) return Outcome{output_.read()};
-  return Outcome{.failure = explain_end(status, last_line_of(log())), .crashed = is_crash(status)};
+  return Outcome{.failure = explain_end(status, last_line_of(log())),
+                 .crashed = is_crash(status),
+                 .lacked_memory = WIFEXITED(status) ? WEXITSTATUS(status) == exit_without_memory
+                                                    : WTERMSIG(status) == SIGKILL};
 }
 
 void ForkedJob::wait_for_any(std::chrono::milliseconds longest) {

@@ -22,8 +22,9 @@ class ForkedJob {
 
   struct Outcome {
     std::optional<std::string> output;
-    std::string failure;   // why there is none
-    bool crashed = false;  // by its own doing: it was neither killed nor short of anything
+    std::string failure;         // why there is none
+    bool crashed = false;        // by its own doing: it was neither killed nor short of anything
+    bool lacked_memory = false;  // or was killed, as the kernel does for want of it
   };
 
   explicit ForkedJob(const Work& work);

@@ -15,7 +15,8 @@ struct Candidate {
   std::optional<InputError> refusal;
 };
 
-/// Runs each candidate in a process of its own, and gives their rows in the same order.
+/// Runs each candidate in a process of its own, and gives their rows in the same order. One that
+/// its settings contradict is not run, since its row would bear the wrong name.
 std::vector<report::ComparedDesign> race(std::span<const Candidate> candidates, bool functional,
                                          std::size_t at_once);
 

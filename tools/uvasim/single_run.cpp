@@ -36,8 +36,8 @@ AddOnRegistration::AddOnRegistration(std::vector<Option> (*options)(), Make make
 }
 
 std::vector<Option> single_run_options() {
-  std::vector<Option> options{platform_option, design_option, set_option, json_option,
-                              functional_option};
+  std::vector<Option> options{platform_option, design_option,     set_option,
+                              json_option,     functional_option, lifetime_option};
   for (const AddOnKind& kind : add_on_kinds()) {
     for (Option& option : kind.options()) options.push_back(std::move(option));
   }

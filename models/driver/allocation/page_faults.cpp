@@ -54,6 +54,7 @@ std::uint64_t MemoryManager::promote(Allocation& allocation, VirtualAddress addr
 }
 
 Task<> MemoryManager::serve_page_request(VirtualAddress address, std::function<void(bool)> answer) {
+  const ActivityLog::Scope scope(pager_.log(), Activity::faults);
   co_await page_request_queue_.acquire();
   const SemaphoreGuard guard(page_request_queue_);
   co_await events_.sleep(settings_.page_request_time);

@@ -13,6 +13,11 @@ FaultResolver::FaultResolver(const Context& driver, const PagingSettings& settin
   driver.add_statistic("thrashing.throttles", throttles_,
                        "Times that faults on a block were held back");
   driver.add_statistic("thrashing.pins", pins_, "Times that a block was pinned to the host");
+  driver.add_holdup(Limit::fault_handling, "the driver's work for each batch and block", faults_,
+                    [this] { return events_.now(); });
+  driver.add_holdup(
+      Limit::thrashing, "the driver's throttling of pages that thrash", all_users_,
+      [this] { return throttled_ - std::max(throttled_until_ - events_.now(), Time::zero()); });
 }
 
 Task<FaultResolver::Outcome> FaultResolver::resolve(BlockPtr pointer, Side side, PageMask faulted,
@@ -28,6 +33,9 @@ Task<FaultResolver::Outcome> FaultResolver::resolve(BlockPtr pointer, Side side,
                       : block.thrashing.judge(settings_.thrashing, side, faulted, events_.now());
   if (verdict == ThrashRecord::Verdict::throttle) {
     ++throttles_;
+    const Time from = std::max(throttled_until_, events_.now());
+    throttled_until_ = std::max(from, block.thrashing.throttled_until());
+    throttled_ += throttled_until_ - from;
     co_return Outcome::throttled;
   }
   if (verdict == ThrashRecord::Verdict::pin) {

@@ -31,6 +31,10 @@ class FaultResolver {
   const PagingSettings& settings_;
   Migrator& migrator_;
   std::unique_ptr<Prefetcher> prefetcher_;
+  Users faults_{Flow::paging};
+  Users all_users_{Flow::paging | Flow::kernel | engine_flows};
+  Time throttled_{};
+  Time throttled_until_{};
   Time deciding_{};
   Counter throttles_ = 0;
   Counter pins_ = 0;

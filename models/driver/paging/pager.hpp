@@ -29,6 +29,7 @@ class Pager {
   /// Evicts until a GPU has so much free in pieces of `unit`, or nothing is left to evict.
   Task<> make_room(DeviceId gpu, std::uint64_t bytes, std::uint64_t unit);
 
+  ActivityLog& log() { return log_; }
   void supply_pages_from(PageSupplier supplier) { supplier_ = std::move(supplier); }
   void watch_host_mappings(Migrator::HostWatcher watcher) {
     migrator_.host_watcher = std::move(watcher);

@@ -20,6 +20,7 @@ struct Command {
   Latch done;
   Time start{};  // when it had reached its device and its stream was free
   Time end{};
+  Time calls_before{};  // driver calls on the chain of waits that led to its start
   std::optional<Fault> fault;
 };
 

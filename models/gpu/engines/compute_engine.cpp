@@ -12,6 +12,8 @@ namespace {
 
 // Lets the rest of the machine, and the progress line, have a turn during a large functional grid.
 constexpr unsigned functional_blocks_per_window = 1024;
+// What holds a long kernel up may change as it goes.
+constexpr unsigned windows_per_phase = 256;
 
 // Nothing that an SM causes may come back to an SM within one window.
 Cycle window_cycles_of(const Context& gpu, const GpuSettings& settings) {
@@ -44,9 +46,34 @@ ComputeEngine::ComputeEngine(const Context& gpu, const GpuSettings& settings, Me
         return sm ? sm->free_resources() : SmResources::of_sm(shared_.settings.sm);
       }) {
   shared_.counters.add_to(gpu, settings);
+  add_holdups();
+}
+
+void ComputeEngine::add_holdups() {
+  const Context& gpu = shared_.context;
+  Users& users = shared_.counters.users;
+  const auto add = [&](Limit limit, std::string description, const auto& clock) {
+    gpu.add_holdup(limit, std::move(description), users,
+                   [this, &clock] { return clock.until(events_.now()); });
+  };
+  add(Limit::tlb_misses, gpu.own("TLB misses and their walks"), missing_);
+  add(Limit::sm_accesses, "the room for accesses under way in " + gpu.own("SMs"), full_);
+  add(Limit::sm_latency, "the latency of " + gpu.own("instructions and memory"), running_);
+  gpu.add_holdup(Limit::launch, "the latency of starting and ending " + gpu.own("kernels"), users,
+                 [this] { return launching_; });
+}
+
+void ComputeEngine::note_launching(Latency latency) {
+  if (!grids_.empty()) return;
+  const Time from = std::max(launching_until_, events_.now());
+  launching_until_ = std::max(from, events_.now() + latency.time(shared_.settings.clock));
+  launching_ += launching_until_ - from;
 }
 
 Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table) {
+  shared_.counters.users.note_for_good(Flow::kernel);
+  const ScopedWait running(running_, events_);
+  note_launching(shared_.settings.launch.start_latency);
   co_await events_.sleep(shared_.settings.launch.start_latency.time(shared_.settings.clock));
   ++shared_.counters.kernels;
   Grid& grid = grids_.emplace_back();
@@ -122,6 +149,7 @@ void ComputeEngine::run_window(Cycle begin) {
     next = std::min(next, is_timed_ ? placement->start : end);
   }
   finish_grids();
+  if (is_timed_) note_waits();
   for (const Grid& grid : grids_) {
     if (grid.fault && !grid.cancelled) next = end;
     if (next != never) next = std::min(next, deadline_of(grid));
@@ -171,7 +199,7 @@ Cycle ComputeEngine::settle() {
 }
 
 void ComputeEngine::finish_grids() {
-  std::erase_if(grids_, [this](Grid& grid) {
+  const std::size_t ended = std::erase_if(grids_, [this](Grid& grid) {
     if (!grid.is_over()) return false;
     dispatcher_.remove(grid);
     events_.at(
@@ -179,6 +207,20 @@ void ComputeEngine::finish_grids() {
         [done = std::move(grid.done), fault = std::move(grid.fault)] { done(fault); });
     return true;
   });
+  if (ended > 0) note_launching(shared_.settings.launch.end_latency);
+}
+
+void ComputeEngine::note_waits() {
+  std::uint64_t warps = 0;
+  for (const Grid& grid : grids_)
+    warps += (grid.dispatched - grid.retired) * grid.block_needs.warps;
+  const auto full = std::count_if(active_.begin(), active_.end(), [](const Multiprocessor* each) {
+    return each->sm->lsu.is_full();
+  });
+  missing_.set(shared_.counters.parked_accesses, warps, events_.now());
+  full_.set(static_cast<std::uint64_t>(full), active_.size(), events_.now());
+  if (++windows_ % windows_per_phase == 0) shared_.context.note_new_phase();
+  shared_.memory.users.note(Flow::kernel);
 }
 
 // A kernel's time on the SMs counts, and not its wait for them.

@@ -34,6 +34,8 @@ class ComputeEngine {
   };
 
   Multiprocessor& multiprocessor(unsigned id);
+  void add_holdups();
+  void note_launching(Latency latency);
   void run_window_at(Cycle cycle);
   void run_window(Cycle begin);
   void stop_faulted_grids(Cycle now);
@@ -41,6 +43,7 @@ class ComputeEngine {
   /// Returns when the SMs next have something to do.
   Cycle settle();
   void finish_grids();
+  void note_waits();
   Cycle deadline_of(const Grid& grid) const;
 
   SharedParts shared_;
@@ -57,6 +60,13 @@ class ComputeEngine {
   std::uint64_t grids_started_ = 0;
   Cycle simulated_until_ = 0;
   Cycle next_window_ = never;
+
+  std::uint64_t windows_ = 0;
+  Time launching_{};  // with no kernel on the SMs
+  Time launching_until_{};
+  WaitClock running_;
+  ShareClock missing_;
+  ShareClock full_;
 };
 
 }  // namespace uvasim::gpu

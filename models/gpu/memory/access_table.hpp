@@ -81,7 +81,9 @@ class AccessTable {
       listener_.on_remote_write(entries_[index]);
   }
   void unpark_line(AccessIndex index) {
-    if (--entries_[index].parked_lines == 0) listener_.on_access_unparked(entries_[index]);
+    if (--entries_[index].parked_lines > 0) return;
+    --shared_.counters.parked_accesses;
+    listener_.on_access_unparked(entries_[index]);
   }
   void report_fault(AccessIndex index, simt::LaneMask lanes, FaultKind kind,
                     std::string_view reason) {

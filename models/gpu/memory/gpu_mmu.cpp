@@ -31,6 +31,9 @@ GpuMmu::GpuMmu(const Context& gpu, const GpuSettings& settings, MemorySystem& me
   counters_.add_to(gpu / "l2_tlb");
   gpu.add_statistic("page_faults", page_faults_,
                     "Faults, one for each 4 KiB page that an SM or engine lacks");
+  walker_.add_holdup(gpu, memory.users);
+  gpu.add_holdup(Limit::gpu_faults, "the driver's service of " + gpu.own("page faults"), engines_,
+                 [this] { return engine_faults_.until(context_.events().now()); });
 }
 
 Tlb& GpuMmu::l1_tlb_of(unsigned sm) {
@@ -98,6 +101,9 @@ Task<PhysicalAddress> GpuMmu::translate(const PageTable& table, VirtualAddress a
                                         bool is_write) {
   std::optional<Translation> page = look_up(table, address, is_write);
   if (!page) {
+    std::optional<ScopedWait<EventQueue>> faulting;
+    if (!allows(table.look_up(address), is_write))
+      faulting.emplace(engine_faults_, context_.events());
     page = co_await answer<std::optional<Translation>>([&](Walker::Done done) {
       walk({&table, address, is_write}, {}, std::move(done));
     });

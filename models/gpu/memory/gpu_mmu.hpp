@@ -62,6 +62,8 @@ class GpuMmu final : public EngineMmu {
   Witness witness_;
   HitCounters counters_;
   Counter page_faults_ = 0;
+  Users engines_{engine_flows};
+  WaitClock engine_faults_;
 };
 
 }  // namespace uvasim::gpu

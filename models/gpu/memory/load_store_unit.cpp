@@ -86,7 +86,7 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
     } else if (access.kind != AccessKind::prefetch) {
       AccessInFlight& entry = accesses_[index];
       ++entry.open_lines;
-      ++entry.parked_lines;
+      if (entry.parked_lines++ == 0) ++shared_.counters.parked_accesses;
       entry.must_be_kept = true;
       tlb_.park(table, {index, part, start, is_write});
     }

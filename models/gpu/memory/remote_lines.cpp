@@ -128,7 +128,8 @@ void RemoteLines::submit_atomics(TransferIndex index) {
   });
 }
 
-void RemoteLines::request(TransferIndex index, const pcie::BusRequest& request) {
+void RemoteLines::request(TransferIndex index, pcie::BusRequest request) {
+  request.flow = Flow::kernel;
   ++transfers_[index].open_requests;
   shared_.bus.submit(shared_.bus_client, request, [this, index](pcie::BusStatus status) {
     Transfer& transfer = transfers_[index];

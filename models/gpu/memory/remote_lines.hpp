@@ -49,7 +49,7 @@ class RemoteLines {
   void submit_reads(TransferIndex index);
   void submit_writes(TransferIndex index);
   void submit_atomics(TransferIndex index);
-  void request(TransferIndex index, const pcie::BusRequest& request);
+  void request(TransferIndex index, pcie::BusRequest request);
   void finish(TransferIndex index);
   void keep_in_l1(const Transfer& transfer);
 

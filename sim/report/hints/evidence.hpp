@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -17,13 +19,25 @@ struct Evidence {
   const Profile& profile;
   std::vector<Hint> hints;
 
-  /// Of the activities whose names start so.
-  double share_of(std::string_view activity) const {
+  using Activities = std::initializer_list<Activity>;
+
+  double share_of(Time time) const { return fraction_of(time, result.window()); }
+  double share_of(Activities activities) const {
+    Time time{};
+    for (const Activity activity : activities) time += result.time_in(activity);
+    return share_of(time);
+  }
+  /// The part of that for which they waited for the limits that `is_meant` picks.
+  template <class Pick>
+  double share_of(Activities activities, Pick is_meant, Time Cause::*amount = &Cause::time) const {
     Time time{};
     for (const TimeShare& share : result.breakdown) {
-      if (share.activity.starts_with(activity)) time += share.time;
+      if (std::count(activities.begin(), activities.end(), share.activity) == 0) continue;
+      for (const Cause& cause : share.causes) {
+        if (is_meant(cause.limit)) time += cause.*amount;
+      }
     }
-    return fraction_of(time, result.time);
+    return share_of(time);
   }
 
   Counter count(std::string_view name) const {
@@ -33,6 +47,7 @@ struct Evidence {
     return 0;
   }
 
+  /// `weight` is the share of the time that the hint's advice could save.
   void add(double weight, std::string title, std::string text) {
     if (weight >= least_weight) hints.push_back({std::move(title), std::move(text), weight});
   }

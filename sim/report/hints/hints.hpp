@@ -12,7 +12,7 @@ namespace uvasim::report {
 struct Hint {
   std::string title;
   std::string text;   // what was measured, and what to try
-  double weight = 0;  // of a run's hint, the share of the time that it concerns
+  double weight = 0;  // of a run's hint, the share of the time that its advice bears on
 };
 
 /// The weightiest first. A functional run has none, since nothing in it costs time.

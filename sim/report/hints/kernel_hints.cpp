@@ -26,16 +26,35 @@ std::string worst_line(const KernelCost& kernel, Amount amount) {
                      line->source_line);
 }
 
+// What each piece of advice can relieve.
+bool is_for_bytes(Limit limit) {
+  const LimitKind kind = kind_of(limit);
+  if (kind == LimitKind::pipeline) return limit == Limit::shared_memory || limit == Limit::l2_path;
+  return kind != LimitKind::service && kind != LimitKind::stall;
+}
+bool is_for_banks(Limit limit) {
+  return limit == Limit::shared_memory || limit == Limit::sm_latency;
+}
+bool is_for_lanes(Limit limit) {
+  return kind_of(limit) != LimitKind::service && kind_of(limit) != LimitKind::stall;
+}
+bool is_for_sms(Limit limit) {
+  return kind_of(limit) == LimitKind::pipeline || kind_of(limit) >= LimitKind::round_trip ||
+         limit == Limit::sm_accesses;
+}
+
 void examine(const KernelCost& kernel, Evidence& evidence) {
   const KernelCost::Use& use = kernel.use;
   // A kernel's own time includes that in which it stood still for page faults.
   Time all{};
   for (const KernelCost& each : evidence.profile.kernels) all += each.use.time;
-  const double share = evidence.share_of("kernels") * fraction_of(use.time, all);
+  const auto share = [&](bool (*is_relieved)(Limit)) {
+    return evidence.share_of({Activity::kernel}, is_relieved) * fraction_of(use.time, all);
+  };
 
   if (const double waste = ratio_of(use.sectors.excess, use.sectors.all); waste >= notable_waste) {
     evidence.add(
-        share, "Accesses are scattered in " + kernel.name,
+        share(is_for_bytes), "Accesses are scattered in " + kernel.name,
         fmt::format("{} of its {} sectors are beyond what adjacent addresses would need{}. "
                     "Let neighbouring threads use neighbouring elements.",
                     percent(waste), with_commas(use.sectors.all),
@@ -46,7 +65,7 @@ void examine(const KernelCost& kernel, Evidence& evidence) {
   for (const LineCost& line : kernel.lines) conflicts += line.bank_conflicts;
   if (const double waste = ratio_of(conflicts, use.shared_passes); waste >= notable_waste) {
     evidence.add(
-        share, "Banks conflict in " + kernel.name,
+        share(is_for_banks), "Banks conflict in " + kernel.name,
         fmt::format("{} of its {} passes over shared memory are for conflicts{}. Pad the "
                     "rows of the array, or change its stride.",
                     percent(waste), with_commas(use.shared_passes),
@@ -55,7 +74,7 @@ void examine(const KernelCost& kernel, Evidence& evidence) {
 
   const double lanes = ratio_of(use.thread_instructions, use.warp_instructions);
   if (lanes > 0 && lanes < 0.6 * simt::warp_size) {
-    evidence.add(share, "Lanes are idle in " + kernel.name,
+    evidence.add(share(is_for_lanes), "Lanes are idle in " + kernel.name,
                  fmt::format("On average {:.1f} of a warp's 32 lanes are active. Give a block a "
                              "multiple of 32 threads, and let neighbours take the same branches.",
                              lanes));
@@ -63,7 +82,7 @@ void examine(const KernelCost& kernel, Evidence& evidence) {
 
   // A profile does not say how many blocks a kernel had.
   if (use.launches > 0 && use.blocks > 0 && use.blocks / use.launches < kernel.sms / 2) {
-    evidence.add(share, "SMs are idle in " + kernel.name,
+    evidence.add(share(is_for_sms), "SMs are idle in " + kernel.name,
                  fmt::format("A launch has {} on average, and the GPU has {} SMs. Use more blocks, "
                              "or run kernels side by side on several streams.",
                              count_of(use.blocks / use.launches, "block"), kernel.sms));
@@ -86,7 +105,8 @@ void examine_remote_use(const BufferCost& buffer, Evidence& evidence) {
   // Caches may have kept the repeats off the links.
   if (rounds < 2 || over_links < 2 * all_bytes) return;
   evidence.add(
-      evidence.share_of("kernels") * ratio_of(buffer.use.remote_sectors, all),
+      evidence.share_of({Activity::kernel}, is_for_bytes) *
+          ratio_of(buffer.use.remote_sectors, all),
       fmt::format("'{}' is used in place again and again", buffer.name),
       fmt::format("Kernels went over its {} {:.1f} times while it lay in another "
                   "processor's memory, and {} crossed the busiest link. One copy to the GPU "

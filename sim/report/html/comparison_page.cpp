@@ -1,43 +1,54 @@
 #include "sim/report/html/comparison_page.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "sim/report/comparison_figures.hpp"
 #include "sim/report/html/cells.hpp"
 #include "sim/report/html/document.hpp"
 #include "sim/report/json_values.hpp"
+#include "sim/report/ranking.hpp"
 #include "sim/report/terminal_text.hpp"
 
 namespace uvasim::report::html {
 namespace {
 
 view::Table designs_table(const Comparison& comparison) {
-  const std::vector<const ComparedDesign*> ranked = ranking(comparison);
-  view::Table table{{{"design"},
-                     {"time", true},
-                     {"vs best", true},
-                     {"translating", true},
-                     {"page faults", true},
-                     {"pinned", true},
-                     {"remarks"}}};
-  for (const ComparedDesign& design : comparison.designs) {
-    std::string remarks = design.assumed.empty() ? "" : describe_assumptions(design);
-    if (!design.is_ok()) {
-      remarks = design.verdict + (design.problem.empty() ? "" : ": " + design.problem);
-      table.rows.push_back({{design.name, "", "", "", "", "", std::move(remarks)}});
-      continue;
+  const std::vector<Standing> ranked = ranking(comparison);
+  const std::vector<FigureColumn> figures = figure_columns(comparison);
+  view::Table table{{{"design"}}};
+  for (const FigureColumn& column : figures) {
+    table.columns.insert(table.columns.end(), {{column.heading, true}, {"vs best", true}});
+  }
+  table.columns.insert(
+      table.columns.end(),
+      {{"translating", true}, {"page faults", true}, {"pinned", true}, {"remarks"}});
+
+  for (std::size_t row = 0; row < comparison.designs.size(); ++row) {
+    const ComparedDesign& design = comparison.designs[row];
+    std::vector<std::string> cells{design.name};
+    if (design.is_ok()) {
+      for (const FigureColumn& column : figures) {
+        cells.insert(cells.end(), {column.figures[row], column.ratios[row]});
+      }
+      cells.insert(cells.end(), {time_cell(design.translating), count_cell(design.page_faults),
+                                 bytes_cell(design.pinned_bytes),
+                                 fmt::format("{}", fmt::join(remarks_on(comparison, row), "; "))});
+    } else {
+      cells.resize(table.columns.size());
+      cells.back() = design.verdict + (design.problem.empty() ? "" : ": " + design.problem);
     }
     table.rows.push_back(
-        {{design.name, time_cell(design.time), format_ratio(design.time, ranked.front()->time),
-          time_cell(design.translating), count_cell(design.page_faults),
-          bytes_cell(design.pinned_bytes), std::move(remarks)},
-         !comparison.functional && &design == ranked.front()});
+        {std::move(cells), !ranked.empty() && design.name == ranked.front().design->name});
   }
   return table;
 }
 
 /// A bar for each design, of the parts that `parts_of` gives.
 template <class Parts>
-Json bars_of(const Comparison& comparison, const char* title, const char* unit, Parts parts_of) {
+Json bars_of(const std::vector<ComparedDesign>& runs, const char* title, const char* unit,
+             Parts parts_of) {
   const auto row = [&](const ComparedDesign& design) -> Json {
     return {{"name", design.name},
             {"parts", design.is_ok() ? parts_of(design) : Json::array()},
@@ -47,12 +58,12 @@ Json bars_of(const Comparison& comparison, const char* title, const char* unit, 
           {"title", title},
           {"unit", unit},
           {"stacked", true},
-          {"rows", list_json(comparison.designs, row)}};
+          {"rows", list_json(runs, row)}};
 }
 
 Json time_parts(const ComparedDesign& design) {
-  return list_json(design.breakdown, [](const auto& part) {
-    return Json::array({part.first, to_nanoseconds(part.second)});
+  return list_json(design.breakdown, [](const TimeShare& share) {
+    return Json::array({describe(share.activity), to_nanoseconds(share.time)});
   });
 }
 
@@ -62,7 +73,8 @@ void add_bytes(Document& document, const Comparison& comparison, const char* tit
     return design.is_ok() && !(design.*amounts).empty();
   };
   if (std::none_of(comparison.designs.begin(), comparison.designs.end(), has_some)) return;
-  document.add("bars", bars_of(comparison, title, "bytes", [&](const ComparedDesign& design) {
+  document.add("bars",
+               bars_of(comparison.designs, title, "bytes", [&](const ComparedDesign& design) {
                  return list_json(design.*amounts, [](const auto& part) {
                    return Json::array({part.first, part.second});
                  });
@@ -94,14 +106,17 @@ void uvasim::report::write_html(std::ostream& out, const Comparison& comparison)
   html::Document document(
       comparison.name, comparison.platform + ", " + count_of(comparison.designs.size(), "design"));
   document.start_section("");
-  document.add(view::Paragraph{explain_winner(comparison)});
+  for (const std::string& text : explain_verdict(comparison)) document.add(view::Paragraph{text});
   document.add_unless_empty(html::designs_table(comparison));
   if (const auto note = unfelt_note(comparison); !note.empty()) document.add(view::Paragraph{note});
 
   document.start_section("Where the time went");
-  if (!comparison.functional && !ranking(comparison).empty()) {
-    document.add("bars", html::bars_of(comparison, "time", "ns", html::time_parts));
-  }
+  const auto add_times = [&](const std::vector<ComparedDesign>& runs, const char* title) {
+    if (comparison.functional || rank(runs, time_metric).empty()) return;
+    document.add("bars", html::bars_of(runs, title, "ns", html::time_parts));
+  };
+  add_times(comparison.designs, "time");
+  add_times(comparison.one_shots, "one-shot time");
   document.start_section("Bytes moved");
   html::add_bytes(document, comparison, "traffic on links", &ComparedDesign::link_bytes);
   html::add_bytes(document, comparison, "moved by the driver", &ComparedDesign::driver_bytes);

@@ -29,7 +29,7 @@ void add_time(Document& document, const Result& result, const Profile& profile) 
   document.start_section("Timeline");
   if (is_timed) document.add("timeline", html::timeline_figure(result, profile));
 
-  document.start_section(is_timed ? "Where the time went" : "Steps");
+  document.start_section(is_timed ? breakdown_title(result) : "Steps");
   if (is_timed) {
     document.add("bars", html::breakdown_figure(result));
     html::Json parts = html::busiest_parts_figure(result, profile);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "sim/report/html/run_figures.hpp"
 #include "sim/report/phrases.hpp"
@@ -48,22 +47,25 @@ Json timeline_figure(const Result& result, const Profile& profile) {
 
 Json breakdown_figure(const Result& result) {
   const auto row = [&](const TimeShare& share) -> Json {
-    return {{"name", share.activity},
-            {"parts", Json::array({Json::array({share.activity, to_nanoseconds(share.time)})})},
-            {"note", percent(fraction_of(share.time, result.time))}};
+    const std::string_view name = describe(share.activity);
+    return {{"name", name},
+            {"parts", Json::array({Json::array({name, to_nanoseconds(share.time)})})},
+            {"note", percent(fraction_of(share.time, result.window()))}};
   };
+  std::vector<TimeShare> shares = result.breakdown;
+  std::erase_if(shares, [](const TimeShare& share) { return share.activity == Activity::warm_up; });
   return {{"name", "Where the time went"},
           {"title", "time"},
           {"unit", "ns"},
-          {"rows", list_json(result.breakdown, row)}};
+          {"rows", list_json(shares, row)}};
 }
 
 Json busiest_parts_figure(const Result& result, const Profile& profile) {
   std::vector<std::pair<double, std::string>> parts;
   for (const Series& series : profile.timeline.series) {
     if (series.kind != Series::Kind::busy_nanoseconds) continue;
-    const double busy = std::accumulate(series.amounts.begin(), series.amounts.end(), 0.0);
-    parts.emplace_back(std::min(1.0, busy / to_nanoseconds(result.time)), series.name);
+    parts.emplace_back(fraction_of(from_nanoseconds(series.in_window), result.window()),
+                       series.name);
   }
   std::sort(parts.rbegin(), parts.rend());
   parts.resize(std::min(parts.size(), most_parts_shown));

@@ -11,10 +11,10 @@ Json topology_figure(const Result& result, const Profile& profile) {
     return {{"name", each.name}, {"between", each.between}};
   };
   const auto way = [&](std::uint64_t bytes, Time busy) -> Json {
-    return {
-        {"bytes", bytes},
-        {"busy", result.time > Time{} && !result.functional ? Json(fraction_of(busy, result.time))
-                                                            : Json()}};
+    return {{"bytes", bytes},
+            {"busy", result.time > Time{} && !result.functional
+                         ? Json(fraction_of(busy, result.window()))
+                         : Json()}};
   };
   const auto link = [&](const LinkUse& each) -> Json {
     return {{"name", each.name},

@@ -62,6 +62,7 @@ struct Series {
   std::string name;
   std::vector<double> amounts;
   std::vector<double> wire_nanoseconds;  // that a link's bytes take
+  double in_window = 0;                  // the sum of the amounts since the warm-up
 };
 
 struct Timeline {

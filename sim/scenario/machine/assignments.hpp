@@ -16,7 +16,7 @@ struct Assignment {
   std::string path;
   const Yaml* key = nullptr;
   const Yaml* value = nullptr;
-  bool may_match_nothing = false;  // as a design's wildcard may, since it has to suit any platform
+  bool is_of_design = false;  // then a wildcard may match nothing, since it must suit any platform
 };
 
 using Assignments = std::vector<Assignment>;

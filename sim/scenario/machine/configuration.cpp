@@ -41,7 +41,10 @@ bool fits_pattern(std::string_view name, std::string_view pattern) {
 class Configurer {
  public:
   Configurer(Platform& platform, const Params& params, const SettingsCatalogue& catalogue)
-      : params_(&params), catalogue_(&catalogue), parents_(platform.nodes.size()) {
+      : platform_(&platform),
+        params_(&params),
+        catalogue_(&catalogue),
+        parents_(platform.nodes.size()) {
     for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
       Node& node = platform.nodes[index];
       owners_.push_back({&node.settings, &schema_for(node.type, catalogue), Owner::Kind::node,
@@ -62,10 +65,10 @@ class Configurer {
 
     bool applied = false;
     for (const Owner& owner : owners_) {
-      if (owner.answers_to(pattern) && assign(owner, key, *assignment.value)) applied = true;
+      if (owner.answers_to(pattern) && assign(owner, key, assignment)) applied = true;
     }
     const bool is_wildcard = pattern.find('*') != std::string_view::npos;
-    if (applied || (assignment.may_match_nothing && is_wildcard && some_platform_could_have(key)))
+    if (applied || (assignment.is_of_design && is_wildcard && some_platform_could_have(key)))
       return;
     assignment.key->fail(explain_unknown(assignment.path, pattern, key));
   }
@@ -87,7 +90,8 @@ class Configurer {
   };
 
   /// False if the owner has no such setting.
-  bool assign(const Owner& owner, const std::string& key, const Yaml& value) {
+  bool assign(const Owner& owner, const std::string& key, const Assignment& assignment) {
+    const Yaml& value = *assignment.value;
     if (key == "parent" && owner.parent != nullptr) {
       *owner.parent = &value;
       return true;
@@ -97,6 +101,10 @@ class Configurer {
     owner.given->values[key] = {
         read_setting_value(value, *setting, owner.given->owner + "." + key, *params_),
         value.where(), order_};
+    if (assignment.is_of_design) {
+      platform_->by_design.push_back(
+          {owner.given->owner + "." + key, setting->kind, owner.given->values[key].value});
+    }
     return true;
   }
 
@@ -156,6 +164,7 @@ class Configurer {
     return fmt::format("; there are {}", fmt::join(in_group, ", "));
   }
 
+  Platform* platform_;
   const Params* params_;
   const SettingsCatalogue* catalogue_;
   std::vector<Owner> owners_;

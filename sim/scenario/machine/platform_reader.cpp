@@ -210,7 +210,7 @@ Design read_design(const Yaml& reference, Documents& documents) {
     if (const Yaml* settings = layer->find("set"))
       append_assignments(design.assignments, *settings);
   }
-  for (Assignment& assignment : design.assignments) assignment.may_match_nothing = true;
+  for (Assignment& assignment : design.assignments) assignment.is_of_design = true;
   return design;
 }
 

@@ -109,10 +109,10 @@ std::optional<PlanFile> read_plan_file(const Text& path) {
     return std::nullopt;
 
   scenario::require_known_version(root, "plan");
-  root.allow_keys(
-      "plan", {"version", "name",    "workload",  "program", "platform", "design",     "set",
-               "vary",    "pair",    "exclude",   "sample",  "seed",     "functional", "input",
-               "out",     "timeout", "partition", "time",    "mem",      "per-task",   "sbatch"});
+  root.allow_keys("plan", {"version",    "name",     "workload", "program", "platform",  "design",
+                           "set",        "vary",     "pair",     "exclude", "sample",    "seed",
+                           "functional", "input",    "out",      "timeout", "partition", "time",
+                           "mem",        "per-task", "sbatch",   "lifetime"});
   root.require("vary");
   if (root.find("workload") != nullptr) root.one_of({"workload", "program"});
   PlanFile file{.name = name.stem()};

@@ -1,5 +1,6 @@
 #include "sim/sweep/store/recipe.hpp"
 
+#include "sim/scenario/lifetime.hpp"
 #include "sim/sweep/store/json_file.hpp"
 
 namespace uvasim::sweep {
@@ -15,6 +16,7 @@ json json_of(const Recipe& recipe) {
   if (recipe.options.design) object["design"] = *recipe.options.design;
   object["set"] = recipe.options.settings;
   object["functional"] = recipe.functional;
+  object["lifetime"] = name_of(recipe.options.lifetime);
   object["inputs"] = recipe.inputs;
   object["simulator"] = recipe.simulator;
   return object;
@@ -30,6 +32,7 @@ Recipe recipe_in(const json& object) {
   if (object.contains("design")) object["design"].get_to(recipe.options.design.emplace());
   object.at("set").get_to(recipe.options.settings);
   object.at("functional").get_to(recipe.functional);
+  recipe.options.lifetime = scenario::read_lifetime(object.value("lifetime", "steady"), {});
   object.at("inputs").get_to(recipe.inputs);
   object.at("simulator").get_to(recipe.simulator);
   return recipe;

@@ -70,6 +70,7 @@ class ResultReader {
     for (const char* key : {"name", "platform", "design", "functional"}) {
       if (root.contains(key)) result_.settings[key] = setting_in(root[key]);
     }
+    if (root.contains("time_ns")) result_.settings["lifetime"] = root.value("lifetime", "steady");
     return std::move(result_);
   }
 

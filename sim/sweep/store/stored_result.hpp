@@ -36,7 +36,8 @@ struct StoredResult {
   std::map<std::string, double> breakdown;  // in nanoseconds
   std::map<std::string, double> stats;
   std::vector<UnfeltSetting> unfelt;
-  std::map<std::string, Setting> settings;  // with "name", "platform", "design" and "functional"
+  /// With "name", "platform", "design", "functional" and "lifetime".
+  std::map<std::string, Setting> settings;
 };
 
 /// From a run's or a point's file, or from "FILE:DESIGN" for one design of a comparison. Throws an

@@ -15,7 +15,7 @@ inline Result sample_result() {
                 {"add", 1, "launch", "vadd on gpu0", 0, false, 340us, 400us, 0}},
       .expectations_held = 1,
       .buffers = {{"a", "mirrored", 3 * MiB, {{"cpu", 0x7f0000000000}, {"gpu0", 0x7f2000000000}}}},
-      .breakdown = {{"copies to devices", 300us}, {"kernels", 100us}},
+      .breakdown = {{Activity::copy_to_device, 300us}, {Activity::kernel, 100us}},
       .links = {{"gpu0", "PCIe gen 5 x16 to root", 0, 3 * MiB, 0us, 200us}},
       .bottleneck = "The link to gpu0 sets the pace.",
       .stats = {{"gpu0.l2_tlb.hits", Counter{6}},

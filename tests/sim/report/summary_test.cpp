@@ -58,7 +58,7 @@ TEST_CASE("the summary of any run fits one screen, and keeps the longest step") 
   for (int i = 0; i < 100; ++i) {
     const std::string name = fmt::format("n{}{}", i, noise);
     result.steps.push_back({name, 0, "copy", noise, 0, false, 1us, i == 57 ? 1s : 2us, 12345});
-    result.breakdown.push_back({name, 1us});
+    result.breakdown.push_back({Activity::copy_within_device, 1us});
     result.links.push_back({name, noise, 12345, 12345, 1us, 1us});
     result.stats.push_back({fmt::format("{}.{}.hits", name, noise), Counter{1}});
     result.notes.push_back(noise);

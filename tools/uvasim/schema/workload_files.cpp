@@ -1,4 +1,5 @@
 #include "sim/scenario/data/elements.hpp"
+#include "sim/scenario/lifetime.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 #include "tools/uvasim/sweep/options.hpp"
 
@@ -121,6 +122,7 @@ json plan_file(Definitions& definitions) {
       {platform_option, preset_or_file(scenario::PresetKind::platform)},
       {design_option, preset_or_file(scenario::PresetKind::design)},
       {functional_option, flag()},
+      {lifetime_option, choice_among(scenario::lifetime_names)},
       {sample_option, whole(1)},
       {seed_option, whole()},
       {input_option, one_or_many(text())},

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "models/machine/simulation.hpp"
+#include "sim/scenario/lifetime.hpp"
 #include "sim/scenario/traces.hpp"
 #include "sim/sweep/store/fingerprint.hpp"
 #include "sim/sweep/table_builder.hpp"
@@ -49,6 +50,7 @@ std::string id_of(const PointDraft& draft, const sweep::Recipe& recipe,
                                  scenario.platform.name,
                                  scenario.design,
                                  recipe.functional ? "functional" : "timed",
+                                 std::string(name_of(scenario.lifetime)),
                                  sweep::identity_of(loaded.inputs, base)};
   if (!recipe.program.empty()) {
     parts.insert(parts.end(), recipe.program.begin() + 1, recipe.program.end());

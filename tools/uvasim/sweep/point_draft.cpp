@@ -56,7 +56,8 @@ PointDraft::PointDraft(const SweepRequest& request, const sweep::Choices& choice
       platform(request.platform),
       design(request.design),
       settings(request.settings),
-      functional(request.functional) {
+      functional(request.functional),
+      lifetime(request.lifetime) {
   for (std::size_t axis = 0; axis < choices.size(); ++axis) {
     const sweep::Text& path = request.plan.axes[axis].path;
     const sweep::Text& value = request.plan.axes[axis].values[choices[axis]];
@@ -78,6 +79,7 @@ PointDraft::PointDraft(const SweepRequest& request, const sweep::Choices& choice
 
 sweep::Recipe PointDraft::recipe() const {
   sweep::Recipe made{.functional = functional};
+  made.options.lifetime = lifetime;
   if (workload) made.workload = workload_or_path(*workload);
   for (const sweep::Text& word : program) {
     const bool is_programs_path = made.program.empty() && word.text.find('/') != std::string::npos;

@@ -25,6 +25,7 @@ struct PointDraft {
   std::optional<sweep::Text> design;
   std::vector<sweep::Setting> settings;
   bool functional = false;
+  scenario::Lifetime lifetime = scenario::Lifetime::steady;
 };
 
 }  // namespace uvasim::cli

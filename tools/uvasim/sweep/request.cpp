@@ -165,6 +165,7 @@ SweepRequest::SweepRequest(const Arguments& given) {
     other_inputs.push_back(input.text);
   }
   functional = arguments.has(functional_option);
+  lifetime = load_options(arguments).lifetime;
 
   is_dry_run = arguments.has(dry_run_option);
   out = value_of(arguments, out_option).value_or(Text{});

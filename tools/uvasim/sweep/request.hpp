@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/scenario/scenario.hpp"
 #include "sim/sweep/plan/plan.hpp"
 #include "sim/sweep/slurm/dispatcher.hpp"
 #include "tools/uvasim/command.hpp"
@@ -30,6 +31,7 @@ struct SweepRequest {
   std::vector<sweep::Setting> settings;
   std::vector<std::string> other_inputs;
   bool functional = false;
+  scenario::Lifetime lifetime = scenario::Lifetime::steady;
 
   sweep::Text out;
   sweep::Task limits;  // without points

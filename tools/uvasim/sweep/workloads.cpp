@@ -5,6 +5,7 @@
 #include "models/machine/simulation.hpp"
 #include "sim/base/files.hpp"
 #include "sim/cuda/process.hpp"
+#include "sim/scenario/lifetime.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {
@@ -38,6 +39,7 @@ Arguments arguments_of(const sweep::Recipe& recipe) {
   if (recipe.options.design) add(design_option, *recipe.options.design);
   for (const std::string& setting : recipe.options.settings) add(set_option, setting);
   if (recipe.functional) add(functional_option, functional_option.name);
+  add(lifetime_option, std::string(name_of(recipe.options.lifetime)));
   return arguments;
 }
 

@@ -1,0 +1,1 @@
+uvasim_test(uvasim_machine uvasim_profile)
