@@ -18,6 +18,20 @@ TEST_CASE_METHOD(Replayer, "a recorded run replays as the workload runs, under a
   CHECK(number(again["time_ns"]) == near(original["time_ns"], 0.15));
 }
 
+TEST_CASE_METHOD(Replayer,
+                 "a recording keeps the order of a buffer's users while other work goes on") {
+  write("s.yaml", R"(
+    platform: classroom
+    buffers: {a: {size: 64 KiB, fill: 1}, other: {size: 4 KiB, memory: pinned}}
+    steps:
+      - dma: {device: gpu0, read: a, size: 4 KiB}
+      - dma: {device: gpu0, read: other, size: 64, count: 4000, outstanding: 1}
+      - host: {write: a, value: 2}
+  )");
+  run({"s.yaml", "--record", "r.csv"});
+  CHECK(replay("r.csv", "managed").at("driver.migrated_bytes") == 2 * 65536);
+}
+
 TEST_CASE_METHOD(Replayer, "a recording keeps placed buffers, copies, fills and DMA") {
   write("s.yaml", R"(
     platform: classroom

@@ -45,14 +45,22 @@ RecordedRows::RecordedRows(const driver::ObservedRun& run)
 
 void RecordedRows::add(const RecordedRow& row) {
   const bool is_work = row.op != "sync" && row.op != "buffer" && row.op != "input";
+  if (is_work) unended_.insert(row.stream);
   const auto now = static_cast<std::uint64_t>(driver_.context.events().now() / 1ns);
-  text_.append(fmt::format(
-      "{},{},{},{},{:#x},{},{},{},{},{},{},{},{},{},{}\n", is_timed_ ? number_cell(now) : "",
-      is_work ? number_cell(row.stream) : "", is_work ? driver_.hardware.name_of(row.device) : "",
-      row.op, fmt::join(row.addresses, " "), count_cell(row.bytes), count_cell(row.count),
-      number_cell(row.stride), number_cell(row.block), number_cell(row.warp),
-      row.source ? fmt::format("{:#x}", *row.source) : "", count_cell(row.threads),
-      count_cell(row.registers), row.memory, text_cell(row.name)));
+  text_.append(
+      fmt::format("{},{},{},{},{:#x},{},{},{},{},{},{},{},{},{},{}\n",
+                  is_timed_ ? number_cell(now) : "", is_work ? number_cell(row.stream) : "",
+                  is_work && row.op != "ended" ? driver_.hardware.name_of(row.device) : "", row.op,
+                  fmt::join(row.addresses, " "), count_cell(row.bytes), count_cell(row.count),
+                  number_cell(row.stride), number_cell(row.block), number_cell(row.warp),
+                  row.source ? fmt::format("{:#x}", *row.source) : "", count_cell(row.threads),
+                  count_cell(row.registers), row.memory, text_cell(row.name)));
+}
+
+void RecordedRows::end_work_in(std::size_t stream) {
+  if (!unended_.contains(stream)) return;
+  add({.stream = stream, .op = "ended"});
+  unended_.erase(stream);
 }
 
 void RecordedRows::write(std::ostream& out) const {

@@ -41,6 +41,7 @@ class RecordedRows {
   explicit RecordedRows(const driver::ObservedRun& run);
 
   void add(const RecordedRow& row);
+  void end_work_in(std::size_t stream);
   void write(std::ostream& out) const;
 
   void note_allocation(Pasid process, const driver::AllocationPtr& allocation);
@@ -64,6 +65,7 @@ class RecordedRows {
   std::map<std::pair<Pasid, std::string>, driver::AllocationPtr> on_host_;  // by name
   std::map<std::string_view, scenario::Memory> declared_;  // those that are not simply placed
   std::set<std::string_view> filled_;
+  std::set<std::size_t> unended_;  // streams
   trace::Pages taken_;
   std::uint64_t next_spare_ = std::uint64_t{1} << 56;
 };

@@ -32,7 +32,7 @@ class RunWatcher final : public Recorder {
     running_[command.get()] = current_ = take_stream();
   }
   void on_command_end(const driver::CommandPtr& command) override {
-    idle_.push_back(running_.extract(command.get()).mapped());
+    give_back(running_.extract(command.get()).mapped());
   }
 
   // A copy between the halves of a buffer is the design's, and another design will not need it.
@@ -75,7 +75,7 @@ class RunWatcher final : public Recorder {
     const auto process = static_cast<Pasid>(thread < threads.size() ? threads[thread].process : 0);
     const std::size_t stream = take_stream();
     return record_accesses({*rows_, process, std::nullopt, stream}, accesses,
-                           [this, stream] { idle_.push_back(stream); });
+                           [this, stream] { give_back(stream); });
   }
 
  private:
@@ -89,6 +89,11 @@ class RunWatcher final : public Recorder {
     const std::size_t stream = idle_.back();
     idle_.pop_back();
     return stream;
+  }
+
+  void give_back(std::size_t stream) {
+    rows_->end_work_in(stream);
+    idle_.push_back(stream);
   }
 
   void record_chase(Pasid process, const driver::DmaRequest& request) {

@@ -88,7 +88,7 @@ driver::Ranges overwritten_by(const trace::Script& script, const trace::Phase& p
 }  // namespace
 
 Task<> ScriptReplay::access_by_cpu(const trace::Phase& phase) {
-  driver::Operands operands = operands_for_phase();
+  driver::Operands operands = operands_for(phase);
   Task<> adding = add_pages(operands, phase, overwritten_by(*script_, phase));
   co_await adding;
   driver::Commands earlier = operands.queueing().after;
@@ -102,7 +102,7 @@ Task<> ScriptReplay::access_by_cpu(const trace::Phase& phase) {
 
 Task<> ScriptReplay::access_by_dma(const trace::Phase& phase) {
   const driver::DeviceId device = *side_of(phase.processor);
-  driver::Operands operands = operands_for_phase();
+  driver::Operands operands = operands_for(phase);
   Task<> adding = add_pages(operands, phase, overwritten_by(*script_, phase));
   co_await adding;
 

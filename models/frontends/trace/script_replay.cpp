@@ -32,6 +32,9 @@ Task<> ScriptReplay::issue() {
     work_.throw_any_fault();
     stream_ = std::to_string(phase->stream);
     co_await perform(*phase);
+    for (const driver::CommandPtr& last : work_.last_of(stream_)) {
+      for (const Regions::Part& part : parts_of(*phase)) issued_[stream_][part.region] = last;
+    }
   }
 }
 
@@ -41,6 +44,7 @@ Task<> ScriptReplay::perform(const Phase& phase) {
     case Phase::Kind::accesses:
       return side_of(phase.processor) ? access_by_dma(phase) : access_by_cpu(phase);
     case Phase::Kind::upload: return upload(phase);
+    case Phase::Kind::ended: note_ended(); return host_.wait_for({});
     case Phase::Kind::sync: return host_.wait_for(work_.last());
     default: return copy_or_fill(phase);
   }
@@ -54,8 +58,25 @@ Task<> ScriptReplay::end_lifetime() {
   work_.throw_any_fault();
 }
 
-driver::Operands ScriptReplay::operands_for_phase() {
-  return {placement_, work_.queueing(stream_),
+std::vector<Regions::Part> ScriptReplay::parts_of(const Phase& phase) const {
+  return regions_->split(addresses_of(*script_, phase.reads) +
+                         addresses_of(*script_, phase.writes));
+}
+
+void ScriptReplay::note_ended() {
+  for (const auto& [region, command] : std::exchange(issued_[stream_], {}))
+    ended_[stream_][region] = command;
+}
+
+driver::Operands ScriptReplay::operands_for(const Phase& phase) {
+  driver::Queueing queueing = work_.queueing(stream_);
+  for (const Regions::Part& part : parts_of(phase)) {
+    for (const auto& [stream, uses] : ended_) {
+      if (stream != stream_ && uses.contains(part.region))
+        queueing.after.push_back(uses.at(part.region));
+    }
+  }
+  return {placement_, std::move(queueing),
           [this](const driver::MirrorCopy& copy) { follow_mirror_copy(copy); }};
 }
 
@@ -77,7 +98,7 @@ Task<> ScriptReplay::add_pages(driver::Operands& operands, const Phase& phase, R
   }
   for (const Regions::Part& part : regions_->split(writes)) uses[part.region].writes = part.ranges;
 
-  const std::vector<Regions::Part> touched = regions_->split(reads + writes);
+  const std::vector<Regions::Part> touched = parts_of(phase);
   for (const Regions::Part& part : touched) {
     const driver::Use use{part.buffer, side, uses[part.region].needs, uses[part.region].writes};
     co_await operands.add(use);
@@ -104,14 +125,13 @@ Task<> ScriptReplay::launch(const Phase& phase) {
   ++totals_.kernels;
   if (phase.blocks == 0) co_return;
   const driver::DeviceId device = *side_of(phase.processor);
-  driver::Operands operands = operands_for_phase();
+  driver::Operands operands = operands_for(phase);
   Task<> adding = add_pages(operands, phase);
   co_await adding;
 
   Relocation relocation;
   std::vector<driver::NamedRange> named;
-  for (const Regions::Part& part : regions_->split(addresses_of(*script_, phase.reads) +
-                                                   addresses_of(*script_, phase.writes))) {
+  for (const Regions::Part& part : parts_of(phase)) {
     const std::uint64_t first = part.region->pages.address();
     const driver::Pointer start = regions_->place_on(device, first).pointer();
     relocation[first] = process_.address_for(device, start).value - first;
@@ -165,7 +185,7 @@ Task<> ScriptReplay::copy_or_fill(const Phase& phase) {
   for (std::uint64_t done = 0, bytes = 0; done < phase.bytes; done += bytes) {
     const driver::BufferOffset to = regions_->find(phase.address + done);
     bytes = std::min(phase.bytes - done, room_at(to));
-    driver::Operands operands = operands_for_phase();
+    driver::Operands operands = operands_for(phase);
     driver::CommandPtr command;
     if (is_copy) {
       const driver::BufferOffset from = regions_->find(phase.source + done);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <map>
 #include "models/frontends/trace/regions.hpp"
 #include "models/frontends/trace/replay.hpp"
 
@@ -21,7 +22,9 @@ class ScriptReplay final : public Replay {
 
   // script_replay.cpp
   Task<> perform(const trace::Phase& phase);
-  driver::Operands operands_for_phase();
+  std::vector<Regions::Part> parts_of(const trace::Phase& phase) const;
+  void note_ended();
+  driver::Operands operands_for(const trace::Phase& phase);
   void follow_mirror_copy(const driver::MirrorCopy& copy, IssuedWork::OnEnd on_end = {});
   /// Readies the phase's pages. It does not need the old contents of those `overwritten`.
   Task<> add_pages(driver::Operands& operands, const trace::Phase& phase,
@@ -38,6 +41,11 @@ class ScriptReplay final : public Replay {
   std::unique_ptr<trace::Script> script_;
   std::optional<Regions> regions_;
   std::string stream_;  // of the current phase
+  // By stream, and then by buffer: the last command that has used it, and the last that has
+  // `ended`.
+  using LastUses = std::map<std::string, std::map<const trace::Region*, driver::CommandPtr>>;
+  LastUses issued_;
+  LastUses ended_;
   std::uint64_t needless_copies_ = 0;
 };
 

@@ -94,6 +94,11 @@ class AccessCsvReader {
     }
     const auto next = static_cast<std::uint32_t>(streams_.size());
     Stream& stream = streams_.try_emplace(std::string(row.stream), Stream{next}).first->second;
+    if (row.op == AccessRow::Op::ended) {
+      close(stream);
+      writer_.add({.kind = Phase::Kind::ended, .stream = stream.number});
+      return;
+    }
     const bool is_gpu = kind_of(row.processor) == Processors::Kind::gpu;
     if (row.op > AccessRow::Op::atomic || !stream.open ||
         stream.open->phase.processor != row.processor) {

@@ -15,15 +15,16 @@ namespace {
 using RowOp = AccessRow::Op;
 
 // Each op's name comes first, and then what other tools call it.
-constexpr std::array<std::string_view, 9> op_names{"read r load ld l",
-                                                   "write w store st s",
-                                                   "atomic modify m",
-                                                   "kernel launch",
-                                                   "copy memcpy",
-                                                   "fill memset",
-                                                   "buffer",
-                                                   "input",
-                                                   "sync"};
+constexpr std::array<std::string_view, 10> op_names{"read r load ld l",
+                                                    "write w store st s",
+                                                    "atomic modify m",
+                                                    "kernel launch",
+                                                    "copy memcpy",
+                                                    "fill memset",
+                                                    "buffer",
+                                                    "input",
+                                                    "ended",
+                                                    "sync"};
 
 Rows::Column op_column(const Header& header) {
   return header.find({"op", "operation", "access", "type", "kind", "rw"});
@@ -140,7 +141,7 @@ const AccessRow* AccessRows::next() {
           fmt::format("this row has {} cells, and the header {}", rows_.filled(), header_.size()));
     }
     read_cells();
-    if (input_.is_line_unended() && rows_.size() < header_.size() && row_.op != RowOp::sync) {
+    if (input_.is_line_unended() && rows_.size() < header_.size() && row_.op < RowOp::ended) {
       input_.fail("this row has fewer cells than the header");
     }
     return &row_;
@@ -175,7 +176,7 @@ void AccessRows::read_cells() {
       whole(threads_, "a block's threads", simt::max_block_threads).value_or(0));
   row_.registers = static_cast<std::uint32_t>(whole(registers_, "registers", 4096).value_or(0));
   if (row_.op == RowOp::copy) row_.source = read_address(rows_.text(source_));
-  if (row_.op != RowOp::kernel && row_.op != RowOp::sync) require_operands();
+  if (row_.op != RowOp::kernel && row_.op < RowOp::ended) require_operands();
 }
 
 void AccessRows::require_operands() const {
@@ -202,8 +203,8 @@ AccessRow::Op AccessRows::read_op() const {
     }
   }
   input_.fail(
-      fmt::format("expected read, write, atomic, kernel, copy, fill, buffer, input or sync, but "
-                  "found '{}'",
+      fmt::format("expected read, write, atomic, kernel, copy, fill, buffer, input, ended or sync, "
+                  "but found '{}'",
                   shortened(word)),
       rows_.text(op_));
 }

@@ -12,7 +12,18 @@ namespace uvasim::trace {
 
 /// A row of uvasim's own CSV. Its text lasts as long as the input's line.
 struct AccessRow {
-  enum class Op : std::uint8_t { read, write, atomic, kernel, copy, fill, buffer, input, sync };
+  enum class Op : std::uint8_t {
+    read,
+    write,
+    atomic,
+    kernel,
+    copy,
+    fill,
+    buffer,
+    input,
+    ended,
+    sync
+  };
 
   Op op = Op::sync;
   Processors::Index processor = 0;

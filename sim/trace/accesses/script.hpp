@@ -50,6 +50,7 @@ struct Phase {
     upload,    // from the host's half of the same addresses
     copy,
     fill,
+    ended,  // the stream's work so far comes before whatever uses its buffers from now on
     sync,
   };
 
