@@ -48,8 +48,10 @@ Task<> Dispatcher::serve(Server::Request request) {
   server_.reply(request.thread, {error, caller.runtime.sticky_error}, caller.effects());
 }
 
+// On the main thread's core, whether or not that thread's end has been seen yet.
 Task<> Dispatcher::settle(Runtime& ended) {
   ThreadState thread;
+  thread.host.emplace(ended.process, thread.core.emplace(0));
   Caller caller(ended, thread, cores_, false);
   const Time start = ended.events.now();
   try {
@@ -59,7 +61,6 @@ Task<> Dispatcher::settle(Runtime& ended) {
   } catch (const MachineFault& refusal) {
     recorder_.leave_unjudged(refusal.fault.message);
   }
-  cores_.give_back(*thread.core);
 }
 
 // A script may start one program after another.
