@@ -44,6 +44,7 @@ int cudaMemcpy(void*, const void*, size_t, int);
 int cudaMemcpyAsync(void*, const void*, size_t, int, Handle);
 int cudaMemcpy2D(void*, size_t, const void*, size_t, size_t, size_t, int);
 int cudaMemcpyPeer(void*, int, const void*, int, size_t);
+int cudaMemcpyPeerAsync(void*, int, const void*, int, size_t, Handle);
 int cudaMemcpyToSymbol(const void*, const void*, size_t, size_t, int);
 int cudaMemset(void*, int, size_t);
 int cudaStreamCreateWithFlags(Handle*, unsigned);
@@ -72,7 +73,7 @@ int cudaMemPrefetchAsync(const void*, size_t, Location, unsigned, Handle);
 
 namespace guest {
 
-enum Kind : unsigned char { to_device = 1, to_host = 2, inferred = 4 };
+enum Kind : unsigned char { to_device = 1, to_host = 2, within_device = 3, inferred = 4 };
 
 constexpr int n = 4096;
 constexpr size_t bytes = n * sizeof(int);

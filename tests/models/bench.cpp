@@ -62,7 +62,9 @@ Settings operator+(Settings first, const Settings& second) {
 }
 
 Outcome attempt(const std::string& text, const Settings& settings, Mode mode) {
-  return {simulate(load(text, settings), {.functional = mode == Mode::functional})};
+  scenario::Scenario loaded = load(text, settings);
+  if (mode == Mode::one_shot) loaded.lifetime = scenario::Lifetime::one_shot;
+  return {simulate(loaded, {.functional = mode == Mode::functional})};
 }
 
 Outcome run(const std::string& text, const Settings& settings, Mode mode) {

@@ -32,7 +32,7 @@ struct Outcome : Result {
   std::string complaints() const;
 };
 
-enum class Mode : std::uint8_t { timed, functional };
+enum class Mode : std::uint8_t { timed, functional, one_shot };
 
 /// Loads a scenario with the kernels of kernels.ptx, on platform.yaml unless it has its own.
 scenario::Scenario load(const std::string& text, const Settings& settings = {});

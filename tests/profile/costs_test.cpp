@@ -72,7 +72,7 @@ design: )";
 TEST_CASE("Both halves of a mirrored buffer are one account") {
   const ProfiledRun run(there_and_back + "uva");
   CHECK(run.use("a").copies == 2);
-  CHECK(run.use("a").copied_bytes == 2 * MiB);
+  CHECK(run.use("a").copied_bytes == Approx(2 * MiB).margin(4096));  // up to the last byte read
   CHECK(run.use("a").cpu_accesses == 256);
 }
 

@@ -5,7 +5,7 @@
 namespace uvasim::properties {
 namespace {
 
-// A mirrored buffer is copied whole, and each of its halves would get only its own additions.
+// Each half of a mirrored buffer would get only its own additions.
 bool conflict(const Access& a, const Access& b) {
   if (a.range.buffer != b.range.buffer) return false;
   if (a.range.buffer->memory == Memory::mirrored) return a.use != Use::read || b.use != Use::read;

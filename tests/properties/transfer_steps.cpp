@@ -29,6 +29,8 @@ void book_copy(Thread& thread, const Buffer& from, const Buffer& to, const Node*
     ledger.write(engine, target, bytes);
   };
   if (from.wanders() || to.wanders()) return ledger.allow_more();
+  // The driver chooses the engine for what a design has put in the host's memory.
+  if (by == nullptr && (from.is_by_design || to.is_by_design)) return ledger.allow_more();
   if (!is_between_devices(from, to)) {
     const Node* engine = by != nullptr ? by : from.owner != nullptr ? from.owner : to.owner;
     if (engine != nullptr) book(*engine, from.holder(), to.holder());
@@ -102,7 +104,7 @@ void add_memset(Thread& thread) {
   thread.script.queue("memset", keys, buffer.owner, {{range, Use::write}});
 
   const Node& engine = buffer.owner != nullptr ? *buffer.owner : *thread.system.gpus.front();
-  if (buffer.wanders()) {
+  if (buffer.wanders() || (buffer.is_by_design && buffer.owner == nullptr)) {
     thread.program.ledger.allow_more();
   } else if (thread.reaches(engine, buffer)) {
     thread.program.ledger.write(engine, buffer.holder(), range.bytes);

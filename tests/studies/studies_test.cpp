@@ -53,6 +53,9 @@ TEST_CASE("zero-copy beats a pinned copy up to one read in 16 entries") {
 
   const Table& tags = tables.at(1);
   CHECK(tags.number("384", 1) > 1.5 * tags.number("768", 1));
+
+  const Table& one_shot = tables.at(2);
+  CHECK(one_shot.number("1024", zero_copy) == about(one_shot.number("1024", pinned), 0.25));
 }
 
 TEST_CASE("a list is followed in place or migrated, but not copied") {

@@ -27,7 +27,7 @@ steps:
   - alloc: {name: device, buffer: a, size: 8 MiB, memory: gpu0}
   - alloc: {name: pinned, buffer: b, size: 40 KiB, memory: pinned}
   - alloc: {name: pageable, buffer: c, size: 1 GiB, memory: pageable})");
-  CHECK(outcome.duration("device") == 10'000 + 4 * 100);
+  CHECK(outcome.duration("device") == Approx(10'000 + 4 * 100 + 8 * MiB / 100.0));  // 100 GB/s
   CHECK(outcome.duration("pinned") == 10'000 + 10 * (100 + 500));
   CHECK(outcome.duration("pageable") == 2000);
 }

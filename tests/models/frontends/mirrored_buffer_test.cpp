@@ -40,7 +40,7 @@ TEST_CASE("A write on the host makes the GPU's half stale") {
   const Outcome outcome = with_steps({add_one("x, y"), "host: {write: x, bytes: 1, value: 40}",
                                       add_one("x, y"), expect_value("y", 41)});
   CHECK(outcome.implicit_copies() == Names{"x to gpu0", "x to gpu0"});
-  CHECK(outcome.count("gpu0.link.downstream_bytes") == 2 * 4096);
+  CHECK(outcome.count("gpu0.link.downstream_bytes") == 4096 + 1);
 }
 
 TEST_CASE("A mirrored buffer follows its writers from GPU to GPU") {
@@ -52,7 +52,7 @@ TEST_CASE("A mirrored buffer follows its writers from GPU to GPU") {
 TEST_CASE("A kernel in another stream waits for the copy that brings its input") {
   const Outcome outcome =
       with_steps({"delay: {name: busy, device: gpu0, stream: s, time: 200 us}",
-                  "dma: {device: gpu0, read: x, size: 4, count: 1, stream: s}",
+                  "dma: {device: gpu0, read: x, size: 4096, count: 1, stream: s}",
                   add_one("x, y", ", stream: t, name: second"), expect_value("y", 11)},
                  "uva-pinned");
   CHECK(outcome.implicit_copies() == Names{"x to gpu0"});
