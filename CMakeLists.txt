@@ -13,10 +13,9 @@ include(tools/cmake/dependencies.cmake)
 include(tools/cmake/targets.cmake)
 include(tools/cmake/embedded_files.cmake)
 
-uvasim_add_folders(sim)
-uvasim_add_folders(models)
-uvasim_add_folders(models/frontends)
-uvasim_add_folders(tools)
+uvasim_add_folders(sim sim/ptx sim/formats)
+uvasim_add_folders(models/hardware models models/frontends)
+uvasim_add_folders(tools/analysis tools/teaching tools/library tools)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(tools/cmake/packages.cmake)

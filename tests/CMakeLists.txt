@@ -21,5 +21,4 @@ function(uvasim_test)
   add_test(NAME ${folder} COMMAND ${target})
 endfunction()
 
-uvasim_add_folders(sim)
-uvasim_add_folders(.)
+uvasim_add_folders(sim tools .)

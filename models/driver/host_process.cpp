@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "models/driver/allocation/memory_name.hpp"
 #include "models/driver/driver.hpp"
+#include "models/driver/terms/memory_name.hpp"
 
 namespace uvasim::driver {
 

@@ -7,14 +7,14 @@
 #include <string_view>
 #include <vector>
 
-#include "models/driver/allocation/borrowed.hpp"
 #include "models/driver/launches/kernel_services.hpp"
-#include "models/driver/paging/page_mask.hpp"
-#include "models/driver/requests.hpp"
-#include "models/driver/streams/command.hpp"
-#include "models/gpu/gpu_settings.hpp"
-#include "models/memory/physical_memory.hpp"
-#include "sim/report/result.hpp"
+#include "models/driver/policies/page_mask.hpp"
+#include "models/driver/terms/borrowed.hpp"
+#include "models/driver/terms/command.hpp"
+#include "models/driver/terms/requests.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "models/hardware/memory/physical_memory.hpp"
+#include "sim/base/result/result.hpp"
 
 namespace uvasim::driver {
 

@@ -2,10 +2,10 @@
 
 #include <string_view>
 
-#include "models/cpu/core.hpp"
-#include "models/driver/activity.hpp"
 #include "models/driver/host_process.hpp"
-#include "models/gpu/kernel_source.hpp"
+#include "models/hardware/cpu/core.hpp"
+#include "models/hardware/gpu/kernels/kernel_source.hpp"
+#include "sim/base/result/activity.hpp"
 
 namespace uvasim::driver {
 

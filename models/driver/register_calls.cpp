@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "models/common/machine_fault.hpp"
 #include "models/driver/driver.hpp"
 #include "models/driver/host_thread.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 

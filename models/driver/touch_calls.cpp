@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "models/cpu/access_streams.hpp"
 #include "models/driver/driver.hpp"
 #include "models/driver/host_thread.hpp"
+#include "models/hardware/cpu/access_streams.hpp"
 
 namespace uvasim::driver {
 namespace {

@@ -2,11 +2,11 @@
 #include <set>
 #include <utility>
 
-#include "models/common/machine_fault.hpp"
-#include "models/cpu/access_streams.hpp"
 #include "models/driver/driver.hpp"
 #include "models/driver/host_thread.hpp"
 #include "models/driver/launches/launch_limits.hpp"
+#include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/cpu/access_streams.hpp"
 
 namespace uvasim::driver {
 namespace {

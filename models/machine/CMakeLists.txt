@@ -1,4 +1,1 @@
-uvasim_library(machine uvasim_scenario_frontend uvasim_cuda_frontend uvasim_report)
-
-target_include_directories(uvasim_machine_objects PUBLIC include)
-target_compile_definitions(uvasim_machine_objects PRIVATE UVASIM_VERSION="${PROJECT_VERSION}")
+uvasim_library(machine uvasim_scenario_frontend uvasim_cuda_frontend)

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "models/external/external_device.hpp"
-#include "models/fpga/fpga.hpp"
-#include "models/gpu/gpu.hpp"
+#include "models/hardware/external/external_device.hpp"
+#include "models/hardware/fpga/fpga.hpp"
+#include "models/hardware/gpu/gpu.hpp"
 
 namespace uvasim {
 

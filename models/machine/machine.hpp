@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/hardware.hpp"
+#include "models/driver/terms/hardware.hpp"
 #include "models/machine/machine_settings.hpp"
-#include "sim/report/result.hpp"
+#include "sim/base/result/result.hpp"
 
 namespace uvasim {
 

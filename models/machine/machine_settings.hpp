@@ -3,16 +3,16 @@
 #include <map>
 #include <vector>
 
-#include "models/cpu/cpu_settings.hpp"
-#include "models/driver/driver_settings.hpp"
-#include "models/expander/expander.hpp"
-#include "models/external/external_settings.hpp"
-#include "models/fpga/fpga_settings.hpp"
-#include "models/gpu/gpu_settings.hpp"
-#include "models/iommu/iommu.hpp"
-#include "models/pcie/fabric.hpp"
-#include "models/pcie/root_complex.hpp"
-#include "sim/scenario/platform.hpp"
+#include "models/driver/terms/driver_settings.hpp"
+#include "models/hardware/cpu/cpu_settings.hpp"
+#include "models/hardware/expander/expander.hpp"
+#include "models/hardware/external/external_settings.hpp"
+#include "models/hardware/fpga/fpga_settings.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "models/hardware/iommu/iommu.hpp"
+#include "models/hardware/pcie/fabric.hpp"
+#include "models/hardware/pcie/root_complex.hpp"
+#include "sim/formats/scenario/platform.hpp"
 
 namespace uvasim {
 

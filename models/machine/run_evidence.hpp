@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "sim/base/result/result.hpp"
 #include "sim/base/statistics.hpp"
-#include "sim/report/result.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim {
 

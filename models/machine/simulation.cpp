@@ -14,10 +14,10 @@
 #include "models/machine/contradictions.hpp"
 #include "models/machine/machine.hpp"
 #include "models/machine/unfelt_settings.hpp"
-#include "sim/base/host_memory.hpp"
-#include "sim/base/input_watcher.hpp"
-#include "sim/cuda/stand_in.hpp"
-#include "sim/report/miss_curves.hpp"
+#include "sim/base/result/miss_curves.hpp"
+#include "sim/formats/cuda/stand_in.hpp"
+#include "sim/host/host_memory.hpp"
+#include "sim/host/input_watcher.hpp"
 
 namespace uvasim {
 namespace {
@@ -133,7 +133,7 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   result.links = machine.link_use();
   result.stats = environment.statistics.snapshot();
   driver.log.report(result);
-  report::add_miss_curves(result);
+  add_miss_curves(result);
   driver.observers.notify(&driver::Observer::on_finish, result);
   note_unfelt_settings(scenario, environment.statistics, driver.pager.has_adopted(), result);
   if (options.functional) drop_times(result);

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/result.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/base/result/result.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim {
 

@@ -250,7 +250,7 @@ void note_unfelt_settings(const scenario::Scenario& scenario, const Statistics& 
   result.unfelt = unfelt_of(
       scenario, {scenario, {scenario, result, statistics, had_managed_memory}, may_be_asked});
   if (result.unfelt.empty()) return;
-  result.notes.push_back(report::describe_unfelt("This run cannot feel", result.unfelt));
+  result.notes.push_back(describe_unfelt("This run cannot feel", result.unfelt));
 }
 
 }  // namespace uvasim

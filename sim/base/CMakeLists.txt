@@ -1,1 +1,1 @@
-uvasim_library(base uvasim_embedded)
+uvasim_library(base)

@@ -7,8 +7,6 @@
 #include <array>
 #include <cstdint>
 
-#include "sim/base/files.hpp"
-
 namespace uvasim {
 namespace {
 
@@ -69,6 +67,11 @@ std::string lower_case(std::string_view text) {
 bool is_utf8(std::string_view text) {
   const auto is_ascii = [](char byte) { return (byte & 0x80) == 0; };
   return std::all_of(text.begin(), text.end(), is_ascii) || to_utf8(text, "UTF-8");
+}
+
+void drop_byte_order_mark(std::string& text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  if (text.starts_with(mark)) text.erase(0, mark.size());
 }
 
 std::optional<std::string> plain_text(std::string bytes) {

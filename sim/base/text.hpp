@@ -13,6 +13,7 @@ constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 std::string lower_case(std::string_view text);
 
 bool is_utf8(std::string_view text);
+void drop_byte_order_mark(std::string& text);
 
 /// As UTF-8 with no byte-order mark, and with LF for each CRLF or CR. Nothing for damaged UTF-16.
 std::optional<std::string> plain_text(std::string bytes);

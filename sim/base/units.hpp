@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdint>
@@ -28,6 +29,11 @@ constexpr std::uint64_t round_down(std::uint64_t value, std::uint64_t unit) {
 }
 
 constexpr double to_nanoseconds(Time time) { return static_cast<double>(time.count()) / 1e3; }
+
+/// At most 1, and zero if `whole` is.
+constexpr double fraction_of(Time part, Time whole) {
+  return whole > Time{} ? std::clamp(to_nanoseconds(part) / to_nanoseconds(whole), 0.0, 1.0) : 0;
+}
 
 /// The nearest Time to a number of picoseconds that is not negative.
 constexpr Time from_picoseconds(double picoseconds) {

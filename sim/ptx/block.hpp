@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "sim/ptx/module.hpp"
+#include "sim/ptx/simt/lanes.hpp"
 #include "sim/ptx/warp.hpp"
-#include "sim/simt/lanes.hpp"
 
 namespace uvasim::ptx {
 

@@ -12,10 +12,10 @@
 
 #include "sim/base/diagnostics.hpp"
 #include "sim/ptx/pointer_uses.hpp"
+#include "sim/ptx/simt/lanes.hpp"
+#include "sim/ptx/simt/memory_access.hpp"
 #include "sim/ptx/timing_program.hpp"
 #include "sim/ptx/types.hpp"
-#include "sim/simt/lanes.hpp"
-#include "sim/simt/memory_access.hpp"
 
 namespace uvasim::ptx {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/simt/lanes.hpp"
+#include "sim/ptx/simt/lanes.hpp"
 
 namespace uvasim::ptx {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/simt/timing_op.hpp"
+#include "sim/ptx/simt/timing_op.hpp"
 
 namespace uvasim::ptx {
 

@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "sim/ptx/execute/context.hpp"
-#include "sim/ptx/execute/paths.hpp"
+#include "sim/ptx/context.hpp"
+#include "sim/ptx/paths.hpp"
 #include "sim/ptx/shared_observer.hpp"
-#include "sim/simt/lanes.hpp"
-#include "sim/simt/memory_access.hpp"
-#include "sim/simt/timing_op.hpp"
+#include "sim/ptx/simt/lanes.hpp"
+#include "sim/ptx/simt/memory_access.hpp"
+#include "sim/ptx/simt/timing_op.hpp"
 
 namespace uvasim::ptx {
 

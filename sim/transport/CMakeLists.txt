@@ -1,1 +1,1 @@
-uvasim_library(transport uvasim_base PkgConfig::UvasimSystemC)
+uvasim_library(transport uvasim_host PkgConfig::UvasimSystemC)

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/base/units.hpp"
-#include "sim/simt/atomic.hpp"
+#include "sim/ptx/simt/atomic.hpp"
 #include "sim/transport/flow.hpp"
 #include "sim/transport/systemc.hpp"
 #include "sim/transport/timed_access.hpp"

@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "models/translation/tlb.hpp"
+#include "models/hardware/translation/tlb.hpp"
 #include "sim/base/random.hpp"
 
 namespace uvasim {

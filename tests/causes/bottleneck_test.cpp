@@ -1,6 +1,6 @@
-#include "sim/report/hints/hints.hpp"
-#include "sim/report/summary.hpp"
 #include "tests/causes/trial.hpp"
+#include "tools/analysis/report/hints/hints.hpp"
+#include "tools/analysis/report/summary.hpp"
 
 namespace uvasim::causes {
 namespace {

@@ -1,10 +1,10 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "sim/report/comparison_reasons.hpp"
-#include "sim/report/hints/hints.hpp"
-#include "sim/report/json.hpp"
 #include "tests/causes/trial.hpp"
+#include "tools/analysis/report/comparison_reasons.hpp"
+#include "tools/analysis/report/hints/hints.hpp"
+#include "tools/analysis/report/json.hpp"
 
 // What a report names must be what helps. UVASIM_SEEDS=N tries more seeds.
 namespace uvasim::causes {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "models/machine/simulation.hpp"
-#include "models/profile/profiler.hpp"
+#include "tools/analysis/profile/profiler.hpp"
 
 namespace uvasim::causes {
 namespace {

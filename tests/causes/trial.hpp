@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/profile.hpp"
-#include "sim/report/result.hpp"
+#include "sim/base/result/result.hpp"
 #include "tests/properties/dice.hpp"
+#include "tools/analysis/report/profile.hpp"
 
 namespace uvasim::causes {
 

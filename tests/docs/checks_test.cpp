@@ -54,7 +54,7 @@ TEST_CASE("a block that names a file is there for the blocks below") {
 }
 
 TEST_CASE("broken links and missing paths are found") {
-  const cuda::TemporaryFolder folder;
+  const TemporaryFolder folder;
   folder.write("b.md", "## The `--big` one, too\n");
   folder.write("a.md",
                "# A\n[1](#a) [2](#b) [3](b.md#the---big-one-too) [4](b.md#a) ![5](c.png) "

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "sim/cuda/process.hpp"
+#include "sim/host/process.hpp"
 #include "tests/support/transcript.hpp"
 
 namespace uvasim::docs {
@@ -85,10 +85,9 @@ class Reader {
   }
 
  private:
-  cuda::ProgramOutcome shell(const std::string& script) const {
+  ProgramOutcome shell(const std::string& script) const {
     const std::string start = "export HOME=$PWD PATH=$PWD/build:$PATH UVASIM_CUDA_COMPILER=clang\n";
-    return cuda::run_program("/bin/bash", {"-e", "-o", "pipefail", "-c", start + script},
-                             home_.path());
+    return run_program("/bin/bash", {"-e", "-o", "pipefail", "-c", start + script}, home_.path());
   }
 
   void type_in(const Transcript& shown) const {
@@ -99,7 +98,7 @@ class Reader {
   bool has_all(const std::string& programs_or_modules) const {
     std::istringstream names(programs_or_modules);
     for (std::string name; names >> name;) {
-      if (cuda::find_program(name) || shell("'" PYTHON "' -c 'import " + name + "'").status == 0) {
+      if (find_program(name) || shell("'" PYTHON "' -c 'import " + name + "'").status == 0) {
         continue;
       }
       WARN("a block is skipped, since there is no " << name);
@@ -108,7 +107,7 @@ class Reader {
     return true;
   }
 
-  cuda::TemporaryFolder home_;
+  TemporaryFolder home_;
 };
 
 }  // namespace

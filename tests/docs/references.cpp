@@ -4,7 +4,7 @@
 #include <cctype>
 #include <regex>
 
-#include "sim/base/files.hpp"
+#include "sim/host/files.hpp"
 
 namespace uvasim::docs {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/litmus/analysis.hpp"
+#include "tools/teaching/litmus/analysis.hpp"
 
 namespace uvasim::litmus {
 

@@ -4,9 +4,9 @@
 
 #include <catch2/catch.hpp>
 
-#include "sim/litmus/parser.hpp"
 #include "tests/litmus/kernels.hpp"
 #include "tests/support/program.hpp"
+#include "tools/teaching/litmus/parser.hpp"
 
 namespace uvasim::litmus {
 namespace {

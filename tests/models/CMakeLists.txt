@@ -1,1 +1,1 @@
-uvasim_test(uvasim_machine)
+uvasim_test(uvasim_machine uvasim_report)

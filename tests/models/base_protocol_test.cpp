@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "models/driver/observer.hpp"
+#include "models/driver/terms/observer.hpp"
 #include "models/machine/simulation.hpp"
 #include "sim/transport/bus_socket.hpp"
 #include "tests/models/bench.hpp"

@@ -1,7 +1,7 @@
 // Writes a page with every kind of block to standard output. Its argument is put in each text.
 #include <iostream>
 
-#include "sim/report/html/page.hpp"
+#include "tools/analysis/report/html/page.hpp"
 
 int main(int argc, char** argv) {
   using namespace uvasim::view;

@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "models/machine/simulation.hpp"
-#include "models/profile/profiler.hpp"
-#include "sim/report/hints/hints.hpp"
-#include "sim/report/json.hpp"
+#include "tools/analysis/profile/profiler.hpp"
+#include "tools/analysis/report/hints/hints.hpp"
+#include "tools/analysis/report/json.hpp"
 
 namespace uvasim::report {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/profile.hpp"
-#include "sim/report/result.hpp"
+#include "sim/base/result/result.hpp"
+#include "tools/analysis/report/profile.hpp"
 
 namespace uvasim::driver {
 class Observer;

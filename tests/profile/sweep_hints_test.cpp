@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "sim/report/hints/hints.hpp"
+#include "tools/analysis/report/hints/hints.hpp"
 
 namespace uvasim::report {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "models/driver/observer.hpp"
-#include "sim/report/timeline/span_log.hpp"
+#include "models/driver/terms/observer.hpp"
 #include "tests/profile/profiled_run.hpp"
+#include "tools/analysis/report/timeline/span_log.hpp"
 
 namespace uvasim::report {
 namespace {
@@ -72,8 +72,8 @@ struct WarmUp final : driver::Observer {
   void on_start(const driver::ObservedRun& run) override {
     statistics = &run.environment.statistics;
   }
-  void on_activity(driver::Activity activity, int step) override {
-    if (activity == driver::Activity::delay && step < 0) statistics->reset();
+  void on_activity(Activity activity, int step) override {
+    if (activity == Activity::delay && step < 0) statistics->reset();
   }
   Statistics* statistics = nullptr;
 };

@@ -191,7 +191,7 @@ TEST_CASE("A program that calls the driver or a closed library is told what to d
     user.write("app.cpp",
                "extern \"C\" int " + call + "();\nint main() { return " + call + "(); }\n");
     const auto build = [&user](const Words& words) {
-      REQUIRE(cuda::run_program(CXX, words, user.path()).status == 0);
+      REQUIRE(run_program(CXX, words, user.path()).status == 0);
     };
     build({"-shared", "library.cpp", "-o", "lib" + library + ".so"});
     build({"app.cpp", "-L.", "-l" + library, "-Wl,-rpath,$ORIGIN", "-o", "app"});

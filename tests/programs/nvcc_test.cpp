@@ -10,7 +10,7 @@ namespace {
 
 void build_with_nvcc(const User& user, Words arguments) {
   arguments.insert(arguments.end(), {"-arch=sm_90", "-o", "app"});
-  const ProgramOutcome outcome = cuda::run_program(NVCC, arguments, user.path());
+  const ProgramOutcome outcome = run_program(NVCC, arguments, user.path());
   INFO(outcome.output << outcome.errors);
   REQUIRE(outcome.status == 0);
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/fpga/descriptor.hpp"
+#include "models/hardware/fpga/descriptor.hpp"
 #include "tests/models/statistic.hpp"
 
 namespace uvasim::properties {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/result.hpp"
+#include "sim/base/result/result.hpp"
 #include "tests/properties/system.hpp"
 
 namespace uvasim::properties {

@@ -12,8 +12,8 @@
 #include <set>
 #include <sstream>
 
-#include "sim/report/json.hpp"
 #include "tests/properties/trial.hpp"
+#include "tools/analysis/report/json.hpp"
 
 namespace uvasim::properties {
 namespace {

@@ -10,7 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "sim/base/files.hpp"
+#include "sim/host/files.hpp"
 
 namespace uvasim::studies {
 namespace {
@@ -85,14 +85,14 @@ std::vector<std::string> differences(const std::vector<Table>& written,
   return found;
 }
 
-cuda::ProgramOutcome refresh(const std::filesystem::path& page) {
-  const cuda::TemporaryFolder empty;
-  return cuda::run_program(studies_folder / "refresh", {UVASIM_PROGRAM, page}, empty.path());
+ProgramOutcome refresh(const std::filesystem::path& page) {
+  const TemporaryFolder empty;
+  return run_program(studies_folder / "refresh", {UVASIM_PROGRAM, page}, empty.path());
 }
 
 std::vector<Table> measure(const std::string& study) {
   const std::filesystem::path page = studies_folder / study / "README.md";
-  const cuda::ProgramOutcome outcome = refresh(page);
+  const ProgramOutcome outcome = refresh(page);
   INFO(outcome.errors);
   REQUIRE(outcome.status == 0);
 

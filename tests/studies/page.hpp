@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/cuda/process.hpp"
+#include "sim/host/process.hpp"
 
 namespace uvasim::studies {
 
@@ -29,7 +29,7 @@ std::vector<std::string> differences(const std::vector<Table>& written,
 inline const std::filesystem::path studies_folder = UVASIM_SOURCE_DIR "/workloads/studies";
 
 /// Runs the script that prints a page with its tables measured afresh.
-cuda::ProgramOutcome refresh(const std::filesystem::path& page);
+ProgramOutcome refresh(const std::filesystem::path& page);
 
 /// The tables that a study's commands give now. Checks that its page says the same.
 std::vector<Table> measure(const std::string& study);

@@ -12,8 +12,8 @@ std::string page_with(const std::string& block, const std::string& rows) {
          "\nText.\n";
 }
 
-cuda::ProgramOutcome refresh_text(const std::string& page) {
-  const cuda::TemporaryFolder folder;
+ProgramOutcome refresh_text(const std::string& page) {
+  const TemporaryFolder folder;
   folder.write("page.md", page);
   return refresh(folder.path() / "page.md");
 }
@@ -30,7 +30,7 @@ TEST_CASE("a refresh fails rather than print a wrong table") {
       {"echo a; echo b", "prints more rows"},
       {"true", "has more rows"},
   }));
-  const cuda::ProgramOutcome outcome = refresh_text(page_with(block, "| a | 1 |\n"));
+  const ProgramOutcome outcome = refresh_text(page_with(block, "| a | 1 |\n"));
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.errors, Contains(message));
 }

@@ -3,7 +3,7 @@ add_library(uvasim_test_program STATIC program.cpp)
 target_compile_options(uvasim_test_program PRIVATE -O0)
 target_compile_definitions(uvasim_test_program PRIVATE UVASIM_PROGRAM="$<TARGET_FILE:uvasim>"
   UVASIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(uvasim_test_program PUBLIC uvasim_cuda Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(uvasim_test_program PUBLIC uvasim_host Catch2::Catch2 nlohmann_json::nlohmann_json)
 
 # For tests that follow a page of the manual or of the lessons.
 pkg_check_modules(Cmark REQUIRED IMPORTED_TARGET libcmark)

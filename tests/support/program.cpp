@@ -3,19 +3,19 @@
 #include <catch2/catch.hpp>
 #include <sstream>
 
-#include "sim/base/files.hpp"
+#include "sim/host/files.hpp"
 
 namespace uvasim::end_to_end {
 
 ProgramOutcome User::uvasim(const Words& words) const {
   Words arguments{"UVASIM_CUDA_COMPILER=clang", UVASIM_PROGRAM};
   arguments.insert(arguments.end(), words.begin(), words.end());
-  return cuda::run_program("/usr/bin/env", arguments, path());
+  return run_program("/usr/bin/env", arguments, path());
 }
 
 ProgramOutcome User::shell(const std::string& command) const {
-  return cuda::run_program(
-      "/bin/sh", {"-c", R"(uvasim() { "$0" "$@"; }; )" + command, UVASIM_PROGRAM}, path());
+  return run_program("/bin/sh", {"-c", R"(uvasim() { "$0" "$@"; }; )" + command, UVASIM_PROGRAM},
+                     path());
 }
 
 std::string User::output_of(const Words& words) const {

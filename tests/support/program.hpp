@@ -4,16 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "sim/cuda/process.hpp"
+#include "sim/host/process.hpp"
 
 namespace uvasim::end_to_end {
 
-using cuda::ProgramOutcome;
 using nlohmann::json;
 using Words = std::vector<std::string>;
 
 /// A user in an empty folder, who has clang but not nvcc.
-class User : public cuda::TemporaryFolder {
+class User : public TemporaryFolder {
  public:
   ProgramOutcome uvasim(const Words& words) const;
   /// A shell command, in which `uvasim` is the program.

@@ -66,7 +66,7 @@ std::string first_missing(const std::vector<std::string>& excerpts, const std::s
   return "";
 }
 
-std::string difference(const Transcript& shown, const cuda::ProgramOutcome& outcome) {
+std::string difference(const Transcript& shown, const ProgramOutcome& outcome) {
   const std::string printed = outcome.output + outcome.errors;
   if (outcome.status != shown.status) {
     return fmt::format("{}\nended with status {} instead of {}:\n{}", shown.command, outcome.status,

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/cuda/process.hpp"
+#include "sim/host/process.hpp"
 
 namespace uvasim::end_to_end {
 
@@ -22,6 +22,6 @@ std::vector<Transcript> transcripts_of(const std::string& console_block);
 std::string first_missing(const std::vector<std::string>& excerpts, const std::string& output);
 
 /// How the outcome of a transcript's command differs from it, or nothing.
-std::string difference(const Transcript& shown, const cuda::ProgramOutcome& outcome);
+std::string difference(const Transcript& shown, const ProgramOutcome& outcome);
 
 }  // namespace uvasim::end_to_end

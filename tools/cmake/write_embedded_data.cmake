@@ -20,7 +20,7 @@ endforeach()
 
 file(WRITE ${OUTPUT} "#include <vector>
 
-#include \"sim/base/embedded_files.hpp\"
+#include \"sim/host/embedded_files.hpp\"
 
 namespace uvasim {
 

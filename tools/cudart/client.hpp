@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "sim/cuda/runtime_link.hpp"
+#include "sim/formats/cuda/runtime_link.hpp"
 
 #define UVASIM_EXPORT extern "C" __attribute__((visibility("default")))
 // A signal handler may use these.

@@ -15,7 +15,7 @@ function(uvasim_fuzzer name)
   add_executable(fuzz_${name} ${name}/harness.cpp)
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
   target_compile_definitions(fuzz_${name} PRIVATE UVASIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(fuzz_${name} PRIVATE uvasim_fuzz_entry uvasim_base ${fuzzer_LIBRARIES})
+  target_link_libraries(fuzz_${name} PRIVATE uvasim_fuzz_entry uvasim_host ${fuzzer_LIBRARIES})
 
   list(TRANSFORM fuzzer_SEEDS PREPEND ${PROJECT_SOURCE_DIR}/)
   file(GLOB_RECURSE seeds CONFIGURE_DEPENDS ${name}/seeds/* ${fuzzer_SEEDS})

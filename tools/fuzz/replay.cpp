@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/base/files.hpp"
 #include "sim/base/units.hpp"
+#include "sim/host/files.hpp"
 #include "tools/fuzz/harness.hpp"
 
 int main(int argc, char** argv) {

@@ -1,5 +1,5 @@
 # libuvasim, and what find_package(uvasim) reads. Other projects link uvasim::uvasim.
-set(headers ${PROJECT_SOURCE_DIR}/models/machine/include)
+set(headers ${PROJECT_SOURCE_DIR}/tools/library/include)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 add_library(uvasim_shared SHARED)

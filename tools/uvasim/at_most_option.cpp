@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "models/driver/observer.hpp"
-#include "sim/report/result.hpp"
+#include "models/driver/terms/observer.hpp"
+#include "sim/base/result/result.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/single_run.hpp"

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "models/machine/simulation.hpp"
-#include "sim/report/json.hpp"
-#include "sim/report/terminal_text.hpp"
-#include "sim/scenario/traces.hpp"
+#include "sim/formats/scenario/traces.hpp"
+#include "tools/analysis/report/json.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
 

@@ -1,4 +1,4 @@
-#include "models/inspect/memory_checker.hpp"
+#include "tools/analysis/inspect/memory_checker.hpp"
 #include "tools/uvasim/single_run.hpp"
 
 namespace uvasim::cli {

@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "sim/base/floating_point.hpp"
-#include "sim/report/terminal_text.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/parser.hpp"
 #include "uvasim/command.hpp"

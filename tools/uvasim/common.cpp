@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "sim/report/host_use.hpp"
-#include "sim/report/json.hpp"
-#include "sim/report/output_file.hpp"
-#include "sim/scenario/lifetime.hpp"
+#include "sim/formats/scenario/lifetime.hpp"
+#include "sim/host/output_file.hpp"
+#include "tools/analysis/report/host_use.hpp"
+#include "tools/analysis/report/json.hpp"
 
 namespace uvasim::cli {
 
@@ -40,7 +40,7 @@ std::string simulate_to_json(const scenario::Scenario& scenario, const RunOption
 }
 
 void print(std::string_view text) {
-  report::OutputFile("-", {}).write([&](std::ostream& out) { out << text; });
+  OutputFile("-", {}).write([&](std::ostream& out) { out << text; });
 }
 
 }  // namespace uvasim::cli

@@ -1,7 +1,7 @@
 #include <ostream>
 
-#include "sim/base/files.hpp"
-#include "sim/cuda/compiler.hpp"
+#include "sim/formats/cuda/compiler.hpp"
+#include "sim/host/files.hpp"
 #include "tools/uvasim/outputs.hpp"
 
 namespace uvasim::cli {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/report/terminal_text.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "sim/scenario/input/documents.hpp"
-#include "sim/scenario/input/values.hpp"
+#include "sim/formats/scenario/input/documents.hpp"
+#include "sim/formats/scenario/input/values.hpp"
 #include "tools/uvasim/command.hpp"
 
 namespace uvasim::cli {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim::cli {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "models/machine/simulation.hpp"
-#include "sim/report/terminal_text.hpp"
-#include "sim/sweep/difference.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
+#include "tools/analysis/sweep/difference.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "models/exercises/marking.hpp"
-#include "sim/report/terminal_text.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
+#include "tools/teaching/exercises/marking.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
 

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "models/explain/explanation.hpp"
-#include "sim/scenario/input/names.hpp"
-#include "sim/scenario/input/values.hpp"
-#include "sim/scenario/machine/topology.hpp"
-#include "sim/scenario/workload/step_list.hpp"
+#include "sim/formats/scenario/input/names.hpp"
+#include "sim/formats/scenario/input/values.hpp"
+#include "sim/formats/scenario/machine/topology.hpp"
+#include "sim/formats/scenario/workload/step_list.hpp"
+#include "tools/analysis/explain/explanation.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
 

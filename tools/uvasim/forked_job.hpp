@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/base/memory_file.hpp"
+#include "sim/host/memory_file.hpp"
 
 namespace uvasim::cli {
 

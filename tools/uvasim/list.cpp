@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "sim/report/terminal_text.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/preset_groups.hpp"
 

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "sim/base/embedded_files.hpp"
-#include "sim/base/files.hpp"
-#include "sim/litmus/parser.hpp"
-#include "sim/litmus/presentation.hpp"
-#include "sim/report/terminal_text.hpp"
+#include "sim/host/embedded_files.hpp"
+#include "sim/host/files.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
+#include "tools/teaching/litmus/parser.hpp"
+#include "tools/teaching/litmus/presentation.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/outputs.hpp"

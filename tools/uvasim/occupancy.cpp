@@ -1,14 +1,14 @@
-#include "models/inspect/views/occupancy.hpp"
+#include "tools/analysis/inspect/views/occupancy.hpp"
 
 #include <fmt/format.h>
 
-#include "models/gpu/gpu_settings.hpp"
-#include "models/inspect/views/launches.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
 #include "models/machine/simulation.hpp"
-#include "sim/base/files.hpp"
+#include "sim/formats/scenario/workload/modules.hpp"
+#include "sim/host/files.hpp"
 #include "sim/ptx/inspect/barriers.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
-#include "sim/scenario/workload/modules.hpp"
+#include "tools/analysis/inspect/views/launches.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/outputs.hpp"

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "sim/report/html/page.hpp"
-#include "sim/report/view_text.hpp"
+#include "tools/analysis/report/html/page.hpp"
+#include "tools/analysis/report/view_text.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {
@@ -14,8 +14,7 @@ namespace {
 
 bool name_one_file(const std::string& first, const std::string& second) {
   std::error_code ignored;
-  return report::resolved(first) == report::resolved(second) &&
-         !std::filesystem::is_character_file(first, ignored);
+  return resolved(first) == resolved(second) && !std::filesystem::is_character_file(first, ignored);
 }
 
 }  // namespace
@@ -30,7 +29,7 @@ Outputs::Outputs(const Arguments& arguments) {
       throw InputError(path.where,
                        fmt::format("{} needs a file: standard output is taken", option.name));
     }
-    const report::OutputFile file(path.text, path.where);
+    const OutputFile file(path.text, path.where);
     for (const auto& [other, earlier] : files_) {
       if (!name_one_file(path.text, earlier.name())) continue;
       throw InputError(path.where, fmt::format("{} and {} name the same file", option.name, other));

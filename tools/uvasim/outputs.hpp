@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/base/input_watcher.hpp"
-#include "sim/report/output_file.hpp"
-#include "sim/report/view.hpp"
+#include "sim/base/result/view.hpp"
+#include "sim/host/input_watcher.hpp"
+#include "sim/host/output_file.hpp"
 #include "tools/uvasim/command.hpp"
 
 namespace uvasim::cli {
@@ -46,7 +46,7 @@ class Outputs : private InputWatcher {
   void on_ingredient(const std::string& path) override { protect(path); }
   void on_streamed(const std::string& path) override { protect(path); }
 
-  std::map<std::string, report::OutputFile> files_;  // by option
+  std::map<std::string, OutputFile> files_;  // by option
   bool takes_standard_output_ = false;
 };
 

@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "sim/report/terminal_text.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/uvasim/completion.hpp"
 
 namespace uvasim::cli {

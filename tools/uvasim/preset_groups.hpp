@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "sim/scenario/presets.hpp"
+#include "sim/formats/scenario/presets.hpp"
 
 namespace uvasim::cli {
 

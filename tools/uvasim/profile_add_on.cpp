@@ -1,6 +1,6 @@
-#include "models/profile/profiler.hpp"
-#include "sim/report/html/run_page.hpp"
-#include "sim/report/timeline/trace_events.hpp"
+#include "tools/analysis/profile/profiler.hpp"
+#include "tools/analysis/report/html/run_page.hpp"
+#include "tools/analysis/report/trace_events.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/single_run.hpp"
 

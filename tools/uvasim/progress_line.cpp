@@ -8,7 +8,7 @@
 #include <iostream>
 #include <utility>
 
-#include "sim/report/terminal_text.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/report/comparison.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/scenario.hpp"
+#include "tools/analysis/report/comparison.hpp"
 
 namespace uvasim::cli {
 

@@ -1,4 +1,4 @@
-#include "models/frontends/recording/recorder.hpp"
+#include "tools/analysis/recording/recorder.hpp"
 #include "tools/uvasim/single_run.hpp"
 
 namespace uvasim::cli {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "models/machine/simulation.hpp"
-#include "sim/scenario/presets.hpp"
+#include "sim/formats/scenario/presets.hpp"
 #include "tools/uvasim/describe.hpp"
 
 namespace uvasim::cli {

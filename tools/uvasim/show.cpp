@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "models/machine/simulation.hpp"
-#include "sim/base/embedded_files.hpp"
-#include "sim/base/files.hpp"
-#include "sim/report/json.hpp"
-#include "sim/scenario/input/documents.hpp"
+#include "sim/formats/scenario/input/documents.hpp"
+#include "sim/host/embedded_files.hpp"
+#include "sim/host/files.hpp"
+#include "tools/analysis/report/json.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/describe.hpp"
 #include "tools/uvasim/man_page.hpp"

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <iostream>
 
-#include "sim/report/host_use.hpp"
-#include "sim/report/json.hpp"
-#include "sim/report/summary.hpp"
+#include "tools/analysis/report/host_use.hpp"
+#include "tools/analysis/report/json.hpp"
+#include "tools/analysis/report/summary.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/progress_line.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "sim/base/files.hpp"
-#include "sim/scenario/machine/platform_reader.hpp"
+#include "sim/formats/scenario/machine/platform_reader.hpp"
+#include "sim/host/files.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "sim/scenario/presets.hpp"
+#include "sim/formats/scenario/presets.hpp"
 #include "tools/uvasim/command.hpp"
 
 // What shells offer for the values that several commands take.

@@ -3,12 +3,12 @@
 #include <iostream>
 #include <limits>
 
-#include "models/inspect/follow_warp.hpp"
-#include "models/inspect/views/launches.hpp"
 #include "models/machine/simulation.hpp"
+#include "sim/formats/trace/input/text.hpp"
 #include "sim/ptx/module.hpp"
-#include "sim/report/summary.hpp"
-#include "sim/trace/input/text.hpp"
+#include "tools/analysis/inspect/follow_warp.hpp"
+#include "tools/analysis/inspect/views/launches.hpp"
+#include "tools/analysis/report/summary.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/outputs.hpp"

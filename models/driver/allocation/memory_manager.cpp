@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 namespace {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <span>
 
-#include "models/driver/allocation/borrowed.hpp"
 #include "models/driver/paging/pager.hpp"
 #include "models/driver/spaces/access_grants.hpp"
+#include "models/driver/terms/borrowed.hpp"
 
 namespace uvasim::driver {
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "models/common/machine_fault.hpp"
 #include "models/driver/allocation/memory_manager.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "models/common/holdup.hpp"
-#include "models/driver/activity.hpp"
 #include "models/driver/causes/spell.hpp"
+#include "models/hardware/common/holdup.hpp"
+#include "sim/base/result/activity.hpp"
 
 namespace uvasim::driver {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/driver/driver_settings.hpp"
-#include "models/driver/observer.hpp"
-#include "sim/report/cause.hpp"
+#include "models/driver/terms/driver_settings.hpp"
+#include "models/driver/terms/observer.hpp"
+#include "sim/base/result/cause.hpp"
 
 namespace uvasim::driver {
 

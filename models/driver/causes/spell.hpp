@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sim/report/cause.hpp"
+#include "sim/base/result/cause.hpp"
 
 namespace uvasim::driver {
 

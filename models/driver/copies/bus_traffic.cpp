@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/cpu/access_streams.hpp"
 #include "models/driver/copies/staging.hpp"
+#include "models/hardware/cpu/access_streams.hpp"
 
 namespace uvasim::driver {
 namespace {

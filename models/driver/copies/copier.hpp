@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "models/driver/activity_log.hpp"
+#include "models/driver/causes/activity_log.hpp"
 #include "models/driver/copies/copy_plan.hpp"
 #include "models/driver/copies/engines.hpp"
 

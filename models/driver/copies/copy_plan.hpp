@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "models/driver/allocation/system_memory.hpp"
-#include "models/driver/requests.hpp"
+#include "models/driver/frames/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
+#include "models/driver/terms/requests.hpp"
 
 namespace uvasim::driver {
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <utility>
 
-#include "models/driver/activity_log.hpp"
 #include "models/driver/allocation/memory_manager.hpp"
-#include "models/driver/copies/region.hpp"
-#include "models/fpga/descriptor.hpp"
+#include "models/driver/causes/activity_log.hpp"
+#include "models/driver/terms/region.hpp"
+#include "models/hardware/fpga/descriptor.hpp"
 
 namespace uvasim::driver {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "models/driver/allocation/allocation.hpp"
+#include "models/driver/terms/allocation.hpp"
 #include "sim/transport/event_queue.hpp"
 #include "sim/transport/task.hpp"
 

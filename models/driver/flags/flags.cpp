@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <map>
 
-#include "models/device/dma_port.hpp"
 #include "models/driver/copies/bus_traffic.hpp"
+#include "models/hardware/device/dma_port.hpp"
 
 namespace uvasim::driver {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "models/driver/allocation/allocation.hpp"
-#include "models/memory/range_allocator.hpp"
+#include "models/driver/terms/allocation.hpp"
+#include "models/hardware/memory/range_allocator.hpp"
 #include "sim/base/units.hpp"
 #include "sim/ptx/device_services.hpp"
 

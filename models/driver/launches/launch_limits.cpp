@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 #include "sim/ptx/inspect/barriers.hpp"
 
 namespace uvasim::driver {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/driver/requests.hpp"
-#include "models/gpu/gpu_settings.hpp"
-#include "models/gpu/sm/occupancy.hpp"
+#include "models/driver/terms/requests.hpp"
+#include "models/hardware/gpu/kernels/occupancy.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
 
 namespace uvasim::driver {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "models/common/machine_fault.hpp"
 #include "models/driver/launches/written_pages.hpp"
-#include "models/gpu/gpu_settings.hpp"
-#include "models/gpu/ptx_kernel.hpp"
+#include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/gpu/kernels/ptx_kernel.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
 
 namespace uvasim::driver {
 

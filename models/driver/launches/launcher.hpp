@@ -3,10 +3,10 @@
 #include <map>
 #include <utility>
 
-#include "models/driver/activity_log.hpp"
 #include "models/driver/allocation/memory_manager.hpp"
+#include "models/driver/causes/activity_log.hpp"
 #include "models/driver/launches/kernel_services.hpp"
-#include "models/driver/requests.hpp"
+#include "models/driver/terms/requests.hpp"
 
 namespace uvasim::driver {
 

@@ -1,6 +1,6 @@
 #include "models/driver/launches/written_pages.hpp"
 
-#include "models/gpu/forwarding_sources.hpp"
+#include "models/hardware/gpu/kernels/forwarding_sources.hpp"
 
 namespace uvasim::driver {
 namespace {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "models/gpu/kernel_source.hpp"
-#include "models/translation/translation.hpp"
+#include "models/hardware/gpu/kernels/kernel_source.hpp"
+#include "models/hardware/translation/translation.hpp"
 
 namespace uvasim::driver {
 

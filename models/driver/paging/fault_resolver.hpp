@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "models/driver/paging/migrator.hpp"
-#include "models/driver/paging/prefetcher.hpp"
+#include "models/driver/policies/prefetcher.hpp"
 #include "sim/transport/task_group.hpp"
 
 namespace uvasim::driver {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "models/driver/activity_log.hpp"
+#include "models/driver/causes/activity_log.hpp"
 #include "models/driver/paging/fault_resolver.hpp"
 #include "models/driver/paging/managed_ranges.hpp"
 

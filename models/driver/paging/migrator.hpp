@@ -5,11 +5,11 @@
 #include <memory>
 #include <vector>
 
-#include "models/common/scoped_count.hpp"
-#include "models/driver/allocation/system_memory.hpp"
-#include "models/driver/observer.hpp"
-#include "models/driver/paging/eviction_policy.hpp"
+#include "models/driver/frames/system_memory.hpp"
 #include "models/driver/paging/managed_block.hpp"
+#include "models/driver/policies/eviction_policy.hpp"
+#include "models/driver/terms/observer.hpp"
+#include "models/hardware/common/scoped_count.hpp"
 
 namespace uvasim::driver {
 

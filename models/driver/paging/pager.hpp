@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/driver/paging/fault_service.hpp"
-#include "models/driver/requests.hpp"
+#include "models/driver/terms/requests.hpp"
 
 namespace uvasim::driver {
 

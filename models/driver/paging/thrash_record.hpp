@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "models/driver/allocation/allocation.hpp"
-#include "models/driver/paging/page_mask.hpp"
-#include "models/driver/paging/paging_settings.hpp"
+#include "models/driver/policies/page_mask.hpp"
+#include "models/driver/terms/allocation.hpp"
+#include "models/driver/terms/paging_settings.hpp"
 
 namespace uvasim::driver {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/allocation/allocation.hpp"
+#include "models/driver/terms/allocation.hpp"
 
 namespace uvasim::driver {
 

@@ -1,7 +1,7 @@
 // The copies that keep mirrors up to date, and the halves that a workload's own copies use.
 
-#include "models/common/machine_fault.hpp"
 #include "models/driver/placement/operands.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "models/common/address_pattern.hpp"
+#include "models/hardware/common/address_pattern.hpp"
 
 namespace uvasim::driver {
 

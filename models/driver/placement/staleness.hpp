@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "models/driver/placement/ranges.hpp"
-#include "models/driver/streams/command.hpp"
+#include "models/driver/terms/command.hpp"
 
 namespace uvasim::driver {
 

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "models/driver/streams/command.hpp"
+#include "models/driver/terms/command.hpp"
 
 namespace uvasim::driver {
 

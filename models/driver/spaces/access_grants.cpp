@@ -1,7 +1,7 @@
 #include "models/driver/spaces/access_grants.hpp"
 
-#include "models/common/machine_fault.hpp"
-#include "models/device/shared_address.hpp"
+#include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/device/shared_address.hpp"
 
 namespace uvasim::driver {
 

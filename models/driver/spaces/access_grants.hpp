@@ -3,10 +3,10 @@
 #include <set>
 #include <utility>
 
-#include "models/driver/allocation/borrowed.hpp"
-#include "models/driver/allocation/system_memory.hpp"
+#include "models/driver/frames/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
 #include "models/driver/spaces/process_tables.hpp"
+#include "models/driver/terms/borrowed.hpp"
 
 namespace uvasim::driver {
 

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <utility>
 
-#include "models/driver/allocation/memory_name.hpp"
+#include "models/driver/terms/memory_name.hpp"
 
 namespace uvasim::driver {
 namespace {

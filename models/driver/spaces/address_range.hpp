@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "models/driver/hardware.hpp"
-#include "models/memory/range_allocator.hpp"
+#include "models/driver/terms/hardware.hpp"
+#include "models/hardware/memory/range_allocator.hpp"
 
 namespace uvasim::driver {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::driver {
 namespace {

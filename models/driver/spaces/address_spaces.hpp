@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "models/driver/driver_settings.hpp"
 #include "models/driver/spaces/address_range.hpp"
+#include "models/driver/terms/driver_settings.hpp"
 
 namespace uvasim::driver {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "models/driver/hardware.hpp"
+#include "models/driver/terms/hardware.hpp"
 
 namespace uvasim::driver {
 

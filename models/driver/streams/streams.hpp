@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/allocation/allocation.hpp"
-#include "models/driver/driver_settings.hpp"
-#include "models/driver/observer.hpp"
-#include "models/driver/streams/command.hpp"
+#include "models/driver/terms/allocation.hpp"
+#include "models/driver/terms/command.hpp"
+#include "models/driver/terms/driver_settings.hpp"
+#include "models/driver/terms/observer.hpp"
 #include "sim/transport/task_group.hpp"
 
 namespace uvasim::driver {

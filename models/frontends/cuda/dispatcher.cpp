@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "models/common/machine_fault.hpp"
 #include "models/frontends/cuda/call_table.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::runtime {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "models/frontends/cuda/refusal.hpp"
+#include "models/frontends/cuda/api/refusal.hpp"
 
 namespace uvasim::runtime {
 

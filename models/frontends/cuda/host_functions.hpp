@@ -3,7 +3,7 @@
 #include <deque>
 #include <memory>
 
-#include "sim/cuda/runtime_link.hpp"
+#include "sim/formats/cuda/runtime_link.hpp"
 #include "sim/transport/synchronization.hpp"
 #include "sim/transport/task.hpp"
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "models/frontends/cuda/caller.hpp"
-#include "sim/cuda/fat_binary.hpp"
+#include "sim/formats/cuda/fat_binary.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
 
 namespace uvasim::runtime {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/requests.hpp"
+#include "models/driver/terms/requests.hpp"
 #include "sim/transport/task.hpp"
 
 namespace uvasim::runtime {

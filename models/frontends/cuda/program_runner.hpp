@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "sim/report/result.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/base/result/result.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim::driver {
 class HostProcess;

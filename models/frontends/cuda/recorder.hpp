@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "models/frontends/cuda/refusal.hpp"
-#include "sim/report/result.hpp"
+#include "models/frontends/cuda/api/refusal.hpp"
+#include "sim/base/result/result.hpp"
 
 namespace uvasim::runtime {
 

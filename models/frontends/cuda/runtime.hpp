@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/frontends/cuda/api_types.hpp"
+#include "models/frontends/cuda/api/api_types.hpp"
 #include "models/frontends/cuda/host_functions.hpp"
 #include "models/frontends/cuda/memory/allocations.hpp"
 #include "models/frontends/cuda/modules.hpp"

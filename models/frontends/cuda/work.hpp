@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/allocation/allocation.hpp"
-#include "models/driver/streams/command.hpp"
+#include "models/driver/terms/allocation.hpp"
+#include "models/driver/terms/command.hpp"
 #include "models/frontends/cuda/handles.hpp"
 #include "sim/transport/task.hpp"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "models/frontends/scenario/buffers.hpp"
-#include "sim/base/host_memory.hpp"
-#include "sim/scenario/fill.hpp"
+#include "sim/formats/scenario/fill.hpp"
+#include "sim/host/host_memory.hpp"
 
 namespace uvasim::frontend {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "models/driver/placement/operands.hpp"
 #include "models/frontends/scenario/forecast.hpp"
-#include "sim/report/result.hpp"
+#include "sim/base/result/result.hpp"
 
 namespace uvasim::frontend {
 

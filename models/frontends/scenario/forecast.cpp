@@ -6,8 +6,8 @@
 #include <set>
 
 #include "models/frontends/scenario/series.hpp"
+#include "sim/formats/scenario/fill.hpp"
 #include "sim/ptx/module.hpp"
-#include "sim/scenario/fill.hpp"
 
 namespace uvasim::frontend {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim::frontend {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <memory>
 
-#include "models/cpu/access_streams.hpp"
 #include "models/frontends/scenario/lifetime.hpp"
 #include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
-#include "sim/scenario/fill.hpp"
+#include "models/hardware/cpu/access_streams.hpp"
+#include "sim/formats/scenario/fill.hpp"
 
 namespace uvasim::frontend {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/memory/physical_memory.hpp"
+#include "models/hardware/memory/physical_memory.hpp"
 
 namespace uvasim::frontend {
 namespace {

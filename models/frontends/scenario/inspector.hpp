@@ -6,7 +6,7 @@
 #include "models/driver/host_process.hpp"
 #include "models/driver/placement/buffer.hpp"
 #include "models/frontends/scenario/step_log.hpp"
-#include "sim/scenario/expectation.hpp"
+#include "sim/formats/scenario/expectation.hpp"
 
 namespace uvasim::frontend {
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <string>
 
-#include "models/common/context.hpp"
+#include "models/hardware/common/context.hpp"
 #include "sim/base/percentiles.hpp"
-#include "sim/report/result.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/base/result/result.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim::frontend {
 

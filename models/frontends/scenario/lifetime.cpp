@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/scenario/fill.hpp"
+#include "sim/formats/scenario/fill.hpp"
 
 namespace uvasim::frontend {
 

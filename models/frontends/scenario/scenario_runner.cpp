@@ -1,6 +1,6 @@
 #include "models/frontends/scenario/scenario_runner.hpp"
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::frontend {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "models/cpu/cpu_settings.hpp"
 #include "models/driver/placement/ranges.hpp"
-#include "sim/scenario/steps.hpp"
+#include "models/hardware/cpu/cpu_settings.hpp"
+#include "sim/formats/scenario/steps.hpp"
 
 namespace uvasim::frontend {
 

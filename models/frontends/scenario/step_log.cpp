@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "sim/base/host_memory.hpp"
+#include "sim/host/host_memory.hpp"
 
 namespace uvasim::frontend {
 namespace {

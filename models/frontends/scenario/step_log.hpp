@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "models/driver/streams/command.hpp"
-#include "sim/report/result.hpp"
-#include "sim/scenario/steps.hpp"
+#include "models/driver/terms/command.hpp"
+#include "sim/base/result/result.hpp"
+#include "sim/formats/scenario/steps.hpp"
 #include "sim/transport/task_group.hpp"
 
 namespace uvasim::frontend {

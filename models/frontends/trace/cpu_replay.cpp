@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "sim/trace/accesses/script.hpp"
-#include "sim/trace/cpu/readers.hpp"
+#include "sim/formats/trace/accesses/script.hpp"
+#include "sim/formats/trace/cpu/readers.hpp"
 
 namespace uvasim::frontend {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::frontend {
 

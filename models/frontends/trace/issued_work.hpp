@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "models/driver/streams/command.hpp"
+#include "models/driver/terms/command.hpp"
 #include "sim/transport/task_group.hpp"
 
 namespace uvasim::frontend {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/trace/profile/readers.hpp"
+#include "sim/formats/trace/profile/readers.hpp"
 
 namespace uvasim::frontend {
 namespace {
@@ -93,7 +93,7 @@ Task<> ProfileReplay::wait_for_unrecorded(const Event& event, driver::Commands a
   queueing.after.insert(queueing.after.end(), after.begin(), after.end());
   queueing.after.insert(queueing.after.end(), stream.awaited.begin(), stream.awaited.end());
   Task call = host_.enqueue({}, {gpu_for(*event.device)}, queueing,
-                            host_.opaque_work(driver::Activity::delay, idle));
+                            host_.opaque_work(Activity::delay, idle));
   work_.add(stream.name, co_await call);
 }
 
@@ -124,7 +124,7 @@ Task<> ProfileReplay::follow_start(const Event& event) {
 Task<> ProfileReplay::pass_gap(Time gap, std::uint64_t issued_before) {
   const Time start = events_.now();
   Task<> pause =
-      profile_->has_calls ? host_.pass_time(gap) : host_.opaque_work(driver::Activity::delay, gap);
+      profile_->has_calls ? host_.pass_time(gap) : host_.opaque_work(Activity::delay, gap);
   co_await pause;
   if (work_.ended() < issued_before) co_return;
   const Time idle = events_.now() - std::max(start, work_.last_end());

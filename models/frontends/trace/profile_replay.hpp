@@ -11,7 +11,7 @@
 
 #include "models/frontends/trace/replay.hpp"
 #include "models/frontends/trace/stand_in_buffers.hpp"
-#include "sim/trace/profile/profile.hpp"
+#include "sim/formats/trace/profile/profile.hpp"
 
 namespace uvasim::frontend {
 

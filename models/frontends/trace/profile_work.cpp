@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "models/frontends/trace/profile_replay.hpp"
+#include "sim/formats/trace/input/text.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
-#include "sim/trace/input/text.hpp"
 
 namespace uvasim::frontend {
 
@@ -37,9 +37,9 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
 
   const auto keep_recorded_time = [&] {
     const driver::DeviceId gpu = gpu_for(*event.device);
-    const auto activity = work == Work::to_host     ? driver::Activity::copy_to_host
-                          : work == Work::to_device ? driver::Activity::copy_to_device
-                                                    : driver::Activity::copy_within_device;
+    const auto activity = work == Work::to_host     ? Activity::copy_to_host
+                          : work == Work::to_device ? Activity::copy_to_device
+                                                    : Activity::copy_within_device;
     return host_.enqueue(process_.times().launch, {gpu}, queueing,
                          work == Work::kernels ? run_kernel(gpu, event.name, recorded)
                                                : host_.opaque_work(activity, recorded));

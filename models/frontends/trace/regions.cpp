@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "models/cpu/access_streams.hpp"
+#include "models/hardware/cpu/access_streams.hpp"
 
 namespace uvasim::frontend {
 namespace {

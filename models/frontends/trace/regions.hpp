@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/driver/placement/operands.hpp"
-#include "sim/trace/accesses/script.hpp"
+#include "sim/formats/trace/accesses/script.hpp"
 
 namespace uvasim::frontend {
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "models/frontends/trace/regions.hpp"
-#include "sim/scenario/traces.hpp"
+#include "sim/formats/scenario/traces.hpp"
 
 namespace uvasim::frontend {
 

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "models/common/context.hpp"
 #include "models/driver/placement/placement.hpp"
 #include "models/frontends/trace/issued_work.hpp"
-#include "sim/report/result.hpp"
-#include "sim/scenario/scenario.hpp"
-#include "sim/trace/reading.hpp"
+#include "models/hardware/common/context.hpp"
+#include "sim/base/result/result.hpp"
+#include "sim/formats/scenario/scenario.hpp"
+#include "sim/formats/trace/reading.hpp"
 
 namespace uvasim::frontend {
 

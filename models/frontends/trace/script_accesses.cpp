@@ -3,7 +3,7 @@
 #include <array>
 
 #include "models/frontends/trace/script_replay.hpp"
-#include "sim/trace/accesses/warp_records.hpp"
+#include "sim/formats/trace/accesses/warp_records.hpp"
 
 // The rows of the CPU and of FPGAs in uvasim's own traces.
 namespace uvasim::frontend {

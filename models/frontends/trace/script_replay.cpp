@@ -4,9 +4,9 @@
 #include <map>
 
 #include "models/frontends/trace/trace_kernel.hpp"
-#include "sim/scenario/traces.hpp"
-#include "sim/trace/accesses/readers.hpp"
-#include "sim/trace/input/text.hpp"
+#include "sim/formats/scenario/traces.hpp"
+#include "sim/formats/trace/accesses/readers.hpp"
+#include "sim/formats/trace/input/text.hpp"
 
 namespace uvasim::frontend {
 

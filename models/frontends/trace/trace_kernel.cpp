@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "sim/base/units.hpp"
-#include "sim/trace/accesses/warp_records.hpp"
+#include "sim/formats/trace/accesses/warp_records.hpp"
 
 namespace uvasim::frontend {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <memory>
 
-#include "models/gpu/kernel_source.hpp"
-#include "sim/trace/accesses/script.hpp"
+#include "models/hardware/gpu/kernels/kernel_source.hpp"
+#include "sim/formats/trace/accesses/script.hpp"
 
 namespace uvasim::frontend {
 

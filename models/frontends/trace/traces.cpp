@@ -2,7 +2,7 @@
 
 #include "models/frontends/trace/profile_replay.hpp"
 #include "models/frontends/trace/script_replay.hpp"
-#include "sim/trace/format.hpp"
+#include "sim/formats/trace/format.hpp"
 
 namespace uvasim::frontend {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 namespace uvasim::ptx {
 

@@ -4,7 +4,7 @@
 
 #include "sim/ptx/analysis/passes.hpp"
 #include "sim/ptx/analysis/usage.hpp"
-#include "sim/ptx/decode/mnemonic.hpp"
+#include "sim/ptx/operations/mnemonic.hpp"
 
 namespace uvasim::ptx {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 namespace uvasim::ptx {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "sim/ptx/analysis/flow_graph.hpp"
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 /// What the assembler would do to a function, as far as that changes no result. Any pass may be
 /// left out. All but the first keep every block and the sum of its operations' weights.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/ptx/analysis/flow_graph.hpp"
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/pointer_uses.hpp"
 
 namespace uvasim::ptx {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 /// A copy into shared memory is a global load that lands there. The SM keeps the groups.
 namespace uvasim::ptx::copies {

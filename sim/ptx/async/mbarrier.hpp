@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/ptx/decode/expansion.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/ptx/decode/names.hpp"
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/names.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/syntax/tree.hpp"
 
 namespace uvasim::ptx {

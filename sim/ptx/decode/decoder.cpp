@@ -5,11 +5,11 @@
 #include <unordered_map>
 
 #include "sim/ptx/decode/call.hpp"
-#include "sim/ptx/decode/expansion.hpp"
-#include "sim/ptx/decode/mnemonic.hpp"
-#include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/decode/operands.hpp"
 #include "sim/ptx/library/library.hpp"
+#include "sim/ptx/operations/expansion.hpp"
+#include "sim/ptx/operations/mnemonic.hpp"
+#include "sim/ptx/operations/names.hpp"
 
 namespace uvasim::ptx {
 namespace {

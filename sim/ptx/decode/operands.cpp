@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/ptx/decode/mnemonic.hpp"
+#include "sim/ptx/operations/mnemonic.hpp"
 #include "sim/ptx/syntax/expression.hpp"
 
 namespace uvasim::ptx {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/ptx/decode/names.hpp"
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/names.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/syntax/tree.hpp"
 
 namespace uvasim::ptx {

@@ -39,7 +39,7 @@ Block::Block(const Launch& launch) : launch_(&launch) {
   shared_.resize(std::max<std::size_t>(slots, 1));
   memory_ = {std::as_writable_bytes(std::span(shared_).first(slots)), values_->constants(),
              values_->parameters(), launch.services,
-             std::make_shared<Printouts>(Printouts{values_.get()})};
+             std::make_shared<Printouts>(Printouts{&values_->budget})};
 
   const std::uint64_t count = ceil_div(launch.block.volume(), simt::warp_size);
   warps_.reserve(count);

@@ -60,7 +60,7 @@ bool Warp::reserve(const Frame& frame) {
   const std::size_t local = std::max(local_.size(), std::size_t{stack_end(frame)} * warp_size);
   const std::size_t growth = (slots - registers_.size()) * sizeof(Slot) + local - local_.size();
   if (growth == 0) return true;
-  if (!block_->values_->charge(growth)) return false;
+  if (!block_->values_->budget.charge(growth)) return false;
   registers_.resize(slots);
   local_.resize(local);
   context_.local = local_.data();

@@ -48,11 +48,6 @@ std::uint64_t LaunchValues::reserved_shared_offset() const {
                   sizeof(Slot));
 }
 
-bool LaunchValues::charge(std::uint64_t bytes) {
-  charged_ += bytes;
-  return charged_ <= 2 * GiB;
-}
-
 std::uint64_t LaunchValues::value_of(const Operand& operand) const {
   const auto read = [&](const std::vector<std::byte>& memory) {
     std::uint64_t bits = 0;

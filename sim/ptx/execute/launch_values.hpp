@@ -9,6 +9,7 @@
 
 #include "sim/ptx/block.hpp"
 #include "sim/ptx/link/program.hpp"
+#include "sim/ptx/memory_budget.hpp"
 
 namespace uvasim::ptx {
 
@@ -27,10 +28,7 @@ class LaunchValues {
   /// Where the kernel's own shared memory ends.
   std::uint64_t reserved_shared_offset() const;
 
-  /// Counts the host's memory for registers, stacks and unfinished printing, and says whether it is
-  /// still within bounds.
-  bool charge(std::uint64_t bytes);
-  void refund(std::uint64_t bytes) { charged_ -= bytes; }
+  MemoryBudget budget;
 
  private:
   std::uint64_t value_of(const Operand& operand) const;
@@ -43,7 +41,6 @@ class LaunchValues {
   std::vector<std::byte> parameters_;
   std::vector<Slot> launch_bank_;
   std::vector<Slot> warp_banks_;
-  std::uint64_t charged_ = 0;
 };
 
 /// Element `linear` of a grid or a block of that size, where x varies fastest.

@@ -1,4 +1,4 @@
-#include "sim/ptx/execute/paths.hpp"
+#include "sim/ptx/paths.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
 #include "sim/ptx/warp.hpp"
 
 /// Looks at a warp's registers between its runs.

@@ -4,8 +4,8 @@
 #include <cctype>
 #include <unordered_set>
 
-#include "sim/ptx/decode/layout.hpp"
 #include "sim/ptx/inspect/provenance.hpp"
+#include "sim/ptx/operations/layout.hpp"
 #include "sim/ptx/syntax/parser.hpp"
 
 namespace uvasim::ptx {

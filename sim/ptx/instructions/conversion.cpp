@@ -6,7 +6,7 @@
 #include "sim/ptx/instructions/float_format.hpp"
 #include "sim/ptx/instructions/float_rules.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
-#include "sim/simt/half.hpp"
+#include "sim/ptx/simt/half.hpp"
 
 namespace uvasim::ptx {
 namespace conversion {

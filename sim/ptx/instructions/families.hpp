@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sim/ptx/instructions/opcode.hpp"
+#include "sim/ptx/operations/opcode.hpp"
 
 /// The parts of the opcode table. Each lies in the file that says what its instructions mean.
 namespace uvasim::ptx {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
 
 namespace uvasim::ptx {
 

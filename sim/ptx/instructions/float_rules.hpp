@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
 
 namespace uvasim::ptx {
 

@@ -7,7 +7,7 @@
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/float_rules.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
-#include "sim/simt/new_nan.hpp"
+#include "sim/ptx/simt/new_nan.hpp"
 
 namespace uvasim::ptx {
 namespace floating {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
 
 /// Turns a function of one lane's values into the Handler for a warp. Each loop here runs over
 /// all 32 lanes without a branch, for the vectoriser, so the function must accept any values.

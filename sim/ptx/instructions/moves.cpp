@@ -1,8 +1,8 @@
 #include <array>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 namespace moves {

@@ -1,4 +1,4 @@
-#include "sim/ptx/instructions/opcode.hpp"
+#include "sim/ptx/operations/opcode.hpp"
 
 #include <array>
 #include <vector>

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
 
 /// The memories that the executor holds itself: all but global memory.
 namespace uvasim::ptx {

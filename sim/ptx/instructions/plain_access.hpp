@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
 
 namespace uvasim::ptx {
 

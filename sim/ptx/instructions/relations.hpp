@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "sim/ptx/instructions/lanewise.hpp"
-#include "sim/simt/half.hpp"
+#include "sim/ptx/simt/half.hpp"
 
 namespace uvasim::ptx::comparison {
 

@@ -2,9 +2,9 @@
 
 #include <type_traits>
 
-#include "sim/ptx/decode/operation.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
 #include "sim/ptx/instructions/vector_level.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 /// What the opcode table uses to choose a handler. `fast` ones are compiled for each VectorLevel,
 /// and `rare` ones once.

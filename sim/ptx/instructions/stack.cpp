@@ -1,9 +1,9 @@
 #include <array>
 #include <bit>
 
-#include "sim/ptx/decode/expansion.hpp"
-#include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/instructions/families.hpp"
+#include "sim/ptx/operations/expansion.hpp"
+#include "sim/ptx/operations/names.hpp"
 
 /// Each thread keeps the top of its stack in a register. The Warp sees to it that there is memory
 /// up to there, and that the frames of calls lie above it.

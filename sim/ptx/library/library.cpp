@@ -4,11 +4,11 @@
 
 #include <array>
 
-#include "sim/ptx/decode/expansion.hpp"
-#include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/device_services.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
 #include "sim/ptx/library/printouts.hpp"
+#include "sim/ptx/operations/expansion.hpp"
+#include "sim/ptx/operations/names.hpp"
 
 namespace uvasim::ptx {
 namespace library {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <map>
 
-#include "sim/ptx/execute/launch_values.hpp"
 #include "sim/ptx/library/printout.hpp"
+#include "sim/ptx/memory_budget.hpp"
 
 namespace uvasim::ptx {
 
@@ -17,15 +17,15 @@ struct Printouts {
 
   /// Whether the launch is still within bounds, now that the entry's text has changed.
   bool charge(Entry& entry) const {
-    launch->refund(entry.charged);
-    return launch->charge(entry.charged = entry.text.held_bytes());
+    budget->refund(entry.charged);
+    return budget->charge(entry.charged = entry.text.held_bytes());
   }
   void erase(std::uint64_t thread) {
-    launch->refund(by_thread[thread].charged);
+    budget->refund(by_thread[thread].charged);
     by_thread.erase(thread);
   }
 
-  LaunchValues* launch = nullptr;
+  MemoryBudget* budget = nullptr;
   std::map<std::uint64_t, Entry> by_thread;
 };
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "sim/ptx/analysis/flow_graph.hpp"
-#include "sim/ptx/decode/operation.hpp"
 #include "sim/ptx/link/program.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 namespace uvasim::ptx {
 

@@ -9,8 +9,8 @@
 #include "sim/base/units.hpp"
 #include "sim/ptx/analysis/passes.hpp"
 #include "sim/ptx/analysis/taint.hpp"
-#include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/link/emitter.hpp"
+#include "sim/ptx/operations/names.hpp"
 #include "sim/ptx/timing/lowering.hpp"
 
 namespace uvasim::ptx {

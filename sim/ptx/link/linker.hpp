@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/ptx/decode/layout.hpp"
-#include "sim/ptx/decode/operation.hpp"
 #include "sim/ptx/module.hpp"
+#include "sim/ptx/operations/layout.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/syntax/tree.hpp"
 
 namespace uvasim::ptx {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/ptx/decode/operation.hpp"
-#include "sim/ptx/instructions/instruction.hpp"
+#include "sim/ptx/operations/instruction.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/timing_program.hpp"
 
 namespace uvasim::ptx {

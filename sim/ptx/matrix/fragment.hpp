@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 namespace uvasim::ptx {
 

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/memory_shapes.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 /// Matrices of 8 by 8 halves. Each four lanes hold a row, and each lane gives one row's address.
 namespace uvasim::ptx {

@@ -3,10 +3,10 @@
 #include <array>
 #include <charconv>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/matrix/fragment.hpp"
 #include "sim/ptx/matrix/tensor_core.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 namespace mma {

@@ -1,11 +1,11 @@
 #include <array>
 #include <utility>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/float_rules.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
 #include "sim/ptx/matrix/tensor_core.hpp"
-#include "sim/simt/half.hpp"
+#include "sim/ptx/operations/expansion.hpp"
+#include "sim/ptx/simt/half.hpp"
 
 namespace uvasim::ptx {
 namespace quarters {

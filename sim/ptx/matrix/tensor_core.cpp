@@ -9,7 +9,7 @@
 #include "sim/ptx/instructions/selectors.hpp"
 #include "sim/ptx/matrix/fragment.hpp"
 #include "sim/ptx/packed/narrow_floats.hpp"
-#include "sim/simt/new_nan.hpp"
+#include "sim/ptx/simt/new_nan.hpp"
 
 namespace uvasim::ptx {
 namespace tensor {

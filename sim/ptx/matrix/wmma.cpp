@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/matrix/fragment.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 /// As on the chip, a wmma.load or wmma.store is each lane's own loads or stores.
 namespace uvasim::ptx {

@@ -4,7 +4,7 @@
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/relations.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
-#include "sim/simt/half.hpp"
+#include "sim/ptx/simt/half.hpp"
 
 /// Arithmetic on .f16 and .bf16. A single value is treated as a pair whose upper half is ignored.
 namespace uvasim::ptx {

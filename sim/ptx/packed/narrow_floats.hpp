@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "sim/ptx/simt/half.hpp"
 #include "sim/ptx/types.hpp"
-#include "sim/simt/half.hpp"
 
 namespace uvasim::ptx {
 

@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/relations.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 /// The video instructions: on a word or a part of one, or on two or four parts side by side.
 namespace uvasim::ptx {

@@ -8,10 +8,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sim/ptx/simt/lanes.hpp"
 #include "sim/ptx/state_space.hpp"
 #include "sim/ptx/syntax/source.hpp"
 #include "sim/ptx/types.hpp"
-#include "sim/simt/lanes.hpp"
 
 namespace uvasim::ptx::syntax {
 

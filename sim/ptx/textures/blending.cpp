@@ -2,8 +2,8 @@
 #include <bit>
 #include <cmath>
 
+#include "sim/ptx/simt/half.hpp"
 #include "sim/ptx/textures/sampler.hpp"
-#include "sim/simt/half.hpp"
 
 namespace uvasim::ptx {
 namespace blending {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/device_services.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/texture.hpp"
 
 namespace uvasim::ptx {

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "sim/ptx/decode/expansion.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 #include "sim/ptx/textures/request.hpp"
 
 /// Accesses to surfaces, which are global ones once their addresses are found, and queries.

@@ -1,13 +1,13 @@
 #include <array>
 #include <cstring>
 
-#include "sim/ptx/decode/expansion.hpp"
-#include "sim/ptx/decode/names.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/plain_access.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
+#include "sim/ptx/operations/names.hpp"
+#include "sim/ptx/simt/half.hpp"
 #include "sim/ptx/textures/sampler.hpp"
-#include "sim/simt/half.hpp"
 
 /// A sample takes three steps: finding its taps, a global load for each, and blending them.
 namespace uvasim::ptx {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/ptx/analysis/usage.hpp"
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 
 namespace uvasim::ptx {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/ptx/analysis/flow_graph.hpp"
-#include "sim/ptx/decode/operation.hpp"
+#include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/timing_program.hpp"
 
 namespace uvasim::ptx {

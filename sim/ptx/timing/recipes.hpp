@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "sim/ptx/decode/operation.hpp"
-#include "sim/simt/timing_op.hpp"
+#include "sim/ptx/operations/operation.hpp"
+#include "sim/ptx/simt/timing_op.hpp"
 
 namespace uvasim::ptx {
 

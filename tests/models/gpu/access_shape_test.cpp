@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "models/gpu/memory/coalescer.hpp"
-#include "models/gpu/sm/bank_conflicts.hpp"
+#include "models/hardware/gpu/kernels/bank_conflicts.hpp"
+#include "models/hardware/gpu/memory/coalescer.hpp"
 #include "sim/base/random.hpp"
 #include "tests/models/bench.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 
-#include "models/gpu/sm/occupancy.hpp"
+#include "models/hardware/gpu/kernels/occupancy.hpp"
 #include "tests/models/gpu/scripted_gpu.hpp"
 
 namespace uvasim::testing {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/gpu/gpu.hpp"
+#include "models/hardware/gpu/gpu.hpp"
 
 namespace uvasim::testing {
 

@@ -1,4 +1,4 @@
-#include "models/iommu/iommu.hpp"
+#include "models/hardware/iommu/iommu.hpp"
 
 #include <array>
 #include <catch2/catch.hpp>

@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include "models/machine/simulation.hpp"
-#include "sim/report/json.hpp"
 #include "tests/models/bench.hpp"
+#include "tools/analysis/report/json.hpp"
 
 namespace uvasim::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "models/memory/cache_tags.hpp"
+#include "models/hardware/memory/cache_tags.hpp"
 
 #include <catch2/catch.hpp>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "models/memory/dram.hpp"
+#include "models/hardware/memory/dram.hpp"
 
 #include <algorithm>
 #include <catch2/catch.hpp>

@@ -1,4 +1,4 @@
-#include "models/memory/memory_system.hpp"
+#include "models/hardware/memory/memory_system.hpp"
 
 #include <catch2/catch.hpp>
 #include <span>

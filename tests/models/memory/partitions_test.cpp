@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <utility>
 
-#include "models/memory/memory_system.hpp"
+#include "models/hardware/memory/memory_system.hpp"
 #include "tests/models/pcie/endpoints.hpp"
 #include "tests/models/statistic.hpp"
 

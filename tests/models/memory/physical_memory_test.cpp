@@ -1,4 +1,4 @@
-#include "models/memory/physical_memory.hpp"
+#include "models/hardware/memory/physical_memory.hpp"
 
 #include <catch2/catch.hpp>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "models/memory/range_allocator.hpp"
+#include "models/hardware/memory/range_allocator.hpp"
 
 #include <algorithm>
 #include <catch2/catch.hpp>

@@ -1,4 +1,4 @@
-#include "models/memory/shared_cache.hpp"
+#include "models/hardware/memory/shared_cache.hpp"
 
 #include <algorithm>
 #include <catch2/catch.hpp>

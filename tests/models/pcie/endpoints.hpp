@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "models/pcie/bus_master.hpp"
-#include "models/pcie/link.hpp"
+#include "models/hardware/pcie/bus_master.hpp"
+#include "models/hardware/pcie/link.hpp"
 
 namespace uvasim::testing {
 

@@ -1,4 +1,4 @@
-#include "models/pcie/link.hpp"
+#include "models/hardware/pcie/link.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -1,4 +1,4 @@
-#include "models/pcie/switch.hpp"
+#include "models/hardware/pcie/switch.hpp"
 
 #include <algorithm>
 #include <catch2/catch.hpp>

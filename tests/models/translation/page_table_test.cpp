@@ -1,9 +1,9 @@
-#include "models/translation/page_table.hpp"
+#include "models/hardware/translation/page_table.hpp"
 
 #include <catch2/catch.hpp>
 #include <cstring>
 
-#include "models/common/machine_fault.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim {
 namespace {

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <map>
 
-#include "models/memory/extent.hpp"
-#include "models/translation/page_table.hpp"
+#include "models/hardware/memory/extent.hpp"
+#include "models/hardware/translation/page_table.hpp"
 #include "sim/base/random.hpp"
 
 namespace uvasim {

@@ -1,4 +1,4 @@
-#include "models/translation/tlb.hpp"
+#include "models/hardware/translation/tlb.hpp"
 
 #include <catch2/catch.hpp>
 #include <set>

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "models/translation/walker.hpp"
+#include "models/hardware/translation/walker.hpp"
 #include "tests/models/statistic.hpp"
 
 namespace uvasim {

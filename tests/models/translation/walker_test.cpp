@@ -1,4 +1,4 @@
-#include "models/translation/walker.hpp"
+#include "models/hardware/translation/walker.hpp"
 
 #include <catch2/catch.hpp>
 #include <vector>

@@ -1,1 +1,1 @@
-uvasim_test(uvasim_base)
+uvasim_test(uvasim_host)

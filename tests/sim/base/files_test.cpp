@@ -1,8 +1,8 @@
-#include "sim/base/files.hpp"
+#include "sim/host/files.hpp"
 
 #include <catch2/catch.hpp>
 
-#include "sim/base/embedded_files.hpp"
+#include "sim/host/embedded_files.hpp"
 #include "tests/sim/base/scratch_folder.hpp"
 
 namespace uvasim {

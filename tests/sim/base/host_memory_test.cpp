@@ -1,4 +1,4 @@
-#include "sim/base/host_memory.hpp"
+#include "sim/host/host_memory.hpp"
 
 #include <catch2/catch.hpp>
 

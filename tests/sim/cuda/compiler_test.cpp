@@ -1,10 +1,10 @@
-#include "sim/cuda/compiler.hpp"
+#include "sim/formats/cuda/compiler.hpp"
 
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
-#include "sim/cuda/compiler_messages.hpp"
-#include "sim/cuda/process.hpp"
+#include "sim/formats/cuda/compiler_messages.hpp"
+#include "sim/host/process.hpp"
 
 namespace uvasim::cuda {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/cuda/fat_binary.hpp"
+#include "sim/formats/cuda/fat_binary.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -98,7 +98,7 @@ TEST_CASE("Printing counts against the launch's memory until it is done") {
             {32});
     gpu.write(0, std::vector<char>(percent_signs, '%'));
     const std::shared_ptr<LaunchValues> values = LaunchValues::of(gpu.launch);
-    REQUIRE(values->charge(2 * GiB - 1 * MiB));
+    REQUIRE(values->budget.charge(2 * GiB - 1 * MiB));
     gpu.run();
     return gpu.fault;
   };

@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
-#include "sim/ptx/instructions/opcode.hpp"
 #include "sim/ptx/instructions/vector_level.hpp"
+#include "sim/ptx/operations/opcode.hpp"
 #include "tests/sim/ptx/harness.hpp"
 
 namespace uvasim::ptx::testing {

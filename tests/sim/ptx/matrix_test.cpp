@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <catch2/catch.hpp>
 
-#include "sim/simt/half.hpp"
+#include "sim/ptx/simt/half.hpp"
 #include "tests/sim/ptx/harness.hpp"
 
 namespace uvasim::ptx::testing {

@@ -4,9 +4,9 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "sim/scenario/expectation.hpp"
-#include "sim/scenario/fill.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/expectation.hpp"
+#include "sim/formats/scenario/fill.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 #include "tests/sim/base/scratch_folder.hpp"
 #include "tests/sim/ptx/harness.hpp"
 

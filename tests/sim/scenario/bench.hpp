@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/scenario/fill.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/fill.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 #include "tests/sim/base/scratch_folder.hpp"
 
 namespace uvasim::scenario {

@@ -1,4 +1,4 @@
-#include "sim/scenario/expectation.hpp"
+#include "sim/formats/scenario/expectation.hpp"
 
 #include <cmath>
 #include <limits>

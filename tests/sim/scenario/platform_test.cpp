@@ -1,4 +1,4 @@
-#include "sim/scenario/presets.hpp"
+#include "sim/formats/scenario/presets.hpp"
 #include "tests/sim/scenario/bench.hpp"
 
 namespace uvasim::scenario {

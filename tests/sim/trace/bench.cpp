@@ -1,7 +1,7 @@
 #include "tests/sim/trace/bench.hpp"
 
-#include "sim/trace/accesses/warp_records.hpp"
-#include "sim/trace/read_through.hpp"
+#include "sim/formats/trace/accesses/warp_records.hpp"
+#include "sim/formats/trace/detection/read_through.hpp"
 
 namespace uvasim::testing {
 namespace {

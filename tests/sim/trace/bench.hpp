@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/trace/format.hpp"
-#include "sim/trace/reading.hpp"
+#include "sim/formats/trace/format.hpp"
+#include "sim/formats/trace/reading.hpp"
 #include "tests/sim/trace/samples.hpp"
 
 namespace uvasim::testing {

@@ -3,8 +3,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "sim/trace/accesses/ranges.hpp"
-#include "sim/trace/input/sorted_spool.hpp"
+#include "sim/formats/trace/accesses/ranges.hpp"
+#include "sim/formats/trace/input/sorted_spool.hpp"
 #include "tests/sim/trace/bench.hpp"
 
 namespace uvasim::testing {

@@ -2,8 +2,8 @@
 
 #include "tools/fuzz/harness.hpp"
 
-#include "sim/cuda/elf_file.hpp"
-#include "sim/cuda/fat_binary.hpp"
+#include "sim/formats/cuda/elf_file.hpp"
+#include "sim/formats/cuda/fat_binary.hpp"
 
 void uvasim::fuzz::try_bytes(std::string_view bytes) try {
   const auto insist_on_part = [bytes](std::string_view part) {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "sim/scenario/input/expression.hpp"
-#include "sim/scenario/input/values.hpp"
+#include "sim/formats/scenario/input/expression.hpp"
+#include "sim/formats/scenario/input/values.hpp"
 
 namespace uvasim::fuzz {
 namespace {

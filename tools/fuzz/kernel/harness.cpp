@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/ptx/decode/mnemonic.hpp"
+#include "sim/ptx/operations/mnemonic.hpp"
 #include "tools/fuzz/kernel_runner.hpp"
 
 namespace uvasim::fuzz {

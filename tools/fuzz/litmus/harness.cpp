@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "sim/litmus/parser.hpp"
-#include "sim/litmus/presentation.hpp"
+#include "tools/teaching/litmus/parser.hpp"
+#include "tools/teaching/litmus/presentation.hpp"
 
 void uvasim::fuzz::try_bytes(std::string_view bytes) {
   const litmus::Test test =

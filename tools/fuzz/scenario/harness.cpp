@@ -6,9 +6,9 @@
 
 #include "models/machine/machine_settings.hpp"
 #include "models/machine/simulation.hpp"
-#include "sim/base/embedded_files.hpp"
-#include "sim/base/input_watcher.hpp"
-#include "sim/scenario/input/yaml.hpp"
+#include "sim/formats/scenario/input/yaml.hpp"
+#include "sim/host/embedded_files.hpp"
+#include "sim/host/input_watcher.hpp"
 
 namespace uvasim::fuzz {
 namespace {

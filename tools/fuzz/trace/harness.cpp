@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/trace/accesses/warp_records.hpp"
-#include "sim/trace/read_through.hpp"
+#include "sim/formats/trace/accesses/warp_records.hpp"
+#include "sim/formats/trace/detection/read_through.hpp"
 
 namespace uvasim::fuzz {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/scenario/platform.hpp"
+#include "sim/formats/scenario/platform.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 
 namespace uvasim::cli::schema {

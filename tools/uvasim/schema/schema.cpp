@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "sim/scenario/input/names.hpp"
-#include "sim/scenario/input/yaml.hpp"
+#include "sim/formats/scenario/input/names.hpp"
+#include "sim/formats/scenario/input/yaml.hpp"
 #include "tools/uvasim/outputs.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 #include "tools/uvasim/suggestions.hpp"

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "models/machine/simulation.hpp"
-#include "sim/scenario/machine/topology.hpp"
+#include "sim/formats/scenario/machine/topology.hpp"
 #include "tools/uvasim/describe.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 

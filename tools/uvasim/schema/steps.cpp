@@ -1,5 +1,5 @@
-#include "sim/scenario/workload/actions.hpp"
-#include "sim/trace/format.hpp"
+#include "sim/formats/scenario/workload/actions.hpp"
+#include "sim/formats/trace/format.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 
 namespace uvasim::cli::schema {

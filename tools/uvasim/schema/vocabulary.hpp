@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scenario/presets.hpp"
+#include "sim/formats/scenario/presets.hpp"
 
 // The pieces of JSON Schema (draft 7) that ours are made of. Like the loader, they take a missing
 // value for an empty list or mapping, and text for an expression.

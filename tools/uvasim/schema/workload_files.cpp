@@ -1,5 +1,5 @@
-#include "sim/scenario/data/elements.hpp"
-#include "sim/scenario/lifetime.hpp"
+#include "sim/formats/scenario/data/elements.hpp"
+#include "sim/formats/scenario/lifetime.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 #include "tools/uvasim/sweep/options.hpp"
 

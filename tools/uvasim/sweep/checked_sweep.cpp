@@ -7,10 +7,10 @@
 #include <tuple>
 
 #include "models/machine/simulation.hpp"
-#include "sim/scenario/lifetime.hpp"
-#include "sim/scenario/traces.hpp"
-#include "sim/sweep/store/fingerprint.hpp"
-#include "sim/sweep/table_builder.hpp"
+#include "sim/formats/scenario/lifetime.hpp"
+#include "sim/formats/scenario/traces.hpp"
+#include "tools/analysis/sweep/store/fingerprint.hpp"
+#include "tools/analysis/sweep/table_builder.hpp"
 #include "tools/uvasim/progress_line.hpp"
 #include "tools/uvasim/sweep/overridden_axes.hpp"
 #include "tools/uvasim/sweep/point_draft.hpp"

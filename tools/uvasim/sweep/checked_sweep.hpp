@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/sweep/store/folder.hpp"
-#include "sim/sweep/table.hpp"
+#include "tools/analysis/report/sweep_table.hpp"
+#include "tools/analysis/sweep/store/folder.hpp"
 #include "tools/uvasim/sweep/request.hpp"
 #include "tools/uvasim/sweep/workloads.hpp"
 

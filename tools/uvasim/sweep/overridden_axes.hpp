@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/scenario.hpp"
 #include "tools/uvasim/sweep/point_draft.hpp"
 
 namespace uvasim::cli {

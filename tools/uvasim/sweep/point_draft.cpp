@@ -4,8 +4,8 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "sim/base/files.hpp"
-#include "sim/scenario/input/documents.hpp"
+#include "sim/formats/scenario/input/documents.hpp"
+#include "sim/host/files.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/sweep/store/recipe.hpp"
+#include "tools/analysis/sweep/store/recipe.hpp"
 #include "tools/uvasim/sweep/request.hpp"
 
 namespace uvasim::cli {

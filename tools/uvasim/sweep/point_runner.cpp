@@ -3,8 +3,8 @@
 #include <system_error>
 #include <thread>
 
-#include "sim/base/interruption.hpp"
-#include "sim/sweep/plan/text.hpp"
+#include "sim/host/interruption.hpp"
+#include "tools/analysis/sweep/plan/text.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "sim/sweep/store/folder.hpp"
+#include "tools/analysis/sweep/store/folder.hpp"
 #include "tools/uvasim/forked_job.hpp"
 #include "tools/uvasim/sweep/workloads.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/base/files.hpp"
-#include "sim/sweep/plan/plan_file.hpp"
+#include "sim/host/files.hpp"
+#include "tools/analysis/sweep/plan/plan_file.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/forked_job.hpp"
 #include "tools/uvasim/sweep/options.hpp"

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/scenario/scenario.hpp"
-#include "sim/sweep/plan/plan.hpp"
-#include "sim/sweep/slurm/dispatcher.hpp"
+#include "sim/formats/scenario/scenario.hpp"
+#include "tools/analysis/sweep/plan/plan.hpp"
+#include "tools/analysis/sweep/slurm/dispatcher.hpp"
 #include "tools/uvasim/command.hpp"
 
 namespace uvasim::cli {

@@ -1,7 +1,7 @@
 #include <iostream>
 
-#include "sim/sweep/store/fingerprint.hpp"
-#include "sim/sweep/store/folder.hpp"
+#include "tools/analysis/sweep/store/fingerprint.hpp"
+#include "tools/analysis/sweep/store/folder.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/single_run.hpp"
 #include "tools/uvasim/sweep/workloads.hpp"

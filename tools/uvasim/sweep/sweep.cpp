@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "sim/base/interruption.hpp"
-#include "sim/report/html/sweep_page.hpp"
-#include "sim/report/terminal_text.hpp"
-#include "sim/sweep/store/fingerprint.hpp"
-#include "sim/sweep/table_formats.hpp"
+#include "sim/host/interruption.hpp"
+#include "tools/analysis/report/html/sweep_page.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
+#include "tools/analysis/sweep/store/fingerprint.hpp"
+#include "tools/analysis/sweep/table_formats.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
 #include "tools/uvasim/sweep/options.hpp"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/report/output_file.hpp"
-#include "sim/report/terminal_text.hpp"
-#include "sim/sweep/table_formats.hpp"
+#include "sim/host/output_file.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
+#include "tools/analysis/sweep/table_formats.hpp"
 #include "tools/uvasim/sweep/point_runner.hpp"
 #include "tools/uvasim/sweep/sweep_progress.hpp"
 
@@ -115,7 +115,7 @@ void SweepRun::run_on_slurm() {
 sweep::Table SweepRun::write_table() {
   const auto start = std::chrono::steady_clock::now();
   sweep::Table table = sweep_.table_in(folder_);
-  report::OutputFile(folder_.table(), {}).write([&](std::ostream& out) { write_csv(out, table); });
+  OutputFile(folder_.table(), {}).write([&](std::ostream& out) { write_csv(out, table); });
   const auto end = std::chrono::steady_clock::now();
   next_table_ = end + std::max<std::chrono::steady_clock::duration>(30s, 50 * (end - start));
   return table;

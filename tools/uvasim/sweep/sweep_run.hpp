@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/base/interruption.hpp"
+#include "sim/host/interruption.hpp"
 #include "tools/uvasim/sweep/checked_sweep.hpp"
 
 namespace uvasim::cli {

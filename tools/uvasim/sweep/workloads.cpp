@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "models/machine/simulation.hpp"
-#include "sim/base/files.hpp"
-#include "sim/cuda/process.hpp"
-#include "sim/scenario/lifetime.hpp"
+#include "sim/formats/scenario/lifetime.hpp"
+#include "sim/host/files.hpp"
+#include "sim/host/process.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {
@@ -14,8 +14,8 @@ namespace {
 /// Kernels may lie in any of them.
 std::vector<std::string> libraries_of(const std::filesystem::path& program) {
   std::vector<std::string> libraries;
-  const auto ldd = cuda::find_program("ldd");
-  std::istringstream lines(ldd ? cuda::run_program(*ldd, {program}, ".").output : "");
+  const auto ldd = find_program("ldd");
+  std::istringstream lines(ldd ? run_program(*ldd, {program}, ".").output : "");
   for (std::string line; std::getline(lines, line);) {
     constexpr std::string_view arrow = " => ";
     const std::size_t first = line.find(arrow);
@@ -77,7 +77,7 @@ Workloads::Recorded Workloads::load(const sweep::Recipe& recipe, sweep::InputRec
 }
 
 void Workloads::note_program(const std::vector<std::string>& command) {
-  const auto program = cuda::find_program(command.front());
+  const auto program = find_program(command.front());
   if (!program) return;  // checking the point says so
   note_streamed_input(*program);
   if (!libraries_.contains(*program)) libraries_[*program] = libraries_of(*program);

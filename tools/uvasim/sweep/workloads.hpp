@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/sweep/store/inputs.hpp"
-#include "sim/sweep/store/recipe.hpp"
+#include "tools/analysis/sweep/store/inputs.hpp"
+#include "tools/analysis/sweep/store/recipe.hpp"
 #include "tools/uvasim/command.hpp"
 
 namespace uvasim::cli {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "models/common/machine_fault.hpp"
 #include "models/frontends/cuda/call_table.hpp"
 #include "models/frontends/cuda/calls/launches.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::runtime {
 namespace {

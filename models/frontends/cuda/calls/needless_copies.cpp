@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "models/common/machine_fault.hpp"
 #include "models/frontends/cuda/calls/copy_ends.hpp"
+#include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::runtime {
 namespace {

@@ -12,8 +12,8 @@
 #include <cstring>
 #include <thread>
 
-#include "sim/cuda/runtime_link.hpp"
-#include "sim/cuda/stand_in.hpp"
+#include "sim/formats/cuda/runtime_link.hpp"
+#include "sim/formats/cuda/stand_in.hpp"
 
 namespace uvasim::runtime {
 namespace {

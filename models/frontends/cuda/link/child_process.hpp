@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "sim/base/file_descriptor.hpp"
-#include "sim/base/interruption.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/formats/scenario/scenario.hpp"
+#include "sim/host/file_descriptor.hpp"
+#include "sim/host/interruption.hpp"
 
 namespace uvasim::runtime {
 

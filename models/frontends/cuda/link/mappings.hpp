@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/base/file_descriptor.hpp"
+#include "sim/host/file_descriptor.hpp"
 
 namespace uvasim::runtime {
 

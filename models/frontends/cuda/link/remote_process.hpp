@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "models/frontends/cuda/link/mappings.hpp"
-#include "sim/base/file_descriptor.hpp"
-#include "sim/cuda/runtime_link.hpp"
+#include "sim/formats/cuda/runtime_link.hpp"
+#include "sim/host/file_descriptor.hpp"
 
 namespace uvasim::runtime {
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "models/driver/placement/pairs.hpp"
+#include "models/frontends/cuda/api/refusal.hpp"
 #include "models/frontends/cuda/memory/advice_record.hpp"
 #include "models/frontends/cuda/memory/host_view.hpp"
-#include "models/frontends/cuda/refusal.hpp"
 
 namespace uvasim::runtime {
 

@@ -3,11 +3,11 @@
 #include <map>
 #include <set>
 
-#include "models/driver/allocation/allocation.hpp"
-#include "models/driver/copies/region.hpp"
-#include "models/driver/paging/page_mask.hpp"
+#include "models/driver/policies/page_mask.hpp"
+#include "models/driver/terms/allocation.hpp"
+#include "models/driver/terms/region.hpp"
 #include "models/frontends/cuda/link/remote_process.hpp"
-#include "models/memory/physical_memory.hpp"
+#include "models/hardware/memory/physical_memory.hpp"
 
 namespace uvasim::runtime {
 

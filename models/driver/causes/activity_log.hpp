@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "models/driver/causes/cause_ledger.hpp"
+#include "models/driver/causes/host_pace.hpp"
+#include "models/driver/terms/observer.hpp"
+#include "models/hardware/common/context.hpp"
+#include "sim/base/result/result.hpp"
+
+namespace uvasim::driver {
+
+/// Finds out where the time goes, and what work waited for meanwhile. Activities that overlap
+/// share that time equally, so the shares add up to the whole run.
+class ActivityLog {
+ public:
+  /// The activity goes on for as long as this lives.
+  class Scope {
+   public:
+    Scope(ActivityLog& log, Activity activity) : log_(log), activity_(activity) {
+      log_.change(activity_, +1);
+    }
+    ~Scope() { log_.change(activity_, -1); }
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+
+   private:
+    ActivityLog& log_;
+    Activity activity_;
+  };
+
+  ActivityLog(const Context& driver, const Observers& observers, HostPace& pace);
+
+  const Observers& observers() const { return observers_; }
+
+  /// For how long nothing has gone on but polls.
+  Time idle_time();
+  /// All so far was the warm-up. Must follow each reset of the statistics at once.
+  void end_warm_up();
+
+  /// Fills in the result's breakdown and bottleneck, at the end and after its statistics.
+  void report(Result& result);
+
+ private:
+  struct Record {
+    int under_way = 0;
+    Time share{};
+  };
+  static constexpr Activity first_overhead = Activity::driver_call;
+
+  static bool is_under_way(const Record& record) { return record.under_way > 0; }
+  Record& record_of(Activity activity) { return records_.at(static_cast<std::size_t>(activity)); }
+  void change(Activity activity, int step);
+  void share_out_time();
+  bool gets_share(Activity activity);
+  TimeShare explain(Activity activity, Time time) const;
+
+  const EventQueue& events_;
+  const Observers& observers_;
+  HostPace& pace_;
+  CauseLedger ledger_;
+  std::array<Record, activity_count> records_;
+  std::vector<Activity> sharers_;  // of the time that passes now
+  Time shared_until_{};
+  Time busy_until_{};
+};
+
+}  // namespace uvasim::driver

@@ -1,0 +1,18 @@
+#include "models/driver/policies/eviction_policy.hpp"
+
+namespace uvasim::driver {
+namespace {
+
+/// Evicts the block that came first.
+class FifoEviction : public EvictionPolicy {
+ public:
+  explicit FifoEviction(std::uint64_t /*seed*/) {}
+
+  bool requeues() const override { return false; }
+  std::size_t victim(std::size_t /*queue_length*/) override { return 0; }
+};
+
+const bool fifo_is_registered = EvictionPolicies::add<FifoEviction>("fifo");
+
+}  // namespace
+}  // namespace uvasim::driver

@@ -1,0 +1,18 @@
+#include "models/driver/policies/eviction_policy.hpp"
+
+namespace uvasim::driver {
+namespace {
+
+/// Evicts the block to which no page has come for the longest.
+class LruEviction : public EvictionPolicy {
+ public:
+  explicit LruEviction(std::uint64_t /*seed*/) {}
+
+  bool requeues() const override { return true; }
+  std::size_t victim(std::size_t /*queue_length*/) override { return 0; }
+};
+
+const bool lru_is_registered = EvictionPolicies::add<LruEviction>("lru");
+
+}  // namespace
+}  // namespace uvasim::driver

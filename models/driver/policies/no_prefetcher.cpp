@@ -1,0 +1,17 @@
+#include "models/driver/policies/prefetcher.hpp"
+
+namespace uvasim::driver {
+namespace {
+
+class NoPrefetcher : public Prefetcher {
+ public:
+  PageMask choose(const PageMask& faulted, const PageMask& /*resident*/,
+                  const PageMask& /*existing*/) override {
+    return faulted;
+  }
+};
+
+const bool no_prefetcher_is_registered = Prefetchers::add<NoPrefetcher>("none");
+
+}  // namespace
+}  // namespace uvasim::driver

@@ -1,0 +1,19 @@
+#include "models/driver/policies/prefetcher.hpp"
+
+namespace uvasim::driver {
+namespace {
+
+/// Brings each fault's 64 KiB region, and the one after it.
+class SequentialPrefetcher : public Prefetcher {
+ public:
+  PageMask choose(const PageMask& faulted, const PageMask& /*resident*/,
+                  const PageMask& existing) override {
+    const PageMask regions = widen(faulted);
+    return (regions | regions << region_pages) & existing;
+  }
+};
+
+const bool sequential_is_registered = Prefetchers::add<SequentialPrefetcher>("sequential");
+
+}  // namespace
+}  // namespace uvasim::driver

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "models/hardware/memory/extent.hpp"
+#include "sim/base/address.hpp"
+
+namespace uvasim::driver {
+
+using DeviceId = std::size_t;
+/// A device, or nothing for the host.
+using Side = std::optional<DeviceId>;
+
+/// Unless it is the host, or among them already.
+inline void add_device(std::vector<DeviceId>& devices, Side side) {
+  if (side && std::find(devices.begin(), devices.end(), *side) == devices.end()) {
+    devices.push_back(*side);
+  }
+}
+
+/// An address, and whose space it is in. That matters only where spaces are separate.
+struct Pointer {
+  Side side;
+  VirtualAddress address;
+
+  Pointer operator+(std::uint64_t bytes) const { return {side, address + bytes}; }
+};
+
+enum class MemoryKind : std::uint8_t { pageable, pinned, managed, device };
+
+struct AllocationRequest {
+  std::string name;
+  std::uint64_t bytes = 0;
+  MemoryKind kind = MemoryKind::pageable;
+  DeviceId device = 0;  // for MemoryKind::device, and the one that `stands_in` is for
+  std::optional<std::uint64_t> page_size;
+  std::optional<std::uint64_t>
+      below;                 // for pinned and managed memory, a limit on its physical addresses
+  bool is_internal = false;  // the driver's own, and so not in `driver.pinned_bytes`
+  std::optional<VirtualAddress> at;     // for pages that a program already has, their address
+  bool is_read_only = false;            // to GPUs
+  std::optional<std::size_t> expander;  // the memory node that has the host's frames
+  bool stands_in = false;     // a design has put it on the host, in place of a device's buffer
+  bool is_uncounted = false;  // not yet in `driver.pinned_bytes`
+  bool is_half = false;       // of a mirrored buffer
+};
+
+/// Where the pages of an allocation lie, by their offset from its first page.
+class Extents {
+ public:
+  void add(std::uint64_t offset, Extent extent) {
+    if (auto before = extents_.lower_bound(offset); before != extents_.begin()) {
+      auto& [start, last] = *--before;
+      if (start + last.bytes == offset && last.address + last.bytes == extent.address) {
+        last.bytes += extent.bytes;
+        return;
+      }
+    }
+    extents_[offset] = extent;
+  }
+
+  /// What lies from `offset` to the end of its extent.
+  std::optional<Extent> from(std::uint64_t offset) const {
+    auto after = extents_.upper_bound(offset);
+    if (after == extents_.begin()) return std::nullopt;
+    const auto& [start, extent] = *--after;
+    if (offset - start >= extent.bytes) return std::nullopt;
+    return Extent{extent.address + (offset - start), extent.bytes - (offset - start)};
+  }
+
+  auto begin() const { return extents_.begin(); }
+  auto end() const { return extents_.end(); }
+  bool empty() const { return extents_.empty(); }
+
+ private:
+  std::map<std::uint64_t, Extent> extents_;
+};
+
+/// How a device reaches an allocation that is not in its own memory.
+struct Grant {
+  Extents on_bus;  // kept when the grant ends, since the device may still use them
+  bool is_active = false;
+  bool is_by_pasid = false;
+};
+
+struct Allocation {
+  AllocationRequest request;
+  VirtualAddress address;  // in its owner's space
+  std::uint64_t page_size = 0;
+  VirtualAddress first_page;
+  std::uint64_t mapped_bytes = 0;  // whole pages
+  Extents frames;
+  bool shares_frame = false;
+  bool has_host_frames = true;  // as has a buffer of an integrated GPU
+  bool is_freed = false;
+
+  std::set<DeviceId> registered_for;
+  std::multiset<DeviceId> lent_to;  // for the length of a copy
+  std::set<DeviceId> copied_by;     // those in whose streams a copy has named it
+  std::map<DeviceId, Grant> grants;
+  std::map<DeviceId, VirtualAddress> aliases;  // its first page, in spaces other than its owner's
+
+  const std::string& name() const { return request.name; }
+  std::uint64_t bytes() const { return request.bytes; }
+  bool is(MemoryKind kind) const { return request.kind == kind; }
+  Side owner() const { return is(MemoryKind::device) ? Side(request.device) : std::nullopt; }
+  /// The device with whose work its own is ordered.
+  Side home() const { return request.stands_in ? Side(request.device) : owner(); }
+  bool is_reachable_by(DeviceId device) const {
+    const auto grant = grants.find(device);
+    return owner() == device || (grant != grants.end() && grant->second.is_active);
+  }
+
+  /// How far into its first page it starts.
+  std::uint64_t lead() const { return address - first_page; }
+  VirtualAddress address_on(Side side) const {
+    const auto alias = side ? aliases.find(*side) : aliases.end();
+    return alias != aliases.end() ? alias->second + lead() : address;
+  }
+  /// What the device puts on the bus for a byte and those that follow, or once did.
+  std::optional<Extent> on_bus(DeviceId device, std::uint64_t offset) const {
+    const auto grant = grants.find(device);
+    if (grant != grants.end()) return grant->second.on_bus.from(lead() + offset);
+    return owner() == device ? frames.from(lead() + offset) : std::nullopt;
+  }
+};
+
+/// Queued work shares an allocation, which may be freed meanwhile.
+using AllocationPtr = std::shared_ptr<Allocation>;
+
+/// A byte of an allocation.
+struct Place {
+  AllocationPtr allocation;
+  std::uint64_t offset = 0;
+
+  Place operator+(std::uint64_t bytes) const { return {allocation, offset + bytes}; }
+  VirtualAddress on(Side side) const { return allocation->address_on(side) + offset; }
+  /// In its owner's space.
+  Pointer pointer() const { return {allocation->owner(), allocation->address + offset}; }
+  bool has_room_for(std::uint64_t bytes) const {
+    return offset <= allocation->bytes() && bytes <= allocation->bytes() - offset;
+  }
+};
+
+}  // namespace uvasim::driver

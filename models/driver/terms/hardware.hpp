@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "models/driver/terms/allocation.hpp"
+#include "models/hardware/cpu/cpu.hpp"
+#include "models/hardware/device/device.hpp"
+#include "models/hardware/expander/expander.hpp"
+#include "models/hardware/iommu/iommu.hpp"
+
+namespace uvasim::driver {
+
+/// BARs lie from here upwards; the host's memory, and the addresses that the IOMMU maps, below.
+inline constexpr std::uint64_t first_bar_address = 16 * TiB;
+
+/// The parts that the driver commands. A DeviceId is a place in `devices`.
+struct Hardware {
+  cpu::Cpu& cpu;
+  Iommu& iommu;
+  std::vector<Device*> devices;
+  std::vector<Expander*> expanders;
+
+  /// Null for a device that lacks it.
+  Paging* paging(DeviceId device) const { return devices[device]->paging(); }
+  Kernels* kernels(DeviceId device) const { return devices[device]->kernels(); }
+  Registers* registers(DeviceId device) const { return devices[device]->registers(); }
+
+  /// Whether some device works without a command of the driver's.
+  bool has_unseen_work() const {
+    return std::any_of(devices.begin(), devices.end(),
+                       [](Device* device) { return device->registers() != nullptr; });
+  }
+
+  Side first_gpu() const {
+    for (DeviceId device = 0; device < devices.size(); ++device) {
+      if (kernels(device) != nullptr) return device;
+    }
+    return std::nullopt;
+  }
+  /// The side if it is a GPU, or else the first.
+  Side gpu_near(Side side) const { return side && kernels(*side) != nullptr ? side : first_gpu(); }
+
+  const std::string& name_of(Side side) const {
+    return side ? devices[*side]->node_name : cpu.node_name;
+  }
+  /// Whether any table promotes pages, for which the OS then aligns addresses and frames.
+  bool promotes() const {
+    bool any = cpu.settings.walker.table.promotion || iommu.settings().walker.table.promotion;
+    for (DeviceId device = 0; device < devices.size(); ++device) {
+      any = any || (paging(device) != nullptr && paging(device)->table_settings().promotion);
+    }
+    return any;
+  }
+  std::uint64_t alignment_of(const Allocation& allocation) const {
+    const bool may_be_promoted =
+        allocation.mapped_bytes >= PageTable::promoted_page_size && promotes();
+    return std::max(allocation.page_size, may_be_promoted ? PageTable::promoted_page_size : 0);
+  }
+  /// Whether a link beside the PCIe tree leads from one to the other's memory.
+  bool are_linked(DeviceId from, DeviceId to) const {
+    return devices[from]->attachment.peers.child_of(devices[to]->attachment.bar.value).has_value();
+  }
+
+  /// To be awaited: the CPU's request to a BAR, until it has landed or is answered.
+  auto send(const pcie::BusRequest& request) const {
+    return answer<pcie::BusStatus>([&bus = cpu.bus, request](pcie::BusMaster::Done done) {
+      bus.submit(0, request, std::move(done));
+    });
+  }
+  auto send(DeviceId device, Message message, std::span<std::byte> data) const {
+    return send({.is_write = message == Message::doorbell,
+                 .address = devices[device]->attachment.bar,
+                 .data = data,
+                 .message = message});
+  }
+};
+
+}  // namespace uvasim::driver

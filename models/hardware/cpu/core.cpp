@@ -1,0 +1,121 @@
+#include "models/hardware/cpu/core.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "models/hardware/common/scoped_count.hpp"
+
+namespace uvasim::cpu {
+namespace {
+
+// How far a core may get ahead of the devices with which it shares L3 and DRAM. It never gets ahead
+// of another core, whose next access would then queue behind all of its own.
+constexpr Time fast_run_ahead = 100ns;
+
+}  // namespace
+
+Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared)
+    : events_(cpu.events()),
+      memory_(shared.memory),
+      busy_cores_(shared.busy_cores),
+      caches_(cpu, settings, memory_),
+      mmu_(cpu, settings, shared.l2_tlb,
+           [this](PhysicalAddress entry) {
+             return caches_.access(entry, AccessType::read, events_.now()).done;
+           }),
+      cycle_(settings.clock.time_of(1)),
+      access_width_(settings.access_width),
+      issue_slot_(cycle_ / settings.issue_width),
+      run_ahead_(cpu.exact() ? Time::zero() : fast_run_ahead) {
+  cpu.add_statistic("loads", loads_, "Loads of the workload");
+  cpu.add_statistic("stores", stores_, "Stores of the workload");
+  cpu.add_statistic("page_faults", page_faults_, "Walks that found no page");
+  memory_.users.note_for_good(Flow::cpu);
+  const auto add = [&](Limit limit, std::string description, const WaitClock& clock) {
+    cpu.add_holdup(limit, std::move(description), users_,
+                   [this, &clock] { return clock.until(events_.now()); });
+  };
+  add(Limit::cpu_walks, cpu.own("TLB misses and their walks"), walking_);
+  add(Limit::cpu_faults, "the OS's page faults, which map and zero fresh pages", faulting_);
+  add(Limit::cpu_latency, "the latency of " + cpu.own("caches and memory"), executing_);
+  cpu.add_holdup(Limit::cpu_ports, cpu.own("rate of issuing loads and stores"), users_,
+                 [this] { return issuing_; });
+}
+
+Task<> Core::execute(Process& process, AccessStream& stream) {
+  const ScopedCount busy(busy_cores_);
+  const ScopedWait executing(executing_, events_);
+  const PageTable& table = process.table();
+  const Counter counted = stream.is_workload() ? 1 : 0;
+  next_issue_ = all_done_ = last_start_ = events_.now();
+
+  for (Access access; stream.next(access);) {
+    // Instructions issue beside the access before them, which holds its port for a cycle or more.
+    next_issue_ = last_start_ =
+        std::max(next_issue_, last_start_ + issue_slot_ * access.instructions);
+    if (access.needs_last_load) next_issue_ = std::max(next_issue_, last_load_done_);
+    if (access.bytes > 0) (access.is_write ? stores_ : loads_) += counted;
+    for (std::uint32_t offset = 0; offset < access.bytes;) {
+      const VirtualAddress address = access.address + offset;
+      const auto bytes = static_cast<std::uint32_t>(
+          std::min<std::uint64_t>(access.bytes - offset, address.left_in(line_bytes)));
+      std::optional<Mmu::Hit> hit = mmu_.look_up(table, address, access.is_write);
+      if (!hit) {
+        const PhysicalAddress target = co_await translate_slowly(process, address, access.is_write);
+        hit = {target, Time::zero()};
+      }
+      perform(access, offset, bytes, *hit);
+      offset += bytes;
+    }
+    const Time lead = busy_cores_ > 1 ? Time::zero() : run_ahead_;
+    if (next_issue_ > events_.now() + lead) co_await events_.until(next_issue_);
+  }
+  co_await events_.until(std::max(next_issue_, all_done_));
+}
+
+Task<PhysicalAddress> Core::translate_slowly(Process& process, VirtualAddress address,
+                                             bool is_write) {
+  co_await events_.until(next_issue_);
+  for (;;) {
+    walking_.begin(events_.now());
+    const auto target = co_await mmu_.walk(process.table(), address, is_write);
+    walking_.end(events_.now());
+    if (target) {
+      next_issue_ = events_.now();
+      co_return *target;
+    }
+    ++page_faults_;
+    co_await events_.until(all_done_);
+    const ScopedWait faulting(faulting_, events_);
+    co_await process.handle_page_fault(address, is_write);
+  }
+}
+
+Task<> Core::take_page_fault(Process& process, VirtualAddress address, bool is_write) {
+  ++page_faults_;
+  const ScopedWait faulting(faulting_, events_);
+  co_await process.handle_page_fault(address, is_write);
+}
+
+void Core::perform(const Access& access, std::uint32_t offset, std::uint32_t bytes,
+                   Mmu::Hit where) {
+  AccessType type = AccessType::read;
+  if (access.is_write) {
+    type = bytes == line_bytes ? AccessType::write : AccessType::partial_write;
+    memory_.bytes_at(where.address).write(where.address, {access.data + offset, bytes});
+  } else if (access.data != nullptr) {
+    std::memcpy(access.data + offset, memory_.bytes_at(where.address).to_read(where.address),
+                bytes);
+  }
+
+  const auto timing = caches_.access(where.address, type, next_issue_);
+  const Time done = timing.done + where.latency;
+  const auto cycles = static_cast<std::int64_t>(ceil_div(bytes, access_width_));
+  next_issue_ = access.is_dependent ? done : timing.started + cycle_ * cycles;
+  issuing_ += std::max(cycle_ * cycles, offset == 0 ? issue_slot_ * access.instructions : Time{});
+  all_done_ = std::max(all_done_, done);
+  last_start_ = timing.started;
+  if (!access.is_write) last_load_done_ = done;
+}
+
+}  // namespace uvasim::cpu

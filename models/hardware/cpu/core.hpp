@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "models/hardware/common/wait_clock.hpp"
+#include "models/hardware/cpu/mmu.hpp"
+#include "models/hardware/cpu/private_caches.hpp"
+#include "sim/transport/task.hpp"
+
+namespace uvasim::cpu {
+
+struct Access {
+  VirtualAddress address;
+  std::uint32_t bytes = 0;
+  bool is_write = false;
+  bool is_dependent = false;  // the next access needs what this one loads
+  std::byte* data = nullptr;  // to store or to load into; null for a load that keeps nothing
+  // For traces. Without `bytes` there are only the instructions.
+  std::uint16_t instructions = 0;  // that have begun since the access before
+  bool needs_last_load = false;
+};
+
+/// What a core executes. Each access has moved its data before the next is asked for.
+class AccessStream {
+ public:
+  virtual ~AccessStream() = default;
+
+  virtual bool next(Access& access) = 0;
+  /// The driver's own copying does not count among `cpu.loads` and `cpu.stores`.
+  virtual bool is_workload() const { return true; }
+};
+
+/// The operating system's side of a process.
+class Process {
+ public:
+  virtual ~Process() = default;
+
+  virtual const PageTable& table() const = 0;
+  /// Maps the page, or throws a MachineFault.
+  virtual Task<> handle_page_fault(VirtualAddress address, bool is_write) = 0;
+};
+
+/// Issues accesses in order, and goes on while misses are under way. It stops for a page walk.
+class Core {
+ public:
+  /// What it has in common with other cores.
+  struct Shared {
+    MemorySystem& memory;
+    Tlb& l2_tlb;
+    unsigned& busy_cores;
+  };
+
+  Core(const Context& cpu, const CpuSettings& settings, const Shared& shared);
+
+  /// Ends when the last access is complete. One stream at a time.
+  Task<> execute(Process& process, AccessStream& stream);
+
+  /// For an access that is not simulated. The core may execute meanwhile.
+  Task<> take_page_fault(Process& process, VirtualAddress address, bool is_write);
+
+  Mmu& mmu() { return mmu_; }
+  PrivateCaches& caches() { return caches_; }
+
+ private:
+  Task<PhysicalAddress> translate_slowly(Process& process, VirtualAddress address, bool is_write);
+  /// For `bytes` of the access that lie within one line.
+  void perform(const Access& access, std::uint32_t offset, std::uint32_t bytes, Mmu::Hit where);
+
+  EventQueue& events_;
+  MemorySystem& memory_;
+  unsigned& busy_cores_;
+  PrivateCaches caches_;
+  Mmu mmu_;
+  Time cycle_;
+  std::uint32_t access_width_;
+  Time issue_slot_;
+  Time run_ahead_;
+  Time next_issue_{};
+  Time all_done_{};
+  Time last_start_{};
+  Time last_load_done_{};
+
+  Counter loads_ = 0;
+  Counter stores_ = 0;
+  Counter page_faults_ = 0;
+
+  Users users_{Flow::cpu};
+  Time issuing_{};
+  WaitClock executing_;
+  WaitClock walking_;
+  WaitClock faulting_;
+};
+
+}  // namespace uvasim::cpu

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+
+#include "models/hardware/device/abilities.hpp"
+#include "models/hardware/device/bus_interface.hpp"
+#include "models/hardware/device/dma_engine.hpp"
+#include "models/hardware/memory/memory_system.hpp"
+#include "models/hardware/pcie/router.hpp"
+
+namespace uvasim {
+
+enum class CopyDirection : std::uint8_t { inward, outward, within };
+
+/// A GPU, an FPGA or an external device, as the bus and the driver see it. All of its memory lies
+/// behind its BAR, and its own accesses use the same addresses.
+class Device : public sc_core::sc_module {
+ public:
+  Device(const sc_core::sc_module_name& name, const Context& context,
+         const DeviceSettings& settings, const Attachment& place,
+         const MemorySystem::Parts& memory_parts)
+      : sc_module(name),
+        node_name(context.name()),
+        common_settings(settings),
+        attachment(place),
+        memory("memory", context, place.bar, memory_parts),
+        bus(context, settings, memory_parts.clock, place),
+        memory_bandwidth_(memory_parts.memory.bandwidth),
+        inlets_(context.events(), static_cast<pcie::Router::Port>(place.links.size()), 1,
+                [](pcie::Router::Port /*link*/, std::uint64_t /*address*/) { return 0; }) {
+    inlets_.output(0).socket.bind(memory.bus.socket);
+  }
+
+  /// Each is null if it lacks that.
+  virtual Paging* paging() { return nullptr; }
+  virtual Kernels* kernels() { return nullptr; }
+  virtual DescriptorLists* descriptor_lists() { return nullptr; }
+  virtual Registers* registers() { return nullptr; }
+
+  virtual DmaEngine& copy_engine(CopyDirection direction) = 0;
+  /// The engine for a `dma` step.
+  DmaEngine& traffic_engine(bool is_write) {
+    return copy_engine(is_write ? CopyDirection::outward : CopyDirection::inward);
+  }
+
+  /// Of its own memory.
+  Time zeroing_time(std::uint64_t bytes) const {
+    return memory_bandwidth_.time_of(static_cast<double>(bytes));
+  }
+
+  /// Its buffers lie in the host's memory.
+  bool is_integrated() const { return memory.usable_size() == 0; }
+  /// Requests that come over one of its links.
+  virtual BusTarget& in(std::size_t link) {
+    return inlets_.input(static_cast<pcie::Router::Port>(link));
+  }
+
+  const std::string node_name;
+  const DeviceSettings common_settings;
+  const Attachment attachment;
+  MemorySystem memory;
+  BusInterface bus;
+
+ private:
+  Bandwidth memory_bandwidth_;
+  pcie::Router inlets_;
+};
+
+}  // namespace uvasim

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "models/hardware/device/bus_interface.hpp"
+#include "models/hardware/memory/memory_system.hpp"
+#include "sim/transport/task.hpp"
+
+namespace uvasim {
+
+/// What an engine's own logic adds to its transfers over the bus.
+struct EngineTiming {
+  Time read_interval{};
+  Time write_interval{};
+  std::optional<Bandwidth> data_path;  // lengthens those intervals by each transfer's bytes
+  Time latency{};
+  std::optional<Bandwidth> buffering;  // each transfer is stored, and forwarded at this rate
+};
+
+/// An engine's way to a physical address: into the device's own memory, or over the bus in bursts.
+class DmaPort {
+ public:
+  DmaPort(EventQueue& events, MemorySystem& memory, BusInterface& bus,
+          const EngineTiming& timing = {})
+      : events_(events), memory_(memory), bus_(bus), client_(bus.add_client()), timing_(timing) {}
+
+  /// To be awaited, for a pcie::BusStatus.
+  auto transfer(bool is_write, PhysicalAddress address, std::span<std::byte> data) {
+    return answer<pcie::BusStatus>(
+        [=, this](pcie::BusMaster::Done done) { start(is_write, address, data, std::move(done)); });
+  }
+  /// What its own logic has taken to start transfers.
+  Time busy() const { return busy_; }
+
+  Flow flow = Flow::control;  // of the transfers to come
+  std::size_t sharers = 1;    // how many of those will be under way at once
+
+ private:
+  struct Transfer {
+    pcie::BusMaster::Done done;
+    bool is_write = false;
+    PhysicalAddress address;
+    std::span<std::byte> data;
+    std::size_t open_bursts = 0;
+    pcie::BusStatus status = pcie::BusStatus::done;
+  };
+  using TransferIndex = Pool<Transfer>::Index;
+
+  void start(bool is_write, PhysicalAddress address, std::span<std::byte> data,
+             pcie::BusMaster::Done done);
+  void send_bursts(TransferIndex index);
+  void end_burst(TransferIndex index, pcie::BusStatus status);
+
+  EventQueue& events_;
+  MemorySystem& memory_;
+  BusInterface& bus_;
+  BusInterface::Client client_;
+  EngineTiming timing_;
+  Time next_start_{};
+  Time busy_{};
+  Pool<Transfer> transfers_;
+};
+
+}  // namespace uvasim

@@ -1,0 +1,133 @@
+#include "models/hardware/device/translation_cache.hpp"
+
+#include <span>
+#include <utility>
+
+#include "models/hardware/translation/page_table.hpp"
+
+#include "models/hardware/translation/tlb_notes.hpp"
+
+namespace uvasim {
+
+TranslationCache::TranslationCache(const Context& context, const AtcSettings& settings,
+                                   Frequency clock, pcie::BusMaster& to_host, HostTables tables)
+    : events_(context.events()),
+      to_host_(to_host),
+      client_(to_host.add_client()),
+      latency_(settings.latency.time(clock)),
+      tlb_(context, settings),
+      tables_(std::move(tables)),
+      witness_(context) {
+  if (settings.walk_in == WalkPlace::device) {
+    walker_.emplace(context / "walks", settings.walker,
+                    Walker::FetchEntry([this](PhysicalAddress entry, EventQueue::Action then) {
+                      fetch_entry(entry, std::move(then));
+                    }));
+    walker_->add_holdup(context, users);
+    tables_.watch([this](SpaceId space, VirtualAddress address, std::uint64_t bytes) {
+      walker_->invalidate(space, address, bytes);
+    });
+  }
+  counters_.add_to(context);
+  context.add_statistic("translating_ns", translating_.total,
+                        "Time during which some request waited for a translation or a page");
+}
+
+std::optional<PhysicalAddress> TranslationCache::look_up(std::optional<Pasid> pasid,
+                                                         VirtualAddress address) {
+  const Tlb::Entry* entry = tlb_.find(space_of(pasid), address);
+  note_look_up(witness_, latency_, address, entry != nullptr ? &entry->translation : nullptr);
+  if (entry == nullptr) return std::nullopt;
+  ++counters_.hits;
+  return entry->translation.apply(address);
+}
+
+void TranslationCache::fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow,
+                             Done done) {
+  users.note(flow);
+  const std::uint64_t key = page_key(space_of(pasid), address, base_page_bits);
+  Miss& miss = misses_[key];
+  miss.waiters.push_back({address, std::move(done)});
+  if (miss.waiters.size() > 1) {
+    ++counters_.merged;
+    return;
+  }
+  ++counters_.misses;
+  miss.pasid = pasid;
+  miss.flow = last_flow_ = flow;
+  translating_.begin(events_.now());
+  translate(key);
+}
+
+void TranslationCache::invalidate(std::optional<Pasid> pasid, VirtualAddress address,
+                                  std::uint64_t bytes) {
+  tlb_.invalidate(space_of(pasid), address, bytes);
+  if (walker_) walker_->invalidate(space_of(pasid), address, bytes);
+}
+
+// A walker enters pages under the id of their table.
+SpaceId TranslationCache::space_of(std::optional<Pasid> pasid) const {
+  if (walker_) return tables_.find(pasid).id();
+  return pasid ? *pasid + 1 : 0;
+}
+
+void TranslationCache::translate(std::uint64_t key) {
+  if (!walker_) {
+    ask(key, Message::translation_request);
+    return;
+  }
+  const Miss& miss = misses_.at(key);
+  walker_->walk(tlb_, tables_.find(miss.pasid), miss.waiters.front().address, Time::zero(),
+                [this, key](std::optional<Translation> page) { take_page(key, page); });
+}
+
+void TranslationCache::fetch_entry(PhysicalAddress entry, EventQueue::Action then) {
+  const pcie::BusRequest request{.address = entry,
+                                 .data = std::as_writable_bytes(std::span(&fetched_entry_, 1)),
+                                 .is_translated = true,
+                                 .flow = last_flow_};
+  to_host_.submit(client_, request,
+                  [then = std::move(then)](pcie::BusStatus /*status*/) { then(); });
+}
+
+void TranslationCache::ask(std::uint64_t key, Message message) {
+  Miss& miss = misses_.at(key);
+  const pcie::BusRequest request{
+      .address = {miss.waiters.front().address.page_start(base_page_size).value},
+      .data = std::as_writable_bytes(std::span(&miss.answer, 1)),
+      .pasid = miss.pasid,
+      .message = message,
+      .flow = miss.flow};
+  to_host_.submit(client_, request, [this, key, message](pcie::BusStatus status) {
+    take_answer(key, message, status);
+  });
+}
+
+void TranslationCache::take_answer(std::uint64_t key, Message message, pcie::BusStatus status) {
+  if (status != pcie::BusStatus::done) {
+    finish(key, std::nullopt);
+  } else if (message == Message::page_request) {
+    translate(key);
+  } else {
+    take_page(key, decode_page(misses_.at(key).answer));
+  }
+}
+
+void TranslationCache::take_page(std::uint64_t key, std::optional<Translation> page) {
+  if (!page && misses_.at(key).pasid) {
+    ask(key, Message::page_request);
+  } else {
+    finish(key, page);
+  }
+}
+
+void TranslationCache::finish(std::uint64_t key, std::optional<Translation> page) {
+  const Miss miss = std::move(misses_.extract(key).mapped());
+  translating_.end(events_.now());
+  if (page && !walker_) tlb_.insert(space_of(miss.pasid), miss.waiters.front().address, {*page});
+  for (const Waiter& waiter : miss.waiters) {
+    waiter.done(page ? std::optional(page->apply(waiter.address)) : std::nullopt);
+  }
+}
+
+}  // namespace uvasim

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/hardware/common/hit_counters.hpp"
+#include "models/hardware/common/wait_clock.hpp"
+#include "models/hardware/device/device_settings.hpp"
+#include "models/hardware/pcie/bus_master.hpp"
+#include "models/hardware/translation/host_tables.hpp"
+#include "models/hardware/translation/walker.hpp"
+
+namespace uvasim {
+
+/// A device's cache of the IOMMU's translations. It fills itself by ATS or by walks of its own, and
+/// asks by PRI for a page of a process that is not there.
+class TranslationCache {
+ public:
+  /// Gets nothing if the address is not mapped, and cannot be.
+  using Done = std::function<void(std::optional<PhysicalAddress>)>;
+
+  TranslationCache(const Context& context, const AtcSettings& settings, Frequency clock,
+                   pcie::BusMaster& to_host, HostTables tables);
+
+  Time latency() const { return latency_; }
+  /// Nothing on a miss: then fetch().
+  std::optional<PhysicalAddress> look_up(std::optional<Pasid> pasid, VirtualAddress address);
+  void fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow, Done done);
+  void invalidate(std::optional<Pasid> pasid, VirtualAddress address, std::uint64_t bytes);
+
+  bool has_misses() const { return !misses_.empty(); }
+  Users users;
+
+ private:
+  struct Waiter {
+    VirtualAddress address;
+    Done done;
+  };
+  struct Miss {
+    std::optional<Pasid> pasid;
+    Flow flow = Flow::control;
+    std::uint64_t answer = 0;
+    std::vector<Waiter> waiters;
+  };
+
+  SpaceId space_of(std::optional<Pasid> pasid) const;
+  void translate(std::uint64_t key);
+  void fetch_entry(PhysicalAddress entry, EventQueue::Action then);
+  void take_page(std::uint64_t key, std::optional<Translation> page);
+  void ask(std::uint64_t key, Message message);
+  void take_answer(std::uint64_t key, Message message, pcie::BusStatus status);
+  void finish(std::uint64_t key, std::optional<Translation> page);
+
+  EventQueue& events_;
+  pcie::BusMaster& to_host_;
+  pcie::BusMaster::Client client_;
+  Time latency_;
+  Tlb tlb_;
+  HostTables tables_;
+  std::optional<Walker> walker_;
+  Flow last_flow_ = Flow::control;
+  std::uint64_t fetched_entry_ = 0;  // only the time of the read matters
+  Witness witness_;
+  std::unordered_map<std::uint64_t, Miss> misses_;  // by 4 KiB page
+  HitCounters counters_;
+  WaitClock translating_;
+};
+
+}  // namespace uvasim

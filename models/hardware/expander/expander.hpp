@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "models/hardware/memory/memory_system.hpp"
+#include "models/hardware/pcie/line_path.hpp"
+
+namespace uvasim {
+
+struct ExpanderSettings {
+  pcie::LinkSettings link;
+  Frequency clock{1e9};
+  MemorySettings memory{.size = 64 * GiB, .bandwidth = {38.4e9}, .channels = 2};
+
+  void declare(SettingsDeclarer& declarer);
+};
+
+/// A node that is only memory, in the manner of CXL.mem. The CPU caches its lines, and devices
+/// reach it by DMA as they reach a BAR.
+class Expander : public sc_core::sc_module, private FarMemory {
+ public:
+  Expander(const sc_core::sc_module_name& name, const Context& context,
+           const ExpanderSettings& settings, PhysicalAddress base);
+
+  /// Makes it part of the host's memory.
+  void join(MemorySystem& host, pcie::LinePath path);
+
+  const std::string node_name;
+  MemorySystem memory;
+  BusInitiator requests;  // of which it makes none
+
+ private:
+  PhysicalMemory& bytes() override { return memory.bytes(); }
+  Time serve(const TimedAccess& access, Time time) override;
+
+  pcie::LinePath path_;
+};
+
+}  // namespace uvasim

@@ -1,0 +1,233 @@
+#include "models/hardware/gpu/engines/compute_engine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/gpu/sm/functional_issue.hpp"
+
+namespace uvasim::gpu {
+namespace {
+
+// Lets the rest of the machine, and the progress line, have a turn during a large functional grid.
+constexpr unsigned functional_blocks_per_window = 1024;
+// What holds a long kernel up may change as it goes.
+constexpr unsigned windows_per_phase = 256;
+
+// Nothing that an SM causes may come back to an SM within one window.
+Cycle window_cycles_of(const Context& gpu, const GpuSettings& settings) {
+  if (gpu.functional()) return FunctionalIssue::window_cycles;
+  if (gpu.exact()) return 1;
+  const Cycle quickest = std::min(settings.l2_cache.latency.cycles(settings.clock),
+                                  settings.launch.block_latency.cycles(settings.clock));
+  return std::clamp<Cycle>(quickest, 1, Calendar<LineRequest>::max_cycles);
+}
+
+}  // namespace
+
+ComputeEngine::ComputeEngine(const Context& gpu, const GpuSettings& settings, MemorySystem& memory,
+                             GpuMmu& mmu, BusInterface& bus)
+    : shared_{gpu,
+              settings,
+              GpuClock(settings.clock),
+              memory,
+              mmu,
+              bus,
+              bus.add_client(),
+              [this] { run_window_at(shared_.now() + 1); }},
+      events_(gpu.events()),
+      is_timed_(!gpu.functional()),
+      window_cycles_(window_cycles_of(gpu, settings)),
+      watchdog_(shared_.cycles(settings.watchdog)),
+      multiprocessors_(settings.sms),
+      dispatcher_(settings, [this](unsigned id) {
+        const auto& sm = multiprocessors_[id].sm;
+        return sm ? sm->free_resources() : SmResources::of_sm(shared_.settings.sm);
+      }) {
+  shared_.counters.add_to(gpu, settings);
+  add_holdups();
+}
+
+void ComputeEngine::add_holdups() {
+  const Context& gpu = shared_.context;
+  Users& users = shared_.counters.users;
+  const auto add = [&](Limit limit, std::string description, const auto& clock) {
+    gpu.add_holdup(limit, std::move(description), users,
+                   [this, &clock] { return clock.until(events_.now()); });
+  };
+  add(Limit::tlb_misses, gpu.own("TLB misses and their walks"), missing_);
+  add(Limit::sm_accesses, "the room for accesses under way in " + gpu.own("SMs"), full_);
+  add(Limit::sm_latency, "the latency of " + gpu.own("instructions and memory"), running_);
+  gpu.add_holdup(Limit::launch, "the latency of starting and ending " + gpu.own("kernels"), users,
+                 [this] { return launching_; });
+}
+
+void ComputeEngine::note_launching(Latency latency) {
+  if (!grids_.empty()) return;
+  const Time from = std::max(launching_until_, events_.now());
+  launching_until_ = std::max(from, events_.now() + latency.time(shared_.settings.clock));
+  launching_ += launching_until_ - from;
+}
+
+Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table) {
+  shared_.counters.users.note_for_good(Flow::kernel);
+  const ScopedWait running(running_, events_);
+  note_launching(shared_.settings.launch.start_latency);
+  co_await events_.sleep(shared_.settings.launch.start_latency.time(shared_.settings.clock));
+  ++shared_.counters.kernels;
+  Grid& grid = grids_.emplace_back();
+  grid.id = ++grids_started_;
+  grid.source = &kernel;
+  grid.table = &table;
+  grid.block_needs = SmResources::of_block(shared_.settings.sm, kernel.shape());
+  grid.blocks = kernel.shape().blocks;
+  grid.start = grid.end = shared_.now();
+  dispatcher_.add(grid);
+  run_window_at(grid.start + 1);
+
+  const auto fault =
+      co_await answer<std::optional<Fault>>([&grid](auto done) { grid.done = done; });
+  if (fault) throw MachineFault(*fault);
+}
+
+void ComputeEngine::invalidate_tlbs(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
+  for (const Multiprocessor& each : multiprocessors_) {
+    if (each.sm) each.sm->lsu.invalidate(space, address, bytes);
+  }
+}
+
+std::string ComputeEngine::describe_progress() const {
+  if (grids_.empty()) return "";
+  const Grid& grid = grids_.front();
+  return fmt::format("{}: {} of {} blocks", grid.source->shape().name, grid.retired, grid.blocks);
+}
+
+ComputeEngine::Multiprocessor& ComputeEngine::multiprocessor(unsigned id) {
+  Multiprocessor& each = multiprocessors_[id];
+  if (each.sm) return each;
+  each.sm = std::make_unique<Sm>(shared_, id,
+                                 [this, id](Cycle cycle) { dispatcher_.note_vacancy(id, cycle); });
+  if (is_timed_) {
+    each.issue = std::make_unique<WarpSchedulers>(shared_, *each.sm, wheel_);
+  } else {
+    each.issue = std::make_unique<FunctionalIssue>(*each.sm);
+  }
+  return each;
+}
+
+void ComputeEngine::run_window_at(Cycle cycle) {
+  cycle = std::max(cycle, simulated_until_);
+  if (cycle >= next_window_) return;
+  next_window_ = cycle;
+  events_.at(shared_.clock.time_of(cycle), [this, cycle] {
+    if (next_window_ == cycle) run_window(cycle);  // unless an earlier one took its place
+  });
+}
+
+void ComputeEngine::run_window(Cycle begin) {
+  const Cycle end = simulated_until_ = begin + window_cycles_;
+  next_window_ = never;
+  stop_faulted_grids(begin);
+  dispatch(begin, end);
+
+  calendar_.open(begin);
+  for (Multiprocessor* each : active_) {
+    if (each->issue->settle() < end) each->issue->run(begin, end);
+    each->sm->lsu.port.depart(end, calendar_);
+  }
+  calendar_.drain(
+      [this](Cycle cycle, const LineRequest& request) {
+        multiprocessors_[request.sm].sm->lsu.serve(request, cycle);
+      },
+      [this](const LineRequest& request) {
+        multiprocessors_[request.sm].sm->lsu.foresee(request);
+      });
+
+  Cycle next = settle();
+  if (const auto placement = dispatcher_.next()) {
+    next = std::min(next, is_timed_ ? placement->start : end);
+  }
+  finish_grids();
+  if (is_timed_) note_waits();
+  for (const Grid& grid : grids_) {
+    if (grid.fault && !grid.cancelled) next = end;
+    if (next != never) next = std::min(next, deadline_of(grid));
+  }
+  run_window_at(next);
+}
+
+void ComputeEngine::stop_faulted_grids(Cycle now) {
+  for (Grid& grid : grids_) {
+    if (now >= deadline_of(grid)) {
+      grid.fail({.kind = FaultKind::watchdog,
+                 .message = fmt::format(
+                     "kernel {} ran longer than {}.watchdog, {}, with {} of its {} blocks done",
+                     grid.source->shape().name, shared_.context.name(),
+                     format_time(shared_.settings.watchdog.time(shared_.settings.clock)),
+                     grid.retired, grid.blocks)});
+    }
+    if (!grid.fault || grid.cancelled) continue;
+    grid.cancelled = true;
+    for (Multiprocessor* each : active_) each->sm->cancel(grid);
+  }
+}
+
+void ComputeEngine::dispatch(Cycle begin, Cycle end) {
+  for (unsigned count = 0; is_timed_ || count < functional_blocks_per_window; ++count) {
+    const auto placement = dispatcher_.next();
+    if (!placement || (is_timed_ && placement->start >= end)) return;
+    Multiprocessor& target = multiprocessor(placement->sm);
+    target.sm->admit(*placement->grid, is_timed_ ? std::max(begin, placement->start) : begin);
+    dispatcher_.advance();
+    if (!std::exchange(target.is_active, true)) active_.push_back(&target);
+
+    // Most blocks then end at once, and the next one reuses their registers while they are cached.
+    if (!is_timed_ && target.issue->settle() < end) target.issue->run(begin, end);
+  }
+}
+
+Cycle ComputeEngine::settle() {
+  Cycle next = never;
+  std::erase_if(active_, [&next](Multiprocessor* each) {
+    next = std::min(
+        {next, each->issue->settle(), each->sm->lsu.port.next_departure().value_or(never)});
+    each->is_active = !each->sm->is_empty();
+    return !each->is_active;
+  });
+  return next;
+}
+
+void ComputeEngine::finish_grids() {
+  const std::size_t ended = std::erase_if(grids_, [this](Grid& grid) {
+    if (!grid.is_over()) return false;
+    dispatcher_.remove(grid);
+    events_.at(
+        shared_.clock.time_of(grid.end + shared_.cycles(shared_.settings.launch.end_latency)),
+        [done = std::move(grid.done), fault = std::move(grid.fault)] { done(fault); });
+    return true;
+  });
+  if (ended > 0) note_launching(shared_.settings.launch.end_latency);
+}
+
+void ComputeEngine::note_waits() {
+  std::uint64_t warps = 0;
+  for (const Grid& grid : grids_)
+    warps += (grid.dispatched - grid.retired) * grid.block_needs.warps;
+  const auto full = std::count_if(active_.begin(), active_.end(), [](const Multiprocessor* each) {
+    return each->sm->lsu.is_full();
+  });
+  missing_.set(shared_.counters.parked_accesses, warps, events_.now());
+  full_.set(static_cast<std::uint64_t>(full), active_.size(), events_.now());
+  if (++windows_ % windows_per_phase == 0) shared_.context.note_new_phase();
+  shared_.memory.users.note(Flow::kernel);
+}
+
+// A kernel's time on the SMs counts, and not its wait for them.
+Cycle ComputeEngine::deadline_of(const Grid& grid) const {
+  if (watchdog_ == 0 || grid.fault || grid.dispatched == 0) return never;
+  if (!is_timed_) return grid.least_time >= watchdog_ ? 0 : never;
+  return grid.first_dispatch + watchdog_;
+}
+
+}  // namespace uvasim::gpu

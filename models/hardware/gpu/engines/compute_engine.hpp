@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/hardware/gpu/engines/block_dispatcher.hpp"
+#include "models/hardware/gpu/sm/warp_schedulers.hpp"
+#include "sim/transport/task.hpp"
+
+namespace uvasim::gpu {
+
+/// Runs kernels on the SMs. Time passes in windows no longer than a round trip to L2: each SM runs
+/// a whole window, and then the requests of all of them are served in time order.
+class ComputeEngine {
+ public:
+  ComputeEngine(const Context& gpu, const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu,
+                BusInterface& bus);
+
+  /// Throws a MachineFault, with no device, if the kernel faults. One of its blocks must fit an SM.
+  Task<> run(KernelSource& kernel, const PageTable& table);
+
+  void invalidate_tlbs(SpaceId space, VirtualAddress address, std::uint64_t bytes);
+  /// For a progress line; empty while no kernel runs.
+  std::string describe_progress() const;
+
+ private:
+  struct Multiprocessor {
+    std::unique_ptr<Sm> sm;  // both made with the first block, so that idle SMs cost nothing
+    std::unique_ptr<IssueLogic> issue;
+    bool is_active = false;
+  };
+
+  Multiprocessor& multiprocessor(unsigned id);
+  void add_holdups();
+  void note_launching(Latency latency);
+  void run_window_at(Cycle cycle);
+  void run_window(Cycle begin);
+  void stop_faulted_grids(Cycle now);
+  void dispatch(Cycle begin, Cycle end);
+  /// Returns when the SMs next have something to do.
+  Cycle settle();
+  void finish_grids();
+  void note_waits();
+  Cycle deadline_of(const Grid& grid) const;
+
+  SharedParts shared_;
+  EventQueue& events_;
+  bool is_timed_;
+  Cycle window_cycles_;
+  Cycle watchdog_;
+  std::vector<Multiprocessor> multiprocessors_;
+  std::vector<Multiprocessor*> active_;
+  BlockDispatcher dispatcher_;
+  WarpSchedulers::Wheel wheel_{};
+  Calendar<LineRequest> calendar_;
+  std::list<Grid> grids_;
+  std::uint64_t grids_started_ = 0;
+  Cycle simulated_until_ = 0;
+  Cycle next_window_ = never;
+
+  std::uint64_t windows_ = 0;
+  Time launching_{};  // with no kernel on the SMs
+  Time launching_until_{};
+  WaitClock running_;
+  ShareClock missing_;
+  ShareClock full_;
+};
+
+}  // namespace uvasim::gpu

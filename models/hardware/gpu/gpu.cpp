@@ -1,0 +1,24 @@
+#include "models/hardware/gpu/gpu.hpp"
+
+namespace uvasim::gpu {
+
+Gpu::Gpu(const sc_core::sc_module_name& name, const Context& context,
+         const GpuSettings& gpu_settings, const Attachment& place)
+    : Device(name, context, gpu_settings, place,
+             {.memory = gpu_settings.memory,
+              .cache = gpu_settings.l2_cache,
+              .cache_name = "l2_cache",
+              .format = {line_bytes, sector_bytes, gpu_settings.memory.burst_size},
+              .clock = gpu_settings.clock,
+              .device_read = AccessType::read}),
+      settings(gpu_settings),
+      mmu(context, settings, memory),
+      compute(context, settings, memory, mmu, bus) {
+  const CopyEngineSettings& engines = settings.copy_engines;
+  const DmaEngine::Parts parts{memory, bus, &mmu, engines.buffer,
+                               engines.start_latency.time(settings.clock)};
+  while (copy_engines_.size() < engines.count) copy_engines_.emplace_back(context, parts);
+  while (paging_engines_.size() < 2) paging_engines_.emplace_back(context, parts, true);
+}
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/base/fault.hpp"
+#include "sim/ptx/simt/memory_access.hpp"
+#include "sim/ptx/simt/timing_op.hpp"
+
+namespace uvasim::ptx {
+class Block;
+class SharedObserver;
+class Warp;
+}  // namespace uvasim::ptx
+
+namespace uvasim::gpu {
+
+/// The operations of a straight run of instructions. They last until the next run is asked for.
+struct TimedRun {
+  std::span<const simt::TimingOp> ops;
+  const std::uint8_t* passes = nullptr;  // one for each OpClass::shared_memory among them
+  simt::Stop stop = simt::Stop::branch;
+  std::uint32_t begin = 0;  // the instructions of a PTX kernel's program that they stand for
+  std::uint32_t end = 0;
+  std::int64_t* waits = nullptr;  // if set, the SM adds to each the cycles its op took to issue
+};
+
+/// All that an SM knows of a warp's program. The functions for events are ptx::Warp's.
+class WarpSource {
+ public:
+  virtual ~WarpSource() = default;
+
+  virtual TimedRun next_run() = 0;
+  /// Goes on through branches and gives no operations. Each instruction takes one of `budget`.
+  virtual simt::Stop run_untimed(std::uint32_t& budget) = 0;
+
+  virtual bool begin_access(simt::MemoryAccess& access) = 0;
+  virtual void defer(const simt::MemoryAccess& access) = 0;
+  virtual void finish_access(const simt::MemoryAccess& access) = 0;
+  virtual std::uint32_t synchronize() = 0;
+  virtual std::optional<simt::Scope> fence_scope() const = 0;
+  virtual void read_clock(std::uint64_t cycle, std::uint64_t nanoseconds) = 0;
+  virtual std::uint32_t sleep_nanoseconds() const = 0;
+
+  /// After Stop::fault, or when begin_access fails.
+  virtual Fault fault() const = 0;
+  /// For a message: the kernel, line and thread.
+  virtual std::string locate(std::uint32_t instruction, unsigned lane) const = 0;
+
+  /// Null unless the program is PTX.
+  virtual ptx::Warp* interpreter() const { return nullptr; }
+  /// From now on, next_run shows `observer` each of its instructions on the shared space.
+  virtual void add_observer(ptx::SharedObserver& /*observer*/) {}
+};
+
+struct InstructionCounts {
+  std::uint64_t warp_instructions = 0;
+  std::uint64_t thread_instructions = 0;
+};
+
+/// Runs one block of a kernel after another.
+class BlockSource {
+ public:
+  virtual ~BlockSource() = default;
+
+  virtual void start(std::uint64_t index, unsigned sm) = 0;
+  virtual WarpSource& warp(unsigned index) = 0;
+  virtual InstructionCounts take_counts() = 0;
+  /// For a deadlock: who waits for what.
+  virtual std::string describe_wait() const = 0;
+  /// Null unless the program is PTX.
+  virtual const ptx::Block* interpreter() const { return nullptr; }
+};
+
+struct KernelShape {
+  std::string name;
+  std::uint64_t blocks = 0;
+  std::uint32_t block_threads = 0;
+  std::uint32_t thread_registers = 0;
+  std::uint64_t shared_bytes = 0;  // of a block, static and dynamic
+  std::uint32_t timing_registers = simt::no_result + 1;
+  std::uint32_t barriers = 0;  // that a block uses
+};
+
+class KernelSource {
+ public:
+  virtual ~KernelSource() = default;
+
+  virtual const KernelShape& shape() const = 0;
+  virtual std::unique_ptr<BlockSource> make_block() = 0;
+};
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,118 @@
+#include "models/hardware/gpu/memory/coalescer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "models/hardware/common/spread.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
+
+namespace uvasim::gpu {
+namespace {
+
+using simt::LaneMask;
+using simt::MemoryAccess;
+
+bool is_unit_stride(const MemoryAccess& access) {
+  if (access.lanes != simt::all_lanes) return false;
+  std::uint64_t expected = access.addresses[0];
+  std::uint64_t difference = 0;
+  for (const std::uint64_t address : access.addresses) {
+    difference |= address ^ expected;
+    expected += access.lane_bytes;
+  }
+  return difference == 0;
+}
+
+std::size_t coalesce_unit_stride(const MemoryAccess& access, LineAccesses& lines) {
+  const int lane_bits = std::countr_zero(access.lane_bytes);
+  std::size_t count = 0;
+  for (unsigned lane = 0; lane < simt::warp_size;) {
+    const VirtualAddress first{access.addresses[lane]};
+    const auto lanes = std::min(simt::warp_size - lane,
+                                static_cast<unsigned>(first.left_in(line_bytes) >> lane_bits));
+    const std::uint64_t offset = first.offset_in(line_bytes);
+    const std::uint64_t last = offset + (std::uint64_t{lanes} << lane_bits) - 1;
+    const unsigned sectors = (2U << last / sector_bytes) - (1U << offset / sector_bytes);
+    lines[count++] = {first.page_start(line_bytes),
+                      simt::all_lanes >> (simt::warp_size - lanes) << lane,
+                      static_cast<std::uint8_t>(sectors), true};
+    lane += lanes;
+  }
+  return count;
+}
+
+std::size_t coalesce_scattered(const MemoryAccess& access, LineAccesses& lines) {
+  constexpr std::uint32_t table_size = 256;
+  std::array<std::uint8_t, table_size> table{};  // an index in `lines` plus one, by hash
+  std::uint8_t count = 0;
+  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+    const VirtualAddress address{access.addresses[lane]};
+    const VirtualAddress line = address.page_start(line_bytes);
+    std::uint32_t place = spread(line.value / line_bytes, table_size);
+    while (table[place] != 0 && lines[table[place] - 1].line != line) {
+      place = (place + 1) % table_size;
+    }
+    if (table[place] == 0) {
+      lines[count] = {line};
+      table[place] = ++count;
+    }
+    LineAccess& part = lines[table[place] - 1];
+    part.lanes |= 1U << lane;
+    part.sectors |= 1U << address.offset_in(line_bytes) / sector_bytes;
+  });
+  return count;
+}
+
+/// Calls `move(data, offset in the line, bytes)`, with a constant size where that is faster.
+template <class Move>
+void move_lanes(MemoryAccess& access, const LineAccess& part, Move move) {
+  const auto each_lane = [&](auto bytes) {
+    simt::for_each_bit(part.lanes, [&](unsigned lane) {
+      move(access.data.data() + std::size_t{lane} * bytes, access.addresses[lane] % line_bytes,
+           bytes);
+    });
+  };
+  if (part.is_contiguous) {
+    const auto first = static_cast<unsigned>(std::countr_zero(part.lanes));
+    const auto lanes = static_cast<std::size_t>(std::countr_one(part.lanes >> first));
+    move(access.data_of(first), access.addresses[first] % line_bytes, lanes * access.lane_bytes);
+  } else if (access.lane_bytes == 4) {
+    each_lane(std::integral_constant<std::size_t, 4>{});
+  } else if (access.lane_bytes == 8) {
+    each_lane(std::integral_constant<std::size_t, 8>{});
+  } else {
+    each_lane(std::size_t{access.lane_bytes});
+  }
+}
+
+}  // namespace
+
+std::span<const LineAccess> coalesce(const MemoryAccess& access, LineAccesses& lines) {
+  return {lines.data(), is_unit_stride(access) ? coalesce_unit_stride(access, lines)
+                                               : coalesce_scattered(access, lines)};
+}
+
+void load_lanes(MemoryAccess& access, const LineAccess& part, const std::byte* line) {
+  move_lanes(access, part, [line](std::byte* data, std::size_t offset, auto bytes) {
+    std::memcpy(data, line + offset, bytes);
+  });
+}
+
+void store_lanes(MemoryAccess& access, const LineAccess& part, std::byte* line) {
+  move_lanes(access, part, [line](const std::byte* data, std::size_t offset, auto bytes) {
+    std::memcpy(line + offset, data, bytes);
+  });
+}
+
+unsigned most_at_one_address(const MemoryAccess& access, LaneMask lanes) {
+  if (std::has_single_bit(lanes)) return 1;
+  std::array<std::uint8_t, line_bytes> counts{};
+  unsigned most = 0;
+  simt::for_each_bit(lanes, [&](unsigned lane) {
+    most = std::max<unsigned>(most, ++counts[access.addresses[lane] % line_bytes]);
+  });
+  return most;
+}
+
+}  // namespace uvasim::gpu

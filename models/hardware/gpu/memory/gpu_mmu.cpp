@@ -1,0 +1,119 @@
+#include "models/hardware/gpu/memory/gpu_mmu.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/translation/tlb_notes.hpp"
+
+namespace uvasim::gpu {
+namespace {
+
+bool allows(const std::optional<Translation>& page, bool is_write) {
+  return page && (page->writable || !is_write);
+}
+
+}  // namespace
+
+GpuMmu::GpuMmu(const Context& gpu, const GpuSettings& settings, MemorySystem& memory)
+    : context_(gpu),
+      settings_(settings),
+      latency_(settings.l2_tlb.latency.time(settings.clock)),
+      is_untimed_(gpu.functional()),
+      tlb_(gpu / "l2_tlb", settings.l2_tlb),
+      walker_(gpu, settings.walker,
+              [&memory, &events = gpu.events()](PhysicalAddress entry) {
+                return memory.time_of({entry, PageTable::entry_bytes}, events.now());
+              }),
+      uses_(gpu.events()),
+      witness_(gpu / "l2_tlb") {
+  counters_.add_to(gpu / "l2_tlb");
+  gpu.add_statistic("page_faults", page_faults_,
+                    "Faults, one for each 4 KiB page that an SM or engine lacks");
+  walker_.add_holdup(gpu, memory.users);
+  gpu.add_holdup(Limit::gpu_faults, "the driver's service of " + gpu.own("page faults"), engines_,
+                 [this] { return engine_faults_.until(context_.events().now()); });
+}
+
+Tlb& GpuMmu::l1_tlb_of(unsigned sm) {
+  const unsigned copy = sm / settings_.l1_tlb_sharers;
+  return l1_tlbs_.try_emplace(copy, context_ / "l1_tlb", settings_.l1_tlb, copy).first->second;
+}
+
+std::optional<Translation> GpuMmu::look_up(const PageTable& table, VirtualAddress address,
+                                           bool is_write) {
+  const Tlb::Entry* entry = tlb_.find(table.id(), address);
+  const bool is_hit = entry != nullptr && allows(entry->translation, is_write);
+  note_look_up(witness_, latency_, address, is_hit ? &entry->translation : nullptr);
+  if (is_hit) {
+    ++counters_.hits;
+    return entry->translation;
+  }
+  if (!is_untimed_ || !allows(table.look_up(address), is_write)) return std::nullopt;
+  ++counters_.misses;
+  return walker_.walk_at_once(tlb_, table, address);
+}
+
+void GpuMmu::walk(const Miss& miss, Time delay, Walker::Done done) {
+  const bool is_first =
+      walker_.walk(tlb_, *miss.table, miss.address, delay + latency_,
+                   [this, miss, done = std::move(done)](std::optional<Translation> page) {
+                     allows(page, miss.is_write) ? done(page) : raise_fault(miss, done);
+                   });
+  if (is_first) {
+    ++counters_.misses;
+  } else if (miss.is_look_up) {
+    ++counters_.merged;
+  }
+}
+
+void GpuMmu::raise_fault(Miss miss, const Walker::Done& done) {
+  ++page_faults_;
+  miss.is_look_up = false;
+  const bool is_replayable =
+      handler_ != nullptr &&
+      handler_->take_fault(
+          *miss.table, miss.address, miss.is_write,
+          [this, miss, done, since = context_.events().now(), mark = witness_.mark()] {
+            if (witness_) note_fault(since, mark);
+            replay(miss, done);
+          });
+  if (!is_replayable) done(std::nullopt);
+}
+
+void GpuMmu::note_fault(Time since, std::size_t mark) const {
+  const Witness driver(context_ / "fault");
+  driver.take_back(mark);
+  driver.note(context_.events().now() - since,
+              "the driver serves the page fault, and has the access replayed");
+}
+
+// The walk is part of the driver's time for a replay. One that took time of its own could find
+// the page gone again, for ever.
+void GpuMmu::replay(const Miss& miss, const Walker::Done& done) {
+  const std::optional<Translation> page = walker_.walk_at_once(tlb_, *miss.table, miss.address);
+  allows(page, miss.is_write) ? done(page) : walk(miss, {}, done);
+}
+
+// An engine asks for translations ahead of its data, so a hit takes no time.
+Task<PhysicalAddress> GpuMmu::translate(const PageTable& table, VirtualAddress address,
+                                        bool is_write) {
+  std::optional<Translation> page = look_up(table, address, is_write);
+  if (!page) {
+    std::optional<ScopedWait<EventQueue>> faulting;
+    if (!allows(table.look_up(address), is_write))
+      faulting.emplace(engine_faults_, context_.events());
+    page = co_await answer<std::optional<Translation>>([&](Walker::Done done) {
+      walk({&table, address, is_write}, {}, std::move(done));
+    });
+  }
+  if (page) co_return page->apply(address);
+  throw MachineFault(
+      FaultKind::illegal_address, "",
+      fmt::format("a copy engine's access at {:#x}, but the GPU has no mapping for it",
+                  address.value),
+      address.value);
+}
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "models/hardware/common/hit_counters.hpp"
+#include "models/hardware/device/abilities.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "models/hardware/memory/memory_system.hpp"
+#include "models/hardware/translation/walker.hpp"
+
+namespace uvasim::gpu {
+
+/// The L2 TLB and the walkers, which the SMs and the copy engines share.
+class GpuMmu final : public EngineMmu {
+ public:
+  struct Miss {
+    const PageTable* table = nullptr;
+    VirtualAddress address;
+    bool is_write = false;
+    bool is_look_up = true;  // false if it follows one that has been counted
+  };
+
+  GpuMmu(const Context& gpu, const GpuSettings& settings, MemorySystem& memory);
+
+  void set_fault_handler(FaultHandler& handler) { handler_ = &handler; }
+
+  /// An SM's own, or one that it shares with its neighbours.
+  Tlb& l1_tlb_of(unsigned sm);
+
+  /// Nothing on a miss: then walk().
+  std::optional<Translation> look_up(const PageTable& table, VirtualAddress address, bool is_write);
+  /// For a miss that happens `delay` from now. `done` gets nothing only after a fatal fault.
+  void walk(const Miss& miss, Time delay, Walker::Done done);
+  void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
+    tlb_.invalidate(space, address, bytes);
+    walker_.invalidate(space, address, bytes);
+  }
+  void count_remote_access(const PageTable& table, VirtualAddress address) {
+    if (handler_ != nullptr) handler_->count_remote_access(table, address);
+  }
+
+  Task<PhysicalAddress> translate(const PageTable& table, VirtualAddress address,
+                                  bool is_write) override;
+  TranslationUses& uses() override { return uses_; }
+
+ private:
+  void raise_fault(Miss miss, const Walker::Done& done);
+  void replay(const Miss& miss, const Walker::Done& done);
+  void note_fault(Time since, std::size_t mark) const;
+
+  Context context_;
+  const GpuSettings& settings_;
+  std::map<unsigned, Tlb> l1_tlbs_;
+  Time latency_;
+  bool is_untimed_;
+  Tlb tlb_;
+  Walker walker_;
+  TranslationUses uses_;
+  FaultHandler* handler_ = nullptr;
+  Witness witness_;
+  HitCounters counters_;
+  Counter page_faults_ = 0;
+  Users engines_{engine_flows};
+  WaitClock engine_faults_;
+};
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include "models/hardware/gpu/memory/access_traits.hpp"
+#include "models/hardware/gpu/memory/load_store_unit.hpp"
+
+// Where a translated line goes: through L1, to L2, or to another device.
+namespace uvasim::gpu {
+
+using Purpose = LineRequest::Purpose;
+using simt::AccessKind;
+using simt::MemoryAccess;
+
+void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAccess& part,
+                           SmTlb::Hit where) {
+  if (!shared_.memory.bytes().contains(where.address)) {
+    commit_remote(index, access, part, where);
+    return;
+  }
+  if (!is_timed_) {
+    move_data(access, part, where.address);
+    return;
+  }
+
+  LineRequest request{.line = where.address,
+                      .departure = where.ready,
+                      .index = index,
+                      .lanes = part.lanes,
+                      .type = is_atomic(access) ? AccessType::atomic : AccessType::read,
+                      .sectors = part.sectors};
+  if (access.kind == AccessKind::store) make_store(request, bytes_of_lanes(access, part.lanes));
+  if (is_strong(access) || (all_requests_to_home_ > 0 && requests_to_home(where.address) > 0)) {
+    ++all_requests_to_home_;
+    ++requests_to_home(where.address);
+    accesses_[index].must_be_kept = true;
+    request.purpose = Purpose::act_at_home;
+    request.l1_slot = shared_.mmu.uses().begin();
+    send(request, is_atomic(access) ? &access : nullptr);
+    return;
+  }
+  move_data(access, part, where.address);
+  if (may_use_l1(access)) {
+    load_through_l1(request);
+  } else if (access.kind == AccessKind::store && !access.bypasses_l1) {
+    store_through_l1(request);
+  } else {
+    send(request);
+  }
+}
+
+void LoadStoreUnit::commit_remote(AccessIndex index, MemoryAccess& access, const LineAccess& part,
+                                  SmTlb::Hit where) {
+  if (access.kind == AccessKind::prefetch) return;
+  const bool cacheable = may_use_l1(access);
+  if (cacheable && remote_.load_from_l1(access, part, where.address)) {
+    accesses_[index].done = std::max(accesses_[index].done, where.ready + l1_latency_);
+    return;
+  }
+  const auto transfer = remote_.open(index, access, part, where.address, cacheable);
+  if (!transfer) return;
+  if (!is_timed_) {
+    remote_.send(*transfer, Time::zero());
+    return;
+  }
+  port.push({.line = where.address,
+             .departure = where.ready,
+             .index = *transfer,
+             .purpose = Purpose::leave_device,
+             .sectors = part.sectors},
+            access.kind == AccessKind::load ? 0 : sector_count(part.sectors),
+            access.returns_data() ? sector_count(part.sectors) : 0);
+}
+
+void LoadStoreUnit::move_data(MemoryAccess& access, const LineAccess& part, PhysicalAddress line) {
+  PhysicalMemory& memory = shared_.memory.bytes();
+  if (access.kind == AccessKind::load) {
+    load_lanes(access, part, memory.to_read(line));
+  } else if (access.kind == AccessKind::store) {
+    store_lanes(access, part, memory.to_write(line));
+  } else if (is_atomic(access)) {
+    simt::for_each_bit(part.lanes, [&](unsigned lane) {
+      const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;
+      memory.update(access.atomic, line + access.addresses[lane] % line_bytes, access.data_of(lane),
+                    compares ? access.expected_of(lane) : nullptr);
+    });
+  }
+}
+
+void LoadStoreUnit::load_through_l1(LineRequest request) {
+  HitCounters& counters = shared_.counters.l1_cache;
+  const L1Cache::Slot slot = l1_.place(request.line);
+  L1Cache::Line& line = l1_[slot];
+  Cycle& done = accesses_[request.index].done;
+  done = std::max({done, request.departure + l1_latency_, line.filled_at});
+
+  request.l1_slot = static_cast<std::uint16_t>(slot);
+  request.sectors &= ~line.sectors;
+  if (request.sectors != 0) {
+    ++counters.misses;
+    ++line.open_fills;
+    pipe.add_fill(sector_count(request.sectors));
+    line.sectors |= request.sectors;
+    request.purpose = Purpose::fill;
+    send(request);
+  } else if (line.open_fills > 0) {
+    ++counters.merged;
+    request.purpose = Purpose::await_fill;
+    send(request);
+  } else {
+    ++(line.filled_at > request.departure + l1_latency_ ? counters.merged : counters.hits);
+  }
+}
+
+void LoadStoreUnit::store_through_l1(const LineRequest& request) {
+  if (request.type == AccessType::write) l1_[l1_.place(request.line)].sectors |= request.sectors;
+  send(request);
+}
+
+// A mask of bytes, or of several atomics' places, takes a flit of its own.
+void LoadStoreUnit::send(const LineRequest& request, const MemoryAccess* atomic) {
+  AccessInFlight& entry = accesses_[request.index];
+  ++entry.open_lines;
+  const unsigned sectors = sector_count(request.sectors);
+  if (request.type == AccessType::read) return port.push(request, 0, sectors);
+  if (atomic == nullptr) {
+    return port.push(request, sectors + (request.type == AccessType::partial_write ? 1 : 0), 0);
+  }
+  const unsigned bytes = entry.is_combined ? 0 : operand_bytes(*atomic, request.lanes);
+  const unsigned flits = std::max(bytes / sector_bytes, sectors);
+  port.push(request, flits + (flits > 1 ? 1 : 0), atomic->returns_data() ? sectors : 0);
+}
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,160 @@
+#include "models/hardware/gpu/memory/load_store_unit.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "models/hardware/gpu/kernels/bank_conflicts.hpp"
+#include "models/hardware/gpu/memory/access_traits.hpp"
+#include "models/hardware/gpu/settings/warp_policy.hpp"
+
+// From a warp's access to translated lines. line_paths.cpp and served_requests.cpp take them on.
+namespace uvasim::gpu {
+namespace {
+
+using simt::AccessKind;
+using simt::MemoryAccess;
+
+// Local memory's bytes are the executor's. For its timing, each warp has lines out of the way.
+constexpr PhysicalAddress local_memory_base{std::uint64_t{1} << 56};
+constexpr std::uint64_t local_bytes_per_warp = 64 * MiB;
+
+}  // namespace
+
+LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& listener)
+    : pipe(shared),
+      port(shared, sm),
+
+      shared_(shared),
+      sm_(sm),
+      side_(static_cast<std::uint8_t>(sm % shared.settings.l2_cache.partitions)),
+      is_timed_(!shared.context.functional()),
+      capacity_(shared.settings.sm.accesses_in_flight),
+      l1_latency_(shared.cycles(shared.settings.l1_cache.latency)),
+      tlb_(shared, sm, [this](const auto& parked, auto hit) { resume(parked, hit); }),
+      accesses_(shared, listener),
+      l1_(shared.settings.l1_cache),
+      remote_(shared, accesses_, l1_) {}
+
+void LoadStoreUnit::start_kernel(std::uint64_t shared_bytes) {
+  l1_.reserve_for_shared_memory(shared_bytes);
+  remote_.forget_fetches();
+}
+
+void LoadStoreUnit::invalidate_l1() {
+  l1_.invalidate();
+  remote_.forget_fetches();
+}
+
+void LoadStoreUnit::invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
+  tlb_.invalidate(space, address, bytes);
+  remote_.forget_fetches();
+  if (l1_.has_held_bytes()) l1_.invalidate();
+}
+
+LoadStoreUnit::Issued LoadStoreUnit::issue(MemoryAccess& access, const AccessInFlight& opened,
+                                           Cycle cycle) {
+  const bool is_global = access.space == simt::Space::global;
+  if (access.lanes == 0 || (!is_global && !is_timed_)) return {cycle + 1};
+  if (!is_global && access.space != simt::Space::local) return {time_within_sm(access, cycle)};
+
+  const AccessIndex index = accesses_.open(opened);
+  if (is_global) {
+    issue_global(index, access, *opened.table, cycle);
+  } else {
+    issue_local(index, access, cycle);
+  }
+
+  const AccessInFlight& entry = accesses_[index];
+  if (entry.open_lines == 0) {
+    accesses_.discard(index);
+    return {entry.done};
+  }
+  if (entry.must_be_kept) accesses_.keep(index, access);
+  return {entry.done, index, entry.parked_lines > 0, !entry.must_be_kept};
+}
+
+void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const PageTable& table,
+                                 Cycle cycle) {
+  const bool is_write = access.kind == AccessKind::store || is_atomic(access);
+  Counter sectors = 0;
+  const std::span<const LineAccess> parts = coalesce(access, shared_.scratch_lines);
+  const Cycle start = is_timed_ ? pipe.occupy_l1(cycle, passes_of(access, parts)) : cycle;
+  for (const LineAccess& part : parts) {
+    sectors += sector_count(part.sectors);
+    if (const auto hit = tlb_.look_up(table, part.line, is_write, start)) {
+      commit(index, access, part, *hit);
+    } else if (access.kind != AccessKind::prefetch) {
+      AccessInFlight& entry = accesses_[index];
+      ++entry.open_lines;
+      if (entry.parked_lines++ == 0) ++shared_.counters.parked_accesses;
+      entry.must_be_kept = true;
+      tlb_.park(table, {index, part, start, is_write});
+    }
+  }
+  if (access.kind == AccessKind::load) shared_.counters.global_load_sectors += sectors;
+  if (access.kind == AccessKind::store) shared_.counters.global_store_sectors += sectors;
+}
+
+// L1's data lie in the banks of shared memory.
+unsigned LoadStoreUnit::passes_of(const MemoryAccess& access,
+                                  std::span<const LineAccess> parts) const {
+  const SmSettings& sm = shared_.settings.sm;
+  const auto lines = static_cast<unsigned>(parts.size());
+  const unsigned for_data =
+      lines == 1 || parts[0].is_contiguous
+          ? access.lane_bytes / 4U
+          : bank_passes(offsets_of(access), access.lanes, access.lane_bytes, false);
+  return std::max({sm.address_passes, (lines + sm.l1_lookups - 1) / sm.l1_lookups, for_data});
+}
+
+// The lanes' words are interleaved, so that lanes at the same offset share a line.
+void LoadStoreUnit::issue_local(AccessIndex index, const MemoryAccess& access, Cycle cycle) {
+  const PhysicalAddress base =
+      local_memory_base +
+      (std::uint64_t{sm_} * max_sm_warps + accesses_[index].warp) * local_bytes_per_warp;
+  const std::uint64_t words = ceil_div(access.lane_bytes, 4);
+  Cycle start = cycle;
+  unsigned lookups = 0;
+  for (simt::LaneMask left = access.lanes; left != 0;) {
+    const std::uint64_t word = access.addresses[std::countr_zero(left)] / 4;
+    LineRequest request{.index = index};
+    unsigned bytes = 0;
+    simt::for_each_bit(left, [&](unsigned lane) {
+      if (access.addresses[lane] / 4 != word) return;
+      request.sectors |= 1U << lane / 8;
+      bytes += std::min<unsigned>(access.lane_bytes, 4);
+      left &= ~(1U << lane);
+    });
+    const bool starts_passes = lookups++ % shared_.settings.sm.l1_lookups == 0;
+    if (starts_passes) start = pipe.occupy_l1(cycle, static_cast<unsigned>(words));
+    request.departure = start;
+    for (std::uint64_t next = 0; next < words; ++next) {
+      request.line = base + (word + next) * line_bytes;
+      if (access.kind == AccessKind::store) {
+        make_store(request, bytes);
+        store_through_l1(request);
+      } else {
+        load_through_l1(request);
+      }
+    }
+  }
+}
+
+Cycle LoadStoreUnit::time_within_sm(const MemoryAccess& access, Cycle cycle) {
+  if (access.space == simt::Space::constant) return pipe.occupy(cycle, 1) + l1_latency_;
+  return pipe.access_shared(
+      cycle, bank_passes(offsets_of(access), access.lanes, access.lane_bytes, is_atomic(access)));
+}
+
+void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {
+  if (hit) {
+    commit(parked.access, accesses_.kept(parked.access), parked.part, *hit);
+  } else {
+    accesses_.report_fault(parked.access, parked.part.lanes, FaultKind::illegal_address,
+                           "the GPU has no mapping for it");
+  }
+  accesses_.unpark_line(parked.access);
+  accesses_.close_line(parked.access, hit ? hit->ready : parked.since);
+}
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/hardware/gpu/memory/access_table.hpp"
+#include "models/hardware/gpu/memory/l1_cache.hpp"
+#include "models/hardware/gpu/memory/l2_port.hpp"
+#include "models/hardware/gpu/memory/memory_pipe.hpp"
+#include "models/hardware/gpu/memory/remote_lines.hpp"
+#include "models/hardware/gpu/memory/sm_tlb.hpp"
+
+namespace uvasim::gpu {
+
+/// Takes a warp's access line by line through the TLB, L1 and the port to L2.
+///
+/// In the GPU's own memory a plain access moves its data when its line is translated, and only
+/// its time is asked of L2. Atomics and strong accesses move theirs when L2 serves them, and so
+/// does whatever follows them to the same line.
+class LoadStoreUnit {
+ public:
+  /// What became of an access at its issue.
+  struct Issued {
+    Cycle done = 0;                        // final unless it is still in flight
+    std::optional<AccessIndex> in_flight;  // then the listener hears of its end
+    bool is_parked = false;
+    bool has_its_data = true;
+  };
+
+  LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& listener);
+
+  bool is_full() const { return accesses_.size() >= capacity_ || remote_.is_full(); }
+  /// `opened` says whose access it is.
+  Issued issue(simt::MemoryAccess& access, const AccessInFlight& opened, Cycle cycle);
+  /// When the warp that has just issued can go on.
+  Cycle accepts_from() const { return std::max(pipe.accepts_from(), port.accepts_from()); }
+
+  /// Before serve(), to make that quicker.
+  void foresee(const LineRequest& request) {
+    if (request.purpose == LineRequest::Purpose::leave_device) return;
+    shared_.memory.warm(request.line);
+    __builtin_prefetch(&accesses_[request.index]);
+  }
+  /// Carries out a request of this SM that has left the calendar.
+  void serve(const LineRequest& request, Cycle cycle);
+
+  void start_kernel(std::uint64_t shared_bytes);
+  /// After an acquire, nothing older may be read.
+  void invalidate_l1();
+  /// A range is no longer where it was.
+  void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes);
+
+  MemoryPipe pipe;
+  L2Port port;
+
+ private:
+  void issue_global(AccessIndex index, simt::MemoryAccess& access, const PageTable& table,
+                    Cycle cycle);
+  void issue_local(AccessIndex index, const simt::MemoryAccess& access, Cycle cycle);
+  unsigned passes_of(const simt::MemoryAccess& access, std::span<const LineAccess> parts) const;
+  Cycle time_within_sm(const simt::MemoryAccess& access, Cycle cycle);
+  void resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit);
+
+  void commit(AccessIndex index, simt::MemoryAccess& access, const LineAccess& part,
+              SmTlb::Hit where);
+  void commit_remote(AccessIndex index, simt::MemoryAccess& access, const LineAccess& part,
+                     SmTlb::Hit where);
+  void move_data(simt::MemoryAccess& access, const LineAccess& part, PhysicalAddress line);
+  void load_through_l1(LineRequest request);
+  void store_through_l1(const LineRequest& request);
+  void send(const LineRequest& request, const simt::MemoryAccess* atomic = nullptr);
+  TimedAccess act_at_home(const LineRequest& request, TimedAccess timed);
+  std::uint32_t& requests_to_home(PhysicalAddress line);
+
+  SharedParts& shared_;
+  unsigned sm_;
+  std::uint8_t side_;  // of L2
+  bool is_timed_;
+  std::size_t capacity_;
+  Cycle l1_latency_;
+  SmTlb tlb_;
+  AccessTable accesses_;
+  L1Cache l1_;
+  RemoteLines remote_;
+  std::uint32_t all_requests_to_home_ = 0;
+  std::vector<std::uint32_t> requests_to_home_;  // by a hash of the line
+};
+
+}  // namespace uvasim::gpu

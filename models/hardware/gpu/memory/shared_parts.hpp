@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+
+#include "models/hardware/device/bus_interface.hpp"
+#include "models/hardware/gpu/memory/coalescer.hpp"
+#include "models/hardware/gpu/memory/gpu_mmu.hpp"
+#include "models/hardware/gpu/settings/gpu_counters.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "models/hardware/memory/memory_system.hpp"
+#include "sim/transport/pool.hpp"
+
+namespace uvasim::gpu {
+
+/// Converts between a GPU's cycles and the machine's time.
+class GpuClock {
+ public:
+  explicit GpuClock(Frequency clock) : period_(1e12 / clock.hertz), rate_(clock.hertz / 1e12) {}
+
+  Time time_of(Cycle cycle) const {
+    return Time{static_cast<std::int64_t>(static_cast<double>(cycle) * period_) + 1};
+  }
+  /// The cycle in which `time` lies.
+  Cycle cycle_at(Time time) const {
+    return static_cast<Cycle>(static_cast<double>(time.count()) * rate_);
+  }
+
+ private:
+  double period_;
+  double rate_;
+};
+
+/// What the SMs of one GPU have in common.
+struct SharedParts {
+  Context context;
+  const GpuSettings& settings;
+  GpuClock clock;
+  MemorySystem& memory;
+  GpuMmu& mmu;
+  BusInterface& bus;
+  BusInterface::Client bus_client;
+  /// Tells the compute engine that a walk or another device has answered an SM.
+  std::function<void()> wake;
+
+  GpuCounters counters;
+  Pool<simt::MemoryAccess> kept_accesses;
+  // One SM runs at a time, so they share these too, which keeps them in the host's cache.
+  simt::MemoryAccess scratch_access;
+  LineAccesses scratch_lines;
+
+  Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }
+  Cycle now() const { return clock.cycle_at(context.events().now()); }
+};
+
+}  // namespace uvasim::gpu

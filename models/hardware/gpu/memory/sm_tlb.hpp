@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/hardware/gpu/memory/access_table.hpp"
+#include "models/hardware/gpu/memory/shared_parts.hpp"
+
+namespace uvasim::gpu {
+
+/// An SM's L1 TLB, and the lines that are parked until a walk or a fault ends.
+class SmTlb {
+ public:
+  struct Hit {
+    PhysicalAddress address;
+    Cycle ready = 0;
+  };
+  struct ParkedLine {
+    AccessIndex access = 0;
+    LineAccess part;
+    Cycle since = 0;
+    bool is_write = false;
+  };
+  /// Called for each parked line in order, with nothing if its page is not mapped.
+  using OnWalked = std::function<void(const ParkedLine&, std::optional<Hit>)>;
+
+  SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked);
+
+  /// Nothing if both levels miss: then park().
+  std::optional<Hit> look_up(const PageTable& table, VirtualAddress address, bool is_write,
+                             Cycle cycle) {
+    // Nothing may overtake a parked line, though its page may have been mapped meanwhile.
+    if (!misses_.empty() && miss_for(table, address) != nullptr) return std::nullopt;
+    const Tlb::Entry* entry = tlb_.find(table.id(), address);
+    const bool is_hit = entry != nullptr && (!is_write || entry->translation.writable);
+    if (witness_) [[unlikely]]
+      note(address, is_hit ? &entry->translation : nullptr);
+    if (!is_hit) return ask_l2(table, address, is_write, cycle);
+    ++(entry->usable_from > cycle ? counters_.merged : counters_.hits);
+    return Hit{entry->translation.apply(address), std::max(cycle, entry->usable_from) + latency_};
+  }
+  void park(const PageTable& table, const ParkedLine& line);
+
+  void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
+    tlb_.invalidate(space, address, bytes);
+  }
+
+ private:
+  struct Miss {
+    const PageTable* table = nullptr;
+    std::vector<ParkedLine> lines;
+  };
+
+  Miss* miss_for(const PageTable& table, VirtualAddress address);
+  std::optional<Hit> ask_l2(const PageTable& table, VirtualAddress address, bool is_write,
+                            Cycle cycle);
+  void note(VirtualAddress address, const Translation* page) const;
+  void finish_walk(std::uint64_t key, std::optional<Translation> page);
+
+  SharedParts& shared_;
+  HitCounters& counters_;
+  Tlb& tlb_;
+  Witness witness_;
+  Cycle latency_;
+  Cycle l2_latency_;
+  OnWalked on_walked_;
+  std::unordered_map<std::uint64_t, Miss> misses_;  // by the key of their walk
+  std::uint64_t page_sizes_missed_ = 0;             // a bit for each
+};
+
+}  // namespace uvasim::gpu

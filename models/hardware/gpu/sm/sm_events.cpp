@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/hardware/gpu/sm/sm.hpp"
+
+namespace uvasim::gpu {
+namespace {
+
+using simt::MemoryAccess;
+using simt::Ordering;
+
+bool releases(const MemoryAccess& access) {
+  return access.ordering == Ordering::release || access.ordering == Ordering::acquire_release;
+}
+bool acquires(const MemoryAccess& access) {
+  return access.ordering == Ordering::acquire || access.ordering == Ordering::acquire_release;
+}
+
+std::string_view noun_for(simt::AccessKind kind) {
+  if (kind == simt::AccessKind::load) return "a load";
+  return kind == simt::AccessKind::store ? "a store" : "an atomic";
+}
+
+}  // namespace
+
+bool Sm::perform_event(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle) {
+  warp.earliest = cycle + 1;
+  switch (warp.stop) {
+    case simt::Stop::memory: return access_memory(warp, op, cycle);
+    case simt::Stop::barrier:
+    case simt::Stop::exit: return synchronize(warp, cycle);
+    case simt::Stop::fence: fence(warp); break;
+    case simt::Stop::clock:
+      warp.source->read_clock(static_cast<std::uint64_t>(cycle),
+                              static_cast<std::uint64_t>(shared_.clock.time_of(cycle) / 1ns));
+      break;
+    case simt::Stop::sleep:
+      warp.earliest += shared_.clock.cycle_at(warp.source->sleep_nanoseconds() * 1ns);
+      break;
+    default: break;  // the warp faulted at its event
+  }
+  warp.ready[op.write] = warp.earliest;
+  return true;
+}
+
+bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle) {
+  if (lsu.is_full()) {
+    waiting_for_lsu_ |= warp_bit(warp.slot);
+    return false;
+  }
+  MemoryAccess& access = warp.held ? *warp.held : shared_.scratch_access;
+  if (!warp.held && !warp.source->begin_access(access)) {
+    warp.block->grid->fail(warp.source->fault());
+    return true;
+  }
+  if ((access.copies.commits || access.copies.waits) && !order_copies(warp, access.copies)) {
+    hold(warp, access, never);
+    return false;
+  }
+  if (releases(access) && access.lanes != 0) {
+    const bool is_open = warp.accesses_in_flight > 0;
+    if (is_open || (warp.memory_done > cycle && !shared_.context.functional())) {
+      hold(warp, access, is_open ? never : warp.memory_done);
+      return false;
+    }
+  }
+  issue_access(warp, access, op, cycle);
+  warp.held.reset();
+  return true;
+}
+
+void Sm::hold(ResidentWarp& warp, const MemoryAccess& access, Cycle until) {
+  if (!warp.held) warp.held = std::make_unique<MemoryAccess>(access);
+  if (until == never) return wait_for_memory(warp);
+  warp.earliest = until;
+  wake(warp_bit(warp.slot));
+}
+
+bool Sm::order_copies(ResidentWarp& warp, simt::CopyGroups copies) {
+  if (!warp.copies) return true;
+  CopyQueue& queue = *warp.copies;
+  constexpr unsigned size = CopyQueue::size;
+  // Ages count back from the open group. A commit needs the place of the oldest.
+  const unsigned youngest =
+      copies.waits ? std::min(copies.spared + (copies.commits ? 0U : 1U), size - 1) : size - 1;
+  Cycle done = warp.earliest;
+  for (unsigned age = youngest; age < size; ++age) {
+    const CopyQueue::Group& group = queue.groups[(queue.open + size - age) % size];
+    if (group.in_flight > 0) return false;
+    done = std::max(done, group.done);
+  }
+  if (!shared_.context.functional()) warp.earliest = done;
+  if (copies.commits) queue.open = (queue.open + 1) % size;
+  return true;
+}
+
+void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::TimingOp& op,
+                      Cycle cycle) {
+  AccessInFlight entry{.done = cycle + 1,
+                       .table = warp.block->grid->table,
+                       .is_combined = op.form == simt::AtomicForm::combined,
+                       .warp = warp.slot,
+                       .result = op.write};
+  if (access.copies.joins) {
+    if (!warp.copies) warp.copies = std::make_unique<CopyQueue>();
+    entry.copy_group = warp.copies->open;
+  }
+  const auto issued = lsu.issue(access, entry, cycle);
+  if (entry.copy_group) {
+    CopyQueue::Group& group = warp.copies->groups[*entry.copy_group];
+    group.done = std::max(group.done, issued.done);
+    if (issued.in_flight) ++group.in_flight;
+  }
+  if (access.space == simt::Space::global && access.returns_data()) {
+    // A loop of such reads goes to L2 in each round, and is unrolled four times at most.
+    const bool is_poll =
+        access.ordering != Ordering::weak || access.kind == simt::AccessKind::atomic;
+    if (is_poll && access.lanes != 0) {
+      const bool repeats = std::exchange(warp.last_poll, access.instruction) >= access.instruction;
+      if (repeats) warp.least_time += l2_latency_ / 4;
+    }
+    if (issued.has_its_data) {
+      warp.source->finish_access(access);
+    } else {
+      warp.source->defer(access);
+    }
+  }
+  if (issued.in_flight) {
+    warp.ready[op.write] = never + *issued.in_flight;
+    ++warp.accesses_in_flight;
+    if (issued.is_parked) ++warp.accesses_parked;
+  } else {
+    warp.ready[op.write] = issued.done;
+  }
+  warp.must_drain = acquires(access) && access.space == simt::Space::global && access.lanes != 0;
+  warp.earliest = std::max(warp.earliest, lsu.accepts_from());
+}
+
+bool Sm::synchronize(ResidentWarp& warp, Cycle cycle) {
+  // The block's other warps stay behind all accesses but those that still wait for a walk. And a
+  // fence after the barrier must cover the block's writes to other devices.
+  if (warp.accesses_parked > 0 || (warp.stop == simt::Stop::barrier && warp.remote_writes > 0)) {
+    wait_for_memory(warp);
+    return false;
+  }
+  Cycle arrival = cycle;
+  if (warp.stop == simt::Stop::barrier) {
+    ++shared_.counters.barrier_arrivals;
+    if (!shared_.context.functional()) {
+      lsu.pipe.occupy(cycle, 1);
+      arrival = std::max(cycle, barrier_unit_free_);
+    }
+    barrier_unit_free_ = arrival + barrier_interval_;
+  }
+
+  ResidentBlock& block = *warp.block;
+  simt::for_each_bit(warp.source->synchronize(), [&](unsigned index) {
+    ResidentWarp& released = warps_[block.slots[index]];
+    released.earliest = std::max(released.earliest, arrival + barrier_latency_);
+    woken_ |= block.blocked & warp_bit(released.slot);
+    block.blocked &= ~warp_bit(released.slot);
+  });
+  return true;
+}
+
+void Sm::fence(ResidentWarp& warp) {
+  const std::optional<simt::Scope> scope = warp.source->fence_scope();
+  if (!scope) return;
+  warp.must_drain = true;
+  if (scope != simt::Scope::block) warp.drain_delay = l2_latency_;
+}
+
+void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const MemoryAccess* kept) {
+  ResidentWarp& warp = warps_[access.warp];
+  if (kept != nullptr && kept->returns_data() && !warp.block->grid->fault) {
+    warp.source->finish_access(*kept);
+  }
+  // Unless a later instruction has overwritten the register.
+  if (warp.ready[access.result] == never + index) warp.ready[access.result] = access.done;
+  warp.memory_done = std::max(warp.memory_done, access.done);
+  --warp.accesses_in_flight;
+  if (access.copy_group) {
+    CopyQueue::Group& group = warp.copies->groups[*access.copy_group];
+    group.done = std::max(group.done, access.done);
+    --group.in_flight;
+  }
+  if (access.writes_remotely) --warp.remote_writes;
+  wake((waiting_for_memory_ & warp_bit(warp.slot)) | waiting_for_lsu_);
+}
+
+void Sm::on_remote_write(const AccessInFlight& access) { ++warps_[access.warp].remote_writes; }
+
+void Sm::on_access_unparked(const AccessInFlight& access) {
+  --warps_[access.warp].accesses_parked;
+  wake(waiting_for_memory_ & warp_bit(access.warp));
+}
+
+void Sm::on_access_fault(unsigned slot, const MemoryAccess& access, unsigned lane, FaultKind kind,
+                         std::string_view reason) {
+  const ResidentWarp& warp = warps_[slot];
+  if (warp.block->grid->fault) return;
+  warp.block->grid->fail(
+      {.kind = kind,
+       .address = access.addresses[lane],
+       .message = fmt::format("{} of {} at {:#x}, but {} ({})", noun_for(access.kind),
+                              format_bytes(access.lane_bytes), access.addresses[lane], reason,
+                              warp.source->locate(access.instruction, lane))});
+}
+
+}  // namespace uvasim::gpu

@@ -1,0 +1,202 @@
+#include "models/hardware/gpu/sm/warp_schedulers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+namespace uvasim::gpu {
+
+using simt::OpClass;
+
+WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm, Wheel& wheel)
+    : sm_(sm),
+      wheel_(wheel),
+      counters_(shared.counters),
+      policy_(WarpPolicies::make(shared.settings.sm.warp_policy)),
+      retry_latency_(shared.cycles(shared.settings.sm.retry_latency)),
+      schedulers_(shared.settings.sm.schedulers) {
+  const SmSettings& settings = shared.settings.sm;
+  const auto cycles = [&](Latency latency) {
+    return static_cast<std::int32_t>(
+        std::clamp<Cycle>(shared.cycles(latency), 1, std::numeric_limits<std::int32_t>::max()));
+  };
+  const auto of = [this](OpClass op_class) -> OpTiming& {
+    return timing_[static_cast<std::size_t>(op_class)];
+  };
+  const auto pipe = [&](const PipeSettings& each) {
+    return OpTiming{cycles(each.latency), cycles(each.interval)};
+  };
+  of(OpClass::integer) = pipe(settings.integer);
+  of(OpClass::integer_multiply) = pipe(settings.integer_multiply);
+  of(OpClass::fp32) = pipe(settings.fp32);
+  of(OpClass::fp16) = pipe(settings.fp16);
+  of(OpClass::tensor) = pipe(settings.tensor);
+  of(OpClass::fp64) = pipe(settings.fp64);
+  of(OpClass::special_function) = pipe(settings.special_function);
+  of(OpClass::uniform).latency = cycles(settings.integer.latency);
+  of(OpClass::special_register).latency = cycles(settings.special_register_latency);
+  of(OpClass::constant_load) =
+      pipe({settings.constant_latency, settings.special_function.interval});
+  of(OpClass::shuffle).latency = cycles(settings.shuffle_latency);
+  of(OpClass::branch).hold = of(OpClass::branch).latency = cycles(settings.branch_latency);
+  for (std::size_t op_class = 0; op_class < timing_.size(); ++op_class) {
+    timing_[op_class].pipe = op_class;
+  }
+  of(OpClass::add) = of(OpClass::predicate) = of(OpClass::integer);
+  ++of(OpClass::add).latency;  // as it mostly comes from another pipeline than its reader's
+  of(OpClass::predicate).latency = cycles(settings.predicate_latency);
+
+  for (unsigned slot = 0; slot < settings.max_warps; ++slot) {
+    schedulers_[slot % settings.schedulers].warps |= warp_bit(slot);
+  }
+}
+
+Cycle WarpSchedulers::settle() {
+  prepare_woken();
+  return asleep_ == 0 ? never : first_due_;
+}
+
+void WarpSchedulers::run(Cycle begin, Cycle end) {
+  begin_ = first_open_ = begin;
+  end_ = end;
+  first_due_ = never;
+  simt::for_each_bit(std::exchange(asleep_, 0),
+                     [this](unsigned slot) { put_down(slot, due_[slot]); });
+
+  WarpMask ready = 0;
+  for (Cycle cycle = begin; cycle < end && (ready | on_wheel_) != 0; ++cycle) {
+    const WarpMask due = std::exchange(wheel_[static_cast<std::size_t>(cycle - begin)], 0);
+    on_wheel_ &= ~due;
+    ready |= due;
+    if (ready == 0) continue;
+
+    first_open_ = cycle + 1;
+    for (Scheduler& scheduler : schedulers_) {
+      const WarpMask own = ready & scheduler.warps;
+      if (own == 0) continue;
+      scheduler.last = (own & (own - 1)) == 0
+                           ? static_cast<unsigned>(std::countr_zero(own))
+                           : policy_->pick(own, scheduler.last, sm_.arrival_order());
+      ready &= ~warp_bit(scheduler.last);
+      issue(scheduler, sm_.warp(scheduler.last), cycle);
+    }
+  }
+
+  end_ = 0;
+  simt::for_each_bit(ready, [&](unsigned slot) { put_down(slot, end); });
+}
+
+// An operation that finds its pipeline busy queues for it, and its warp waits with it.
+inline void WarpSchedulers::issue(Scheduler& scheduler, ResidentWarp& warp, Cycle cycle) {
+  if (warp.end_wait != nullptr) [[unlikely]] {
+    warp.end_wait[warp.next_op - warp.end_op] += cycle - std::exchange(warp.last_issue, cycle);
+  }
+  const simt::TimingOp& op = *warp.next_op;
+  const auto op_class = static_cast<std::size_t>(op.op_class);
+
+  if (op.op_class == OpClass::event) {
+    if (sm_.perform_event(warp, op, cycle)) {
+      ++counters_.issued[op_class];
+      ++warp.next_op;
+      prepare(warp);
+    }
+    prepare_woken();
+    return;
+  }
+
+  if (op.op_class == OpClass::shared_memory || op.op_class == OpClass::shuffle) {
+    use_memory_pipe(warp, op, cycle);
+  } else {
+    constexpr auto multiplier = static_cast<std::size_t>(OpClass::integer_multiply);
+    const OpTiming& timing = timing_[op_class];
+    Cycle* free = &scheduler.pipe_free[timing.pipe];
+    if (op.op_class == OpClass::add && scheduler.pipe_free[multiplier] <= *free &&
+        timing_[multiplier].interval <= timing.interval) {
+      free = &scheduler.pipe_free[multiplier];
+    }
+    const Cycle start = std::max(cycle, *free);
+    *free = start + timing.interval;
+    warp.ready[op.write] = start + timing.latency;
+    warp.earliest = start + timing.hold;
+  }
+  ++counters_.issued[op_class];
+  ++warp.next_op;
+  prepare(warp);
+}
+
+inline void WarpSchedulers::use_memory_pipe(ResidentWarp& warp, const simt::TimingOp& op,
+                                            Cycle cycle) {
+  MemoryPipe& pipe = sm_.lsu.pipe;
+  Cycle next = cycle + 1;
+  if (op.op_class == OpClass::shuffle) {
+    warp.ready[op.write] =
+        pipe.occupy(cycle, 1) + timing_[static_cast<std::size_t>(OpClass::shuffle)].latency;
+  } else if (op.form == simt::AtomicForm::retried) {
+    const unsigned rounds = *warp.passes++;
+    warp.ready[op.write] = next = pipe.occupy(cycle, rounds) + rounds * retry_latency_;
+  } else {
+    warp.ready[op.write] = pipe.access_shared(cycle, *warp.passes++);
+  }
+  warp.earliest = std::max(next, pipe.accepts_from());
+}
+
+inline void WarpSchedulers::prepare(ResidentWarp& warp) {
+  for (;; ++warp.next_op) {
+    if (warp.next_op == warp.end_op && !start_run(warp)) return;
+    const simt::TimingOp& op = *warp.next_op;
+    const Cycle* ready = warp.ready.data();
+    const Cycle operands = std::max(std::max(ready[op.reads[0]], ready[op.reads[1]]),
+                                    std::max(ready[op.reads[2]], ready[op.reads[3]]));
+    if (operands >= never) {
+      sm_.wait_for_memory(warp);
+      return;
+    }
+    if (op.op_class != OpClass::join) {
+      put_down(warp.slot, std::max(operands, warp.earliest));
+      return;
+    }
+    warp.ready[op.write] = operands;
+  }
+}
+
+bool WarpSchedulers::start_run(ResidentWarp& warp) {
+  // An endless loop may have no operations, and must still take time for the watchdog to end it.
+  constexpr unsigned most_empty_runs = 64;
+  static constexpr simt::TimingOp branch{OpClass::branch};
+  for (unsigned empty_runs = 0; sm_.may_run(warp); ++empty_runs) {
+    const TimedRun run =
+        empty_runs < most_empty_runs ? warp.source->next_run() : TimedRun{{&branch, 1}};
+    if (run.stop == simt::Stop::fault || (run.ops.empty() && run.stop != simt::Stop::branch)) {
+      sm_.halt(warp, run.stop);
+      return false;
+    }
+    warp.next_op = run.ops.data();
+    warp.end_op = warp.next_op + run.ops.size();
+    warp.passes = run.passes;
+    warp.end_wait = run.waits != nullptr ? run.waits + run.ops.size() : nullptr;
+    warp.stop = run.stop;
+    if (!run.ops.empty()) return true;
+  }
+  return false;
+}
+
+inline void WarpSchedulers::put_down(unsigned slot, Cycle cycle) {
+  cycle = std::max(cycle, first_open_);
+  if (cycle < end_) {
+    wheel_[static_cast<std::size_t>(cycle - begin_)] |= warp_bit(slot);
+    on_wheel_ |= warp_bit(slot);
+  } else {
+    due_[slot] = cycle;
+    asleep_ |= warp_bit(slot);
+    first_due_ = std::min(first_due_, cycle);
+  }
+}
+
+void WarpSchedulers::prepare_woken() {
+  const WarpMask woken = sm_.take_woken();
+  asleep_ &= ~woken;  // a cancelled warp is woken wherever it is
+  simt::for_each_bit(woken, [this](unsigned slot) { prepare(sm_.warp(slot)); });
+}
+
+}  // namespace uvasim::gpu

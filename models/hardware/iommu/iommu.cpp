@@ -1,0 +1,254 @@
+#include "models/hardware/iommu/iommu.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "models/hardware/translation/tlb_notes.hpp"
+
+namespace uvasim {
+namespace {
+
+/// An equal share of the entries, in whole sets if that leaves any.
+TlbSettings share_of(TlbSettings whole, std::size_t sharers) {
+  whole.entries = std::max<std::uint32_t>(whole.entries / static_cast<std::uint32_t>(sharers), 1);
+  whole.ways = std::min(whole.ways, whole.entries);
+  if (whole.ways != 0) whole.entries -= whole.entries % whole.ways;
+  return whole;
+}
+
+}  // namespace
+
+void IommuSettings::declare(SettingsDeclarer& declarer) {
+  declarer.choice("mode", mode, {"disabled", "passthrough", "translate", "nested"},
+                  "passthrough looks up the device but leaves its addresses as they are");
+  declarer.choice(
+      "invalidation", invalidation, {"strict", "lazy"},
+      "Whether unmapping waits until the caches have forgotten, or leaves that for later");
+  declarer.frequency("clock", clock, "The length of this node's cycles");
+  declarer.latency("context_latency", context_latency, "To look up the device of a request");
+  declarer.latency("walk_read_latency", walk_read_latency,
+                   "What the way to the host's memory adds to each read of a walk");
+  declarer.latency("invalidation_latency", invalidation_latency,
+                   "From a command to invalidate until the CPU sees that it is done");
+  declarer.count("queue_entries", queue_entries, {1, 4096},
+                 "Requests that can be inside; further ones hold up the links");
+  declarer.flag("reorders_reads", reorders_reads, "A read may overtake one that waits for a walk");
+  declarer.group("iotlb", iotlb);
+  declarer.choice("iotlb.partition", partition, {"shared", "by_device"},
+                  "Whether each device has an equal share of the entries to itself");
+  walker.declare(declarer);
+  declarer.group("nested", nested);
+}
+
+Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
+             const IommuSettings& settings, MemorySystem& host, std::size_t devices)
+    : sc_module(name),
+      in("in", context.events(), [this](Payload& /*offered*/) { admit(); }),
+      out("out", context.events(),
+          {.on_ready = [this] { forward(); },
+           .on_response = [this](Payload& payload) { in.respond(payload); }}),
+      context_(context),
+      events_(context.events()),
+      settings_(settings),
+      host_(host),
+      walker_(context, settings.walker,
+              [this](PhysicalAddress entry) {
+                const Time located =
+                    second_stage_ ? second_stage_->time_to_translate(entry) : Time::zero();
+                return events_.now() + located + read_table(entry);
+              }),
+      witness_(context),
+      iotlb_witness_(context / "iotlb") {
+  const std::size_t parts =
+      settings.partition == IotlbPartition::shared ? 1 : std::max<std::size_t>(devices, 1);
+  for (unsigned part = 0; part < parts; ++part) {
+    iotlbs_.emplace_back(context / "iotlb", share_of(settings.iotlb, parts), part);
+  }
+  if (settings.mode == IommuMode::nested) {
+    second_stage_.emplace(context / "nested", settings.nested, host,
+                          [this](PhysicalAddress entry) { return read_table(entry); });
+    walker_.set_second_stage([this](PhysicalAddress frame) {
+      return events_.now() + second_stage_->time_to_translate(frame);
+    });
+  }
+  if (settings.mode != IommuMode::disabled) {
+    lookup_latency_ = settings.context_latency.time(settings.clock);
+  }
+  if (translates()) lookup_latency_ += settings.iotlb.latency.time(settings.clock);
+  context.add_statistic("faults", faults_, "Requests for addresses that their domain lacks");
+  context.add_statistic("ats_requests", ats_requests_, "Translations that devices asked for");
+  context.add_statistic("page_requests", page_requests_, "Pages that devices asked the OS for");
+  walker_.add_holdup(context, users_);
+  context.add_holdup(Limit::iommu_queue, context.own("queue of requests"), users_,
+                     [this] { return queue_full_.until(events_.now()); });
+  context.add_holdup(Limit::tlb_misses, context.own("TLB misses and their walks"), users_,
+                     [this] { return missing_.until(events_.now()); });
+  context.add_holdup(Limit::tlb_misses,
+                     context.own("TLB misses and the queue that their walks fill"), users_,
+                     [this] { return missing_in_full_queue_.until(events_.now()); });
+  context.add_holdup(Limit::page_requests, "the OS's service of devices' page requests",
+                     page_users_, [this] { return requesting_pages_.until(events_.now()); });
+}
+
+RequesterId Iommu::add_device(const std::string& device) {
+  const auto id = static_cast<RequesterId>(devices_.size());
+  devices_.push_back({PageTable(id, host_.bytes(), host_.table_frames(), settings_.walker.table)});
+  devices_.back().iotlb.add_to(context_ / "iotlb");
+  devices_.back().iotlb.add_to(context_ / "iotlb" / device);
+  return id;
+}
+
+void Iommu::unmap(RequesterId device, VirtualAddress address, std::uint64_t bytes) {
+  domain(device).unmap(address, bytes);
+  walker_.invalidate(domain(device).id(), address, bytes);
+  if (const auto& tell = devices_[device].on_unmap) tell(domain(device).id(), address, bytes);
+}
+
+void Iommu::invalidate(const PageTable& table, VirtualAddress address, std::uint64_t bytes) {
+  for (Tlb& iotlb : iotlbs_) iotlb.invalidate(table.id(), address, bytes);
+  walker_.invalidate(table.id(), address, bytes);
+}
+
+HostTables Iommu::tables_for(RequesterId device) {
+  return {
+      [this, device](std::optional<Pasid> pasid) -> const PageTable& {
+        return table_of(device, pasid);
+      },
+      [this, device](HostTables::OnUnmap tell) { devices_[device].on_unmap = std::move(tell); }};
+}
+
+Time Iommu::read_table(PhysicalAddress entry) {
+  const Time now = events_.now();
+  return host_.time_of({entry, PageTable::entry_bytes}, now) - now +
+         settings_.walk_read_latency.time(settings_.clock);
+}
+
+void Iommu::admit() {
+  Payload* payload = in.offered();
+  const bool is_full = held_ == settings_.queue_entries;
+  // More entries would not help requests that cannot leave.
+  queue_full_.set(payload != nullptr && is_full && outgoing_.empty(), events_.now());
+  if (payload == nullptr || is_full) return;
+  in.accept();
+  ++held_;
+  Request& request =
+      device_of(*payload).queue.emplace_back(Request{payload, modifies_memory(*payload)});
+  events_.after(lookup_latency_, [this, &request] { translate(request); });
+}
+
+void Iommu::translate(Request& request) {
+  Device& device = device_of(*request.payload);
+  const Sideband& sideband = sideband_of(*request.payload);
+  users_.note(sideband.flow);
+  under_way_ = sideband.under_way;
+  ++looked_up_;
+  if (!translates() || sideband.is_translated || sideband.message == Message::page_request) {
+    if (settings_.mode != IommuMode::disabled) {
+      witness_.note(lookup_latency_, "{}",
+                    sideband.message == Message::page_request ? "passes the page request to the OS"
+                    : sideband.is_translated ? "lets it through: the device has translated it"
+                                             : "lets it through untranslated");
+    }
+    request.translated = true;
+    release(device);
+    return;
+  }
+  const VirtualAddress address{request.payload->get_address()};
+  const PageTable& table = table_of(sideband.requester, sideband.pasid);
+  Tlb& iotlb = iotlbs_[sideband.requester % iotlbs_.size()];
+  const Tlb::Entry* entry = iotlb.find(table.id(), address);
+  note_look_up(iotlb_witness_, lookup_latency_, address,
+               entry != nullptr ? &entry->translation : nullptr);
+  if (entry != nullptr) {
+    ++device.iotlb.hits;
+    apply(request, entry->translation);
+    return;
+  }
+  const bool is_first = walker_.walk(iotlb, table, address, Time::zero(),
+                                     [this, &request](auto page) { apply(request, page); });
+  ++(is_first ? device.iotlb.misses : device.iotlb.merged);
+  note_waits();
+}
+
+void Iommu::note_waits() {
+  const bool can_fill = under_way_ > settings_.queue_entries;
+  missing_.set(can_fill ? 0 : looked_up_, under_way_, events_.now());
+  missing_in_full_queue_.set(can_fill ? looked_up_ : 0, settings_.queue_entries, events_.now());
+}
+
+void Iommu::apply(Request& request, std::optional<Translation> page) {
+  Payload& payload = *request.payload;
+  const VirtualAddress address{payload.get_address()};
+  request.translated = true;
+  if (sideband_of(payload).message == Message::translation_request) {
+    const std::uint64_t answer = page ? encode_page(*page) : 0;
+    std::memcpy(payload.get_data_ptr(), &answer, sizeof answer);
+  } else {
+    request.refused = !page || (request.modifies && !page->writable) ||
+                      payload.get_data_length() > address.left_in(page->page_size());
+    if (!request.refused) payload.set_address(page->apply(address).value);
+  }
+  release(device_of(payload));
+}
+
+void Iommu::release(Device& device) {
+  for (auto request = device.queue.begin(); request != device.queue.end();) {
+    const bool keeps_order = request->modifies || !settings_.reorders_reads;
+    if (keeps_order && (!request->translated || request != device.queue.begin())) break;
+    if (!request->translated) {
+      ++request;
+      continue;
+    }
+    pass_on(*request);
+    --looked_up_;
+    request = device.queue.erase(request);
+  }
+  note_waits();
+  forward();
+}
+
+void Iommu::pass_on(const Request& request) {
+  Payload& payload = *request.payload;
+  const Message message = sideband_of(payload).message;
+  if (message == Message::none && !request.refused) {
+    outgoing_.push_back(&payload);
+    return;
+  }
+  --held_;
+  if (message == Message::page_request) {
+    request_page(payload);
+    return;
+  }
+  if (request.refused) witness_.note({}, "refuses the request");
+  ++(request.refused ? faults_ : ats_requests_);
+  payload.set_response_status(request.refused ? tlm::TLM_GENERIC_ERROR_RESPONSE
+                                              : tlm::TLM_OK_RESPONSE);
+  in.respond(payload);
+}
+
+void Iommu::request_page(Payload& payload) {
+  ++page_requests_;
+  page_users_.note(sideband_of(payload).flow);
+  requesting_pages_.begin(events_.now());
+  const Process& process = processes_.at(sideband_of(payload).pasid.value());
+  process.handler({payload.get_address()}, [this, &payload, since = events_.now(),
+                                            mark = witness_.mark()](bool is_there) {
+    requesting_pages_.end(events_.now());
+    witness_.take_back(mark);
+    witness_.note(events_.now() - since, "the OS {}",
+                  is_there ? "has mapped the page" : "has no such page");
+    payload.set_response_status(is_there ? tlm::TLM_OK_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE);
+    in.respond(payload);
+  });
+}
+
+void Iommu::forward() {
+  for (; out.ready() && !outgoing_.empty(); --held_) {
+    Payload& payload = *outgoing_.front();
+    outgoing_.pop_front();
+    out.send(payload);
+  }
+  admit();
+}
+
+}  // namespace uvasim

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "models/hardware/common/context.hpp"
+#include "models/hardware/common/hit_counters.hpp"
+#include "models/hardware/iommu/second_stage.hpp"
+#include "models/hardware/memory/memory_system.hpp"
+#include "models/hardware/translation/host_tables.hpp"
+#include "models/hardware/translation/walker.hpp"
+#include "sim/transport/bus_socket.hpp"
+
+namespace uvasim {
+
+enum class IommuMode : std::uint8_t { disabled, passthrough, translate, nested };
+enum class IotlbPartition : std::uint8_t { shared, by_device };
+enum class Invalidation : std::uint8_t { strict, lazy };
+
+struct IommuSettings {
+  IommuMode mode = IommuMode::translate;
+  Invalidation invalidation = Invalidation::strict;
+  Frequency clock{1e9};
+  Latency invalidation_latency = Latency::of(700ns);
+  Latency context_latency = Latency::of_cycles(2);
+  Latency walk_read_latency = Latency::of_cycles(200);
+  std::uint32_t queue_entries = 128;
+  bool reorders_reads = true;
+  TlbSettings iotlb{.entries = 128};
+  IotlbPartition partition = IotlbPartition::shared;
+  WalkerSettings walker{.walkers = 6, .cache_entries = 64};
+
+  SecondStageSettings nested;
+
+  void declare(SettingsDeclarer& declarer);
+};
+
+/// Translates the addresses of all requests from devices, each through its device's own domain, or
+/// through a process's page table if it bears a PASID. It answers devices' requests for
+/// translations, and passes on those for pages.
+/// A read may overtake a read that waits for a walk; nothing overtakes or passes a write.
+class Iommu : public sc_core::sc_module {
+ public:
+  /// The domains' tables lie in `host`. A partitioned IOTLB is divided among `devices`.
+  Iommu(const sc_core::sc_module_name& name, const Context& context, const IommuSettings& settings,
+        MemorySystem& host, std::size_t devices = 1);
+
+  /// Gives a device an empty domain.
+  RequesterId add_device(const std::string& device);
+
+  bool translates() const { return settings_.mode >= IommuMode::translate; }
+  const IommuSettings& settings() const { return settings_; }
+  PageTable& domain(RequesterId device) { return devices_[device].domain; }
+  /// Removes a range from a domain. The IOTLB keeps what it has until invalidate().
+  void unmap(RequesterId device, VirtualAddress address, std::uint64_t bytes);
+
+  void invalidate(const PageTable& table, VirtualAddress address, std::uint64_t bytes);
+
+  /// For a device that walks the tables itself.
+  HostTables tables_for(RequesterId device);
+
+  /// The OS's side of a page request. It calls `answer` later, with whether the page is there.
+  using PageRequestHandler = std::function<void(VirtualAddress, std::function<void(bool)> answer)>;
+  /// The table's id must be `first_process_space` or above.
+  void bind(Pasid pasid, const PageTable& table, PageRequestHandler handler) {
+    processes_[pasid] = {&table, std::move(handler)};
+  }
+  static constexpr SpaceId first_process_space = 0x8000;
+
+  BusTarget in;
+  BusInitiator out;
+
+ private:
+  struct Request {
+    Payload* payload = nullptr;
+    bool modifies = false;
+    bool translated = false;
+    bool refused = false;
+  };
+  struct Device {
+    PageTable domain;
+    std::list<Request> queue;
+    HitCounters iotlb;
+    HostTables::OnUnmap on_unmap;
+  };
+
+  struct Process {
+    const PageTable* table = nullptr;
+    PageRequestHandler handler;
+  };
+
+  void admit();
+  Time read_table(PhysicalAddress entry);
+  void pass_on(const Request& request);
+  void request_page(Payload& payload);
+  void translate(Request& request);
+  void note_waits();
+  void apply(Request& request, std::optional<Translation> page);
+  void release(Device& device);
+  void forward();
+  const PageTable& table_of(RequesterId device, std::optional<Pasid> pasid) const {
+    return pasid ? *processes_.at(*pasid).table : devices_[device].domain;
+  }
+  Device& device_of(Payload& payload) { return devices_.at(sideband_of(payload).requester); }
+
+  Context context_;
+  EventQueue& events_;
+  IommuSettings settings_;
+  MemorySystem& host_;
+  Time lookup_latency_{};
+  std::deque<Tlb> iotlbs_;  // one, or one for each device
+  Walker walker_;
+  std::optional<SecondStage> second_stage_;
+  std::deque<Device> devices_;
+  std::map<Pasid, Process> processes_;
+  std::deque<Payload*> outgoing_;
+  std::uint32_t held_ = 0;
+  std::uint32_t looked_up_ = 0;  // requests that wait for a walk, or behind one that does
+  std::uint32_t under_way_ = 1;  // from the device of the last request
+
+  Users users_;
+  Users page_users_{Flow::paging};
+  WaitClock queue_full_;
+  ShareClock missing_;
+  ShareClock missing_in_full_queue_;
+  WaitClock requesting_pages_;
+
+  Witness witness_;
+  Witness iotlb_witness_;
+  Counter faults_ = 0;
+  Counter ats_requests_ = 0;
+  Counter page_requests_ = 0;
+};
+
+}  // namespace uvasim

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/hardware/common/context.hpp"
+#include "models/hardware/common/journal.hpp"
+#include "models/hardware/memory/neighbours.hpp"
+#include "sim/transport/timing_socket.hpp"
+
+namespace uvasim {
+
+struct MemorySettings {
+  std::uint64_t size = 16 * GiB;
+  Bandwidth bandwidth{51.2e9};
+  double efficiency = 0.9;
+  double write_efficiency = 1;
+  Latency latency = Latency::of(50ns);
+  std::uint32_t channels = 4;
+  std::uint32_t banks = 16;
+  std::uint32_t row_size = 1024;
+  std::uint32_t burst_size = 64;
+  Latency activate_interval = Latency::of(6ns);
+  Latency refresh_interval = Latency::of(3900ns);
+  Latency refresh_time = Latency::of(0ns);
+
+  void declare(SettingsDeclarer& declarer);
+};
+
+/// DRAM's timing. Rows are dealt out over the channels; each channel has a data bus, a row open
+/// in each bank, and a limit on how often it opens another. Banks are refreshed in turn, and a
+/// read of one waits for that without holding up the others.
+class Dram : public TimingTarget {
+ public:
+  Dram(const sc_core::sc_module_name& name, const Context& context, const MemorySettings& settings,
+       Frequency clock);
+
+  /// A read is complete when its data is back, and a write when the bus has taken it.
+  Time serve(const TimedAccess& access, Time time) override;
+  /// Takes the accesses to its addresses from now on.
+  void add_far_memory(FarMemory& memory) { far_.push_back(&memory); }
+  /// Null if none of them has the address.
+  FarMemory* far_memory_at(PhysicalAddress address) const {
+    for (FarMemory* memory : far_) {
+      if (memory->bytes().contains(address)) return memory;
+    }
+    return nullptr;
+  }
+  /// For how long accesses have waited for their channels' buses and used them, summed.
+  Time occupied() const { return occupied_; }
+
+ private:
+  struct Channel {
+    Time bus_free{};
+    Time may_activate{};
+  };
+
+  Time transfer(std::uint64_t row, Time duration, Time time);
+
+  Time refresh_wait(std::uint64_t row, Time time) const;
+
+  Witness witness_;
+  std::vector<FarMemory*> far_;
+  Time latency_;
+  Time activate_interval_;
+  int row_bits_;
+  int burst_bits_;
+  Time burst_time_;
+  Time write_burst_time_;
+  Time refresh_interval_;
+  Time refresh_time_;
+  std::vector<Channel> channels_;
+  std::vector<std::uint64_t> open_rows_;  // by channel and bank
+
+  Counter read_bytes_ = 0;
+  Counter written_bytes_ = 0;
+  Counter activations_ = 0;
+  Time bus_busy_{};
+  Time bus_wait_{};  // of the last transfer, from when its row was open
+  Time occupied_{};
+};
+
+}  // namespace uvasim

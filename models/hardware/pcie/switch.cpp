@@ -1,0 +1,37 @@
+#include "models/hardware/pcie/switch.hpp"
+
+namespace uvasim::pcie {
+namespace {
+
+Router::Port port_of(std::size_t child) { return static_cast<Router::Port>(child + 1); }
+
+}  // namespace
+
+void SwitchSettings::declare(SettingsDeclarer& declarer) {
+  declarer.group("link", link);
+  declarer.time("latency", latency, "What crossing the switch adds to each packet");
+  declarer.flag("acs_redirect", acs_redirect,
+                "Send traffic between children up to the root complex and back, as a translating "
+                "IOMMU does anyway");
+}
+
+Switch::Switch(const sc_core::sc_module_name& name, EventQueue& events, std::size_t children,
+               bool acs_redirect)
+    : sc_module(name),
+      acs_redirect_(acs_redirect),
+      router_(events, port_of(children), port_of(children),
+              [this](Router::Port input, std::uint64_t address) { return route(input, address); }) {
+}
+
+void Switch::attach(std::size_t child, Link& link) {
+  link.upstream.out.socket.bind(router_.input(port_of(child)).socket);
+  router_.output(port_of(child)).socket.bind(link.downstream.in.socket);
+}
+
+Router::Port Switch::route(Router::Port input, std::uint64_t address) const {
+  const auto child = bars.child_of(address);
+  if (!child || (acs_redirect_ && input != parent_port)) return parent_port;
+  return port_of(*child);
+}
+
+}  // namespace uvasim::pcie

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "models/hardware/common/zeroed_array.hpp"
+#include "models/hardware/translation/miss_curve.hpp"
+#include "models/hardware/translation/replacement_policy.hpp"
+#include "models/hardware/translation/translation.hpp"
+
+namespace uvasim {
+
+struct TlbSettings {
+  static constexpr std::uint32_t most_entries = 1 << 22;
+
+  std::uint32_t entries = 64;
+  std::uint32_t ways = 0;
+  Latency latency = Latency::of_cycles(0);
+  std::string replacement = "lru";
+  bool miss_curve = false;
+
+  void declare(SettingsDeclarer& declarer);
+};
+
+/// Translations of any page size and space, in sets. It counts nothing and takes no time, since
+/// its owner knows which misses merge and what each costs.
+class Tlb {
+ public:
+  struct Entry {
+    Translation translation;
+    Cycle usable_from = 0;  // for an owner that enters a translation before it has arrived
+  };
+
+  Tlb(const TlbSettings& settings, std::uint64_t seed);
+  /// One that has a name, and so can have a miss curve. `copy` tells apart those of one name.
+  Tlb(const Context& context, const TlbSettings& settings, unsigned copy = 0);
+
+  /// Null on a miss. The entry lives until the TLB next changes.
+  const Entry* find(SpaceId space, VirtualAddress address) {
+    if (last_hit_ != nullptr && address.value >> max_address_bits == 0 &&
+        page_key(space, address, last_hit_->translation.page_bits) == last_.key) {
+      policy_->on_hit(last_.set, last_.way);
+      return last_hit_;
+    }
+    return search(space, address);
+  }
+  /// The same, but it does not count as a use.
+  const Entry* peek(SpaceId space, VirtualAddress address) const;
+  /// For a look-up that missed, unless it is a prefetch.
+  void insert(SpaceId space, VirtualAddress address, const Entry& entry, bool is_prefetch = false);
+  /// Drops the pages that overlap a range.
+  void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes);
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;  // zero if there is none
+    std::uint32_t set = 0;
+    std::uint32_t way = 0;
+  };
+
+  Slot locate(SpaceId space, VirtualAddress address) const;
+  const Entry* search(SpaceId space, VirtualAddress address);
+  std::uint32_t set_of(VirtualAddress address, unsigned page_bits) const;
+  /// `ways_` if the set has no such key.
+  std::uint32_t way_of(std::uint32_t set, std::uint64_t key) const;
+
+  std::uint32_t ways_;
+  std::uint32_t sets_;
+  ZeroedArray<std::uint64_t> keys_;
+  ZeroedArray<Entry> entries_;
+  std::unique_ptr<ReplacementPolicy> policy_;
+  std::unique_ptr<MissCurve> curve_;
+  std::uint64_t page_sizes_held_ = 0;  // a bit for each, which a look-up must try
+
+  const Entry* last_hit_ = nullptr;
+  Slot last_;
+};
+
+}  // namespace uvasim

@@ -1,0 +1,60 @@
+#include "sim/formats/cuda/compiler_messages.hpp"
+
+#include <array>
+#include <charconv>
+#include <optional>
+
+namespace uvasim::cuda {
+namespace {
+
+/// Removes `separator` and a number from the end of `place`, and returns the number or 0.
+std::uint32_t take_number(std::string_view& place, char separator) {
+  const std::size_t start = place.rfind(separator);
+  if (start == std::string_view::npos) return 0;
+  std::uint32_t number = 0;
+  const char* end = place.data() + place.size();
+  if (std::from_chars(place.data() + start + 1, end, number).ptr != end) return 0;
+  place = place.substr(0, start);
+  return number;
+}
+
+/// Reads "file:3:7: error: text", as clang and gcc write it, or nvcc's "file(3): error: text".
+std::optional<CompilerMessage> parse_message(std::string_view line) {
+  constexpr std::array<std::string_view, 5> markers{
+      ": error: ", ": fatal error: ", ": catastrophic error: ", ": error #", ": note: "};
+  for (const std::string_view marker : markers) {
+    const std::size_t split = line.find(marker);
+    if (split == std::string_view::npos) continue;
+    std::string_view place = line.substr(0, split);
+    CompilerMessage message{.text = std::string(line.substr(line.find(": ", split + 1) + 2)),
+                            .is_error = marker != markers.back()};
+    if (place.ends_with(')')) {
+      place.remove_suffix(1);
+      message.line = take_number(place, '(');
+    } else {
+      message.column = take_number(place, ':');
+      message.line = take_number(place, ':');
+      if (message.line == 0) std::swap(message.line, message.column);
+    }
+    message.file = place;
+    if (message.line > 0) return message;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<CompilerMessage> first_error(std::string_view output) {
+  std::vector<CompilerMessage> messages;
+  while (!output.empty()) {
+    const std::string_view line = output.substr(0, output.find('\n'));
+    output.remove_prefix(std::min(line.size() + 1, output.size()));
+    const std::optional<CompilerMessage> message = parse_message(line);
+    if (!message) continue;
+    if (message->is_error && !messages.empty()) break;
+    if (message->is_error || !messages.empty()) messages.push_back(*message);
+  }
+  return messages;
+}
+
+}  // namespace uvasim::cuda

@@ -1,0 +1,245 @@
+#include "sim/formats/scenario/machine/configuration.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/formats/scenario/machine/topology.hpp"
+#include "sim/host/files.hpp"
+
+namespace uvasim::scenario {
+namespace {
+
+const SettingsSchema& schema_for(NodeType type, const SettingsCatalogue& catalogue) {
+  static const SettingsSchema none;
+  const auto schema = catalogue.nodes.find(type);
+  return schema != catalogue.nodes.end() ? schema->second : none;
+}
+
+const SettingInfo* find_setting(const SettingsSchema& schema, std::string_view path) {
+  const auto setting = std::find_if(schema.begin(), schema.end(),
+                                    [&](const SettingInfo& info) { return info.path == path; });
+  return setting != schema.end() ? &*setting : nullptr;
+}
+
+/// Whether `name` fits a pattern in which each '*' stands for any text.
+bool fits_pattern(std::string_view name, std::string_view pattern) {
+  const std::size_t first_star = pattern.find('*');
+  if (first_star == std::string_view::npos) return name == pattern;
+  if (!name.starts_with(pattern.substr(0, first_star))) return false;
+  name.remove_prefix(first_star);
+  pattern.remove_prefix(first_star + 1);
+  for (std::size_t star = 0; (star = pattern.find('*')) != std::string_view::npos;) {
+    const std::size_t found = name.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) return false;
+    name.remove_prefix(found + star);
+    pattern.remove_prefix(star + 1);
+  }
+  return name.ends_with(pattern);
+}
+
+class Configurer {
+ public:
+  Configurer(Platform& platform, const Params& params, const SettingsCatalogue& catalogue)
+      : platform_(&platform),
+        params_(&params),
+        catalogue_(&catalogue),
+        parents_(platform.nodes.size()) {
+    for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
+      Node& node = platform.nodes[index];
+      owners_.push_back({&node.settings, &schema_for(node.type, catalogue), Owner::Kind::node,
+                         has_parent(node.type) ? &parents_[index] : nullptr});
+    }
+    for (DirectLink& link : platform.links) {
+      owners_.push_back({&link.settings, &catalogue.link, Owner::Kind::link});
+    }
+    owners_.push_back({&platform.driver, &catalogue.driver});
+    owners_.push_back({&platform.sim, &catalogue.sim});
+  }
+
+  void apply(const Assignment& assignment) {
+    const std::string_view path = assignment.path;
+    const std::string_view pattern = path.substr(0, path.find('.'));
+    const std::string key(path.substr(std::min(pattern.size() + 1, path.size())));
+    ++order_;
+
+    bool applied = false;
+    for (const Owner& owner : owners_) {
+      if (owner.answers_to(pattern) && assign(owner, key, assignment)) applied = true;
+    }
+    const bool is_wildcard = pattern.find('*') != std::string_view::npos;
+    if (applied || (assignment.is_of_design && is_wildcard && some_platform_could_have(key)))
+      return;
+    assignment.key->fail(explain_unknown(assignment.path, pattern, key));
+  }
+
+  const std::vector<const Yaml*>& parents() const { return parents_; }
+
+ private:
+  struct Owner {
+    enum class Kind : std::uint8_t { software, node, link };
+
+    GivenSettings* given = nullptr;
+    const SettingsSchema* schema = nullptr;
+    Kind kind = Kind::software;
+    const Yaml** parent = nullptr;  // null unless it is a node that has one
+
+    bool answers_to(std::string_view pattern) const {
+      return kind == Kind::software ? given->owner == pattern : fits_pattern(given->owner, pattern);
+    }
+  };
+
+  /// False if the owner has no such setting.
+  bool assign(const Owner& owner, const std::string& key, const Assignment& assignment) {
+    const Yaml& value = *assignment.value;
+    if (key == "parent" && owner.parent != nullptr) {
+      *owner.parent = &value;
+      return true;
+    }
+    const SettingInfo* setting = find_setting(*owner.schema, key);
+    if (setting == nullptr) return false;
+    owner.given->values[key] = {
+        read_setting_value(value, *setting, owner.given->owner + "." + key, *params_),
+        value.where(), order_};
+    if (assignment.is_of_design) {
+      platform_->by_design.push_back(
+          {owner.given->owner + "." + key, setting->kind, owner.given->values[key].value});
+    }
+    return true;
+  }
+
+  bool some_platform_could_have(const std::string& key) const {
+    return key == "parent" || find_setting(catalogue_->link, key) != nullptr ||
+           std::any_of(catalogue_->nodes.begin(), catalogue_->nodes.end(),
+                       [&](const auto& type) { return find_setting(type.second, key) != nullptr; });
+  }
+
+  std::string explain_unknown(const std::string& path, std::string_view pattern,
+                              const std::string& key) const {
+    std::vector<std::string> names;
+    std::vector<std::string> keys;
+    bool owner_exists = false;
+    bool is_structural = false;
+    for (const Owner& owner : owners_) {
+      names.push_back(owner.given->owner);
+      if (!owner.answers_to(pattern)) continue;
+      owner_exists = true;
+      for (const SettingInfo& setting : *owner.schema) keys.push_back(setting.path);
+      if (owner.parent != nullptr) keys.emplace_back("parent");
+      if (owner.kind == Owner::Kind::node) {
+        keys.emplace_back("part");
+        is_structural |= key == "part" || key == "type";
+      } else if (owner.kind == Owner::Kind::link) {
+        keys.emplace_back("between");
+        is_structural |= key == "between";
+      }
+    }
+    if (!owner_exists) {
+      names.emplace_back("params");
+      return fmt::format("unknown setting '{}': no node matches '{}'{}", path, pattern,
+                         suggest_one_of(pattern, names));
+    }
+    if (is_structural) {
+      return fmt::format("'{}' can be given only in a platform, which may extend another", path);
+    }
+    return fmt::format("unknown setting '{}'{}", path, suggest_key(pattern, key, keys));
+  }
+
+  /// Prefers a key that is spelled nearly so, and then those that `key` is the end or start of.
+  static std::string suggest_key(std::string_view owner, const std::string& key,
+                                 const std::vector<std::string>& keys) {
+    const auto ask = [&](const std::string& meant) {
+      return fmt::format("; did you mean '{}.{}'?", owner, meant);
+    };
+    if (const std::string* nearest = nearest_word(key, keys)) return ask(*nearest);
+    const std::string group = key.substr(0, key.rfind('.')) + ".";
+    std::vector<std::string> in_group;
+    for (const std::string& known : keys) {
+      if (known.ends_with("." + key)) return ask(known);
+      if (known.starts_with(group) && std::count(in_group.begin(), in_group.end(), known) == 0) {
+        in_group.push_back(known);
+      }
+    }
+    if (in_group.empty()) return "; 'uvasim show' lists the settings";
+    return fmt::format("; there are {}", fmt::join(in_group, ", "));
+  }
+
+  Platform* platform_;
+  const Params* params_;
+  const SettingsCatalogue* catalogue_;
+  std::vector<Owner> owners_;
+  std::vector<const Yaml*> parents_;
+  std::uint32_t order_ = 0;
+};
+
+/// `applied` has the assignments by their order, which counts from 1.
+std::vector<UserSetting> users_settings(const Platform& platform, const Assignments& applied) {
+  std::map<std::uint32_t, UserSetting, std::greater<>> by_order;
+  const auto add = [&](const GivenSettings& given) {
+    for (const auto& [key, setting] : given.values) {
+      if (setting.where.file->name.starts_with(builtin_prefix)) continue;
+      UserSetting& entry = by_order[setting.order];
+      entry.path = applied.at(setting.order - 1).path;
+      entry.targets.push_back(given.owner + "." + key);
+    }
+  };
+  for (const Node& node : platform.nodes) add(node.settings);
+  for (const DirectLink& link : platform.links) add(link.settings);
+  add(platform.driver);
+  add(platform.sim);
+
+  std::vector<UserSetting> settings;
+  settings.reserve(by_order.size());
+  for (auto& entry : by_order) settings.push_back(std::move(entry.second));
+  return settings;
+}
+
+void refuse_orphans(const PlatformDraft& draft, const std::vector<const Yaml*>& parents) {
+  for (const Yaml* removed : draft.removed_nodes) {
+    for (NodeIndex index = 0; index < parents.size(); ++index) {
+      if (parents[index] == nullptr || parents[index]->text() != removed->text()) continue;
+      removed->fail(fmt::format("'{}' is the parent of '{}'; remove that too, or give it another",
+                                removed->text(), draft.platform.nodes[index].name));
+    }
+  }
+}
+
+}  // namespace
+
+Platform configure(PlatformDraft draft, const Assignments& overrides, const Params& params,
+                   const SettingsCatalogue& catalogue) {
+  Configurer configurer(draft.platform, params, catalogue);
+  draft.assignments.insert(draft.assignments.end(), overrides.begin(), overrides.end());
+  for (const Assignment& assignment : draft.assignments) configurer.apply(assignment);
+  draft.platform.by_user = users_settings(draft.platform, draft.assignments);
+  refuse_orphans(draft, configurer.parents());
+  connect_nodes(draft.platform, configurer.parents(), draft.where);
+  connect_links(draft.platform, draft.link_ends);
+  return std::move(draft.platform);
+}
+
+std::vector<ResolvedSetting> resolved_settings(const Platform& platform,
+                                               const SettingsCatalogue& catalogue) {
+  std::vector<ResolvedSetting> resolved;
+  const auto add = [&](const GivenSettings& given, const SettingsSchema& schema) {
+    for (const SettingInfo& setting : schema) {
+      const auto value = given.values.find(setting.path);
+      resolved.push_back(
+          {given.owner + "." + setting.path, setting.kind,
+           value != given.values.end() ? value->second.value : setting.default_value});
+    }
+  };
+  for (const Node& node : platform.nodes) {
+    if (node.parent) {
+      resolved.push_back(
+          {node.name + ".parent", SettingKind::choice, platform.nodes[*node.parent].name});
+    }
+    add(node.settings, schema_for(node.type, catalogue));
+  }
+  for (const DirectLink& link : platform.links) add(link.settings, catalogue.link);
+  add(platform.driver, catalogue.driver);
+  add(platform.sim, catalogue.sim);
+  return resolved;
+}
+
+}  // namespace uvasim::scenario

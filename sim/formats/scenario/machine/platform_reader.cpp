@@ -1,0 +1,217 @@
+#include "sim/formats/scenario/machine/platform_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "sim/formats/scenario/input/values.hpp"
+
+namespace uvasim::scenario {
+namespace {
+
+constexpr std::size_t most_members = 1024;  // nodes, and likewise links
+
+/// The mappings that describe one node or link, from the platform that is extended to the last one.
+struct Member {
+  const Yaml* name = nullptr;
+  std::vector<const Yaml*> layers;
+};
+
+/// The value of `key` in the last of `layers` that has it.
+const Yaml* find_last(const std::vector<const Yaml*>& layers, std::string_view key) {
+  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
+    if (const Yaml* value = (*layer)->find(key)) return value;
+  }
+  return nullptr;
+}
+
+/// What results call a platform or a design.
+std::string title_of(const Yaml& reference, const Yaml& mapping) {
+  if (const Yaml* name = mapping.find("name")) return name->text();
+  if (reference.is_scalar()) return std::filesystem::path(reference.text()).stem().string();
+  const Yaml* base = mapping.find("extends");
+  if (base == nullptr || !base->is_scalar()) return "custom";
+  return std::filesystem::path(base->text()).stem().string() + " (changed)";
+}
+
+const std::string& read_member_name(const Yaml& key, std::string_view what) {
+  // A path would not know these from a node, nor would a buffer's `memory`.
+  constexpr std::array<std::string_view, 7> taken{"driver", "sim",     "params",  "pageable",
+                                                  "pinned", "managed", "mirrored"};
+  const std::string& name = read_name(key, what);
+  if (std::find(taken.begin(), taken.end(), name) != taken.end()) {
+    key.fail(fmt::format("'{}' has a meaning of its own, and cannot name a {}", name, what));
+  }
+  return name;
+}
+
+NodeType read_node_type(const Yaml& value) {
+  return static_cast<NodeType>(read_choice(value, "node type", node_type_names));
+}
+
+/// A whole section cannot be taken back, though `null` looks as if it did that.
+void refuse_null_section(const Yaml& layer, const std::string& key, std::string_view advice) {
+  const Yaml* section = layer.find(key);
+  if (section == nullptr || !section->is_written_null() || layer.find("extends") == nullptr) return;
+  section->fail(fmt::format("'{}: null' would change nothing; {}", key, advice));
+}
+
+/// The platforms' nodes or links, as `what` says. `removed` gets the names that a null took out.
+std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
+                                  const std::string& what, std::vector<const Yaml*>& removed) {
+  std::vector<Member> members;
+  for (const Yaml* platform : platforms) {
+    const Yaml* listed = platform->find(what + "s");
+    if (listed == nullptr) continue;
+    refuse_null_section(*platform, what + "s", "remove each " + what + " with 'NAME: null'");
+    for (const Yaml::Entry& entry : listed->entries()) {
+      const std::string& name = read_member_name(*entry.key, what);
+      auto member = std::find_if(members.begin(), members.end(),
+                                 [&](const Member& known) { return known.name->text() == name; });
+      if (entry.value->is_null()) {
+        if (member == members.end()) {
+          std::vector<std::string> names;
+          for (const Member& known : members) names.push_back(known.name->text());
+          entry.key->fail(fmt::format(
+              "'{1}' has no value, which removes a {0}, but none of that name is inherited{2}",
+              what, name, suggest_one_of(name, names)));
+        }
+        members.erase(member);
+        removed.push_back(entry.key);
+        continue;
+      }
+      std::erase_if(removed, [&](const Yaml* key) { return key->text() == name; });
+      if (member == members.end()) member = members.insert(member, {entry.key});
+      member->layers.push_back(entry.value);
+      if (members.size() > most_members) {
+        entry.key->fail(fmt::format("a platform may have up to {} {}s", most_members, what));
+      }
+    }
+  }
+  return members;
+}
+
+void add_node(PlatformDraft& draft, const Member& node, Documents& documents) {
+  const std::string& name = node.name->text();
+  const Yaml* part = find_last(node.layers, "part");
+  const std::vector<const Yaml*> parts = part != nullptr
+                                             ? follow_extends(*part, PresetKind::part, documents)
+                                             : std::vector<const Yaml*>();
+
+  const Yaml* own_type = find_last(node.layers, "type");
+  const Yaml* part_type = find_last(parts, "type");
+  if (own_type == nullptr && part_type == nullptr) {
+    std::vector<std::string> earlier;
+    for (const Node& other : draft.platform.nodes) earlier.push_back(other.name);
+    node.name->fail(
+        fmt::format("the new node '{}' needs a 'type'{}", name, did_you_mean(name, earlier)));
+  }
+  const NodeType type = read_node_type(own_type != nullptr ? *own_type : *part_type);
+  if (part_type != nullptr && read_node_type(*part_type) != type) {
+    part->fail(
+        fmt::format("this part is a {}, but '{}' is a {}", part_type->text(), name, name_of(type)));
+  }
+
+  draft.platform.nodes.push_back(
+      {.name = name, .type = type, .settings = {name}, .where = node.name->where()});
+  for (const Yaml* layer : parts) {
+    append_assignments(draft.assignments, *layer, name + ".",
+                       {"version", "type", "description", "extends"});
+  }
+  for (const Yaml* layer : node.layers) {
+    append_assignments(draft.assignments, *layer, name + ".", {"type", "description", "part"});
+  }
+}
+
+void add_link(PlatformDraft& draft, const Member& link) {
+  const std::string& name = link.name->text();
+  for (const Node& node : draft.platform.nodes) {
+    if (node.name == name)
+      link.name->fail(fmt::format("'{}' names a node, and cannot name a link too", name));
+  }
+  const Yaml* between = find_last(link.layers, "between");
+  if (between == nullptr) {
+    std::vector<std::string> earlier;
+    for (const DirectLink& other : draft.platform.links) earlier.push_back(other.name);
+    link.name->fail(fmt::format("the new link '{}' needs 'between', such as [gpu0, gpu1]{}", name,
+                                did_you_mean(name, earlier)));
+  }
+
+  // An inherited link loses a node that is removed, and goes too if that leaves it nothing to join.
+  LinkEnds ends{between};
+  for (const Yaml* end : between->is_list() ? between->items() : std::span<const Yaml* const>()) {
+    const auto removes_it = [&](const Yaml* key) {
+      return key->text() == end->text() && key->where().file != end->where().file;
+    };
+    if (std::ranges::none_of(draft.removed_nodes, removes_it)) ends.names.push_back(end);
+  }
+  if (between->is_list() && ends.names.size() < std::min<std::size_t>(between->items().size(), 2)) {
+    return;
+  }
+
+  draft.platform.links.push_back({.name = name, .settings = {name}, .where = link.name->where()});
+  draft.link_ends.push_back(std::move(ends));
+  for (const Yaml* layer : link.layers) {
+    append_assignments(draft.assignments, *layer, name + ".", {"between", "description"});
+  }
+}
+
+}  // namespace
+
+PlatformDraft read_platform(const Yaml& reference, Documents& documents) {
+  const std::vector<const Yaml*> chain = follow_extends(reference, PresetKind::platform, documents);
+  PlatformDraft draft{.where = chain.back()->where()};
+  for (const Yaml* layer : chain) {
+    layer->allow_keys("platform", {"version", "name", "description", "features", "extends", "nodes",
+                                   "links", "driver", "sim"});
+    for (const std::string owner : {"driver", "sim"}) {
+      refuse_null_section(*layer, owner, "give each setting the value that it is to have");
+      if (const Yaml* settings = layer->find(owner))
+        append_assignments(draft.assignments, *settings, owner + ".");
+    }
+  }
+
+  Platform& platform = draft.platform;
+  platform.name = title_of(reference, *chain.back());
+  if (const Yaml* description = find_last(chain, "description"))
+    platform.description = description->text();
+  if (const Yaml* features = find_last(chain, "features"))
+    platform.features = read_words(*features);
+  platform.driver.owner = "driver";
+  platform.sim.owner = "sim";
+  for (const Member& node : merge_members(chain, "node", draft.removed_nodes)) {
+    add_node(draft, node, documents);
+  }
+  std::vector<const Yaml*> removed_links;
+  for (const Member& link : merge_members(chain, "link", removed_links)) add_link(draft, link);
+  return draft;
+}
+
+Design read_design(const Yaml& reference, Documents& documents) {
+  const std::vector<const Yaml*> chain = follow_extends(reference, PresetKind::design, documents);
+  Design design{title_of(reference, *chain.back())};
+  if (const Yaml* needs = find_last(chain, "needs")) design.needs = read_words(*needs);
+
+  const std::vector<std::string> keys{"version", "name", "description", "needs", "extends", "set"};
+  for (const Yaml* layer : chain) {
+    for (const Yaml::Entry& entry : layer->entries()) {
+      // Any other key starts a path, unless it can only be one of these misspelled.
+      const std::string& key = entry.key->text();
+      if (!entry.value->is_mapping() && key.find('.') == std::string::npos &&
+          std::find(keys.begin(), keys.end(), key) == keys.end()) {
+        entry.key->fail(fmt::format("unknown design key '{}'{}", key, suggest_one_of(key, keys)));
+      }
+    }
+    append_assignments(design.assignments, *layer, "",
+                       {"version", "name", "description", "needs", "extends", "set"});
+    refuse_null_section(*layer, "set", "give each setting the value that it is to have");
+    if (const Yaml* settings = layer->find("set"))
+      append_assignments(design.assignments, *settings);
+  }
+  for (Assignment& assignment : design.assignments) assignment.is_of_design = true;
+  return design;
+}
+
+}  // namespace uvasim::scenario

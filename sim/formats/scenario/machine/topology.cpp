@@ -1,0 +1,192 @@
+#include "sim/formats/scenario/machine/topology.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/breadth_first_search.hpp>
+#include <numeric>
+
+namespace uvasim::scenario {
+namespace {
+
+using Topology = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS>;
+/// An edge for each pair of nodes that a link joins. A set of edges refuses a second one.
+using DirectTopology = boost::adjacency_list<boost::setS, boost::vecS, boost::undirectedS,
+                                             boost::no_property, const DirectLink*>;
+
+Topology topology_of(const Platform& platform) {
+  Topology topology(platform.nodes.size());
+  for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
+    if (const auto parent = platform.nodes[index].parent) boost::add_edge(index, *parent, topology);
+  }
+  for (const NodeIndex cpu : platform.nodes_of(NodeType::cpu)) {
+    boost::add_edge(cpu, platform.nodes_of(NodeType::root_complex).at(0), topology);
+  }
+  return topology;
+}
+
+/// Each node's next hop towards `goal`. The goal, and a node that cannot reach it, has itself.
+std::vector<NodeIndex> next_hops(const Platform& platform, NodeIndex goal) {
+  std::vector<NodeIndex> hops(platform.nodes.size());
+  std::iota(hops.begin(), hops.end(), 0);
+  std::vector<boost::default_color_type> colours(hops.size());
+  boost::queue<NodeIndex> queue;
+  boost::breadth_first_search(
+      topology_of(platform), goal, queue,
+      boost::make_bfs_visitor(boost::record_predecessors(hops.data(), boost::on_tree_edge())),
+      colours.data());
+  return hops;
+}
+
+NodeIndex only_node_of(NodeType type, const Platform& platform, const SourceLocation& platform_at) {
+  const std::vector<NodeIndex> found = platform.nodes_of(type);
+  if (found.empty()) {
+    throw InputError(platform_at,
+                     fmt::format("the platform needs a node of type {}", name_of(type)));
+  }
+  if (found.size() > 1) {
+    throw InputError(
+        platform.nodes[found[1]].where,
+        fmt::format("a platform has one node of type {}, and this one has '{}' already",
+                    name_of(type), platform.nodes[found[0]].name));
+  }
+  return found.front();
+}
+
+NodeIndex read_parent(const Yaml& name, const Node& child, const Platform& platform) {
+  const NodeIndex index = read_node(name, platform);
+  const Node& parent = platform.nodes[index];
+  const bool may_be_switch = child.type != NodeType::iommu;
+  if (parent.type != NodeType::root_complex &&
+      !(may_be_switch && parent.type == NodeType::pcie_switch)) {
+    name.fail(fmt::format("the parent of '{}' must be the root complex{}, but '{}' has type {}",
+                          child.name, may_be_switch ? " or a switch" : "", parent.name,
+                          name_of(parent.type)));
+  }
+  return index;
+}
+
+/// For a node that the root does not reach, and whose ancestors therefore repeat.
+[[noreturn]] void refuse_circle(NodeIndex node, const Platform& platform,
+                                const std::vector<const Yaml*>& parents) {
+  const auto parent_of = [&](NodeIndex index) {
+    return platform.nodes[index].parent.value_or(index);
+  };
+  for (std::size_t step = 0; step < platform.nodes.size(); ++step) node = parent_of(node);
+  std::string circle = platform.nodes[node].name;
+  NodeIndex member = node;
+  do {
+    member = parent_of(member);
+    circle += " -> " + platform.nodes[member].name;
+  } while (member != node);
+  parents[node]->fail("the parents go round in a circle that never reaches the root: " + circle);
+}
+
+std::vector<NodeIndex> read_ends(const LinkEnds& written, const Platform& platform) {
+  if (written.names.size() < 2) {
+    written.list->fail("a link is between two or more nodes, such as [gpu0, gpu1]");
+  }
+  std::vector<NodeIndex> ends;
+  for (const Yaml* name : written.names) {
+    const NodeIndex end = read_node(*name, platform);
+    const NodeType type = platform.nodes[end].type;
+    if (type != NodeType::cpu && !takes_work(type)) {
+      name->fail(fmt::format("a link joins GPUs, FPGAs or the CPU, but '{}' has type {}",
+                             name->text(), name_of(type)));
+    }
+    if (type == NodeType::cpu && written.names.size() > 2) {
+      name->fail("a link with the CPU has exactly one device; give each device a link of its own");
+    }
+    if (std::find(ends.begin(), ends.end(), end) != ends.end()) {
+      name->fail(fmt::format("'{}' is on this link already", name->text()));
+    }
+    ends.push_back(end);
+  }
+  return ends;
+}
+
+}  // namespace
+
+void connect_nodes(Platform& platform, const std::vector<const Yaml*>& parents,
+                   const SourceLocation& platform_at) {
+  only_node_of(NodeType::cpu, platform, platform_at);
+  const NodeIndex root = only_node_of(NodeType::root_complex, platform, platform_at);
+  only_node_of(NodeType::iommu, platform, platform_at);
+
+  for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
+    Node& node = platform.nodes[index];
+    if (!has_parent(node.type)) continue;
+    if (parents[index] == nullptr) {
+      throw InputError(node.where, fmt::format("'{}' needs a 'parent', such as '{}'", node.name,
+                                               platform.nodes[root].name));
+    }
+    node.parent = read_parent(*parents[index], node, platform);
+  }
+
+  const std::vector<NodeIndex> hops = next_hops(platform, root);
+  for (NodeIndex index = 0; index < hops.size(); ++index) {
+    if (hops[index] == index && index != root) refuse_circle(index, platform, parents);
+  }
+}
+
+void connect_links(Platform& platform, const std::vector<LinkEnds>& ends) {
+  DirectTopology topology(platform.nodes.size());
+  for (std::size_t index = 0; index < platform.links.size(); ++index) {
+    DirectLink& link = platform.links[index];
+    link.between = read_ends(ends[index], platform);
+    for (const NodeIndex one : link.between) {
+      for (const NodeIndex other : link.between) {
+        if (one >= other) continue;
+        const auto [edge, is_new] = boost::add_edge(one, other, &link, topology);
+        if (is_new) continue;
+        ends[index].list->fail(fmt::format(
+            "'{}' and '{}' share the link '{}' already, and can have only one",
+            platform.nodes[one].name, platform.nodes[other].name, topology[edge]->name));
+      }
+    }
+  }
+}
+
+NodeIndex read_node(const Yaml& name, const Platform& platform) {
+  for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
+    if (platform.nodes[index].name == name.text()) return index;
+  }
+  std::vector<std::string> names;
+  for (const Node& node : platform.nodes) names.push_back(node.name);
+  name.fail(fmt::format("the platform '{}' has no node '{}'{}", platform.name, name.text(),
+                        suggest_one_of(name.text(), names)));
+}
+
+std::vector<NodeIndex> Platform::nodes_of(NodeType type) const {
+  std::vector<NodeIndex> found;
+  for (NodeIndex index = 0; index < nodes.size(); ++index) {
+    if (nodes[index].type == type) found.push_back(index);
+  }
+  return found;
+}
+
+std::vector<NodeIndex> Platform::devices() const {
+  std::vector<NodeIndex> found;
+  for (NodeIndex index = 0; index < nodes.size(); ++index) {
+    if (is_device(nodes[index].type)) found.push_back(index);
+  }
+  return found;
+}
+
+std::vector<NodeIndex> Platform::children_of(NodeIndex node) const {
+  std::vector<NodeIndex> found;
+  for (NodeIndex index = 0; index < nodes.size(); ++index) {
+    if (nodes[index].parent == node) found.push_back(index);
+  }
+  return found;
+}
+
+std::vector<NodeIndex> Platform::route(NodeIndex from, NodeIndex to) const {
+  const std::vector<NodeIndex> hops = next_hops(*this, to);
+  std::vector<NodeIndex> passed{from};
+  while (hops.at(passed.back()) != passed.back()) passed.push_back(hops[passed.back()]);
+  return passed;
+}
+
+}  // namespace uvasim::scenario

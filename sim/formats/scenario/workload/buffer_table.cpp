@@ -1,0 +1,75 @@
+#include "sim/formats/scenario/workload/buffer_table.hpp"
+
+#include <algorithm>
+
+#include "sim/formats/scenario/input/names.hpp"
+
+namespace uvasim::scenario {
+
+BufferIndex BufferTable::declare(Buffer buffer, const BufferShape& shape) {
+  const BufferIndex index = buffers_.size();
+  bindings_[buffer.name] = declared_[buffer.name] = {index, shape};
+  buffers_.push_back(std::move(buffer));
+  return index;
+}
+
+const Binding& BufferTable::symbol(Buffer buffer, const BufferShape& shape) {
+  const auto [entry, is_new] = symbols_.try_emplace({buffer.process, buffer.module, buffer.name},
+                                                    Binding{buffers_.size(), shape});
+  if (is_new) buffers_.push_back(std::move(buffer));
+  return entry->second;
+}
+
+void BufferTable::set_fill(BufferIndex index, std::shared_ptr<const Fill> fill) {
+  if (!buffers_[index].fill) buffers_[index].fill = std::move(fill);
+}
+
+BufferIndex BufferTable::buffer_of_step(const Yaml& keys, Buffer buffer) {
+  const auto [step, is_new] = alloc_steps_.try_emplace({thread_, &keys}, buffers_.size());
+  if (is_new) buffers_.push_back(std::move(buffer));
+  return step->second;
+}
+
+BufferIndex BufferTable::allocate(const Yaml& keys, Buffer buffer, const BufferShape& shape) {
+  const BufferIndex index = buffer_of_step(keys, std::move(buffer));
+  bindings_[buffers_[index].name] = {index, shape};
+  ++changes_;
+  return index;
+}
+
+void BufferTable::release(std::string_view name) {
+  if (const auto binding = bindings_.find(name); binding != bindings_.end()) {
+    binding->second.allocated = false;
+  }
+  ++changes_;
+}
+
+void BufferTable::share(const Yaml& keys, Buffer buffer, const BufferShape& shape) {
+  const BufferIndex index = buffer_of_step(keys, std::move(buffer));
+  shared_[buffers_[index].name].push_back({thread_, {index, shape}});
+}
+
+void BufferTable::start_thread(std::size_t thread) {
+  thread_ = thread;
+  bindings_ = declared_;
+  ambiguous_.clear();
+  const auto is_own = [&](const Shared& shared) { return shared.thread == thread; };
+  for (const auto& [name, makers] : shared_) {
+    if (declared_.contains(name) || std::any_of(makers.begin(), makers.end(), is_own)) continue;
+    if (makers.size() == 1) {
+      bindings_[name] = makers.front().binding;
+    } else {
+      ambiguous_.insert(name);
+    }
+  }
+}
+
+const Binding* BufferTable::find(std::string_view name) {
+  if (is_allocated_by_step(name)) ++changeable_uses_;
+  const auto binding = bindings_.find(name);
+  return binding != bindings_.end() ? &binding->second : nullptr;
+}
+
+std::vector<std::string> BufferTable::names() const { return names_in(bindings_); }
+
+}  // namespace uvasim::scenario

@@ -1,0 +1,73 @@
+// The step that reads or writes a register of an external device.
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <initializer_list>
+
+#include "sim/formats/scenario/input/values.hpp"
+#include "sim/formats/scenario/machine/topology.hpp"
+#include "sim/formats/scenario/workload/actions.hpp"
+
+namespace uvasim::scenario {
+namespace {
+
+NodeIndex external_device_of(const Yaml& keys, const Platform& platform) {
+  if (const Yaml* name = keys.find("device")) {
+    const NodeIndex index = read_node(*name, platform);
+    const NodeType type = platform.nodes[index].type;
+    if (type == NodeType::external) return index;
+    name->fail(fmt::format("only an external device has registers for 'mmio', and '{}' has type {}",
+                           name->text(), name_of(type)));
+  }
+  const std::vector<NodeIndex> devices = platform.nodes_of(NodeType::external);
+  if (devices.empty()) {
+    keys.fail(fmt::format("this step needs a node of type external, and the platform '{}' has none",
+                          platform.name));
+  }
+  return devices.front();
+}
+
+void refuse_keys(const Yaml& keys, std::initializer_list<std::string_view> refused,
+                 std::string_view taker) {
+  for (const std::string_view key : refused) {
+    if (const Yaml* value = keys.find(key))
+      value->fail(fmt::format("only {} takes '{}'", taker, key));
+  }
+}
+
+}  // namespace
+
+Action read_mmio(const Yaml& keys, Scope& scope) {
+  const Yaml::Entry direction = keys.one_of({"read", "write"});
+  const Yaml* pointer = keys.find("address_of");
+  Mmio mmio{.device = external_device_of(keys, scope.platform),
+            .offset = read_unsigned(*direction.value, scope.params, 0, largest_buffer),
+            .size = static_cast<std::uint32_t>(
+                scope.optional_number(keys, "size", 1, 8).value_or(pointer != nullptr ? 8 : 4)),
+            .write = direction.key->text() == "write"};
+  if (!std::has_single_bit(mmio.size)) keys.require("size").fail("the size is 1, 2, 4 or 8 bytes");
+  const auto value_of = [&](std::string_view key) {
+    return scope.optional_number(keys, key, 0, ~std::uint64_t{0} >> (64 - 8 * mmio.size));
+  };
+
+  const bool polls = keys.find("until") != nullptr;
+  if (!polls) refuse_keys(keys, {"timeout"}, "a read with 'until'");
+  if (mmio.write) {
+    refuse_keys(keys, {"equals", "until"}, "a 'read'");
+    keys.one_of({"value", "address_of"});
+    mmio.value = value_of("value");
+    if (pointer != nullptr) mmio.address_of = scope.pointer(*pointer).pointer;
+    return mmio;
+  }
+  refuse_keys(keys, {"value", "address_of"}, "a 'write'");
+  mmio.value = value_of(polls ? "until" : "equals");
+  if (polls) {
+    keys.one_of({"equals", "until"});
+    const Yaml* timeout = keys.find("timeout");
+    mmio.timeout = timeout != nullptr ? read_time(*timeout, scope.params) : Time(100ms);
+  }
+  return mmio;
+}
+
+}  // namespace uvasim::scenario

@@ -1,0 +1,117 @@
+#include "sim/formats/scenario/workload/step_parser.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "sim/formats/scenario/input/values.hpp"
+
+namespace uvasim::scenario {
+namespace {
+
+/// The events of one process.
+struct Events {
+  std::set<std::string> recorded;
+  std::vector<const Yaml*> awaited;
+
+  /// CUDA lets a stream wait for an event that was never recorded, but here it is a misspelling.
+  void require_recorded(std::string_view where) const {
+    for (const Yaml* event : awaited) {
+      if (recorded.contains(event->text())) continue;
+      const std::vector<std::string> names(recorded.begin(), recorded.end());
+      event->fail(fmt::format("no step{} records the event '{}'{}", where, event->text(),
+                              suggest_one_of(event->text(), names)));
+    }
+  }
+};
+
+/// Reads the structure of a thread's steps, and checks all that needs no expression to be worked
+/// out.
+class StepParser {
+ public:
+  StepParser(BufferTable& buffers, Events& events) : buffers_(&buffers), events_(&events) {
+    for (const Operation& operation : operations()) op_names_.push_back(operation.name);
+    op_names_.emplace_back("repeat");
+  }
+
+  std::vector<WrittenStep> parse(const Yaml& list) {
+    std::vector<WrittenStep> steps;
+    steps.reserve(list.items().size());
+    for (const Yaml* item : list.items()) steps.push_back(parse_step(*item));
+    return steps;
+  }
+
+  std::size_t count() const { return count_; }
+
+ private:
+  WrittenStep parse_step(const Yaml& item) {
+    WrittenStep step = split(item);
+    step.number = count_++;
+    const std::size_t kind = read_choice(*step.op, "step", op_names_);
+    if (kind == operations().size()) {
+      parse_repeat(step);
+      return step;
+    }
+
+    step.operation = &operations()[kind];
+    std::vector<std::string_view> keys = step.operation->keys;
+    keys.insert(keys.end(), {"name", "fault"});
+    step.keys->allow_keys(step.op->text(), keys);
+    if (step.op->text() == "alloc") buffers_->expect_alloc(step.keys->require("buffer").text());
+    if (const Yaml* event = step.keys->find("event")) {
+      if (step.op->text() == "record") events_->recorded.insert(event->text());
+      events_->awaited.push_back(event);
+    }
+    return step;
+  }
+
+  /// Takes "- op: {keys}" apart, or a bare "- op".
+  static WrittenStep split(const Yaml& item) {
+    if (item.is_scalar()) return {&item, &item.no_value()};
+    if (!item.is_mapping() || item.entries().empty()) {
+      item.fail("expected a step, such as '- sync' or '- copy: {from: a, to: b}'");
+    }
+    const std::vector<Yaml::Entry> entries = item.entries();
+    if (entries.size() > 1) {
+      entries[1].key->fail(
+          fmt::format("'{}' must be inside the step '{}', or start a new step with '- '",
+                      entries[1].key->text(), entries[0].key->text()));
+    }
+    return {entries[0].key, entries[0].value};
+  }
+
+  void parse_repeat(WrittenStep& repeat) {
+    repeat.keys->allow_keys("repeat", {"times", "index", "every", "steps", "name", "fault"});
+    if (const Yaml* fault = repeat.keys->find("fault")) {
+      fault->fail("a repeat cannot fault; give 'fault' to the step inside it that does");
+    }
+    repeat.keys->require("times");
+    if (const Yaml* index = repeat.keys->find("index"))
+      repeat.index_name = read_name(*index, "param");
+    repeat.body = parse(repeat.keys->require("steps"));
+  }
+
+  BufferTable* buffers_;
+  Events* events_;
+  std::vector<std::string_view> op_names_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+std::vector<StepList> parse_threads(const std::vector<WrittenThread>& threads, Scope& scope) {
+  std::vector<StepList> lists;
+  std::vector<Events> events(scope.processes.size());
+  for (const WrittenThread& thread : threads) {
+    StepParser parser(scope.buffers, events[thread.process]);
+    StepList list{.thread = lists.size(), .process = thread.process};
+    if (thread.steps != nullptr) list.steps = parser.parse(*thread.steps);
+    list.written_count = parser.count();
+    lists.push_back(std::move(list));
+  }
+  for (const Events& own : events)
+    own.require_recorded(events.size() > 1 ? " of this process" : "");
+  return lists;
+}
+
+}  // namespace uvasim::scenario

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sim/formats/scenario/input/yaml.hpp"
+
+namespace uvasim::scenario {
+
+/// A thread whose steps have not been read yet.
+struct WrittenThread {
+  std::size_t process = 0;
+  bool background = false;
+  const Yaml* steps = nullptr;  // null for none
+};
+
+struct WrittenThreads {
+  std::vector<std::string> processes;  // in the order of their first threads
+  std::vector<WrittenThread> threads;
+};
+
+/// A scenario's `threads`, or the one thread that runs its `steps`.
+WrittenThreads read_threads(const Yaml& scenario);
+
+}  // namespace uvasim::scenario

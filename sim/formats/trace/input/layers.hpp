@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/formats/trace/input/source.hpp"
+
+namespace uvasim::trace {
+
+/// A window that moves over a stream of bytes.
+class Layer {
+ public:
+  virtual ~Layer() = default;
+
+  std::string_view held() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  /// Holds at least `bytes`, unless the stream ends first.
+  std::string_view peek(std::size_t bytes);
+  void consume(std::size_t bytes) { begin_ += bytes; }
+
+  /// Why the stream ended early, if it did.
+  const std::string& damage() const { return damage_; }
+  /// How much of the source has been used.
+  virtual std::uint64_t position() const = 0;
+
+ protected:
+  /// Gives 0 only at the end.
+  virtual std::size_t produce(std::span<char> out) = 0;
+
+  std::string damage_;
+
+ private:
+  std::vector<char> buffer_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  bool has_ended_ = false;
+};
+
+/// A source's contents from their start: decompressed, as UTF-8, and with no byte-order mark.
+std::unique_ptr<Layer> open_contents(Source& source);
+
+}  // namespace uvasim::trace

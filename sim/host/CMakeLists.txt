@@ -1,0 +1,1 @@
+uvasim_library(host uvasim_base uvasim_embedded)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "sim/ptx/simt/atomic.hpp"
+#include "sim/ptx/simt/lanes.hpp"
+
+namespace uvasim::simt {
+
+enum class Space : std::uint8_t { global, local, shared, constant };
+enum class AccessKind : std::uint8_t { load, store, atomic, reduction, prefetch };
+/// Volatile accesses are relaxed at system scope.
+enum class Ordering : std::uint8_t { weak, relaxed, acquire, release, acquire_release };
+enum class Scope : std::uint8_t { block, gpu, system };
+
+/// What an instruction does with a warp's asynchronous copies, in this order.
+struct CopyGroups {
+  bool joins = false;    // this load is one: no register waits for it, but its group does
+  bool commits = false;  // the copies since the last commit become a group
+  bool waits = false;    // until all groups but the newest `spared` are done
+  std::uint8_t spared = 0;
+};
+
+/// One warp instruction's access to memory. The warp itself carries out all but global accesses;
+/// for the others, `addresses` are offsets in their space and serve timing alone.
+struct MemoryAccess {
+  static constexpr unsigned max_lane_bytes = 32;
+
+  Space space = Space::global;
+  AccessKind kind = AccessKind::load;
+  Ordering ordering = Ordering::weak;
+  Scope scope = Scope::gpu;
+  bool bypasses_l1 = false;
+  std::uint8_t lane_bytes = 4;  // a power of two, to which each active address is aligned
+  Atomic atomic;
+  CopyGroups copies;              // one that commits or waits has no lanes
+  LaneMask lanes = 0;             // may be empty
+  std::uint32_t instruction = 0;  // these two are the warp's, to find the access again
+  std::uint32_t frame = 0;
+
+  alignas(64) PerLane<std::uint64_t> addresses;
+  /// Packed, `lane_bytes` a lane: what is stored or the atomic's operand, then what was loaded.
+  alignas(64) std::array<std::byte, std::size_t{warp_size} * max_lane_bytes> data;
+  /// Packed likewise: what a compare-and-swap expects. A copy keeps its destination here.
+  alignas(64) std::array<std::byte, std::size_t{warp_size} * 16> expected;
+
+  std::byte* data_of(unsigned lane) { return data.data() + std::size_t{lane} * lane_bytes; }
+  const std::byte* expected_of(unsigned lane) const {
+    return expected.data() + std::size_t{lane} * lane_bytes;
+  }
+  bool returns_data() const { return kind == AccessKind::load || kind == AccessKind::atomic; }
+};
+
+}  // namespace uvasim::simt

@@ -1,4 +1,0 @@
-uvasim_library(simt uvasim_base)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)  # for a compare-and-swap of 16 bytes
-  target_compile_options(uvasim_simt_objects PRIVATE -mcx16)
-endif()

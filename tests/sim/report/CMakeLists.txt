@@ -1,1 +1,0 @@
-uvasim_test(uvasim_report uvasim_cuda)

@@ -1,0 +1,213 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <utility>
+
+#include "models/hardware/gpu/kernels/forwarding_sources.hpp"
+#include "sim/base/units.hpp"
+#include "sim/ptx/link/program.hpp"
+#include "tools/analysis/inspect/checks/barrier_checks.hpp"
+#include "tools/analysis/inspect/checks/pending_copies.hpp"
+
+namespace uvasim::inspect {
+namespace {
+
+/// All that is known of the running block.
+struct BlockChecks {
+  BlockChecks(CheckedLaunch& its_launch, unsigned warps)
+      : launch(its_launch),
+        order(launch, warps),
+        accesses(launch, order),
+        barriers(launch, order, accesses, warps),
+        copies(launch, accesses) {}
+
+  CheckedLaunch& launch;
+  BlockOrder order;
+  AccessChecks accesses;
+  BarrierChecks barriers;
+  PendingCopies copies;
+};
+
+Use use_of(simt::AccessKind kind) {
+  if (kind == simt::AccessKind::load) return Use::read;
+  return kind == simt::AccessKind::store ? Use::write : Use::atomic;
+}
+
+class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserver {
+ public:
+  CheckedWarp(gpu::WarpSource& inner, unsigned index, BlockChecks& block)
+      : ForwardingWarp(inner),
+        warp_(*inner.interpreter()),
+        code_(block.launch.launch.kernel->program->code),
+        index_(index),
+        block_(block) {
+    inner.add_observer(*this);
+  }
+
+  gpu::TimedRun next_run() override {
+    // Only now have the reads before the fence got their data.
+    if (std::exchange(is_at_fence_, false)) {
+      const ptx::Mode& mode = warp_.event().mode;
+      block_.order.fence(index_, warp_.event_lanes(), mode.scope, mode.ordering);
+    }
+    const gpu::TimedRun run = ForwardingWarp::next_run();
+    is_at_fence_ = run.stop == simt::Stop::fence && fence_scope();
+    if (run.stop == simt::Stop::fault) note_fault();
+    return run;
+  }
+
+  bool begin_access(simt::MemoryAccess& access) override {
+    const bool is_generic = warp_.event().mode.space == ptx::StateSpace::generic;
+    ptx::LaneValues generic;
+    if (is_generic) generic = addresses_of_event(warp_);
+    if (!ForwardingWarp::begin_access(access)) {
+      note_fault();
+      return false;
+    }
+    // A bulk copy's own thread waits for it at once.
+    const simt::CopyGroups copies = access.copies;
+    if ((copies.joins && !owner_of(access.instruction)) || copies.commits || copies.waits) {
+      block_.copies.follow(index_, warp_.event_lanes(), access);
+    }
+    if (access.kind == simt::AccessKind::prefetch) return true;
+    if (access.lanes != 0 && owner_of(access.instruction))
+      bulk_owner_ = std::countr_zero(warp_.event_lanes());
+    check(describe(access, access.space, access.lanes));
+    if (!is_generic) return true;
+
+    // Its lanes may be in several spaces, of which it describes only one.
+    simt::LaneMask shared = 0;
+    simt::for_each_bit(warp_.event_lanes() & ~access.lanes, [&](unsigned lane) {
+      if (ptx::space_of_address(generic[lane]) == ptx::StateSpace::shared) shared |= 1U << lane;
+    });
+    check(describe(access, simt::Space::shared, shared));
+    return true;
+  }
+
+  void finish_access(const simt::MemoryAccess& access) override {
+    ForwardingWarp::finish_access(access);
+    block_.accesses.finish(describe(access, access.space, access.lanes));
+  }
+
+  std::uint32_t synchronize() override {
+    block_.barriers.arrive(index_, warp_);
+    const std::uint32_t released = ForwardingWarp::synchronize();
+    block_.barriers.release(released);
+    return released;
+  }
+
+ private:
+  void on_shared_access(const ptx::SharedAccess& access) override {
+    const ptx::Mode& mode = code_[access.instruction].mode;
+    check_shared(access, mode.ordering, mode.scope, false);
+  }
+  void on_untimed_access(const ptx::SharedAccess& access) override {
+    check_shared(access, simt::Ordering::weak, simt::Scope::block, true);
+  }
+  void on_warp_barrier(simt::LaneMask lanes) override {
+    block_.order.pass_warp_barrier(index_, lanes, warp_.live_lanes());
+  }
+  void on_mbarrier(std::uint32_t offset, unsigned lane, bool arrives) override {
+    block_.barriers.use_mbarrier(offset, index_, lane, warp_.live_lanes(), arrives);
+  }
+
+  std::optional<unsigned> owner_of(std::uint32_t instruction) const {
+    if (!block_.launch.agent.kernel->of(instruction).is_bulk_copy) return std::nullopt;
+    return bulk_owner_;
+  }
+
+  WarpAccess describe(const simt::MemoryAccess& access, simt::Space space,
+                      simt::LaneMask lanes) const {
+    return {index_,
+            access.instruction,
+            space,
+            use_of(access.kind),
+            access.ordering,
+            access.scope,
+            access.lane_bytes,
+            lanes,
+            access.addresses,
+            access.copies.joins,
+            owner_of(access.instruction)};
+  }
+
+  void check_shared(const ptx::SharedAccess& access, simt::Ordering ordering, simt::Scope scope,
+                    bool is_copy) {
+    ptx::LaneValues offsets;
+    std::copy(access.offsets.begin(), access.offsets.end(), offsets.begin());
+    const Use use = access.is_atomic ? Use::atomic : access.is_store ? Use::write : Use::read;
+    check({index_, access.instruction, simt::Space::shared, use, ordering, scope, access.lane_bytes,
+           access.lanes, offsets, is_copy, owner_of(access.instruction)});
+  }
+
+  void check(WarpAccess access) {
+    if (access.lanes == 0 || access.space == simt::Space::constant) return;
+    if (access.space == simt::Space::local) {
+      if (warp_.paths().current().frame.depth == 0) block_.accesses.check_local(access);
+      return;
+    }
+    block_.barriers.note_access(index_, access.lanes, access.instruction);
+    if (access.space == simt::Space::shared && !access.is_copy)
+      access.lanes = block_.copies.check(access);
+    block_.accesses.begin(access);
+    if (access.space == simt::Space::shared && access.use != Use::write)
+      block_.accesses.finish(access);
+  }
+
+  /// The interpreter itself refuses what lies beyond the memories that it holds.
+  void note_fault() {
+    const ptx::WarpFault& fault = warp_.fault();
+    if (fault.kind != FaultKind::illegal_address ||
+        !accesses_memory(code_[fault.instruction].effect))
+      return;
+    Stamp stamp =
+        block_.accesses.stamp_of(index_ * simt::warp_size + fault.lane, fault.instruction);
+    stamp.use = writes_memory(code_[fault.instruction].effect) ? Use::write : Use::read;
+    block_.launch.run.findings.add(Problem::out_of_bounds, stamp, stamp, [&] {
+      return fmt::format("{}\n  {}", fault.message, block_.launch.agent.describe(stamp));
+    });
+  }
+
+  const ptx::Warp& warp_;
+  const std::vector<ptx::Instruction>& code_;
+  unsigned index_;
+  BlockChecks& block_;
+  bool is_at_fence_ = false;
+  unsigned bulk_owner_ = 0;  // of the latest bulk copy
+};
+
+class CheckedBlock final : public gpu::ForwardingBlock {
+ public:
+  CheckedBlock(std::unique_ptr<gpu::BlockSource> inner, const gpu::KernelShape& shape,
+               CheckedLaunch& launch)
+      : ForwardingBlock(std::move(inner)),
+        checks_(launch, static_cast<unsigned>(ceil_div(shape.block_threads, simt::warp_size))) {
+    wrap_warps(shape, [this](gpu::WarpSource& warp, unsigned index) {
+      return std::make_unique<CheckedWarp>(warp, index, checks_);
+    });
+  }
+
+  void start(std::uint64_t index, unsigned sm) override {
+    ForwardingBlock::start(index, sm);
+    checks_.order.start(checks_.launch.agent.first_group + static_cast<Group>(index));
+    checks_.accesses.start();
+    checks_.barriers.start();
+    checks_.copies.start();
+  }
+
+ private:
+  BlockChecks checks_;
+};
+
+}  // namespace
+
+std::unique_ptr<gpu::KernelSource> check_kernel(CheckedLaunch launch, gpu::KernelSource& source) {
+  return gpu::wrap_blocks(
+      source, [shared = std::move(launch)](auto block, const gpu::KernelShape& shape) mutable {
+        return std::make_unique<CheckedBlock>(std::move(block), shape, shared);
+      });
+}
+
+}  // namespace uvasim::inspect

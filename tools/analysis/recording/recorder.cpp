@@ -1,0 +1,131 @@
+#include "tools/analysis/recording/recorder.hpp"
+
+#include "models/hardware/common/address_pattern.hpp"
+#include "sim/formats/scenario/scenario.hpp"
+#include "tools/analysis/recording/recording_sources.hpp"
+
+namespace uvasim::frontend {
+namespace {
+
+/// Work that overlaps gets streams of its own. Other work goes in the stream of whatever ended
+/// last, which is what it waited for if it waited at all.
+class RunWatcher final : public Recorder {
+ public:
+  void write(std::ostream& out) const override { rows_->write(out); }
+
+  void on_start(const driver::ObservedRun& run) override {
+    scenario_ = &run.scenario;
+    driver_ = &run.driver;
+    rows_.emplace(run);
+    rows_->add({.op = "sync"});
+  }
+  void on_finish(Result& /*result*/) override { rows_->add({.op = "sync"}); }
+
+  void on_allocate(Pasid process, const driver::AllocationPtr& allocation) override {
+    rows_->note_allocation(process, allocation);
+  }
+  void on_free(Pasid process, const driver::AllocationPtr& allocation) override {
+    rows_->note_free(process, allocation);
+  }
+
+  void on_command_start(const driver::CommandPtr& command) override {
+    running_[command.get()] = current_ = take_stream();
+  }
+  void on_command_end(const driver::CommandPtr& command) override {
+    give_back(running_.extract(command.get()).mapped());
+  }
+
+  // A copy between the halves of a buffer is the design's, and another design will not need it.
+  void on_transfer(const driver::Transfer& transfer) override {
+    if (transfer.bytes == 0) return;
+    RecordedRow row{current_,
+                    transfer.to.allocation->owner(),
+                    transfer.from ? "copy" : "fill",
+                    {rows_->address_of(transfer.to)},
+                    transfer.bytes};
+    if (transfer.from) row.source = rows_->address_of(*transfer.from);
+    if (row.source != row.addresses.front()) rows_->add(row);
+  }
+
+  void on_dma(Pasid process, const driver::DmaRequest& request) override {
+    const auto start = driver_->processes[process].memory.spaces().find(request.start);
+    if (start && start->allocation->request.is_internal) return;  // the bounce pool
+    if (request.chases) {
+      record_chase(process, request);
+      return;
+    }
+    RunRecorder runs({*rows_, process, request.device, current_});
+    AddressPattern offsets(request.window / request.size, request.size,
+                           request.random_seed.has_value(), request.random_seed.value_or(0));
+    for (std::uint64_t each = 0; each < request.count; ++each) {
+      runs.add(request.start + offsets.next(), request.size, request.is_write);
+    }
+    runs.flush();
+  }
+
+  std::unique_ptr<gpu::KernelSource> watch_kernel(const driver::StartingKernel& kernel,
+                                                  gpu::KernelSource& source) override {
+    return record_kernel({*rows_, kernel.process, kernel.device, current_}, source);
+  }
+
+  std::unique_ptr<cpu::AccessStream> watch_accesses(std::uint32_t thread,
+                                                    cpu::AccessStream& accesses) override {
+    if (!accesses.is_workload()) return nullptr;
+    const std::vector<scenario::Thread>& threads = scenario_->threads;
+    const auto process = static_cast<Pasid>(thread < threads.size() ? threads[thread].process : 0);
+    const std::size_t stream = take_stream();
+    return record_accesses({*rows_, process, std::nullopt, stream}, accesses,
+                           [this, stream] { give_back(stream); });
+  }
+
+ private:
+  std::size_t take_stream() {
+    if (streams_ > 1 && idle_.size() == streams_) {
+      rows_->add({.op = "sync"});
+      idle_.clear();
+      streams_ = 0;
+    }
+    if (idle_.empty()) return streams_++;
+    const std::size_t stream = idle_.back();
+    idle_.pop_back();
+    return stream;
+  }
+
+  void give_back(std::size_t stream) {
+    rows_->end_work_in(stream);
+    idle_.push_back(stream);
+  }
+
+  void record_chase(Pasid process, const driver::DmaRequest& request) {
+    driver::MemoryManager& memory = driver_->processes[process].memory;
+    RunRecorder runs({*rows_, process, request.device, current_});
+    const std::optional<driver::Place> start = memory.spaces().find(request.start);
+    std::optional<driver::Place> place = start;
+    const std::uint64_t most =
+        request.count > 0 ? request.count : request.window / sizeof(VirtualAddress);
+    for (std::uint64_t each = 0;
+         each < most && place && place->has_room_for(sizeof(VirtualAddress)); ++each) {
+      runs.add({request.device, place->on(request.device)}, request.size, false);
+      VirtualAddress next;
+      memory.read(*place->allocation, place->offset,
+                  std::as_writable_bytes(std::span(&next.value, 1)));
+      if (request.count == 0 && next == start->on(request.device)) break;
+      place = memory.spaces().find({request.device, next});
+    }
+    runs.flush();
+  }
+
+  const scenario::Scenario* scenario_ = nullptr;
+  driver::Driver* driver_ = nullptr;
+  std::optional<RecordedRows> rows_;
+  std::map<const driver::Command*, std::size_t> running_;  // with their streams
+  std::vector<std::size_t> idle_;
+  std::size_t streams_ = 0;
+  std::size_t current_ = 0;  // of the command that started last
+};
+
+}  // namespace
+
+std::unique_ptr<Recorder> make_recorder() { return std::make_unique<RunWatcher>(); }
+
+}  // namespace uvasim::frontend

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <iosfwd>
+#include <memory>
+
+#include "models/driver/terms/observer.hpp"
+
+namespace uvasim::frontend {
+
+/// Watches a run, and gives it as a trace in uvasim's own CSV.
+class Recorder : public driver::Observer {
+ public:
+  /// After the run.
+  virtual void write(std::ostream& out) const = 0;
+};
+
+std::unique_ptr<Recorder> make_recorder();
+
+}  // namespace uvasim::frontend

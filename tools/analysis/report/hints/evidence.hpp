@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "tools/analysis/report/hints/hints.hpp"
+#include "tools/analysis/report/phrases.hpp"
+
+namespace uvasim::report {
+
+/// A run's figures, and the hints that have been drawn from them.
+struct Evidence {
+  /// Nothing that concerns less of the run's time is worth a hint.
+  static constexpr double least_weight = 0.1;
+
+  const Result& result;
+  const Profile& profile;
+  std::vector<Hint> hints;
+
+  using Activities = std::initializer_list<Activity>;
+
+  double share_of(Time time) const { return fraction_of(time, result.window()); }
+  double share_of(Activities activities) const {
+    Time time{};
+    for (const Activity activity : activities) time += result.time_in(activity);
+    return share_of(time);
+  }
+  /// The part of that for which they waited for the limits that `is_meant` picks.
+  template <class Pick>
+  double share_of(Activities activities, Pick is_meant, Time Cause::*amount = &Cause::time) const {
+    Time time{};
+    for (const TimeShare& share : result.breakdown) {
+      if (std::count(activities.begin(), activities.end(), share.activity) == 0) continue;
+      for (const Cause& cause : share.causes) {
+        if (is_meant(cause.limit)) time += cause.*amount;
+      }
+    }
+    return share_of(time);
+  }
+
+  Counter count(std::string_view name) const {
+    for (const Statistic& statistic : result.stats) {
+      if (statistic.name == name) return std::get<Counter>(statistic.value);
+    }
+    return 0;
+  }
+
+  /// `weight` is the share of the time that the hint's advice could save.
+  void add(double weight, std::string title, std::string text) {
+    if (weight >= least_weight) hints.push_back({std::move(title), std::move(text), weight});
+  }
+};
+
+void examine_transfers(Evidence& evidence);
+void examine_kernels(Evidence& evidence);
+
+}  // namespace uvasim::report

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "tools/analysis/report/hints/hints.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
+
+namespace uvasim::report {
+namespace {
+
+using Points = std::vector<const sweep::Table::Row*>;
+
+double time_at(const sweep::Table::Row* row) { return row->measured.front(); }
+
+std::string describe_point(const sweep::Table& table, const sweep::Table::Row* row) {
+  std::vector<std::string> values;
+  for (std::size_t axis = 0; axis < table.axes.size(); ++axis) {
+    values.push_back(fmt::format("{} = {}", table.axes[axis].path, row->values[axis].label));
+  }
+  return fmt::format("{}, with {}", format_time(from_nanoseconds(time_at(row))), list_of(values));
+}
+
+/// From the sets of points that differ in this axis alone, if there are any.
+std::optional<Hint> effect_of(const sweep::Table& table, const Points& points, std::size_t axis) {
+  std::map<std::vector<std::string_view>, std::vector<double>> sets;
+  for (const sweep::Table::Row* row : points) {
+    std::vector<std::string_view> others;
+    for (const sweep::Table::Value& value : row->values) others.emplace_back(value.label);
+    others[axis] = {};
+    sets[others].push_back(time_at(row));
+  }
+  std::vector<double> ratios;
+  for (const auto& entry : sets) {
+    const auto [least, most] = std::minmax_element(entry.second.begin(), entry.second.end());
+    if (entry.second.size() > 1) ratios.push_back(*most / *least);
+  }
+  if (ratios.empty()) return std::nullopt;
+
+  const auto [least, most] = std::minmax_element(ratios.begin(), ratios.end());
+  const std::string& path = table.axes[axis].path;
+  if (*most < 1.01) {
+    return Hint{path + " hardly matters", "By itself it changes the time by less than 1%.", *most};
+  }
+  std::string text = "That is between points that differ in nothing else.";
+  if (*least < 1.01) {
+    text += " For some values of the other axes it hardly matters.";
+  } else if (*most / *least >= 1.01) {
+    text += fmt::format(" It always changes it by {:.2f} times or more.", *least);
+  }
+  return Hint{fmt::format("{} changes the time by up to {:.2f} times", path, *most), text, *most};
+}
+
+}  // namespace
+
+std::vector<Hint> hints_for(const sweep::Table& table) {
+  Points points;
+  for (const sweep::Table::Row& row : table.rows) {
+    const bool is_conclusive = row.status == "ok" && row.cause.empty();
+    if (is_conclusive && !row.measured.empty() && time_at(&row) > 0) points.push_back(&row);
+  }
+  if (points.size() < 2) return {};
+
+  std::vector<Hint> hints;
+  for (std::size_t axis = 0; axis < table.axes.size(); ++axis) {
+    if (std::optional<Hint> hint = effect_of(table, points, axis)) hints.push_back(*hint);
+  }
+  std::stable_sort(hints.begin(), hints.end(),
+                   [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
+  const auto [fastest, slowest] =
+      std::minmax_element(points.begin(), points.end(),
+                          [](const auto* a, const auto* b) { return time_at(a) < time_at(b); });
+  hints.insert(hints.begin(), {"The fastest point takes " + describe_point(table, *fastest),
+                               "The slowest takes " + describe_point(table, *slowest) + "."});
+  return hints;
+}
+
+}  // namespace uvasim::report

@@ -1,0 +1,56 @@
+#include "uvasim/device_model.hpp"
+
+#include <utility>
+
+#include "models/hardware/external/external_device.hpp"
+#include "models/machine/simulation.hpp"
+#include "tools/library/api/new_names.hpp"
+
+namespace uvasim::api {
+
+const std::string& Slot::name() const { return device_->node_name; }
+
+std::uint64_t Slot::setting(const std::string& key) const {
+  const external::ExternalSettings& settings = device_->settings;
+  const auto found = settings.of_models.find(settings.model + "." + key);
+  if (found != settings.of_models.end()) return found->second;
+  throw std::out_of_range(fmt::format("the model '{}' has no setting '{}'", settings.model, key));
+}
+
+void Slot::add_statistic(const std::string& key, std::uint64_t& counter,
+                         const std::string& meaning) {
+  device_->add_statistic(key, counter, meaning);
+}
+
+tlm::tlm_initiator_socket<>& Slot::bar_socket() { return device_->bar_socket(); }
+
+tlm::tlm_target_socket<>& Slot::dma_socket() { return device_->dma_socket(); }
+
+void Slot::keep(std::shared_ptr<void> part) { device_->keep(std::move(part)); }
+
+void add_device_model(const std::string& name, std::function<std::shared_ptr<void>(Slot&)> make,
+                      const std::vector<ModelSetting>& settings) {
+  require_new_name(name, "device model", external::model_names());
+  external::Model model;
+  std::vector<std::string> keys;
+  for (const ModelSetting& setting : settings) {
+    require_new_name(setting.key, "setting", keys);
+    if (setting.default_value < setting.min || setting.default_value > setting.max) {
+      throw std::invalid_argument(
+          fmt::format("the default of '{}' is outside its range", setting.key));
+    }
+    keys.push_back(setting.key);
+    model.settings.push_back({setting.key,
+                              setting.default_value,
+                              {static_cast<double>(setting.min), static_cast<double>(setting.max)},
+                              setting.meaning});
+  }
+  model.make = [make = std::move(make)](external::ExternalDevice& device) {
+    Slot slot(device);
+    return make(slot);
+  };
+  external::models()[name] = std::move(model);
+  renew_settings_catalogue();
+}
+
+}  // namespace uvasim::api

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "sim/formats/scenario/input/names.hpp"
+
+namespace uvasim::api {
+
+/// For what a program adds, and scenarios then name.
+inline void require_new_name(const std::string& name, std::string_view what,
+                             const std::vector<std::string>& taken) {
+  if (name.empty() || scenario::leading_name(name) != name) {
+    throw std::invalid_argument(fmt::format(
+        "'{}' cannot name a {}: use letters, digits and '_', and start with a letter", name, what));
+  }
+  if (std::find(taken.begin(), taken.end(), name) != taken.end()) {
+    throw std::invalid_argument(fmt::format("'{}' is taken, and cannot name a new {}", name, what));
+  }
+}
+
+}  // namespace uvasim::api

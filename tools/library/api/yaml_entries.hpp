@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "tools/analysis/report/json.hpp"
+
+// Entries of a top-level key, from which the API writes scenarios and platforms.
+namespace uvasim::api {
+
+inline std::string indented_lines(const std::string& yaml) {
+  std::string lines = "    ";
+  for (const char character : yaml) {
+    lines += character;
+    if (character == '\n') lines += "    ";
+  }
+  return lines + "\n";
+}
+
+inline std::string mapping_entry(const std::string& name, const std::string& yaml) {
+  return "  " + report::json_string(name) + ":\n" + indented_lines(yaml);
+}
+
+inline std::string list_entry(const std::string& yaml) { return "  -\n" + indented_lines(yaml); }
+
+inline std::string section(const std::string& key, const std::string& entries) {
+  return entries.empty() ? "" : key + ":\n" + entries;
+}
+
+}  // namespace uvasim::api

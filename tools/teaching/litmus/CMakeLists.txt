@@ -1,0 +1,1 @@
+uvasim_library(litmus uvasim_report nlohmann_json::nlohmann_json)
