@@ -38,7 +38,7 @@ struct Driver {
       : context(driver),
         settings(std::move(given)),
         hardware(std::move(parts)),
-        pace(context.events(), settings),
+        pace(context.events()),
         observers{std::move(watching), &pace},
         log(context, observers, pace),
         system(context, settings, hardware),

@@ -154,10 +154,16 @@ Commands HostProcess::work_before(const Queueing& queueing) const {
 }
 
 Commands HostProcess::work_that_may_use(const Allocation& allocation) const {
-  if (!allocation.owner()) return all_work();
+  const Side home = allocation.home();
+  if (!home) return all_work();
   Commands work;
   for (DeviceId device = 0; device < device_count(); ++device) {
-    if (!allocation.is_reachable_by(device) && !allocation.copied_by.contains(device)) continue;
+    // What stands in for a device's memory is used only by those that would have reached that.
+    const bool reaches =
+        allocation.owner()
+            ? allocation.is_reachable_by(device)
+            : device == home || process_->memory.grants().has_peer_access(device, *home);
+    if (!reaches && !allocation.copied_by.contains(device)) continue;
     for (const CommandPtr& command : work_of(device)) work.push_back(command);
   }
   return work;

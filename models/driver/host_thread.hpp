@@ -6,9 +6,11 @@
 #include "models/hardware/cpu/core.hpp"
 #include "models/hardware/gpu/kernels/kernel_source.hpp"
 #include "sim/base/result/activity.hpp"
+#include "sim/base/result/limit.hpp"
 
 namespace uvasim::driver {
 
+struct CopyPlan;
 struct DriverSettings;
 
 /// What an allocation costs, besides the evictions that it takes.
@@ -95,14 +97,16 @@ class HostThread {
   /// For the next period of a repeat.
   Task<> idle_until(Time time);
   /// For a call that queues nothing.
-  Task<> spend(Time time);
+  Task<> spend(Time time, Limit limit = Limit::calls);
 
  private:
   friend class Pairs;
   friend class Placement;
 
   Task<AllocationPtr> allocate(AllocationRequest request, Charge charge);
-  Task<> prefetch_for_launch(DeviceId gpu, std::vector<NamedRange> named, Queueing queueing);
+  Task<CommandPtr> queue_kernel(DeviceId gpu, std::vector<NamedRange> named, Queueing queueing,
+                                Task<> kernel);
+  Task<> carry_if_small(CopyPlan& plan, const Queueing& queueing);
   Task<> access_register(DeviceRegister at, bool is_write, std::uint64_t& value);
   void note_work(Activity activity, Time start) const;
   Task<CommandPtr> do_on_host(std::vector<DeviceId> devices, Queueing queueing, Task<> work);

@@ -37,10 +37,12 @@ Task<AllocationPtr> HostThread::allocate(AllocationRequest request, Charge charg
   if (charge == Charge::none) co_return allocation;
   // What is lazy gets its frames, and has them zeroed, when it is first touched.
   const bool is_lazy = is_pageable || allocation->is(MemoryKind::managed);
-  co_await spend(is_lazy || charge == Charge::pooled
-                     ? settings_.call_time
-                     : mapping_time(*allocation) +
-                           driver_.system.zeroing_time(allocation->owner(), request.bytes));
+  if (is_lazy || charge == Charge::pooled) {
+    co_await spend(settings_.call_time);
+  } else {
+    co_await spend(mapping_time(*allocation), Limit::mapping);
+    co_await spend(driver_.system.zeroing_time(allocation->owner(), request.bytes), Limit::zeroing);
+  }
   co_return allocation;
 }
 
@@ -49,7 +51,8 @@ Task<> HostThread::free(Pointer pointer) {
   const bool is_plain = allocation->is(MemoryKind::pageable) && allocation->registered_for.empty();
   const Commands users = is_plain ? Commands() : own_.work_that_may_use(*allocation);
   co_await wait_for(users);
-  co_await spend(is_plain ? settings_.call_time : mapping_time(*allocation));
+  co_await spend(is_plain ? settings_.call_time : mapping_time(*allocation),
+                 is_plain ? Limit::calls : Limit::mapping);
   allocation_at(pointer, "free");  // unless another thread came first
   co_await release(driver_.pager, process_.memory, allocation);
 }
@@ -79,12 +82,12 @@ Task<> HostThread::set_registered(Pointer pointer, Side device, bool registered)
   if (allocation->owner()) time += settings_.rdma_pin_time;
   if (registered) {
     const std::uint64_t untouched = process_.memory.populate(*allocation);
-    time += driver_.system.zeroing_time(std::nullopt, untouched);
+    co_await spend(driver_.system.zeroing_time(std::nullopt, untouched), Limit::zeroing);
   } else {
     const Commands users = own_.work_that_may_use(*allocation);
     co_await wait_for(users);
   }
-  co_await spend(time);
+  co_await spend(time, Limit::mapping);
   Task<> change = unmap([&] {
     for (const DeviceId each : changing) grants.set_registered(allocation, each, registered);
   });
@@ -94,7 +97,7 @@ Task<> HostThread::set_registered(Pointer pointer, Side device, bool registered)
 Task<> HostThread::set_peer_access(DeviceId device, DeviceId owner, bool enabled) {
   const Commands users = enabled ? Commands() : own_.work_of(device);
   co_await wait_for(users);
-  co_await spend(settings_.allocation_time);
+  co_await spend(settings_.allocation_time, Limit::mapping);
   Task<> change = unmap([&] { process_.memory.grants().set_peer_access(device, owner, enabled); });
   co_await change;
 }
@@ -135,7 +138,8 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   const Place in_twin{twin, allocation->lead()};
   Task<> copy = process_.copier.copy_by_cpu(core_, start, in_twin, allocation->bytes());
   co_await copy;
-  co_await spend(mapping_time(*allocation) + driver_.system.zeroing_time(std::nullopt, untouched));
+  co_await spend(mapping_time(*allocation), Limit::mapping);
+  co_await spend(driver_.system.zeroing_time(std::nullopt, untouched), Limit::zeroing);
 
   // Other threads may have written since, or have work under way that still uses the old frames.
   for (;;) {
@@ -165,7 +169,10 @@ Task<> HostThread::advise(Pointer start, std::uint64_t bytes, Advice advice) {
 
 Task<> HostThread::unmap(std::function<void()> change) {
   const ActivityLog::Scope scope(driver_.log, Activity::driver_call);
+  const Time start = events_.now();
   co_await driver_.system.unmapping(change);
+  driver_.pace.note_spent(Limit::invalidation, events_.now() - start);
+  note_work(Activity::driver_call, start);
 }
 
 AllocationPtr HostThread::allocation_at(Pointer pointer, std::string_view call) {

@@ -25,35 +25,59 @@ Task<CommandPtr> HostThread::launch(LaunchRequest request, Queueing queueing) {
       check_launch(request, own_.gpu_settings(device).sm, own_.name_of(device));
   if (request.module->image_bytes() > 0) co_await image_of(*request.module, device);
   if (request.kernel->uses_heap) co_await process_.launcher.add_heap(device);
-  if (settings_.paging.prefetch_on_launch)
-    co_await prefetch_for_launch(device, request.named, queueing);
-  Task call = enqueue(settings_.launch_time, {device}, std::move(queueing),
-                      process_.launcher.run(std::move(request), std::move(shape)));
+  const std::vector<NamedRange> named = request.named;
+  Task call = queue_kernel(device, named, std::move(queueing),
+                           process_.launcher.run(std::move(request), std::move(shape)));
   co_return co_await call;
 }
 
 Task<CommandPtr> HostThread::launch(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel,
                                     std::vector<NamedRange> named, Queueing queueing) {
   check_launch(kernel->shape(), own_.gpu_settings(device).sm, own_.name_of(device));
-  if (settings_.paging.prefetch_on_launch) co_await prefetch_for_launch(device, named, queueing);
-  Task call = enqueue(settings_.launch_time, {device}, std::move(queueing),
-                      process_.launcher.run(device, std::move(kernel)));
+  Task call = queue_kernel(device, std::move(named), std::move(queueing),
+                           process_.launcher.run(device, std::move(kernel)));
   co_return co_await call;
 }
 
-Task<> HostThread::prefetch_for_launch(DeviceId gpu, std::vector<NamedRange> named,
-                                       Queueing queueing) {
+Task<CommandPtr> HostThread::queue_kernel(DeviceId gpu, std::vector<NamedRange> named,
+                                          Queueing queueing, Task<> kernel) {
+  if (!settings_.paging.prefetch_on_launch) named.clear();
+  Commands prefetches;
   std::set<AllocationPtr> whole;
   for (const NamedRange& range : named) {
     const std::optional<Place> place = own_.find(range.start);
     if (!place || (!range.bytes && !whole.insert(place->allocation).second)) continue;
     const Pointer start = range.bytes ? range.start : Place{place->allocation}.pointer();
-    co_await prefetch(start, range.bytes.value_or(place->allocation->bytes()), gpu, queueing);
+    const CommandPtr command =
+        co_await prefetch(start, range.bytes.value_or(place->allocation->bytes()), gpu, queueing);
+    if (command) prefetches.push_back(command);
   }
+  Task call = enqueue(settings_.launch_time, {gpu}, std::move(queueing), std::move(kernel));
+  const CommandPtr command = co_await call;
+  command->preparations = std::move(prefetches);
+  co_return command;
+}
+
+// As in CUDA, a little data for a busy stream goes with the command, and the host does not wait.
+Task<> HostThread::carry_if_small(CopyPlan& plan, const Queueing& queueing) {
+  const std::uint64_t span = plan.source_layout.span_of(plan.bytes);
+  if (plan.way != CopyPlan::Way::staged_to_device || span > 64 * KiB || plan.is_through_stage ||
+      !own_.is_gpu(plan.engine) || driver_.system.mapper(plan.engine).frame_limit() ||
+      are_done(process_.streams.before_next(queueing, plan.devices()))) {
+    co_return;
+  }
+  plan.carried = std::make_shared<Borrowed>(own_.borrow({.name = "a command's data",
+                                                         .bytes = span,
+                                                         .kind = MemoryKind::pinned,
+                                                         .is_internal = true}));
+  const Time start = events_.now();
+  co_await process_.copier.carry(core_, plan);
+  note_work(Activity::staging, start);
 }
 
 Task<CommandPtr> HostThread::copy(CopyRequest request, Queueing queueing) {
-  const CopyPlan plan = process_.planner.plan(request);
+  CopyPlan plan = process_.planner.plan(request);
+  co_await carry_if_small(plan, queueing);
   std::vector<DeviceId> devices = plan.devices();
   const DeviceId in_streams_of = queueing.device.value_or(plan.engine);
   plan.source.allocation->copied_by.insert(in_streams_of);
@@ -159,7 +183,7 @@ void HostThread::note_work(Activity activity, Time start) const {
   }
 }
 
-Task<> HostThread::spend(Time time) {
+Task<> HostThread::spend(Time time, Limit limit) {
   if (credit_ != nullptr) {
     *credit_ += time;
     co_return;
@@ -167,13 +191,17 @@ Task<> HostThread::spend(Time time) {
   const ActivityLog::Scope scope(driver_.log, Activity::driver_call);
   const Time start = events_.now();
   co_await events_.sleep(time);
+  driver_.pace.note_spent(limit, time);
   note_work(Activity::driver_call, start);
 }
 
 Task<CommandPtr> HostThread::enqueue(Time call_time, std::vector<DeviceId> devices,
                                      Queueing queueing, Task<> work) {
+  const Time called = events_.now();
   co_await process_.streams.room();
-  if (!queueing.is_prepaid) co_await spend(call_time);
+  // With room in the queue, the call would have been made while the devices were still busy.
+  const Limit limit = events_.now() > called ? Limit::queue_depth : Limit::calls;
+  if (!queueing.is_prepaid) co_await spend(call_time, limit);
   add_device(devices, queueing.device);
   co_return process_.streams.enqueue(thread_, std::move(devices), std::move(queueing),
                                      std::move(work));

@@ -18,6 +18,20 @@ steps: [peer: {device: gpu0, to: gpu1}, copy: {from: a, to: b}, copy: {from: b, 
   CHECK(cause.nodes == Words{"nvlink0"});
 }
 
+TEST_CASE("The cause of driver calls is what they spend their time on") {
+  const auto [limit, steps, setting] = GENERATE(table<Limit, std::string, std::string>({
+      {Limit::zeroing, "alloc: {buffer: b, size: 8 MiB, memory: pinned}",
+       "driver.zeroing_bandwidth=1GB/s"},
+      {Limit::invalidation, "register: {buffer: a}, unregister: {buffer: a}",
+       "iommu.invalidation_latency=1ms"},
+      {Limit::queue_depth, "repeat: {times: 20, steps: [delay: {device: gpu0, time: 1 ns}]}",
+       "driver.queue_depth=1"},
+  }));
+  CHECK(cause_of({"buffers: {a: {size: 64 KiB, memory: pageable}}\nsteps: [" + steps + "]",
+                  {setting, "iommu.invalidation=strict", "driver.call_time=20us"}})
+            .limit == limit);
+}
+
 TEST_CASE("Requests to read wait for credits as writes do") {
   const std::string ends = GENERATE("from: a, to: b", "from: b, to: a");
   CHECK(

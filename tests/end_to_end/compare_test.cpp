@@ -60,6 +60,53 @@ steps: [copy: {from: a, to: b}]
              Contains("gpu0.l2_tlb.ways"));
 }
 
+json verdict_on(const User& user, const std::string& text, const std::string& designs) {
+  user.write("kernels.ptx", project_file("tests/models/kernels.ptx"));
+  user.write("case.yaml", "platform: classroom\nmodules: [kernels.ptx]\n" + text);
+  return json::parse(user.output_of({"compare", "case.yaml", "--designs", designs, "--json", "-"}));
+}
+
+TEST_CASE_METHOD(User, "compare leaves the warm-up out of its ranking") {
+  const json verdict = verdict_on(*this, R"(
+buffers: {a: {size: 64 KiB, fill: 1}}
+steps:
+  - launch: {kernel: add_one, grid: 64, block: 256, args: [a, a]}
+  - sync
+  - reset_stats
+  - launch: {kernel: add_one, grid: 64, block: 256, args: [a, a]})",
+                                  "zero-copy,managed");
+  CHECK(verdict["metric"] == "measured_ns");
+  CHECK(verdict["ranking"][0] == "managed");
+  const json& managed = verdict["designs"]["managed"];
+  CHECK(verdict["verdict"][0].get<std::string>().starts_with("After the warm-up, managed wins"));
+  CHECK(managed["steps"].back()["duration_ns"].get<double>() <
+        managed["time_ns"].get<double>() / 2);
+}
+
+TEST_CASE_METHOD(User, "compare ranks a periodic scenario by its repetitions") {
+  const json verdict = verdict_on(*this, R"(
+buffers: {a: {size: 64 KiB}}
+steps:
+  - repeat:
+      times: 4
+      every: 16 ms
+      steps: [host: {write: a}, launch: {kernel: add_one, grid: 64, block: 256, args: [a, a]}])",
+                                  "managed,zero-copy");
+  CHECK(verdict["metric"] == "latency.repetition.p50_ns");
+  CHECK(verdict["ranking"][0] == "zero-copy");
+  CHECK(verdict["designs"]["managed"]["stats"]["latency.repetition.count"] == 3);
+}
+
+TEST_CASE_METHOD(User, "compare says so when a design only keeps kernels from overlapping") {
+  const json verdict = verdict_on(*this, R"(
+buffers: {a: {size: 8 KiB, fill: 1}}
+steps:
+  - launch: {kernel: nap, grid: 1, block: 1, args: [a], device: gpu0}
+  - launch: {kernel: nap, grid: 1, block: 1, args: [a + 4 KiB], device: gpu1})",
+                                  "uva-pinned,zero-copy");
+  CHECK_THAT(verdict["verdict"][0], Contains("fewer run side by side"));
+}
+
 const char* const small_pipeline = R"(
 platform: classroom
 buffers: {a: {size: 64 KiB, fill: 1}, b: {size: 64 KiB, memory: gpu0}}

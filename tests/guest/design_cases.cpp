@@ -70,6 +70,19 @@ const Case one_on_device("one-on-device", [] {
   in_one_buffer(x, 0);
 });
 
+const Case restored("restored", [] {
+  int* host = pinned_pages();
+  std::fill_n(host, many, 6);
+  int* x = nullptr;
+  OK(cudaMalloc(&x, many_bytes));
+  for (int round = 0; round < 4; ++round) {
+    OK(cudaMemcpy(x, host, many_bytes, to_device));
+    OK(launch(increase, x, many));
+  }
+  OK(cudaMemcpy(host, x, many_bytes, to_host));
+  EXPECT(std::count(host, host + many, 7), many);
+});
+
 /// A kernel that runs until it is let go.
 class Blocker {
  public:
@@ -127,6 +140,9 @@ const Case beside_a_busy_gpu("beside-a-busy-gpu", [] {
   OK(cudaGraphLaunch(graphs[0], nullptr));
 
   OK(cudaSetDevice(1));
+  int* spare = nullptr;
+  OK(cudaMalloc(&spare, bytes));
+  OK(cudaFree(spare));
   Handle stream = blocking_stream();
   OK(cudaMemcpyPeerAsync(theirs, 0, ours, 1, bytes, stream));
 #if CUDA_MAJOR == 12

@@ -20,7 +20,7 @@ TEST_CASE("A hint about transfers goes away when its advice is taken") {
 params: {n: 64}
 buffers: {a: {size: 256 KiB, fill: 1}, b: {size: 256 KiB, memory: gpu0}}
 steps: [{repeat: {times: n, steps: [{copy: {from: a, to: b, bytes: 262144 / n}}]}}])";
-  check_hint("Copies are staged", copies, {"driver.mirror_memory=pinned"});
+  check_hint("Copies are staged", "set: {params.n: 2}" + copies, {"driver.mirror_memory=pinned"});
   check_hint("Copies are small", copies, {"params.n=1"});
 
   check_hint("A device cannot address its buffers", R"(

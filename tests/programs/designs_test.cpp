@@ -35,6 +35,11 @@ TEST_CASE("An array that passes through a smaller buffer is paid for whole") {
   CHECK(result_under("zero-copy", "pair-in-pieces")["stats"]["driver.pinned_bytes"] == 1 << 20);
 }
 
+TEST_CASE("An upload is made where the program needs both of its ends") {
+  const std::string design = GENERATE("zero-copy", "managed", "svm");
+  CHECK(passed("restored", {"--design", design}).steps("copy").size() == 3);
+}
+
 TEST_CASE("A GPU asks for the pages of a program that it touches first") {
   CHECK(result_under("svm", "one-untouched")["stats"]["iommu.page_requests"] >= 256);
   CHECK(result_under("svm", "one-pageable")["stats"]["iommu.page_requests"] == 0);

@@ -24,7 +24,7 @@ const Option designs_option{"--designs", "A,B,...", "Presets or files; otherwise
 const Option jobs_option{"-j", "N", "Run N designs at once; otherwise one a processor, up to 4"};
 const Option metric_option{
     "--metric", "NAME",
-    "Rank by time_ns, one_shot_ns or a statistic; otherwise by the first latency, or time_ns",
+    "Rank by time_ns, one_shot_ns or a statistic; otherwise by what the scenario measures",
     PathUse::none, [](const Arguments& /*earlier*/, const std::string& /*typed*/) {
       return Suggestions{{report::time_metric}, {report::one_shot_metric}};
     }};
@@ -147,13 +147,13 @@ void refuse_unknown_metric(const Word& metric, const report::Comparison& compari
                                              did_you_mean(metric.text, names)));
 }
 
-/// The scenario's first latency, if it has one that was measured.
+/// What the scenario is about: the first of these that was measured.
 std::string usual_metric(const scenario::Scenario& usual, const report::Comparison& comparison) {
-  if (usual.latencies.empty() || comparison.functional) return report::time_metric;
-  const std::string median = fmt::format("latency.{}.p50_ns", usual.latencies.front().name);
-  const bool is_unmeasured = report::rank(comparison.designs, median).empty() &&
-                             !report::rank(comparison.designs, report::time_metric).empty();
-  return is_unmeasured ? report::time_metric : median;
+  const std::string latency = usual.latencies.empty() ? "repetition" : usual.latencies.front().name;
+  for (const std::string& metric : {"latency." + latency + ".p50_ns", report::measured_metric}) {
+    if (!comparison.functional && !report::rank(comparison.designs, metric).empty()) return metric;
+  }
+  return report::time_metric;
 }
 
 ExitStatus compare_designs(const Arguments& arguments) {

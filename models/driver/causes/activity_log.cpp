@@ -35,6 +35,7 @@ void ActivityLog::change(Activity activity, int step) {
 
 void ActivityLog::share_out_time() {
   Time left = events_.now() - std::exchange(shared_until_, events_.now());
+  for (Record& record : records_) record.work += left * record.under_way;
   std::int64_t waiting_for_share = std::ssize(sharers_);
   for (const Activity activity : sharers_) {
     const Time share = left / waiting_for_share--;
@@ -54,7 +55,7 @@ Time ActivityLog::idle_time() {
 
 void ActivityLog::end_warm_up() {
   share_out_time();
-  for (Record& record : records_) record.share = {};
+  for (Record& record : records_) record.share = record.work = {};
   record_of(Activity::warm_up).share = events_.now();
   ledger_.start_anew(events_.now());
   pace_.start_anew();
@@ -68,7 +69,8 @@ bool ActivityLog::gets_share(Activity activity) {
 }
 
 TimeShare ActivityLog::explain(Activity activity, Time time) const {
-  TimeShare share{activity, time, ledger_.causes_of(activity)};
+  TimeShare share{activity, time, ledger_.causes_of(activity),
+                  records_.at(static_cast<std::size_t>(activity)).work};
   if (activity == Activity::driver_call) share.causes = pace_.causes_of(time);
   if (activity == Activity::waiting) {
     share.causes = {{Limit::submission,

@@ -47,6 +47,7 @@ class ActivityLog {
   struct Record {
     int under_way = 0;
     Time share{};
+    Time work{};
   };
   static constexpr Activity first_overhead = Activity::driver_call;
 

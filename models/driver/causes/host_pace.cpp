@@ -4,9 +4,6 @@
 
 namespace uvasim::driver {
 
-HostPace::HostPace(const EventQueue& events, const DriverSettings& settings)
-    : events_(events), longest_issue_(std::max(settings.call_time, settings.launch_time)) {}
-
 void HostPace::on_queue(std::uint32_t thread, const CommandPtr& command,
                         const std::vector<DeviceId>& /*devices*/, const Queueing& /*queueing*/) {
   command->calls_before = thread_at(thread).calls;
@@ -31,31 +28,32 @@ void HostPace::on_host_wait(std::uint32_t thread, const Commands& commands) {
 void HostPace::on_host_work(std::uint32_t thread, Activity activity, Time start) {
   Thread& own = thread_at(thread);
   if (activity == Activity::waiting) own.calls = own.awaited;
-  if (activity == Activity::driver_call) {
-    const Time length = events_.now() - start;
-    own.calls += length;
-    // Only the calls that allocate, pin, map or undo that take longer.
-    (length > longest_issue_ ? mapping_ : issuing_) += length;
-  }
+  if (activity == Activity::driver_call) own.calls += events_.now() - start;
   last_ = {events_.now(), own.calls};
 }
 
 void HostPace::start_anew() {
   forgotten_ = last_.calls;
-  issuing_ = mapping_ = {};
+  spent_.clear();
 }
 
 std::vector<Cause> HostPace::causes_of(Time time) const {
+  static const std::map<Limit, const char*> descriptions{
+      {Limit::calls, "the host's time for each call"},
+      {Limit::mapping, "allocating, pinning and freeing memory"},
+      {Limit::zeroing, "zeroing fresh memory"},
+      {Limit::invalidation, "the IOMMU's invalidations"},
+      {Limit::queue_depth, "the depth of the driver's queue"}};
+  Time all{};
+  for (const auto& entry : spent_) all += entry.second;
   std::vector<Cause> causes;
-  const auto add = [&](Limit limit, Time part, const char* description) {
-    if (part == Time::zero()) return;
-    const Time share = from_nanoseconds(to_nanoseconds(time) * to_nanoseconds(part) /
-                                        to_nanoseconds(issuing_ + mapping_));
-    causes.insert(!causes.empty() && share > causes.front().time ? causes.begin() : causes.end(),
-                  {limit, {"driver"}, description, share, part});
-  };
-  add(Limit::calls, issuing_, "the host's time for each call");
-  add(Limit::mapping, mapping_, "allocating, pinning and freeing memory");
+  for (const auto& [limit, part] : spent_) {
+    if (part == Time::zero()) continue;
+    const Time share = from_nanoseconds(to_nanoseconds(time) * fraction_of(part, all));
+    causes.push_back({limit, {"driver"}, descriptions.at(limit), share, part});
+  }
+  std::stable_sort(causes.begin(), causes.end(),
+                   [](const Cause& a, const Cause& b) { return a.time > b.time; });
   return causes;
 }
 

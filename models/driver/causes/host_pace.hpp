@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/driver/terms/driver_settings.hpp"
+#include <map>
 #include "models/driver/terms/observer.hpp"
 #include "sim/base/result/cause.hpp"
 
@@ -13,7 +13,7 @@ namespace uvasim::driver {
 /// calls. Those may overlap with the devices' work, and still be all that the devices wait for.
 class HostPace final : public Observer {
  public:
-  HostPace(const EventQueue& events, const DriverSettings& settings);
+  explicit HostPace(const EventQueue& events) : events_(events) {}
 
   void on_queue(std::uint32_t thread, const CommandPtr& command,
                 const std::vector<DeviceId>& devices, const Queueing& queueing) override;
@@ -22,6 +22,7 @@ class HostPace final : public Observer {
   void on_host_wait(std::uint32_t thread, const Commands& commands) override;
   void on_host_work(std::uint32_t thread, Activity activity, Time start) override;
 
+  void note_spent(Limit limit, Time time) { spent_[limit] += time; }
   void start_anew();
   /// On the chain up to now.
   Time calls() const { return std::max(last_.calls - forgotten_, Time::zero()); }
@@ -42,13 +43,11 @@ class HostPace final : public Observer {
   Thread& thread_at(std::uint32_t index);
 
   const EventQueue& events_;
-  Time longest_issue_;
   std::vector<Thread> threads_;
   Link last_command_;
   Link last_;
   Time forgotten_{};
-  Time issuing_{};
-  Time mapping_{};
+  std::map<Limit, Time> spent_;
 };
 
 }  // namespace uvasim::driver

@@ -43,10 +43,12 @@ Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_
   for (const CopyPart& part : parts) {
     for_each_row(plan.from() + part.offset, plan.to() + part.offset, part.bytes,
                  [&](const Place& from, const Place& to, std::uint64_t bytes) {
-                   log_.observers().notify(&Observer::on_transfer,
-                                           Transfer{by, from, to, bytes, plan.occupies_host()});
+                   log_.observers().notify(
+                       &Observer::on_transfer,
+                       Transfer{by, from, to, bytes, plan.occupies_host() || plan.carried});
                  });
   }
+  if (plan.carried) plan.source = plan.carried->start();
   std::exception_ptr error;
   try {
     for (const CopyPart& part : parts) {
@@ -61,6 +63,12 @@ Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_
   }
   host_is_free->open();
   if (error) std::rethrow_exception(error);
+}
+
+Task<> Copier::carry(cpu::Core& core, CopyPlan& plan) {
+  plan.way = Way::direct;
+  staged_bytes_ += plan.bytes;
+  return copy_by_cpu(core, plan.from(), {plan.carried->start(), plan.source_layout}, plan.bytes);
 }
 
 Task<> Copier::copy_part(CopyPlan plan, cpu::Core& core, Latch* host_is_free) {

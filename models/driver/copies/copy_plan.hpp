@@ -7,6 +7,7 @@
 
 #include "models/driver/frames/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
+#include "models/driver/terms/borrowed.hpp"
 #include "models/driver/terms/requests.hpp"
 
 namespace uvasim::driver {
@@ -31,6 +32,7 @@ struct CopyPlan {
   bool is_through_stage = false;  // of `engine`, an FPGA
 
   std::function<std::vector<CopyPart>()> parts;
+  std::shared_ptr<Borrowed> carried;  // the source as it was at the call, in pinned memory
 
   Region from() const { return {source, source_layout}; }
   Region to() const { return {target, target_layout}; }

@@ -61,7 +61,7 @@ Task<> SystemMemory::unmapping(std::function<void()> change) {
 Time SystemMemory::zeroing_time(Side side, std::uint64_t bytes) const {
   const bool is_hosts = !side || hardware_.devices[*side]->is_integrated();
   return is_hosts ? settings_.zeroing_bandwidth.time_of(static_cast<double>(bytes))
-                  : hardware_.devices[*side]->zeroing_time(bytes);
+                  : hardware_.devices[*side]->clear(bytes);
 }
 
 std::optional<std::uint64_t> SystemMemory::lowest_frame_limit(bool gpus_only) const {

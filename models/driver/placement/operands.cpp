@@ -29,6 +29,13 @@ Task<Pointer> Operands::add(Use use) {
     // At once, or another thread's copy might arrive on top of what is written here.
     if (!use.is_unsure) buffer.note_write(half, use.writes);
   }
+  // A mirror would order these by its copies. But kernels may be waiting for each other, or for
+  // another's write, so only a plain read waits for one.
+  if (!buffer.is_mirrored && buffer.request.memory == Memory::by_design && use.side &&
+      !queueing_.stream && placement_.host().process().device_count() > 1) {
+    half.uses.add_writers_to(queueing_.after, use.needs + use.writes,
+                             !use.is_unsure && use.writes.empty());
+  }
   if (half.arrival) queueing_.after.push_back(half.arrival);
   if (!queueing_.stream) half.unordered_copies.add_to(queueing_.after, Uses::Which::all);
   entries_.push_back({std::move(use), &half});
@@ -135,7 +142,7 @@ void Operands::finish(const CommandPtr& command) {
     if (writes && !entry.use.is_unsure && entry.use.is_by_device)
       *buffer.is_written_by_device = true;
     if (!command) continue;
-    half.uses.add({command, writes, !queueing_.stream});
+    half.uses.add({command, writes, !queueing_.stream, entry.use.is_unsure, entry.use.writes});
     if (is_unordered_copy_) half.unordered_copies.add({command, writes});
     if (is_awaited_by_all_) half.arrival = command;
   }

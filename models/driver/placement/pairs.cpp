@@ -67,7 +67,7 @@ Task<> Pairs::close(HostThread& host, AllocationPtr allocation, Task<> last_call
     const Credit credit(host, account.owed);
     co_await last_call;
   }
-  co_await host.spend(from_nanoseconds(to_nanoseconds(account.owed) * share));
+  co_await host.spend(from_nanoseconds(to_nanoseconds(account.owed) * share), Limit::mapping);
 }
 
 double Pairs::needed_share(const Account& account) const {
@@ -104,7 +104,7 @@ Task<std::uint64_t> Pairs::settle(HostThread& host) {
     if (share == 1) host.driver_.system.count(*entry.second.allocation);
     owed += from_nanoseconds(to_nanoseconds(entry.second.owed) * share);
   }
-  co_await host.spend(owed);
+  co_await host.spend(owed, Limit::mapping);
 
   std::vector<BufferRequest> requests;
   std::uint64_t bytes = 0;

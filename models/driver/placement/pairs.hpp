@@ -41,6 +41,9 @@ class Pairs {
   void note_merged(std::uint64_t host_address, std::uint64_t device_address, std::uint64_t bytes,
                    bool is_upload);
 
+  /// The digests of what the host's ranges held at their last such copies, by address and length.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> contents;
+
   /// Pays for all that is left, at the program's end. Gives the bytes of its own memory among that.
   Task<std::uint64_t> settle(HostThread& host);
 

@@ -20,6 +20,14 @@ void Uses::add_to(Commands& commands, Which which) {
   }
 }
 
+void Uses::add_writers_to(Commands& commands, const Ranges& ranges, bool with_kernels) const {
+  for (const Use& use : uses_) {
+    if (use.is_in_default_stream && (with_kernels || !use.is_kernel) &&
+        intersects(use.written, ranges))
+      commands.push_back(use.command);
+  }
+}
+
 bool Uses::retire(const Use& use) {
   if (!use.command->done.is_open()) return false;
   CommandPtr& ended = use.writes ? ended_writes_ : ended_reads_;

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "models/driver/placement/ranges.hpp"
 #include "models/driver/terms/command.hpp"
 
 namespace uvasim::driver {
@@ -17,6 +18,8 @@ class Uses {
     CommandPtr command;
     bool writes = false;
     bool is_in_default_stream = false;
+    bool is_kernel = false;
+    Ranges written;
   };
 
   explicit Uses(const Streams& streams) : streams_(&streams) {}
@@ -24,6 +27,8 @@ class Uses {
   void add(Use use);
   /// Adds what must end before those uses have.
   void add_to(Commands& commands, Which which);
+  /// Adds the writes of these bytes in default streams, those of kernels only if asked.
+  void add_writers_to(Commands& commands, const Ranges& ranges, bool with_kernels) const;
 
  private:
   /// Returns false if it has not ended.

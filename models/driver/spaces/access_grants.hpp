@@ -33,6 +33,9 @@ class AccessGrants {
   /// The allocation must have all of its frames.
   void set_registered(const AllocationPtr& allocation, DeviceId device, bool registered);
   void set_peer_access(DeviceId device, DeviceId owner, bool enabled);
+  bool has_peer_access(DeviceId device, DeviceId owner) const {
+    return peers_.contains({device, owner});
+  }
   /// The device reaches it for as long as the result lives.
   Borrowed lend(const AllocationPtr& allocation, DeviceId device);
   /// Whether the device reaches pageable memory as it is.

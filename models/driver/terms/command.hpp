@@ -22,6 +22,7 @@ struct Command {
   Time end{};
   Time calls_before{};  // driver calls on the chain of waits that led to its start
   std::optional<Fault> fault;
+  std::vector<std::shared_ptr<Command>> preparations;  // that the design has queued for it
 };
 
 using CommandPtr = std::shared_ptr<Command>;

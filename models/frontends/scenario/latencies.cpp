@@ -29,6 +29,14 @@ std::function<void(Time)> Latencies::for_transfers_of(const std::string& step) {
   };
 }
 
+std::uint32_t Latencies::begin_round(std::uint32_t thread, bool follows_one) {
+  if (!probes_.empty()) return 0;
+  if (follows_one && last_rounds_.contains(thread)) rounds_[last_rounds_[thread]].is_whole = true;
+  last_rounds_[thread] = rounds_.size();
+  rounds_.push_back({context_.events().now(), context_.events().now()});
+  return static_cast<std::uint32_t>(rounds_.size());
+}
+
 void Latencies::reset() {
   since_ = context_.events().now();
   for (auto& entry : records_) entry.second.times = {};
@@ -36,11 +44,19 @@ void Latencies::reset() {
 
 void Latencies::finish(Result& result) {
   for (const scenario::LatencyProbe& probe : probes_) {
-    const std::vector<Time> starts = times_of(result, probe.from, &StepResult::start);
+    const std::vector<Time> starts = times_of(result, probe.from, &StepResult::prepared_from);
     const std::vector<Time> ends = times_of(result, probe.to, &StepResult::end);
     for (std::size_t nth = 0; nth < std::min(starts.size(), ends.size()); ++nth) {
       if (starts[nth] >= since_) record_of(probe.name).times.add(ends[nth] - starts[nth]);
     }
+  }
+  for (const StepResult& step : result.steps) {
+    if (step.round > 0)
+      rounds_[step.round - 1].end = std::max(rounds_[step.round - 1].end, step.end);
+  }
+  for (const Round& round : rounds_) {
+    if (round.is_whole && round.start >= since_)
+      record_of("repetition").times.add(round.end - round.start);
   }
   view::Table table{
       {{"of"}, {"count", true}, {"median", true}, {"99th percentile", true}, {"longest", true}}};

@@ -45,6 +45,9 @@ Task<> ThreadRunner::perform(const scenario::Pace& pace) {
   const Time due =
       repeat_starts_[pace.depth] + pace.period * static_cast<std::int64_t>(pace.repetition);
   if (due > events_.now()) co_await host_.idle_until(due);
+  if (pace.depth == repeat_starts_.begin()->first &&
+      !workload_.scenario.threads[thread_].background)
+    log_.begin_round(thread_, workload_.latencies.begin_round(thread_, pace.repetition > 0));
 }
 
 }  // namespace uvasim::frontend

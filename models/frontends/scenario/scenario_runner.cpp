@@ -33,6 +33,15 @@ void ScenarioRunner::finish() {
   }
   workload_.log.finish();
   result_.buffers = workload_.buffers.report();
+  for (const scenario::Buffer& buffer : workload_.scenario.buffers) {
+    const auto is_it = [&](const BufferResult& each) {
+      return each.name == buffer.name && each.memory == "managed";
+    };
+    if (buffer.page_size.value_or(base_page_size) != base_page_size &&
+        std::ranges::any_of(result_.buffers, is_it))
+      result_.notes.push_back("The page_size of '" + buffer.name +
+                              "' is not felt: managed pages are 4 KiB.");
+  }
   workload_.latencies.finish(result_);
   workload_.traces.report(result_);
 }

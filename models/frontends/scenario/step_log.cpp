@@ -33,6 +33,7 @@ StepLog::Ticket StepLog::open(const scenario::Step& step, std::uint32_t thread, 
                            .op = step.op,
                            .detail = std::move(detail),
                            .thread = thread,
+                           .round = rounds_[thread],
                            .bytes = bytes});
   closed_.push_back(false);
   return {closed_.size() - 1, label_of(step), step.expected_fault, step.where};
@@ -52,7 +53,10 @@ void StepLog::follow_implicit(const scenario::Step& cause, std::uint32_t thread,
 
 void StepLog::close(const Ticket& ticket, Time start, Time end, const std::optional<Fault>& fault) {
   StepResult& step = result_.steps[ticket.place];
-  step.start = start;
+  step.prepared_from = step.start = start;
+  for (const driver::CommandPtr& each : ticket.preparations) {
+    if (each->done.is_open()) step.prepared_from = std::min(step.prepared_from, each->start);
+  }
   step.end = end;
   closed_[ticket.place] = true;
   if (!step.implicit) ++steps_done_;
@@ -85,6 +89,7 @@ Task<> StepLog::close_when_done(Ticket ticket, driver::CommandPtr command,
   co_await command->done.wait();
   if (bytes && *bytes == 0) co_return;
   if (bytes) result_.steps[ticket.place].bytes = *bytes;
+  for (const driver::CommandPtr& each : command->preparations) ticket.preparations.push_back(each);
   close(ticket, ticket.start.value_or(command->start), command->end, command->fault);
 }
 

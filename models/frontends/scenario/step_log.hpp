@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "models/driver/terms/command.hpp"
 #include "sim/base/result/result.hpp"
 #include "sim/formats/scenario/steps.hpp"
@@ -23,6 +24,7 @@ class StepLog {
     std::optional<FaultKind> expected_fault;
     SourceLocation where;
     std::optional<Time> start;  // if it began before the command that it follows
+    driver::Commands preparations;
   };
 
   StepLog(EventQueue& events, Result& result) : events_(events), result_(result), tasks_(events) {}
@@ -32,6 +34,8 @@ class StepLog {
 
   Ticket open(const scenario::Step& step, std::uint32_t thread, std::string detail,
               std::uint64_t bytes);
+  /// The thread's steps from now on are a round of a periodic repeat; with 0, none.
+  void begin_round(std::uint32_t thread, std::uint32_t round) { rounds_[thread] = round; }
   /// The scenario does not spell that step out.
   void mark_implicit(const Ticket& ticket) { result_.steps[ticket.place].implicit = true; }
   /// A copy that `cause` needs first. It is left out if it turns out to have no bytes.
@@ -58,6 +62,7 @@ class StepLog {
   EventQueue& events_;
   Result& result_;
   std::vector<bool> closed_;
+  std::map<std::uint32_t, std::uint32_t> rounds_;  // by thread
   std::uint64_t steps_done_ = 0;
   TaskGroup tasks_;
 };

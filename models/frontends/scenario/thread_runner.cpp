@@ -41,6 +41,7 @@ Task<> ThreadRunner::run_step(const scenario::Step& step, bool is_implicit) {
   is_implicit_ = is_implicit;
   step_ = &step;
   ticket_.reset();
+  mirror_copies_.clear();
   is_handed_on_ = false;
   std::optional<Fault> fault;
   try {
@@ -58,6 +59,7 @@ Task<> ThreadRunner::run_step(const scenario::Step& step, bool is_implicit) {
 
 void ThreadRunner::open(std::string detail, std::uint64_t bytes) {
   ticket_ = log_.open(*step_, thread_, std::move(detail), bytes);
+  ticket_->preparations = mirror_copies_;
   if (is_implicit_) log_.mark_implicit(*ticket_);
   step_start_ = events_.now();
 }
@@ -73,6 +75,7 @@ driver::Operands ThreadRunner::operands_in(const scenario::StreamName& stream) {
   driver::Operands operands(
       placement_, {stream_named(stream)}, [this](const driver::MirrorCopy& copy) {
         keep_until_end(copy.command);
+        mirror_copies_.push_back(copy.command);
         log_.follow_implicit(
             *step_, thread_,
             fmt::format("{} to {}", copy.buffer.request.name, buffers_.name_of(copy.to)),

@@ -113,6 +113,7 @@ class ThreadRunner {
 
   const scenario::Step* step_ = nullptr;
   std::optional<StepLog::Ticket> ticket_;  // of the current step
+  driver::Commands mirror_copies_;         // that it has needed
   bool is_implicit_ = false;
   bool is_handed_on_ = false;  // something else closes the ticket
   Time step_start_{};

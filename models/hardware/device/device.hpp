@@ -29,6 +29,8 @@ class Device : public sc_core::sc_module {
         inlets_(context.events(), static_cast<pcie::Router::Port>(place.links.size()), 1,
                 [](pcie::Router::Port /*link*/, std::uint64_t /*address*/) { return 0; }) {
     inlets_.output(0).socket.bind(memory.bus.socket);
+    context.add_statistic("memory.zeroed_bytes", zeroed_bytes_,
+                          "Cleared for fresh buffers and pages");
   }
 
   /// Each is null if it lacks that.
@@ -43,8 +45,9 @@ class Device : public sc_core::sc_module {
     return copy_engine(is_write ? CopyDirection::outward : CopyDirection::inward);
   }
 
-  /// Of its own memory.
-  Time zeroing_time(std::uint64_t bytes) const {
+  /// Of its own memory. Gives the time that it takes.
+  Time clear(std::uint64_t bytes) {
+    zeroed_bytes_ += bytes;
     return memory_bandwidth_.time_of(static_cast<double>(bytes));
   }
 
@@ -64,6 +67,7 @@ class Device : public sc_core::sc_module {
  private:
   Bandwidth memory_bandwidth_;
   pcie::Router inlets_;
+  Counter zeroed_bytes_ = 0;
 };
 
 }  // namespace uvasim

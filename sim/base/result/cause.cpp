@@ -60,6 +60,9 @@ constexpr std::array<LimitRow, limit_count> limit_rows{{
     {Limit::fault_handling, "fault_handling", LimitKind::overhead},
     {Limit::calls, "calls", LimitKind::overhead},
     {Limit::mapping, "mapping", LimitKind::overhead},
+    {Limit::zeroing, "zeroing", LimitKind::overhead},
+    {Limit::invalidation, "invalidation", LimitKind::overhead},
+    {Limit::queue_depth, "queue_depth", LimitKind::overhead},
     {Limit::submission, "submission", LimitKind::overhead},
 }};
 static_assert(std::adjacent_find(limit_rows.begin(), limit_rows.end(),

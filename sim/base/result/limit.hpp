@@ -54,6 +54,9 @@ enum class Limit : std::uint8_t {
   fault_handling,
   calls,
   mapping,
+  zeroing,
+  invalidation,
+  queue_depth,
   submission,
 };
 

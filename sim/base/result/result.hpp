@@ -33,6 +33,8 @@ struct StepResult {
   std::string detail;        // for people: "vadd on gpu0", "a to gpu0"
   std::uint32_t thread = 0;  // its place in `threads`
   bool implicit = false;     // a copy that keeps a mirrored buffer up to date
+  std::uint32_t round = 0;   // of a periodic repeat, from 1
+  Time prepared_from{};      // the start of the copies or prefetches that the design makes for it
   Time start{};
   Time end{};
   std::uint64_t bytes = 0;
@@ -65,6 +67,7 @@ struct TimeShare {
   Activity activity = Activity::kernel;
   Time time{};
   std::vector<Cause> causes;  // the greatest first
+  Time work{};                // the lengths of all of its pieces, added up even where they overlap
 };
 
 struct LinkUse {

@@ -185,6 +185,38 @@ steps: [prefetch: {buffer: m, to: gpu0}, sync, )" +
   CHECK(outcome.count("driver.evicted_bytes") == 2 * MiB);
 }
 
+TEST_CASE("A latency includes what the design does for its first step") {
+  const std::string design = GENERATE(from_range(all_designs));
+  const Outcome outcome = under(design, R"(
+buffers: {a: {size: 256K, fill: 1}}
+latencies: {frame: {from: first, to: first}}
+steps: [launch: {name: first, kernel: add_one, grid: 256, block: 256, args: [a, a]}])");
+  CAPTURE(design);
+  CHECK(outcome.nanoseconds("latency.frame.p50_ns") > 0.7 * time_of(outcome));
+}
+
+TEST_CASE("Two devices' steps on a buffer give the same data under every design") {
+  const std::string design = GENERATE("uva", "uva-pinned", "zero-copy", "svm");
+  const Outcome outcome = under(design, R"(
+buffers: {a: {type: u32, count: 16K}, b: {type: u32, count: 16K, memory: pinned, fill: 0x01010102}}
+steps:
+  - dma: {device: fpga0, write: a, value: 1, rate: 100 MB/s}
+  - launch: {kernel: add_one, grid: 64, block: 256, args: [a, a]}
+  - expect: {buffer: a, equals: b})");
+  CHECK(outcome.expectations_held == 1);
+}
+
+TEST_CASE("A small copy from pageable memory goes with its command, and holds nobody up") {
+  const Outcome outcome = run(R"(
+buffers: {a: {size: 4K, memory: pageable, fill: 1}, d: {size: 4K, memory: gpu0}}
+steps:
+  - delay: {name: busy, device: gpu0, time: 1 ms}
+  - copy: {from: a, to: d}
+  - host: {name: reuse, write: a, value: 2, wait: false}
+  - expect: {buffer: d, values: [1]})");
+  CHECK(outcome.end("reuse") < outcome.end("busy"));
+}
+
 TEST_CASE("A copy pays for its own invalidations, and a later call does not") {
   const Outcome outcome = run(R"(
 buffers: {a: {size: 4K, memory: gpu0}, b: {size: 4K, memory: gpu1}, h: {size: 4K, memory: pageable}}

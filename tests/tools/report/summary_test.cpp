@@ -57,7 +57,8 @@ TEST_CASE("the summary of any run fits one screen, and keeps the longest step") 
   result.name = result.platform = result.design = result.bottleneck = noise + noise;
   for (int i = 0; i < 100; ++i) {
     const std::string name = fmt::format("n{}{}", i, noise);
-    result.steps.push_back({name, 0, "copy", noise, 0, false, 1us, i == 57 ? 1s : 2us, 12345});
+    result.steps.push_back(
+        {name, 0, "copy", noise, 0, false, 0, {}, 1us, i == 57 ? 1s : 2us, 12345});
     result.breakdown.push_back({Activity::copy_within_device, 1us});
     result.links.push_back({name, noise, 12345, 12345, 1us, 1us});
     result.stats.push_back({fmt::format("{}.{}.hits", name, noise), Counter{1}});

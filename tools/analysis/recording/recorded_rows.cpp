@@ -112,6 +112,12 @@ std::string RecordedRows::memory_of(const driver::Allocation& allocation) const 
   return declared->second == scenario::Memory::mirrored ? "mirrored" : "";
 }
 
+void RecordedRows::note_input(const driver::Place& place) {
+  const auto found = buffers_.find(place.allocation);
+  if (found != buffers_.end() && found->second->declaration)
+    found->second->declaration->op = "input";
+}
+
 std::uint64_t RecordedRows::address_of(const driver::Place& place) {
   const auto found = buffers_.find(place.allocation);
   if (found == buffers_.end()) return place.on(std::nullopt).value;

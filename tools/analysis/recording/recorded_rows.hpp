@@ -46,6 +46,8 @@ class RecordedRows {
 
   void note_allocation(Pasid process, const driver::AllocationPtr& allocation);
   void note_free(Pasid process, const driver::AllocationPtr& allocation);
+  /// Its contents are wanted, so unless a row has used it they were there from the start.
+  void note_input(const driver::Place& place);
   /// These two add a buffer's row when it is first used.
   std::uint64_t address_of(const driver::Place& place);
   std::uint64_t address_of(Pasid process, driver::Pointer pointer);

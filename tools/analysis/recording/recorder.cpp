@@ -35,9 +35,16 @@ class RunWatcher final : public Recorder {
     give_back(running_.extract(command.get()).mapped());
   }
 
+  void on_host_wait(std::uint32_t /*thread*/, const driver::Commands& commands) override {
+    if (!commands.empty() && streams_ > 0 && idle_.size() == streams_) add_sync();
+  }
+
   // A copy between the halves of a buffer is the design's, and another design will not need it.
   void on_transfer(const driver::Transfer& transfer) override {
     if (transfer.bytes == 0) return;
+    if (transfer.from && transfer.from->allocation->request.is_half &&
+        !transfer.from->allocation->owner())
+      rows_->note_input(*transfer.from);
     RecordedRow row{current_,
                     transfer.to.allocation->owner(),
                     transfer.from ? "copy" : "fill",
@@ -79,12 +86,14 @@ class RunWatcher final : public Recorder {
   }
 
  private:
+  void add_sync() {
+    rows_->add({.op = "sync"});
+    idle_.clear();
+    streams_ = 0;
+  }
+
   std::size_t take_stream() {
-    if (streams_ > 1 && idle_.size() == streams_) {
-      rows_->add({.op = "sync"});
-      idle_.clear();
-      streams_ = 0;
-    }
+    if (streams_ > 1 && idle_.size() == streams_) add_sync();
     if (idle_.empty()) return streams_++;
     const std::size_t stream = idle_.back();
     idle_.pop_back();

@@ -51,7 +51,9 @@ void read_outcome(ComparedDesign& design, const nlohmann::json& result) {
 
 TimeShare share_from(const nlohmann::json& json) {
   TimeShare share{activity_with_id(json.at("id").get<std::string>()).value_or(Activity::waiting),
-                  time_in(json.at("time_ns"))};
+                  time_in(json.at("time_ns")),
+                  {},
+                  time_in(json.at("work_ns"))};
   for (const nlohmann::json& cause : json.at("causes")) {
     if (const std::optional<Limit> limit = limit_with_id(cause.at("id").get<std::string>())) {
       share.causes.push_back({*limit, cause.at("nodes").get<std::vector<std::string>>(),
@@ -114,7 +116,9 @@ ComparedDesign design_with_result(std::string name, std::string json) {
   }
   read_statistics(design, result.at("stats"));
   for (const nlohmann::json& share : result.at("breakdown")) {
-    design.breakdown.push_back(share_from(share));
+    const TimeShare& added = design.breakdown.emplace_back(share_from(share));
+    if (added.activity == Activity::warm_up)
+      design.stats[measured_metric] = to_nanoseconds(design.time - added.time);
   }
   for (const auto& [link, use] : result.at("links").items()) {
     const auto bytes =

@@ -32,6 +32,7 @@ std::string_view describe(Family family);
 // What can rank designs is one of these, or a statistic.
 inline const std::string time_metric = "time_ns";
 inline const std::string one_shot_metric = "one_shot_ns";
+inline const std::string measured_metric = "measured_ns";  // the time after `reset_stats`
 
 inline bool is_time(const std::string& metric) { return metric.ends_with("_ns"); }
 inline bool is_latency(const std::string& metric) {

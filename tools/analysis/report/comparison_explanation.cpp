@@ -17,7 +17,9 @@ struct Order {
   std::string metric;
 
   const ComparedDesign& winner() const { return *ranked.front().design; }
-  bool is_by_run_time() const { return metric == time_metric || metric == one_shot_metric; }
+  bool is_by_run_time() const {
+    return metric == time_metric || metric == one_shot_metric || metric == measured_metric;
+  }
   /// "in 400 us", or "with 81 us".
   std::string amount(const Standing& standing) const {
     return (is_by_run_time() ? "in " : "with ") + format_figure(standing.figure, metric);
@@ -46,8 +48,8 @@ std::string why_behind(const Standing& rival, const Order& order, std::string_vi
                                 : ratio + (is_timed ? " as long" : " as much"));
   // Where the time went says nothing about any other statistic.
   if (!order.is_by_run_time() && !is_latency(order.metric)) return text + ".";
-  if (const std::string lost = describe_losses(*rival.design, order.winner()); !lost.empty())
-    text += (order.is_by_run_time() ? ": it " : ": over the run it ") + lost;
+  const std::string lost = describe_losses(*rival.design, order.winner(), order.metric);
+  if (!lost.empty()) text += (order.is_by_run_time() ? ": it " : ": over the run it ") + lost;
   return text + ".";
 }
 
@@ -80,11 +82,14 @@ std::string host_share(const ComparedDesign& winner) {
 }
 
 /// A sentence for each reason, with a space before it.
-std::string unjudged(std::span<const ComparedDesign> runs, const std::string& metric) {
+std::string unjudged(std::span<const ComparedDesign> runs, const std::string& metric,
+                     std::span<const Family> gaps = {}) {
   std::vector<std::pair<std::string, std::vector<std::string>>> by_reason;
   for (const ComparedDesign& design : runs) {
     const bool lacks_figure = design.is_ok() && !figure_of(design, metric);
-    const std::string why = lacks_figure ? "there is no " + metric : design.inconclusive;
+    std::string why = lacks_figure ? "there is no " + metric : design.inconclusive;
+    if (why.empty() && std::ranges::count(gaps, design.family) > 0)
+      why = "the run ends with " + design.verdict;
     if (why.empty()) continue;
     auto entry = std::find_if(by_reason.begin(), by_reason.end(),
                               [&](const auto& each) { return each.first == why; });
@@ -100,6 +105,7 @@ std::string unjudged(std::span<const ComparedDesign> runs, const std::string& me
 
 /// "By latency.frame.p50_ns, ", or nothing where there is only one time.
 std::string opening(const Comparison& comparison) {
+  if (comparison.metric == measured_metric) return "After the warm-up, ";
   if (comparison.metric != time_metric && comparison.metric != one_shot_metric)
     return fmt::format("By {}, ", comparison.metric);
   if (comparison.lifetimes == Lifetimes::one_shot) return "In one shot, ";
@@ -130,9 +136,10 @@ std::string describe_gaps(const Comparison& comparison) {
   std::vector<std::string> families;
   for (const Family family : unjudged_families(comparison)) families.emplace_back(describe(family));
   if (families.empty()) return "";
-  return fmt::format("No design that {} could be judged, so the best may be missing here.{}",
-                     fmt::join(families, " or that "),
-                     unjudged(comparison.ranked_runs(), comparison.metric));
+  return fmt::format(
+      "No design that {} could be judged, so the best may be missing here.{}",
+      fmt::join(families, " or that "),
+      unjudged(comparison.ranked_runs(), comparison.metric, unjudged_families(comparison)));
 }
 
 std::string explain_winner(const Comparison& comparison, const Order& order, bool has_gaps) {

@@ -23,8 +23,10 @@ std::vector<FigureColumn> figure_columns(const Comparison& comparison) {
   std::vector<FigureColumn> columns;
   const std::string& metric = comparison.metric;
   if (metric != time_metric && metric != one_shot_metric) {
-    columns.push_back(
-        column_of(is_latency(metric) ? "latency" : "metric", comparison.designs, metric));
+    columns.push_back(column_of(is_latency(metric)          ? "latency"
+                                : metric == measured_metric ? "measured"
+                                                            : "metric",
+                                comparison.designs, metric));
   }
   if (comparison.functional) return columns;
   const char* heading = comparison.lifetimes == Lifetimes::both       ? "steady"

@@ -23,13 +23,16 @@ const TimeShare& share_in(const ComparedDesign& design, Activity activity) {
 
 std::optional<Cause> main_cause(const TimeShare& rival, const TimeShare& winner) {
   std::optional<Cause> greatest;
+  Time grown{};  // other causes may have shrunk, and only passed their blame on
   for (Cause cause : rival.causes) {
     for (const Cause& same : winner.causes) {
       if (same.limit == cause.limit) cause.time -= same.time;
     }
+    grown += std::max(cause.time, Time::zero());
     if (!greatest || cause.time > greatest->time) greatest = std::move(cause);
   }
-  return greatest && 2 * greatest->time >= rival.time - winner.time ? greatest : std::nullopt;
+  const Time all = std::max(grown, rival.time - winner.time);
+  return greatest && 5 * greatest->time >= 3 * all ? greatest : std::nullopt;
 }
 
 bool is_notably_more(std::uint64_t amount, std::uint64_t other) {
@@ -102,7 +105,10 @@ std::vector<Excess> excesses_of(const ComparedDesign& rival, const ComparedDesig
     if (activity == Activity::period) continue;  // it only takes up what the work leaves
     const TimeShare& own = share_in(rival, activity);
     const TimeShare& other = share_in(winner, activity);
-    excesses.push_back({activity, own.time - other.time, main_cause(own, other)});
+    const bool overlaps_less = activity == Activity::kernel && 2 * other.work > 3 * other.time &&
+                               2 * (own.work - other.work) < own.time - other.time;
+    excesses.push_back({activity, own.time - other.time,
+                        overlaps_less ? std::nullopt : main_cause(own, other), overlaps_less});
   }
   std::stable_sort(excesses.begin(), excesses.end(),
                    [](const Excess& a, const Excess& b) { return a.time > b.time; });
@@ -110,8 +116,11 @@ std::vector<Excess> excesses_of(const ComparedDesign& rival, const ComparedDesig
 }
 
 // The largest loss; then the next, and the largest gain, if they are a quarter of it or more.
-std::string describe_losses(const ComparedDesign& rival, const ComparedDesign& winner) {
-  const std::vector<Excess> excesses = excesses_of(rival, winner);
+std::string describe_losses(const ComparedDesign& rival, const ComparedDesign& winner,
+                            const std::string& metric) {
+  std::vector<Excess> excesses = excesses_of(rival, winner);
+  if (metric != time_metric && metric != one_shot_metric)
+    std::erase_if(excesses, [](const Excess& each) { return each.activity == Activity::warm_up; });
   const Excess& largest = excesses.front();
   if (largest.time <= Time{}) return "";
   const Time notable = largest.time / 4;
@@ -122,6 +131,7 @@ std::string describe_losses(const ComparedDesign& rival, const ComparedDesign& w
   if (largest.cause && largest.cause->limit != Limit::calls) {
     text += fmt::format(" (mostly for {})", largest.cause->description);
   }
+  if (largest.overlaps_less) text += " (mostly since fewer run side by side)";
   if (losses.size() > 1) {
     text += fmt::format(" and {} more on {}", format_time(losses[1].time),
                         describe(losses[1].activity));

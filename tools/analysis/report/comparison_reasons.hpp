@@ -13,6 +13,7 @@ struct Excess {
   Activity activity = Activity::kernel;
   Time time{};
   std::optional<Cause> cause;  // of most of it, if any one is; its time is an excess too
+  bool overlaps_less = false;  // the work itself is not that much longer
 };
 
 /// The largest first.
@@ -20,6 +21,7 @@ std::vector<Excess> excesses_of(const ComparedDesign& rival, const ComparedDesig
 
 /// "spends 700 us more on kernels, waiting for ..., with 8 MiB over ...". Empty if it loses
 /// nowhere.
-std::string describe_losses(const ComparedDesign& rival, const ComparedDesign& winner);
+std::string describe_losses(const ComparedDesign& rival, const ComparedDesign& winner,
+                            const std::string& metric);
 
 }  // namespace uvasim::report

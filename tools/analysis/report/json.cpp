@@ -165,6 +165,7 @@ Json share_json(const TimeShare& share) {
   return {{"activity", describe(share.activity)},
           {"id", id_of(share.activity)},
           {"time_ns", to_nanoseconds(share.time)},
+          {"work_ns", to_nanoseconds(share.work)},
           {"causes", std::move(causes)}};
 }
 

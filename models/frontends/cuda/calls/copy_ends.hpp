@@ -19,6 +19,11 @@ inline bool is_waiting_form(const driver::Queueing& queueing) {
   return queueing.to_others == driver::Queueing::ToOthers::ordered;
 }
 
+/// Whether an upload sends again what the host has kept unchanged, to a buffer that holds something
+/// else. One buffer could not have served as both.
+Task<bool> needs_both_ends(Caller& caller, ResolvedEnd to, ResolvedEnd from, Size bytes,
+                           driver::Queueing queueing);
+
 /// For a design without buffers on devices, under which the program would have had one buffer and
 /// no copy. The bytes move at no cost but that of the host's page faults.
 Task<CommandPtr> leave_copy_out(Caller& caller, ResolvedEnd to, ResolvedEnd from, Copy copy,

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <boost/container_hash/hash.hpp>
 #include "models/frontends/cuda/calls/copy_ends.hpp"
 #include "models/hardware/common/machine_fault.hpp"
 
@@ -36,7 +37,32 @@ void exchange_with_host(Runtime& runtime, const ResolvedEnd& end, Size done,
   }
 }
 
+std::size_t digest_of(Runtime& runtime, const ResolvedEnd& end, Size bytes) {
+  std::size_t digest = 0;
+  std::string piece;
+  for (Size done = 0; done < bytes; done += piece.size()) {
+    piece.resize(std::min(bytes - done, MiB));
+    exchange_with_host(runtime, end, done, std::as_writable_bytes(std::span(piece)), false);
+    boost::hash_combine(digest, std::hash<std::string>()(piece));
+  }
+  return digest;
+}
+
 }  // namespace
+
+Task<bool> needs_both_ends(Caller& caller, ResolvedEnd to, ResolvedEnd from, Size bytes,
+                           driver::Queueing queueing) {
+  Runtime& runtime = caller.runtime;
+  if (is_waiting_form(queueing)) {
+    const driver::Commands earlier = runtime.process.work_before(queueing);
+    co_await caller.wait_for(earlier);
+  }
+  const std::size_t digest = digest_of(runtime, from, bytes);
+  const auto [known, is_new] =
+      runtime.memory.pairs.contents.try_emplace({from.given.address, bytes}, digest);
+  co_return !is_new && std::exchange(known->second, digest) == digest &&
+      digest_of(runtime, to, bytes) != digest;
+}
 
 Task<CommandPtr> leave_copy_out(Caller& caller, ResolvedEnd to, ResolvedEnd from, Copy copy,
                                 driver::Queueing queueing) {
@@ -75,7 +101,11 @@ Task<CommandPtr> leave_copy_out(Caller& caller, ResolvedEnd to, ResolvedEnd from
   runtime.follow(command, caller.step("host", (is_upload ? "writes " : "reads ") + on_device.name(),
                                       copy.bytes));
   const driver::Commands own{command};
-  if (!access.is_asynchronous) co_await caller.wait_for(own);
+  if (access.is_asynchronous) co_return command;
+  co_await caller.wait_for(own);
+  if (!is_upload)
+    runtime.memory.pairs.contents[{to.given.address, copy.bytes}] =
+        digest_of(runtime, from, copy.bytes);
   co_return command;
 }
 

@@ -59,11 +59,9 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
   Runtime& runtime = caller.runtime;
   // A graph reads the program's memory when the node's turn has come.
   if (!from.found && !queueing.after.empty()) co_await caller.wait_for(queueing.after);
-  // As in CUDA, a little data for a busy stream goes with the command, and the host does not wait.
-  const bool goes_along = copy.bytes <= 64 * KiB && !to.is_on_host() &&
-                          to.found->place.allocation->owner() &&
-                          !driver::are_done(runtime.process.work_before(queueing));
-  const bool is_pinned = goes_along || runtime.process.pins_copied_memory();
+  const bool is_pinned =
+      runtime.process.pins_copied_memory() ||
+      (to.is_placed_by_design() && !runtime.process.facts_of(caller.device()).shares_tables);
   std::vector<driver::Borrowed> stand_ins;
   const auto pointer_for = [&](const ResolvedEnd& end) {
     if (end.found) {
@@ -105,8 +103,9 @@ Task<CommandPtr> issue_copy(Caller& caller, Copy copy, driver::Queueing queueing
   const ResolvedEnd from = resolve(caller, copy.from, copy.bytes, says(CopyKind::device_to_host));
   const ResolvedEnd to = resolve(caller, copy.to, copy.bytes, says(CopyKind::host_to_device));
   require(!to.found || !to.found->place.allocation->request.is_read_only);
-  const bool is_needless = (from.is_on_host() && to.is_placed_by_design()) ||
-                           (to.is_on_host() && from.is_placed_by_design());
+  bool is_needless = to.is_on_host() && from.is_placed_by_design();
+  if (from.is_on_host() && to.is_placed_by_design())
+    is_needless = !co_await needs_both_ends(caller, to, from, copy.bytes, queueing);
   Task<CommandPtr> copying =
       (is_needless ? leave_copy_out : copy_on_machine)(caller, to, from, copy, queueing);
   co_return co_await copying;

@@ -162,7 +162,9 @@ void examine_translation(Evidence& evidence) {
 
 void examine_calls(Evidence& evidence) {
   using enum Activity;
-  const auto is_mapping = [](Limit limit) { return limit == Limit::mapping; };
+  const auto is_mapping = [](Limit limit) {
+    return limit >= Limit::mapping && limit <= Limit::invalidation;
+  };
   const double mapping = evidence.share_of({driver_call}, is_mapping);
   evidence.add(mapping, "Allocating is slow",
                fmt::format("Allocating, pinning and freeing memory take {} of the time. Keep "
