@@ -14,7 +14,9 @@ include(tools/cmake/targets.cmake)
 include(tools/cmake/embedded_files.cmake)
 
 uvasim_add_folders(sim sim/ptx sim/formats)
-uvasim_add_folders(models/hardware models models/frontends)
+uvasim_add_folders(models/hardware)
+get_property(uvasim_hardware GLOBAL PROPERTY UVASIM_LIBRARIES) # whose kinds register themselves
+uvasim_add_folders(models models/frontends)
 uvasim_add_folders(tools/analysis tools/teaching tools/library tools)
 
 if(PROJECT_IS_TOP_LEVEL)

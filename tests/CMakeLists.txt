@@ -19,6 +19,10 @@ function(uvasim_test)
     add_dependencies(${target} uvasim)
   endif()
   add_test(NAME ${folder} COMMAND ${target})
+  set_tests_properties(${folder} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
+
+# Debian's Python modules are for Debian's Python, which need not be the first on the PATH.
+find_program(UVASIM_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 uvasim_add_folders(sim tools .)

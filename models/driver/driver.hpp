@@ -1,8 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <map>
-#include <string>
 #include <utility>
 #include <vector>
 

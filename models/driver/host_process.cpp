@@ -47,11 +47,11 @@ DeviceFacts HostProcess::facts_of(DeviceId id) const {
   const Device& device = *driver_->hardware.devices[id];
   return {device.is_integrated(), device.attachment.is_coherent,
           process_->memory.spaces().is_separate(id), process_->memory.grants().shares_tables(id),
-          device.is_integrated() ? host_memory_bytes() : device.memory.usable_size()};
+          device.is_integrated() ? host_memory_bytes() : device.memory.usable_size};
 }
 
 std::uint64_t HostProcess::host_memory_bytes() const {
-  return driver_->hardware.cpu.memory.usable_size();
+  return driver_->hardware.cpu.memory.usable_size;
 }
 
 std::uint64_t HostProcess::free_bytes_of(DeviceId device) const {
@@ -200,7 +200,7 @@ void HostProcess::confine(VirtualAddress start, std::uint64_t bytes) const {
   process_->memory.spaces().confine(start, bytes);
 }
 
-PhysicalMemory& HostProcess::host_frames() const { return driver_->hardware.cpu.memory.bytes(); }
+PhysicalMemory& HostProcess::host_frames() const { return driver_->hardware.cpu.memory.storage; }
 
 void HostProcess::attach(ProgramHooks hooks) const {
   process_->launcher.output = std::move(hooks.output);
@@ -214,8 +214,8 @@ void HostProcess::provide_core(std::uint32_t core) const {
 }
 
 bool HostProcess::are_touches_watched() const {
-  return std::any_of(driver_->observers.begin(), driver_->observers.end(),
-                     [](const Observer* each) { return each->wants_host_touches(); });
+  return std::ranges::any_of(driver_->observers,
+                             [](const Observer* each) { return each->wants_host_touches(); });
 }
 
 }  // namespace uvasim::driver

@@ -1,1 +1,1 @@
-uvasim_library(machine uvasim_scenario_frontend uvasim_cuda_frontend)
+uvasim_library(machine uvasim_scenario_frontend uvasim_cuda_frontend ${uvasim_hardware})

@@ -4,13 +4,7 @@
 
 #include <algorithm>
 
-#include "models/hardware/external/external_device.hpp"
-#include "models/hardware/fpga/fpga.hpp"
-#include "models/hardware/gpu/gpu.hpp"
-
 namespace uvasim {
-
-using scenario::NodeType;
 
 Machine::Machine(Environment& environment, const scenario::Platform& platform,
                  const MachineSettings& settings, std::size_t threads)
@@ -23,11 +17,12 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
       root_(context_of(root_node_).name().c_str(), context_of(root_node_), root_port_count(),
             settings.root),
       iommu_(context_of(only(NodeType::iommu)).name().c_str(), context_of(only(NodeType::iommu)),
-             settings.iommu, cpu_.memory, platform.devices().size()) {
-  root_.to_iommu().socket.bind(iommu_.in.socket);
-  iommu_.out.socket.bind(root_.from_iommu().socket);
-  root_.to_memory().socket.bind(cpu_.memory.bus.socket);
-  cpu_.bus.out.socket.bind(root_.from_cpu().socket);
+             settings.iommu, cpu_.memory.table_frames, platform.devices().size()) {
+  root_.to_iommu().bind(iommu_.in);
+  iommu_.out.bind(root_.from_iommu());
+  iommu_.tables.out.bind(cpu_.table_reads);
+  root_.to_memory().bind(cpu_.memory.bus);
+  cpu_.bus.out.bind(root_.from_cpu());
 
   for (const auto& [node, each] : settings.switches) {
     switches_[node] =
@@ -40,11 +35,11 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
 
   PhysicalAddress next_bar{driver::first_bar_address};
   for (const NodeIndex node : platform.devices()) {
-    bars_[node] = {next_bar, MemorySystem::span_of(settings.memory_size_of(node))};
+    bars_[node] = {next_bar, MemorySystem::span_of(settings.devices.at(node).memory_size)};
     next_bar = next_bar + round_up(bars_[node].bytes, GiB);
   }
   for (const NodeIndex node : platform.devices()) {
-    devices_[node] = make_device(node);
+    devices_[node] = settings.devices.at(node).make(context_of(node), attach(node));
     connect_to_parent(node, devices_[node]->bus.out(0), devices_[node]->in(0));
   }
 
@@ -60,20 +55,6 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
   }
 }
 
-std::unique_ptr<Device> Machine::make_device(NodeIndex node) {
-  const Context context = context_of(node);
-  const char* name = context.name().c_str();
-  const Attachment place = attach(node);
-  if (settings_.gpus.contains(node)) {
-    return std::make_unique<gpu::Gpu>(name, context, settings_.gpus.at(node), place);
-  }
-  if (settings_.fpgas.contains(node)) {
-    return std::make_unique<fpga::Fpga>(name, context, settings_.fpgas.at(node), place);
-  }
-  return std::make_unique<external::ExternalDevice>(name, context, settings_.externals.at(node),
-                                                    place);
-}
-
 void Machine::route_to(NodeIndex node) {
   const Extent bar = bars_.at(node);
   const std::vector<NodeIndex> route = platform_.route(root_node_, node);
@@ -87,12 +68,7 @@ void Machine::add_expander(NodeIndex node) {
   Expander& expander = *expanders_.emplace_back(std::make_unique<Expander>(
       context.name().c_str(), context, settings_.expanders.at(node), bars_.at(node).address));
   route_to(node);
-  connect_to_parent(node, expander.requests, expander.memory.bus);
-  pcie::LinePath path;
-  for (const NodeIndex hop : platform_.route(root_node_, node)) {
-    if (hop != root_node_) path.links.push_back(links_above_.at(hop));
-  }
-  expander.join(cpu_.memory, std::move(path));
+  connect_to_parent(node, expander.to_host.out, expander.memory.bus);
 }
 
 Attachment Machine::attach(NodeIndex device) {
@@ -105,17 +81,18 @@ Attachment Machine::attach(NodeIndex device) {
 
   Attachment attachment{
       iommu_.add_device(platform_.nodes[device].name), bar.address, {{"PCIe", link}}};
+  attachment.host_memory = cpu_.memory.extent();
   attachment.host_tables = iommu_.tables_for(attachment.requester);
   add_direct_links(device, attachment);
   attachment.uses_ats =
-      iommu_.translates() && (settings_.device(device).ats || attachment.is_coherent);
+      iommu_.translates() && (settings_.devices.at(device).settings.ats || attachment.is_coherent);
   return attachment;
 }
 
 void Machine::add_direct_links(NodeIndex device, Attachment& attachment) const {
   for (std::size_t index = 0; index < platform_.links.size(); ++index) {
     const scenario::DirectLink& link = platform_.links[index];
-    if (std::find(link.between.begin(), link.between.end(), device) == link.between.end()) continue;
+    if (std::ranges::find(link.between, device) == link.between.end()) continue;
     for (const NodeIndex member : link.between) {
       if (member == cpu_node_) {
         attachment.host_link = attachment.links.size();
@@ -137,10 +114,9 @@ void Machine::connect_to_parent(NodeIndex node, BusInitiator& requests_up,
                                               platform_.nodes[parent].name);
   pcie::Link& link = add_link({platform_.nodes[node].name, description}, context_of(node) / "link",
                               settings, end_at(parent), end_at(node));
-  requests_up.socket.bind(link.upstream.in.socket);
-  link.downstream.out.socket.bind(requests_down.socket);
+  requests_up.bind(link.upstream.in);
+  link.downstream.out.bind(requests_down);
   router_of(parent).attach(port_of(node), link);
-  links_above_[node] = &link;
 }
 
 // A link to the CPU ends at the root complex, and so in front of the IOMMU. One between devices is
@@ -170,11 +146,14 @@ void Machine::connect_direct_link(std::size_t index, std::size_t& next_root_port
         std::find_if(ways.begin() + 1, ways.end(),
                      [&](const auto& each) { return each.name == direct.name; }) -
         ways.begin());
-    device.bus.out(way).socket.bind(link.upstream.in.socket);
-    link.downstream.out.socket.bind(device.in(way).socket);
+    device.bus.out(way).bind(link.upstream.in);
+    link.downstream.out.bind(device.in(way));
     if (to_cpu) {
+      if (device.bus.cache() != nullptr) {
+        cpu_.caches.devices.push_back(device.attachment.requester);
+        root_.ports.caches[device.attachment.requester] = next_root_port;
+      }
       root_.ports.attach(next_root_port++, link);
-      if (settings.coherent) device.bus.join_host(cpu_.memory, {{&link}});
     } else {
       fabrics_.back()->attach(member, link);
       fabrics_.back()->bars.add(bars_.at(node).address.value, bars_.at(node).bytes, member);
@@ -208,9 +187,8 @@ std::vector<LinkUse> Machine::link_use() const {
 }
 
 std::string Machine::describe_progress() const {
-  for (const auto& entry : settings_.gpus) {
-    std::string progress =
-        static_cast<gpu::Gpu&>(*devices_.at(entry.first)).compute.describe_progress();
+  for (const auto& entry : devices_) {
+    std::string progress = entry.second->describe_progress();
     if (!progress.empty()) return progress;
   }
   return "";
@@ -229,8 +207,7 @@ std::vector<scenario::NodeIndex> Machine::linked_children_of(NodeIndex node) con
 
 std::size_t Machine::port_of(NodeIndex node) const {
   const std::vector<NodeIndex> siblings = linked_children_of(*platform_.nodes[node].parent);
-  return static_cast<std::size_t>(std::find(siblings.begin(), siblings.end(), node) -
-                                  siblings.begin());
+  return static_cast<std::size_t>(std::ranges::find(siblings, node) - siblings.begin());
 }
 
 pcie::Switch& Machine::router_of(NodeIndex node) {
@@ -245,12 +222,12 @@ pcie::LinkEnd Machine::end_at(NodeIndex node) const {
 }
 
 bool Machine::joins_cpu(const scenario::DirectLink& link) const {
-  return std::find(link.between.begin(), link.between.end(), cpu_node_) != link.between.end();
+  return std::ranges::find(link.between, cpu_node_) != link.between.end();
 }
 
 std::size_t Machine::root_port_count() const {
-  const auto direct = std::count_if(platform_.links.begin(), platform_.links.end(),
-                                    [this](const auto& link) { return joins_cpu(link); });
+  const auto direct =
+      std::ranges::count_if(platform_.links, [this](const auto& link) { return joins_cpu(link); });
   return linked_children_of(root_node_).size() + static_cast<std::size_t>(direct);
 }
 

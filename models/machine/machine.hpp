@@ -40,7 +40,6 @@ class Machine {
   bool joins_cpu(const scenario::DirectLink& link) const;
   std::size_t root_port_count() const;
 
-  std::unique_ptr<Device> make_device(NodeIndex node);
   /// Has the routers on the way send the node's BAR to it.
   void route_to(NodeIndex node);
   void add_expander(NodeIndex node);
@@ -63,7 +62,6 @@ class Machine {
   std::map<NodeIndex, std::unique_ptr<pcie::Switch>> switches_;
   std::map<NodeIndex, std::unique_ptr<Device>> devices_;
   std::vector<std::unique_ptr<Expander>> expanders_;
-  std::map<NodeIndex, pcie::Link*> links_above_;
   std::vector<std::unique_ptr<pcie::Fabric>> fabrics_;
   std::vector<NamedLink> links_;
 };

@@ -6,19 +6,18 @@
 
 namespace uvasim {
 
-using scenario::NodeType;
-
 namespace {
 
 scenario::SettingsCatalogue collect_settings() {
-  return {.nodes = {{NodeType::cpu, schema_of<cpu::CpuSettings>()},
-                    {NodeType::root_complex, schema_of<pcie::RootComplexSettings>()},
-                    {NodeType::iommu, schema_of<IommuSettings>()},
-                    {NodeType::pcie_switch, schema_of<pcie::SwitchSettings>()},
-                    {NodeType::gpu, schema_of<gpu::GpuSettings>()},
-                    {NodeType::fpga, schema_of<fpga::FpgaSettings>()},
-                    {NodeType::memory, schema_of<ExpanderSettings>()},
-                    {NodeType::external, schema_of<external::ExternalSettings>()}},
+  std::vector<NodeKind> kinds{
+      {"cpu", NodeType::cpu, schema_of<cpu::CpuSettings>()},
+      {"root_complex", NodeType::root_complex, schema_of<pcie::RootComplexSettings>()},
+      {"iommu", NodeType::iommu, schema_of<IommuSettings>()},
+      {"switch", NodeType::pcie_switch, schema_of<pcie::SwitchSettings>()},
+      {"memory", NodeType::memory, schema_of<ExpanderSettings>()}};
+  for (const auto& [name, kind] : device_kinds()) kinds.push_back({name, kind.type, kind.schema()});
+  std::ranges::stable_sort(kinds, {}, &NodeKind::type);
+  return {.nodes = std::move(kinds),
           .link = schema_of<pcie::DirectLinkSettings>(),
           .driver = schema_of<driver::DriverSettings>(),
           .sim = schema_of<SimSettings>()};
@@ -59,12 +58,8 @@ MachineSettings::MachineSettings(const scenario::Platform& platform)
       case NodeType::pcie_switch:
         switches[index] = read_settings<pcie::SwitchSettings>(given);
         break;
-      case NodeType::gpu: gpus[index] = read_settings<gpu::GpuSettings>(given); break;
       case NodeType::memory: expanders[index] = read_settings<ExpanderSettings>(given); break;
-      case NodeType::fpga: fpgas[index] = read_settings<fpga::FpgaSettings>(given); break;
-      case NodeType::external:
-        externals[index] = read_settings<external::ExternalSettings>(given);
-        break;
+      default: devices[index] = device_kinds().at(platform.nodes[index].kind).plan(given);
     }
   }
   for (const scenario::DirectLink& link : platform.links) {
@@ -74,20 +69,9 @@ MachineSettings::MachineSettings(const scenario::Platform& platform)
     refuse_sharing_without_translation(platform);
 }
 
-const DeviceSettings& MachineSettings::device(scenario::NodeIndex node) const {
-  if (gpus.contains(node)) return gpus.at(node);
-  if (externals.contains(node)) return externals.at(node);
-  return fpgas.at(node);
-}
-
-std::uint64_t MachineSettings::memory_size_of(scenario::NodeIndex device) const {
-  if (gpus.contains(device)) return gpus.at(device).memory.size;
-  return fpgas.contains(device) ? fpgas.at(device).memory.size : 0;
-}
-
 const pcie::LinkSettings& MachineSettings::link_of(scenario::NodeIndex node) const {
   if (expanders.contains(node)) return expanders.at(node).link;
-  return switches.contains(node) ? switches.at(node).link : device(node).link;
+  return switches.contains(node) ? switches.at(node).link : devices.at(node).settings.link;
 }
 
 }  // namespace uvasim

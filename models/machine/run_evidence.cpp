@@ -26,8 +26,8 @@ bool RunEvidence::has_counted(const std::string& prefix) const {
 }
 
 bool RunEvidence::is_idle(std::initializer_list<std::string_view> prefixes) const {
-  return std::none_of(prefixes.begin(), prefixes.end(),
-                      [this](std::string_view prefix) { return has_counted(in_full(prefix)); });
+  return std::ranges::none_of(
+      prefixes, [this](std::string_view prefix) { return has_counted(in_full(prefix)); });
 }
 
 bool RunEvidence::is(std::string_view path, std::string_view value) const {
@@ -53,16 +53,15 @@ bool RunEvidence::is_idle_below(const char* prefix) const {
 
 bool RunEvidence::is_on_coherent_link() const {
   const auto is_owner = [this](auto node) { return platform_.nodes[node].name == owner; };
-  return std::any_of(platform_.links.begin(), platform_.links.end(), [&](const auto& link) {
-    return std::any_of(link.between.begin(), link.between.end(), is_owner) &&
-           is(link.name + ".coherent", "true");
+  return std::ranges::any_of(platform_.links, [&](const auto& link) {
+    return std::ranges::any_of(link.between, is_owner) && is(link.name + ".coherent", "true");
   });
 }
 
 bool RunEvidence::joins_cpu() const {
   const auto cpu = platform_.nodes_of(scenario::NodeType::cpu).front();
-  return std::any_of(platform_.links.begin(), platform_.links.end(), [&](const auto& link) {
-    return link.name == owner && std::count(link.between.begin(), link.between.end(), cpu) > 0;
+  return std::ranges::any_of(platform_.links, [&](const auto& link) {
+    return link.name == owner && std::ranges::count(link.between, cpu) > 0;
   });
 }
 

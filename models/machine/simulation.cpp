@@ -8,11 +8,10 @@
 #include <cstdio>
 #include <utility>
 
-#include "models/driver/driver.hpp"
 #include "models/frontends/cuda/program_runner.hpp"
 #include "models/frontends/scenario/scenario_runner.hpp"
 #include "models/machine/contradictions.hpp"
-#include "models/machine/machine.hpp"
+#include "models/machine/session.hpp"
 #include "models/machine/unfelt_settings.hpp"
 #include "sim/base/result/miss_curves.hpp"
 #include "sim/formats/cuda/stand_in.hpp"
@@ -35,8 +34,7 @@ void note_contradictions(const scenario::Scenario& scenario, Result& result) {
 void note_assumptions(const scenario::Scenario& scenario, Result& result) {
   const std::vector<std::string>& features = scenario.platform.features;
   for (const std::string& need : scenario.design_needs) {
-    if (features.empty() || std::find(features.begin(), features.end(), need) != features.end())
-      continue;
+    if (features.empty() || std::ranges::find(features, need) != features.end()) continue;
     result.assumed.push_back(need);
   }
   if (result.assumed.empty()) return;
@@ -79,7 +77,6 @@ void check(const scenario::Scenario& scenario) {
 }
 
 Result simulate(const scenario::Scenario& scenario, const RunOptions& options) try {
-  const MachineSettings settings(scenario.platform);
   Result result{.name = scenario.name,
                 .platform = scenario.platform.name,
                 .design = scenario.design,
@@ -89,10 +86,10 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   note_contradictions(scenario, result);
   note_assumptions(scenario, result);
 
-  Environment environment{settings.sim, options.functional};
-  Machine machine(environment, scenario.platform, settings, scenario.threads.size());
-  driver::Driver driver({environment, "driver"}, settings.driver, machine.hardware(),
-                        scenario.processes.size(), options.observers);
+  Session session(scenario, {options.functional, nullptr, options.observers});
+  Environment& environment = session.environment;
+  Machine& machine = session.machine;
+  driver::Driver& driver = session.driver;
   driver.observers.notify(&driver::Observer::on_start,
                           driver::ObservedRun{scenario, environment, machine, driver});
   frontend::ScenarioRunner runner(environment, scenario, driver::processes_of(driver), result);
@@ -120,14 +117,14 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
                          runner.describe_progress(machine.describe_progress())});
   });
   if (program) {
-    program->run();
+    program->run([&] { session.run(); });
   } else {
     runner.start();
-    events.run();
+    session.run();
     runner.finish();
     if (options.contents != nullptr) read_contents(scenario, runner, *options.contents);
   }
-  events.end();
+  session.end();
 
   result.time = events.now();
   result.links = machine.link_use();

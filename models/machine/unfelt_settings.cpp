@@ -182,16 +182,15 @@ const std::vector<Part> model_parts{
 // clang-format on
 
 bool starts_with_any(std::string_view key, const Words& starts) {
-  return std::any_of(starts.begin(), starts.end(),
-                     [key](std::string_view start) { return key.starts_with(start); });
+  return std::ranges::any_of(starts,
+                             [key](std::string_view start) { return key.starts_with(start); });
 }
 
 class Judge {
  public:
   Judge(const scenario::Scenario& scenario, RunEvidence run, bool may_be_asked)
       : run_(std::move(run)), may_be_asked_(may_be_asked) {
-    for (const scenario::Node& node : scenario.platform.nodes)
-      kinds_[node.name] = name_of(node.type);
+    for (const scenario::Node& node : scenario.platform.nodes) kinds_[node.name] = node.kind;
     for (const scenario::DirectLink& link : scenario.platform.links) kinds_[link.name] = "link";
     kinds_["driver"] = "driver";
   }
@@ -207,8 +206,8 @@ class Judge {
       return "";
     }
     for (const Part& part : model_parts) {
-      if (std::count(part.owners.begin(), part.owners.end(), kind) > 0 &&
-          starts_with_any(key, part.keys) && part.is_unused(run_)) {
+      if (std::ranges::count(part.owners, kind) > 0 && starts_with_any(key, part.keys) &&
+          part.is_unused(run_)) {
         return part.reason;
       }
     }
@@ -228,7 +227,7 @@ std::vector<UnfeltSetting> unfelt_of(const scenario::Scenario& scenario, Judge j
   }
   for (const scenario::UserSetting& given : scenario.platform.by_user) {
     const auto is_unfelt = [&](const std::string& path) { return !judge.why_unfelt(path).empty(); };
-    if (!std::all_of(given.targets.begin(), given.targets.end(), is_unfelt)) continue;
+    if (!std::ranges::all_of(given.targets, is_unfelt)) continue;
     std::string reason(judge.why_unfelt(given.targets.front()));
     if (given.targets.front() != given.path) {
       reason = fmt::format("{}: {}", fmt::join(given.targets, ", "), reason);

@@ -1,1 +1,2 @@
 uvasim_library(base)
+target_link_libraries(uvasim_base_objects PRIVATE ICU::uc)

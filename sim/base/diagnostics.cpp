@@ -12,16 +12,6 @@ namespace {
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
-/// Keeps a binary file, or an escape sequence in a name, from reaching the terminal.
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  for (char& byte : shown) {
-    const bool is_control = static_cast<unsigned char>(byte) < ' ' || byte == '\x7F';
-    if (is_control && byte != '\t' && byte != '\n') byte = '?';
-  }
-  return shown;
-}
-
 std::string_view line_of(std::string_view text, std::uint32_t number) {
   for (; number > 1; --number) {
     const std::size_t end = text.find('\n');
@@ -84,7 +74,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 InputError::InputError(SourceLocation where, std::string message)
-    : std::runtime_error(printable(describe_error(where, message))),
+    : std::runtime_error(printable(describe_error(where, message), "\n\t")),
       where_(std::move(where)),
       message_(std::move(message)) {}
 
@@ -103,9 +93,8 @@ const std::string* nearest_word(std::string_view word, std::span<const std::stri
     }
   }
   if (nearest == nullptr && word.size() >= 3) {
-    const auto longer = std::find_if(candidates.begin(), candidates.end(), [&](const auto& name) {
-      return name != word && name.starts_with(word);
-    });
+    const auto longer = std::ranges::find_if(
+        candidates, [&](const auto& name) { return name != word && name.starts_with(word); });
     if (longer != candidates.end()) nearest = &*longer;
   }
   return nearest;

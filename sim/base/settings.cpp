@@ -131,7 +131,7 @@ std::size_t SettingsDeclarer::choose(Text key, std::size_t index,
                                      const std::vector<std::string>& names, Text meaning) {
   std::string name = names.at(index);
   choice(key, name, names, meaning);
-  return static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+  return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
 }
 
 void SettingsDeclarer::require(bool holds, std::initializer_list<Text> keys, Text reason) {
@@ -141,8 +141,8 @@ void SettingsDeclarer::require(bool holds, std::initializer_list<Text> keys, Tex
   const GivenSetting* last = nullptr;
   for (const Text key : keys) {
     const std::string path = prefix_ + std::string(key);
-    const auto setting = std::find_if(declared_.begin(), declared_.end(),
-                                      [&](const Declared& known) { return known.path == path; });
+    const auto setting =
+        std::ranges::find_if(declared_, [&](const Declared& known) { return known.path == path; });
     if (setting == declared_.end()) throw std::logic_error("undeclared setting " + path);
     parties.push_back(fmt::format("{}.{} = {}", given_->owner, path,
                                   format_setting(setting->kind, setting->value)));

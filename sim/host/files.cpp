@@ -119,8 +119,8 @@ std::shared_ptr<const SourceFile> read_source(const std::string& path,
 
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
   const std::string name = lower_case(path);
-  return std::any_of(extensions.begin(), extensions.end(),
-                     [&](std::string_view extension) { return name.ends_with(extension); });
+  return std::ranges::any_of(extensions,
+                             [&](std::string_view extension) { return name.ends_with(extension); });
 }
 
 std::string resolve_path(const std::string& path, const std::string& naming_file) {

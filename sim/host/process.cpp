@@ -1,7 +1,7 @@
 #include "sim/host/process.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +12,7 @@
 #include <system_error>
 #include <thread>
 
+#include <array>
 #include "sim/host/interruption.hpp"
 #include "sim/host/memory_file.hpp"
 
@@ -27,52 +28,72 @@ bool is_program(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
 
-std::vector<char*> argv_of(std::vector<std::string>& words) {
-  std::vector<char*> argv(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
-  return argv;
+pid_t fork_for(const std::function<int()>& work) {
+  std::signal(SIGCHLD, SIG_DFL);  // if our own parent left it ignored, no status would be kept
+  const pid_t parent = getpid();
+  const pid_t child = or_throw(fork(), "cannot start a process");
+  if (child != 0) return child;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  _exit(getppid() == parent ? work() : EXIT_FAILURE);
 }
 
-/// A program that was started, and what it prints.
-class Spawned {
- public:
-  Spawned(const std::filesystem::path& program, std::vector<std::string> arguments,
-          const std::filesystem::path& folder, char** environment, short flags) {
-    arguments.insert(arguments.begin(), program);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output_.descriptor(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors_.descriptor(), STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, flags);
-    const int error = posix_spawn(&id_, program.c_str(), &actions, &attributes,
-                                  argv_of(arguments).data(), environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) throw_host_error(error, "cannot start " + program.string());
+/// A program that `is_contained` has its own group of processes, and `folder` for its TMPDIR.
+ProgramOutcome outcome_of(const std::filesystem::path& program, std::vector<std::string> arguments,
+                          const std::filesystem::path& folder, bool is_contained) {
+  const MemoryFile output;
+  const MemoryFile errors;
+  arguments.insert(arguments.begin(), program);
+  Process process(program, std::move(arguments), [&] {
+    return redirect_streams(output.descriptor(), errors.descriptor()) &&
+           chdir(folder.c_str()) == 0 &&
+           (!is_contained || (setpgid(0, 0) == 0 && setenv("TMPDIR", ".", 1) == 0));
+  });
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (is_contained && is_interrupted()) kill(-process.id(), SIGKILL);
+    if (const auto status = process.status(!is_contained))
+      return {*status, output.read(), errors.read()};
   }
-
-  pid_t id() const { return id_; }
-
-  /// Nothing if it still runs, and the `options` of waitpid say not to wait.
-  std::optional<ProgramOutcome> outcome(int options) const {
-    int status = 0;
-    const auto ended = TEMP_FAILURE_RETRY(waitpid(id_, &status, options));
-    if (or_throw(ended, "cannot wait for a program") == 0) return std::nullopt;
-    return ProgramOutcome{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                          output_.read(), errors_.read()};
-  }
-
- private:
-  MemoryFile output_;
-  MemoryFile errors_;
-  pid_t id_ = 0;
-};
+}
 
 }  // namespace
+
+Process::Process(const std::function<int()>& work) : id_(fork_for(work)) {}
+
+Process::Process(const std::filesystem::path& program, std::vector<std::string> words,
+                 const std::function<bool()>& prepare) {
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  std::array<int, 2> ends{};
+  or_throw(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+  const FileDescriptor failure(ends[0], "");
+  {
+    const FileDescriptor own_end(ends[1], "");
+    id_ = fork_for([&] {
+      if (prepare()) execv(program.c_str(), argv.data());
+      return write(*own_end, &errno, sizeof errno) > 0 ? 127 : 126;
+    });
+  }
+  int error = 0;
+  if (TEMP_FAILURE_RETRY(read(*failure, &error, sizeof error)) <= 0) return;
+  status(true);
+  throw_host_error(error, "cannot start " + program.string());
+}
+
+Process::~Process() {
+  if (!status_ && kill(id_, SIGKILL) == 0) waitpid(id_, nullptr, 0);
+}
+
+std::optional<int> Process::status(bool waits) {
+  int how = 0;
+  if (!status_ && TEMP_FAILURE_RETRY(waitpid(id_, &how, waits ? 0 : WNOHANG)) != 0)
+    status_ = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
+  return status_;
+}
+
+bool redirect_streams(int output, int errors) {
+  return dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0 &&
+         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0;
+}
 
 TemporaryFolder::TemporaryFolder() {
   const char* chosen = std::getenv("TMPDIR");
@@ -119,24 +140,12 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 
 ProgramOutcome run_program(const std::filesystem::path& program, std::vector<std::string> arguments,
                            const std::filesystem::path& folder) {
-  return *Spawned(program, std::move(arguments), folder, environ, 0).outcome(0);
+  return outcome_of(program, std::move(arguments), folder, false);
 }
 
 ProgramOutcome TemporaryFolder::run(const std::filesystem::path& program,
                                     std::vector<std::string> arguments) const {
-  std::string here = "TMPDIR=.";
-  std::vector<char*> environment{here.data()};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("TMPDIR=")) environment.push_back(*variable);
-  }
-  environment.push_back(nullptr);
-
-  const Spawned group(program, std::move(arguments), path_, environment.data(),
-                      POSIX_SPAWN_SETPGROUP);
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-    if (is_interrupted()) kill(-group.id(), SIGKILL);
-    if (std::optional<ProgramOutcome> outcome = group.outcome(WNOHANG)) return std::move(*outcome);
-  }
+  return outcome_of(program, std::move(arguments), path_, true);
 }
 
 }  // namespace uvasim

@@ -1,12 +1,40 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace uvasim {
+
+/// A child process. It outlives neither this object nor, however that ends, its parent. Throws
+/// std::system_error when the host refuses.
+class Process {
+ public:
+  /// A copy of this process, which ends with the status that `work` gives.
+  explicit Process(const std::function<int()>& work);
+  /// A program. `prepare` runs in the new process before it, and is false if it has set errno.
+  Process(const std::filesystem::path& program, std::vector<std::string> words,
+          const std::function<bool()>& prepare);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  pid_t id() const { return id_; }
+  /// Nothing while it runs; 128 + N after signal N.
+  std::optional<int> status(bool waits = false);
+
+ private:
+  pid_t id_ = 0;
+  std::optional<int> status_;
+};
+
+/// For a new process: gives it no input, and these descriptors for its output and errors.
+bool redirect_streams(int output, int errors);
 
 struct ProgramOutcome {
   int status = 0;  // 128 + N after signal N

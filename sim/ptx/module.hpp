@@ -57,7 +57,8 @@ struct Kernel {
   /// Throws the InputError that names what the kernel needs and we lack. The other functions,
   /// and a Block, are only for kernels that pass.
   void require_supported() const;
-  const TimingProgram& timing() const;
+  /// As the assembler would order it for an SM with these timings.
+  const TimingProgram& timing(const simt::OpTimings& timings = {}) const;
   Line line_of(std::uint32_t instruction) const;
 };
 

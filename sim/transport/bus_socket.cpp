@@ -1,5 +1,6 @@
 #include "sim/transport/bus_socket.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace uvasim {
@@ -20,6 +21,14 @@ tlm::tlm_sync_enum watched(const Monitored& socket, Caller caller, const Payload
 BusInitiator::BusInitiator(const char* name, EventQueue& events, Handlers handlers)
     : socket(name), events_(events), handlers_(std::move(handlers)) {
   socket.bind(*this);
+}
+
+void BusInitiator::bind(BusTarget& target) { socket.bind(target.socket); }
+
+void BusInitiator::invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) {
+  if (handlers_.on_invalidate) handlers_.on_invalidate(first, last);
+  for (BusTarget* earlier : granted_through_)
+    grants_translated_ ? earlier->invalidate_pointers() : earlier->invalidate_pointers(first, last);
 }
 
 void BusInitiator::send(Payload& payload) {
@@ -119,9 +128,51 @@ tlm::tlm_sync_enum BusTarget::take_call(Payload& payload, tlm::tlm_phase& phase,
 void BusTarget::b_transport(Payload& payload, sc_core::sc_time& delay) {
   if (on_blocking_call) {
     on_blocking_call(payload, delay);
-  } else {
+  } else if (!sideband_of(payload).may_decline) {
     payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);
   }
+}
+
+unsigned BusTarget::transport_dbg(Payload& payload) {
+  const Way way = way_on ? way_on(payload) : Way();
+  if (way.out == nullptr) return on_debug ? on_debug(payload) : 0;
+  if (!way.is_writable && modifies_memory(payload)) return 0;
+  const std::uint64_t address = payload.get_address();
+  const unsigned length = payload.get_data_length();
+  payload.set_address(way.address);
+  if (way.page_size != 0) {
+    payload.set_data_length(static_cast<unsigned>(
+        std::min<std::uint64_t>(length, way.page_size - address % way.page_size)));
+  }
+  const unsigned done = way.out->socket->transport_dbg(payload);
+  payload.set_address(address);
+  payload.set_data_length(length);
+  return done;
+}
+
+bool BusTarget::get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) {
+  const Way way = way_on ? way_on(payload) : Way();
+  if (way.out == nullptr) return on_pointer_request && on_pointer_request(payload, dmi);
+  if (!way.is_writable && payload.is_write()) return false;
+  const std::uint64_t address = payload.get_address();
+  payload.set_address(way.address);
+  const bool is_granted = way.out->socket->get_direct_mem_ptr(payload, dmi);
+  payload.set_address(address);
+  if (!is_granted) return false;
+
+  way.out->granted_through_.insert(this);
+  if (way.page_size == 0) return true;
+  way.out->grants_translated_ = true;
+  const std::uint64_t offset = address % way.page_size;
+  const std::uint64_t before =
+      std::min<std::uint64_t>(offset, way.address - dmi.get_start_address());
+  const std::uint64_t after =
+      std::min<std::uint64_t>(way.page_size - 1 - offset, dmi.get_end_address() - way.address);
+  dmi.set_dmi_ptr(dmi.get_dmi_ptr() + (way.address - before - dmi.get_start_address()));
+  dmi.set_start_address(address - before);
+  dmi.set_end_address(address + after);
+  if (!way.is_writable) dmi.allow_read();
+  return true;
 }
 
 void BusTarget::begin_request(Payload& payload) {

@@ -3,8 +3,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "sim/base/diagnostics.hpp"
-#include "sim/transport/simulation_context.hpp"
 #include "sim/transport/systemc.hpp"
 
 namespace uvasim {
@@ -14,7 +12,9 @@ constexpr std::uint64_t actions_per_heartbeat = 16;
 // Leaves room to add delays without overflow.
 constexpr Time end_of_time = std::chrono::hours{24 * 50};
 
-class Alarm : public sc_core::sc_module {
+}  // namespace
+
+class EventQueue::Alarm : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Alarm);
 
@@ -36,17 +36,9 @@ class Alarm : public sc_core::sc_module {
   std::function<void()> action_;
 };
 
-}  // namespace
-
-class EventQueue::Kernel {
- public:
-  explicit Kernel(EventQueue& events) : alarm("uvasim_events", [&events] { events.dispatch(); }) {}
-
-  SimulationContext context;
-  Alarm alarm;
-};
-
-EventQueue::EventQueue() : kernel_(std::make_unique<Kernel>(*this)) {}
+EventQueue::EventQueue()
+    : alarm_(std::make_unique<Alarm>(sc_core::sc_gen_unique_name("uvasim_events"),
+                                     [this] { dispatch(); })) {}
 EventQueue::~EventQueue() = default;
 
 Time EventQueue::kernel_time() { return from_systemc(sc_core::sc_time_stamp()); }
@@ -61,27 +53,17 @@ void EventQueue::at(Time time, Action action) {
   } else {
     later_.push({time, added_++, index});
   }
-  if (!dispatching_) kernel_->alarm.ring_after(delay);
+  if (!dispatching_) alarm_->ring_after(delay);
 }
 
-void EventQueue::run() {
-  is_silent_ = false;
-  do {  // another module may pause the kernel
-    sc_core::sc_start();
-  } while (!stopped_ && !is_silent_ && sc_core::sc_get_status() == sc_core::SC_PAUSED &&
-           sc_core::sc_pending_activity());
+void EventQueue::rethrow() {
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
-  if (!stopped_ && sc_core::sc_get_status() == sc_core::SC_STOPPED) {
-    throw InputError({}, "an external device's model called sc_stop() before the steps had ended");
-  }
 }
-
-void EventQueue::end() { kernel_->context.end(); }
 
 void EventQueue::fail(std::exception_ptr error) {
   if (!error_) error_ = std::move(error);
   stop();
-  if (!dispatching_) kernel_->alarm.ring_after(Time::zero());  // in a process that is not ours
+  if (!dispatching_) alarm_->ring_after(Time::zero());  // in a process that is not ours
 }
 
 void EventQueue::dispatch() {
@@ -101,13 +83,12 @@ void EventQueue::dispatch() {
 }
 
 void EventQueue::sleep_until_next() {
-  is_silent_ = later_.empty() && now_ - last_action_ >= longest_silence;
-  if (stopped_ || is_silent_) {
-    sc_core::sc_pause();
+  if (stopped_ || (later_.empty() && now_ - last_action_ >= longest_silence)) {
+    halt_();
   } else if (!later_.empty()) {
-    kernel_->alarm.ring_after(later_.top().time - now_);
+    alarm_->ring_after(later_.top().time - now_);
   } else if (sc_core::sc_pending_activity()) {  // a clock would keep the kernel going for ever
-    kernel_->alarm.remind_after(last_action_ + longest_silence - now_);
+    alarm_->remind_after(last_action_ + longest_silence - now_);
   }
 }
 

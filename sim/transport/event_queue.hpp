@@ -17,8 +17,8 @@ namespace uvasim {
 /// Everything that a machine will do later, behind one SystemC method. Actions for the same time
 /// run in the order in which they were added.
 ///
-/// Each queue has a SystemC simulation of its own: make it before the modules and destroy it
-/// after them. Only one can exist at a time.
+/// It attaches to whatever SystemC kernel there is when it is made, and neither starts nor stops
+/// that.
 class EventQueue {
  public:
   using Action = std::function<void()>;
@@ -42,13 +42,14 @@ class EventQueue {
   /// Someone else's module may be silent for so long before it counts as stuck.
   static constexpr Time longest_silence = std::chrono::milliseconds{100};
 
-  /// Returns after stop(), or when nothing is left to do and other modules have ended or fallen
-  /// silent. Throws what an action threw.
-  void run();
-  /// Tells the modules that the simulation is over.
-  void end();
   void stop() { stopped_ = true; }
+  /// Stops, and keeps the error for rethrow().
   void fail(std::exception_ptr error);
+  void rethrow();
+  bool is_stopped() const { return stopped_; }
+  /// `halt` is called after stop(), or when nothing is left to do and other modules have fallen
+  /// silent.
+  void set_halt(Action halt) { halt_ = std::move(halt); }
 
   /// `heartbeat` is called every few actions.
   void set_heartbeat(Action heartbeat) { heartbeat_ = std::move(heartbeat); }
@@ -64,7 +65,7 @@ class EventQueue {
   }
 
  private:
-  class Kernel;
+  class Alarm;
 
   struct Sleep {
     EventQueue* events;
@@ -92,7 +93,7 @@ class EventQueue {
   void sleep_until_next();
   bool run_next();
 
-  std::unique_ptr<Kernel> kernel_;
+  std::unique_ptr<Alarm> alarm_;
   Pool<Action> actions_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> later_;
   std::deque<Pool<Action>::Index> due_;
@@ -100,10 +101,10 @@ class EventQueue {
   std::uint64_t added_ = 0;
   std::uint64_t done_ = 0;
   Time last_action_{};
-  bool is_silent_ = false;
   bool dispatching_ = false;
   bool stopped_ = false;
   std::exception_ptr error_;
+  Action halt_ = [] {};
   Action heartbeat_;
   std::function<Time()> sampler_;
   Time next_sample_ = Time::max();

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include <span>
 #include "sim/base/units.hpp"
 #include "sim/ptx/simt/atomic.hpp"
 #include "sim/transport/flow.hpp"
@@ -29,6 +30,7 @@ enum class Message : std::uint8_t {
   page_request,         // a read that is answered once the page is there
   invalidation,         // a read that a device answers once its translations are gone
   doorbell,             // a write to a device's registers
+  snoop,                // with TLM_IGNORE_COMMAND: a cache is to give up what `timed` needs
 };
 
 struct AtomicRequest {
@@ -48,10 +50,24 @@ struct Sideband : tlm::tlm_extension<Sideband> {
   std::uint32_t max_payload = 128;  // a payload is a burst, which links count in such packets
   std::uint32_t max_read_request = 512;
   std::optional<AtomicRequest> atomic;  // on a read, whose data is then the operand as well
-  TimedAccess timed;                    // on TLM_IGNORE_COMMAND
+  TimedAccess timed;                    // where no byte is enabled
+  bool is_for_cache = false;            // the requester keeps the line
+  RequesterId snooped = 0;              // whose cache a snoop from the host is for
+
+  // For b_transport. A hop that declines leaves the response incomplete, and changes nothing.
+  bool may_decline = false;
+  bool is_untimed = false;    // it is only counted
+  std::uint32_t repeats = 1;  // so many times
+  bool is_trial = false;      // it is to be declined for now, unless a hop declines it for good
+  Time latest_start{};        // it is declined for now if it could not leave its device by then
+  Time retry_at{};            // set if it is declined for now; Time::max() for once others are over
+  Time accepted{};            // when the last hop had taken it
+  std::optional<std::uint32_t> answer_bytes;  // of a completion, if not those that were asked for
 
   // Written by each hop. A burst is passed on with its first packet; the last arrives at `tail`.
+  Time sent{};
   Time tail{};
+  bool met_lines = false;                  // it shared a link with a kernel's
   std::vector<std::uint16_t> return_path;  // routers push the port of entry, and pop it
 
   tlm_extension_base* clone() const override { return new Sideband(*this); }
@@ -67,6 +83,36 @@ inline Sideband& sideband_of(Payload& payload) {
     payload.set_extension(sideband);
   }
   return *sideband;
+}
+
+inline bool is_declined(const Payload& payload) {
+  return payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE;
+}
+
+/// Caches hold only tags, so their reads and writes enable no byte, and only take their time.
+inline bool moves_no_bytes(const Payload& payload) {
+  const unsigned char* enables = payload.get_byte_enable_ptr();
+  return enables != nullptr && payload.get_byte_enable_length() == 1 &&
+         *enables == TLM_BYTE_DISABLED;
+}
+
+inline bool is_snoop(Payload& payload) {
+  return payload.get_command() == tlm::TLM_IGNORE_COMMAND &&
+         sideband_of(payload).message == Message::snoop;
+}
+
+inline void aim(Payload& payload, bool is_write, PhysicalAddress address,
+                std::span<std::byte> data) {
+  payload.set_command(is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+  payload.set_address(address.value);
+  payload.set_data_ptr(reinterpret_cast<unsigned char*>(data.data()));
+  payload.set_data_length(static_cast<unsigned>(data.size()));
+  payload.set_streaming_width(static_cast<unsigned>(data.size()));
+  payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+}
+
+inline std::span<std::byte> data_of(Payload& payload) {
+  return {reinterpret_cast<std::byte*>(payload.get_data_ptr()), payload.get_data_length()};
 }
 
 inline bool modifies_memory(Payload& payload) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "sim/base/address.hpp"
+#include "sim/base/units.hpp"
 
 namespace uvasim {
 
@@ -27,6 +28,15 @@ struct TimedAccess {
   std::uint8_t side = any_side;  // the partition of the cache that the requester is wired to
   bool returns_data = true;      // these two are an atomic's
   bool is_floating = false;
+};
+
+/// A cache, or what lies behind one.
+class TimedMemory {
+ public:
+  virtual ~TimedMemory() = default;
+
+  /// When an access that arrives at `time` is complete. Accesses come in time order.
+  virtual Time serve(const TimedAccess& access, Time time) = 0;
 };
 
 }  // namespace uvasim

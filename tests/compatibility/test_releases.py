@@ -123,8 +123,10 @@ class Kept:
     def test_this_releases_scenario_has_every_key(self):
         import yaml
 
-        if not self.output_of("--version").startswith(f"uvasim {self.release.name}."):
-            self.skipTest("keys may have been added since")
+        if self.release != RELEASES[-1]:
+            self.skipTest(f"{RELEASES[-1].name} has this test")
+        self.assertTrue(self.output_of("--version").startswith(f"uvasim {self.release.name}."),
+                        "a new version needs a folder of its own here")
         schema = json.loads(self.output_of("schema"))
         scenario = yaml.safe_load(self.read("scenario.yaml"))
         self.assertEqual(schema["properties"].keys() - scenario.keys(), {"steps"})

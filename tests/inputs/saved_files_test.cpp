@@ -107,10 +107,9 @@ TEST_CASE("The locale changes no result") {
   const std::string locale = GENERATE("de_DE", "tr_TR", "no_SUCH");
   const User user;
   write_study(user, as_it_is);
-  if (locale != "no_SUCH" &&
-      user.shell(fmt::format("localedef -i {0} -f ISO-8859-9 ./{0}", locale)).status > 1) {
-    WARN("the locale " << locale << " cannot be made without the package 'locales'");
-    return;
+  if (locale != "no_SUCH") {
+    INFO("this needs the package 'locales'");
+    REQUIRE(user.shell(fmt::format("localedef -i {0} -f ISO-8859-9 ./{0}", locale)).status <= 1);
   }
   CHECK(json::diff(clean_outputs(), outputs_of_study(user, "LOCPATH=\"$PWD\" LC_ALL=" + locale)) ==
         json::array());

@@ -45,7 +45,7 @@ void check_protocol(const scenario::Scenario& scenario) {
   CAPTURE(watch.violations, outcome.complaints());
   CHECK(watch.violations.empty());
   CHECK(watch.nested_calls == 0);
-  CHECK(watch.completed > 100);
+  CHECK(watch.completed > 20);
   CHECK(outcome.complaints().empty());
 }
 

@@ -4,12 +4,6 @@ target_link_libraries(write_sample_page PRIVATE uvasim_report)
 set_target_properties(write_sample_page PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-# Debian's Selenium is for Debian's Python, which need not be the first on the PATH.
-find_program(UVASIM_TEST_PYTHON python3 HINTS /usr/bin)
-if(NOT UVASIM_TEST_PYTHON)
-  message(STATUS "The pages will not be tested: there is no python3")
-  return()
-endif()
 add_test(NAME pages COMMAND ${UVASIM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_pages.py)
 set_tests_properties(pages PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
   "UVASIM=$<TARGET_FILE:uvasim>;WRITE_SAMPLE_PAGE=$<TARGET_FILE:write_sample_page>")

@@ -18,7 +18,7 @@ TEST_CASE("A program's calls are the steps of the result, and its output is its 
   CHECK(launches[1]["index"] == 1);
   CHECK(launches[1]["start_ns"] >= launches[0]["end_ns"]);
   CHECK(run.steps("copy").at(0)["bytes"] == 16384);
-  CHECK(run.result["stats"]["driver.staged_bytes"] == 2 * 16384 + 24);
+  CHECK(run.result["stats"]["driver.staged_bytes"] == 2 * 16384 + 28);
   CHECK(run.result["buffers"].contains("device_1"));
 }
 

@@ -12,8 +12,8 @@ TEST_CASE("a staged pipeline is later, and falls behind at a period that a direc
   const Table periods = measure("frame-pipeline").at(0);
   CHECK(periods.number("400us", staged) - periods.number("400us", direct) == about(45, 0.15));
   CHECK(periods.number("400us", direct_tail) - periods.number("400us", direct) == about(120 - 40));
-  CHECK(periods.number("80us", direct_tail) < 1.25 * periods.number("400us", direct_tail));
-  CHECK(periods.number("80us", staged_tail) > 3 * periods.number("400us", staged_tail));
+  CHECK(periods.number("70us", direct_tail) < 1.25 * periods.number("400us", direct_tail));
+  CHECK(periods.number("70us", staged_tail) > 3 * periods.number("400us", staged_tail));
 }
 
 TEST_CASE("a neighbour costs a walk and then a queue; turns spare one, and a partition both") {

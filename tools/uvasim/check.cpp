@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "models/machine/simulation.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/traces.hpp"
 #include "tools/analysis/report/json.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
 
@@ -17,12 +17,11 @@ ExitStatus check_scenario(const Arguments& arguments) {
   check(scenario);
   scenario::verify_traces(scenario);
 
-  const std::string text = fmt::format("{}: ok, {} and {} on {}, design {}", name.text,
-                                       report::count_of(scenario.buffers.size(), "buffer"),
-                                       report::count_of(scenario.step_count, "step"),
-                                       scenario.platform.name, scenario.design);
+  const std::string text = fmt::format(
+      "{}: ok, {} and {} on {}, design {}", name.text, count_of(scenario.buffers.size(), "buffer"),
+      count_of(scenario.step_count, "step"), scenario.platform.name, scenario.design);
   outputs.write(
-      report::printable(text) + "\n",
+      printable(text) + "\n",
       {{json_option, [&](std::ostream& out) { report::write_config_json(out, scenario.config); }}});
   return ExitStatus::done;
 }

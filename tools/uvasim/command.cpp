@@ -23,8 +23,7 @@ std::vector<Command> all_commands() {
     const std::string name = entry.second().name;
     return std::tuple(entry.first, name != "run", name);
   };
-  std::sort(entries.begin(), entries.end(),
-            [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+  std::ranges::sort(entries, [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   std::vector<Command> commands;
   commands.reserve(entries.size());
   for (const auto& entry : entries) commands.push_back(entry.second());

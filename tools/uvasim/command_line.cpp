@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "sim/base/floating_point.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/parser.hpp"
 #include "uvasim/command.hpp"
@@ -27,15 +27,15 @@ ExitStatus dispatch_and_explain(int argc, char** argv) {
   try {
     return dispatch({argv + 1, argv + argc});
   } catch (const InputError& error) {
-    std::cerr << report::printable_lines(error.what()) << '\n';
+    std::cerr << printable(error.what(), "\n\t") << '\n';
     return ExitStatus::bad_input;
   } catch (const std::bad_alloc&) {
     std::cerr << "error: this computer has too little free memory for the simulation; make its "
                  "buffers, caches or TLBs smaller, or use fewer devices or steps\n";
   } catch (const std::system_error& error) {
-    std::cerr << "error: " << report::printable_lines(error.what()) << '\n';
+    std::cerr << "error: " << printable(error.what(), "\n\t") << '\n';
   } catch (const std::exception& error) {
-    std::cerr << "internal error: " << report::printable_lines(error.what()) << '\n';
+    std::cerr << "internal error: " << printable(error.what(), "\n\t") << '\n';
   }
   return ExitStatus::host_failure;
 }

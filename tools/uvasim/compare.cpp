@@ -37,11 +37,9 @@ std::vector<Word> every_design() {
   for (const scenario::Preset& preset : scenario::presets(scenario::PresetKind::design)) {
     designs.push_back({preset.name});
   }
-  const auto place = [&](const Word& design) {
-    return std::find(order.begin(), order.end(), design.text);
-  };
-  std::stable_sort(designs.begin(), designs.end(),
-                   [&](const Word& a, const Word& b) { return place(a) < place(b); });
+  const auto place = [&](const Word& design) { return std::ranges::find(order, design.text); };
+  std::ranges::stable_sort(designs,
+                           [&](const Word& a, const Word& b) { return place(a) < place(b); });
   return designs;
 }
 
@@ -114,7 +112,7 @@ void refuse_if_common(const Candidate& usual, std::span<const Candidate> candida
   const auto is_refused_alike = [&](const Candidate& candidate) {
     return candidate.refusal && candidate.refusal->message() == usual.refusal->message();
   };
-  if (usual.refusal && std::all_of(candidates.begin(), candidates.end(), is_refused_alike)) {
+  if (usual.refusal && std::ranges::all_of(candidates, is_refused_alike)) {
     throw InputError(*usual.refusal);
   }
 }
@@ -142,7 +140,7 @@ void refuse_unknown_metric(const Word& metric, const report::Comparison& compari
   for (const report::ComparedDesign& design : comparison.designs) {
     for (const auto& entry : design.stats) names.push_back(entry.first);
   }
-  if (names.size() == times || std::count(names.begin(), names.end(), metric.text) > 0) return;
+  if (names.size() == times || std::ranges::count(names, metric.text) > 0) return;
   throw InputError(metric.where, fmt::format("this machine has no statistic '{}'{}", metric.text,
                                              did_you_mean(metric.text, names)));
 }
@@ -187,8 +185,9 @@ ExitStatus compare_designs(const Arguments& arguments) {
   if (metric) refuse_unknown_metric(*metric, comparison);
   comparison.metric = metric ? metric->text : usual_metric(usual.scenario, comparison);
   // A damaged trace is bad input, and not each design's failure.
-  if (std::any_of(comparison.designs.begin(), comparison.designs.end(),
-                  [](const report::ComparedDesign& design) { return design.json.empty(); })) {
+  if (std::ranges::any_of(comparison.designs, [](const report::ComparedDesign& design) {
+        return design.json.empty();
+      })) {
     scenario::verify_traces(usual.scenario);
   }
   outputs.write(

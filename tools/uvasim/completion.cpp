@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::cli {
 namespace {
@@ -18,8 +18,7 @@ struct Completion {
 
 template <class Named>
 const Named* find_named(std::span<const Named> all, std::string_view name) {
-  const auto found =
-      std::find_if(all.begin(), all.end(), [&](const Named& it) { return it.name == name; });
+  const auto found = std::ranges::find_if(all, [&](const Named& it) { return it.name == name; });
   return found != all.end() ? &*found : nullptr;
 }
 
@@ -118,7 +117,7 @@ std::string complete(std::span<const std::string> words, std::span<const Command
   }
   std::string answer = fmt::format("{}\n{}\n", completion.shell_adds, typed.substr(0, kept));
   for (const auto& [text, help] : candidates) {
-    answer += fmt::format("{}\t{}\n", report::printable(text), report::printable(help));
+    answer += fmt::format("{}\t{}\n", printable(text), printable(help));
   }
   return answer;
 }

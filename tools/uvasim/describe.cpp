@@ -41,8 +41,7 @@ std::string headline(const scenario::Scenario& scenario, const std::string& owne
 void add_subtree(report::Table& table, const scenario::Scenario& scenario, NodeIndex index,
                  const std::string& own_prefix, const std::string& child_prefix) {
   const scenario::Node& node = scenario.platform.nodes[index];
-  table.add(
-      {own_prefix + node.name, std::string(name_of(node.type)) + headline(scenario, node.name)});
+  table.add({own_prefix + node.name, node.kind + headline(scenario, node.name)});
   const std::vector<NodeIndex> children = node.type == NodeType::cpu
                                               ? scenario.platform.nodes_of(NodeType::root_complex)
                                               : scenario.platform.children_of(index);
@@ -56,7 +55,7 @@ void add_subtree(report::Table& table, const scenario::Scenario& scenario, NodeI
 std::string describe_link(const scenario::Scenario& scenario, const scenario::DirectLink& link) {
   std::vector<std::string> ends;
   for (const NodeIndex end : link.between) ends.push_back(scenario.platform.nodes[end].name);
-  return fmt::format("link between {}{}", report::list_of(ends), headline(scenario, link.name));
+  return fmt::format("link between {}{}", list_of(ends), headline(scenario, link.name));
 }
 
 const SettingsSchema* schema_of_owner(const scenario::Platform& platform, std::string_view owner) {
@@ -64,7 +63,7 @@ const SettingsSchema* schema_of_owner(const scenario::Platform& platform, std::s
   if (owner == "driver") return &catalogue.driver;
   if (owner == "sim") return &catalogue.sim;
   for (const scenario::Node& node : platform.nodes) {
-    if (node.name == owner) return &catalogue.nodes.at(node.type);
+    if (node.name == owner) return &catalogue.kind(node.kind).settings;
   }
   for (const scenario::DirectLink& link : platform.links) {
     if (link.name == owner) return &catalogue.link;
@@ -77,9 +76,8 @@ const SettingInfo* declaration_of(const scenario::Platform& platform, std::strin
   const std::size_t dot = path.find('.');
   const SettingsSchema* schema = schema_of_owner(platform, path.substr(0, dot));
   if (schema == nullptr) return nullptr;
-  const auto found = std::find_if(schema->begin(), schema->end(), [&](const SettingInfo& info) {
-    return info.path == path.substr(dot + 1);
-  });
+  const auto found = std::ranges::find_if(
+      *schema, [&](const SettingInfo& info) { return info.path == path.substr(dot + 1); });
   return found == schema->end() ? nullptr : &*found;
 }
 
@@ -99,7 +97,7 @@ std::string describe_topology(const scenario::Scenario& scenario) {
     table.add({link.name, describe_link(scenario, link)});
   }
   const std::string title = fmt::format("{}, design {}", scenario.platform.name, scenario.design);
-  std::string text = report::printable(title) + "\n";
+  std::string text = printable(title) + "\n";
   for (const std::string& line :
        report::wrap(scenario.platform.description, report::screen_width)) {
     text += line + "\n";
@@ -113,7 +111,7 @@ std::string describe_settings(const scenario::Platform& platform,
   constexpr std::string_view indent = "    ";
   std::string text;
   for (const ResolvedSetting& setting : settings) {
-    text += report::printable(setting.path + " = " + format_setting(setting.kind, setting.value));
+    text += printable(setting.path + " = " + format_setting(setting.kind, setting.value));
     text += "\n";
     const SettingInfo* info = declaration_of(platform, setting.path);
     if (info == nullptr) continue;

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "models/machine/simulation.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 #include "tools/analysis/sweep/difference.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
@@ -17,8 +17,7 @@ ExitStatus diff_results(const Arguments& arguments) {
   const Word& b = arguments.operands.back();
   const sweep::Difference difference{sweep::read_result(a.text, a.where),
                                      sweep::read_result(b.text, b.where)};
-  const std::string heading =
-      fmt::format("A: {}\nB: {}\n", report::printable(a.text), report::printable(b.text));
+  const std::string heading = fmt::format("A: {}\nB: {}\n", printable(a.text), printable(b.text));
   outputs.write(
       heading + sweep::format_difference(difference, settings_catalogue(),
                                          arguments.has(every_difference_option)),

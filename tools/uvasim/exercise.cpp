@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 #include "tools/teaching/exercises/marking.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/outputs.hpp"
@@ -19,7 +19,7 @@ const exercises::Topic& find_topic(const Word& word) {
     names.emplace_back(topic.name);
   }
   throw InputError(word.where, fmt::format("there is no exercise '{}'; there are {}", word.text,
-                                           report::list_of(names)));
+                                           list_of(names)));
 }
 
 Suggestions suggest_topics(const Arguments& /*earlier*/, const std::string& /*typed*/) {

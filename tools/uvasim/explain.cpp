@@ -31,9 +31,9 @@ scenario::NodeIndex read_device(const Arguments& arguments, const scenario::Plat
   const scenario::Yaml& value = documents.argument(device_option.name, name->text).scalar();
   const scenario::NodeIndex node = scenario::read_node(value, platform);
   const scenario::NodeType type = platform.nodes[node].type;
-  if (type != scenario::NodeType::cpu && !is_device(type)) {
+  if (type != scenario::NodeType::cpu && !scenario::is_device(type)) {
     value.fail(fmt::format("only the CPU, a GPU or an FPGA makes accesses, but '{}' has type {}",
-                           name->text, name_of(type)));
+                           name->text, platform.nodes[node].kind));
   }
   return node;
 }

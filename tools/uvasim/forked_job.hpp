@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -9,6 +7,7 @@
 #include <string_view>
 
 #include "sim/host/memory_file.hpp"
+#include "sim/host/process.hpp"
 
 namespace uvasim::cli {
 
@@ -28,12 +27,8 @@ class ForkedJob {
   };
 
   explicit ForkedJob(const Work& work);
-  ForkedJob(const ForkedJob&) = delete;
-  ForkedJob& operator=(const ForkedJob&) = delete;
-  /// Ends the process if it is still running.
-  ~ForkedJob();
 
-  /// Nothing while the work goes on. Not to be called again once it has given an outcome.
+  /// Nothing while the work goes on.
   std::optional<Outcome> poll();
   /// What the work told last.
   std::string progress() const { return progress_.read(); }
@@ -44,12 +39,12 @@ class ForkedJob {
   static void wait_for_any(std::chrono::milliseconds longest);
 
  private:
-  [[noreturn]] void be_child(const Work& work, pid_t parent) const noexcept;
+  int be_child(const Work& work) const noexcept;
 
   MemoryFile output_;
   MemoryFile progress_;
   MemoryFile log_;  // the child's standard output and error
-  pid_t child_ = 0;
+  Process child_;
 };
 
 /// Those on which this process may run.

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/preset_groups.hpp"
 
@@ -15,7 +15,7 @@ std::string preset_lines(scenario::PresetKind kind, std::string_view indent) {
   std::string text;
   for (const auto& preset : presets) {
     text += fmt::format("{}{:<{}}  {}\n", indent, preset.name, name_width,
-                        report::printable(preset.description));
+                        printable(preset.description));
   }
   return text;
 }

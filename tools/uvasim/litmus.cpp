@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "sim/base/text.hpp"
 #include "sim/host/embedded_files.hpp"
 #include "sim/host/files.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/teaching/litmus/parser.hpp"
 #include "tools/teaching/litmus/presentation.hpp"
 #include "tools/uvasim/common.hpp"

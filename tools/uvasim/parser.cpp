@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 #include "tools/uvasim/completion.hpp"
 
 namespace uvasim::cli {
@@ -18,16 +18,15 @@ class CommandLine {
     SourceFile source{"<command line>", "uvasim"};
     for (const std::string& word : words) {
       starts_.push_back(source.text.size() + 1);
-      source.text += " " + report::printable(word);
+      source.text += " " + printable(word);
     }
     source_ = std::make_shared<const SourceFile>(std::move(source));
   }
 
   /// Finds `text` as a word or after the '=' of one, looking from the word `from` onwards.
   Word find(const std::string& text, std::string_view from = {}) const {
-    const auto first = std::find_if(words_.begin(), words_.end(), [&](const std::string& word) {
-      return word.starts_with(from);
-    });
+    const auto first = std::ranges::find_if(
+        words_, [&](const std::string& word) { return word.starts_with(from); });
     for (auto i = static_cast<std::size_t>(first - words_.begin()); i < words_.size(); ++i) {
       if (words_[i] == text || words_[i] == fmt::format("{}={}", from, text)) {
         return {text, at(starts_[i] + words_[i].size() - text.size())};
@@ -146,7 +145,7 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
   CLI::App app(command.help, "uvasim " + command.name);
   declare(app, command);
   std::span<const std::string> program;
-  if (const auto dashes = std::find(words.begin(), words.end(), "--");
+  if (const auto dashes = std::ranges::find(words, "--");
       command.takes_program && dashes != words.end()) {
     program = {dashes + 1, words.end()};
     words = {words.begin(), dashes};

@@ -44,7 +44,7 @@ void ProgressLine::show(std::string_view text) {
   quiet_until_ = elapsed + shortest_showing;
 
   const std::string line = fmt::format("{} s: {}", elapsed / 1s, text);
-  std::cerr << fmt::format("{}{}", wipe_line, report::elide(line, terminal_width() - 1));
+  std::cerr << fmt::format("{}{}", wipe_line, elide(line, terminal_width() - 1));
   shown_ = true;
 }
 

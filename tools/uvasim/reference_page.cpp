@@ -43,7 +43,7 @@ std::string with_types_for_names(const std::string& path, const scenario::Platfo
     if (place != std::string::npos)
       dotted.replace(place + 1, name.size(), fmt::format("<{}>", type));
   };
-  for (const scenario::Node& node : platform.nodes) replace(node.name, name_of(node.type));
+  for (const scenario::Node& node : platform.nodes) replace(node.name, node.kind);
   for (const scenario::DirectLink& link : platform.links) replace(link.name, "link");
   return dotted.substr(1, dotted.size() - 2);
 }
@@ -79,8 +79,8 @@ std::string statistics_table() {
 std::string reference_page() {
   const scenario::SettingsCatalogue& catalogue = settings_catalogue();
   std::string text(introduction);
-  for (const auto& [type, schema] : catalogue.nodes) {
-    text += settings_table(fmt::format("A node of type `{}`", name_of(type)), schema);
+  for (const NodeKind& kind : catalogue.nodes) {
+    text += settings_table(fmt::format("A node of type `{}`", kind.name), kind.settings);
   }
   return text + settings_table("An entry of `links`", catalogue.link) +
          settings_table("`driver`", catalogue.driver) + settings_table("`sim`", catalogue.sim) +

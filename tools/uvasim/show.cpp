@@ -103,7 +103,7 @@ std::vector<ResolvedSetting> settings_under(const Word& path,
                                             std::span<const ResolvedSetting> config) {
   const std::string group = path.text + ".*";
   std::vector<ResolvedSetting> found;
-  std::copy_if(config.begin(), config.end(), std::back_inserter(found), [&](const auto& setting) {
+  std::ranges::copy_if(config, std::back_inserter(found), [&](const auto& setting) {
     return fnmatch(path.text.c_str(), setting.path.c_str(), 0) == 0 ||
            fnmatch(group.c_str(), setting.path.c_str(), 0) == 0;
   });

@@ -45,7 +45,8 @@ Outline outline_of(const Arguments& earlier) {
     }
     if (scenario::preset_file(scenario::PresetKind::platform, subject)) platform = named(subject);
     if (const auto option = earlier.last(platform_option)) platform = named(option->text);
-    if (platform != nullptr) outline.platform = read_platform(*platform, documents).platform;
+    if (platform != nullptr)
+      outline.platform = read_platform(*platform, documents, settings_catalogue()).platform;
   } catch (const InputError&) {
     // The run will tell of it.
   }
@@ -69,7 +70,7 @@ SettingsSchema settings_in(const Outline& outline, const std::string& pattern) {
     return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ? pattern : name;
   };
   for (const scenario::Node& node : outline.platform.nodes) {
-    add(as_typed(node.name), catalogue.nodes.at(node.type));
+    add(as_typed(node.name), catalogue.kind(node.kind).settings);
   }
   for (const auto& link : outline.platform.links) add(as_typed(link.name), catalogue.link);
   add("driver", catalogue.driver);

@@ -38,7 +38,7 @@ const Option registers_option{"--registers", "NAMES",
                               "Such as r1,p2: each lane's values after the last step shown"};
 
 inspect::Show read_show(const Word& word) {
-  const auto found = std::find(views.begin(), views.end(), word.text);
+  const auto found = std::ranges::find(views, word.text);
   if (found != views.end()) return static_cast<inspect::Show>(found - views.begin());
   throw InputError(word.where, fmt::format("unknown view '{}'{}", word.text,
                                            scenario::suggest_one_of(word.text, views)));

@@ -244,7 +244,7 @@ void MemoryManager::read(const Allocation& allocation, std::uint64_t offset,
     if (frames) {
       system_.pool_of(allocation).bytes().read(frames->address, part);
     } else {
-      std::fill(part.begin(), part.end(), std::byte{0});
+      std::ranges::fill(part, std::byte{0});
     }
     offset += part.size();
     out = out.subspan(part.size());

@@ -39,7 +39,7 @@ std::string in_words(const std::vector<std::string>& parts) {
 }
 
 void add_once(std::vector<std::string>& words, const std::string& word) {
-  if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
+  if (std::ranges::find(words, word) == words.end()) words.push_back(word);
 }
 
 }  // namespace
@@ -120,7 +120,7 @@ std::vector<std::size_t> CauseLedger::parts_to_blame(const Account& account, Lim
     if (parts_[index].limit == limit && account.by_part[index] > Time::zero())
       blamed.push_back(index);
   }
-  std::stable_sort(blamed.begin(), blamed.end(), [&](std::size_t a, std::size_t b) {
+  std::ranges::stable_sort(blamed, [&](std::size_t a, std::size_t b) {
     return account.by_part[a] > account.by_part[b];
   });
   const Time most = blamed.empty() ? Time::zero() : account.by_part[blamed.front()];
@@ -144,8 +144,7 @@ std::vector<Cause> CauseLedger::causes_of(Activity activity) const {
     cause.description = in_words(descriptions);
     causes.push_back(std::move(cause));
   }
-  std::stable_sort(causes.begin(), causes.end(),
-                   [](const Cause& a, const Cause& b) { return a.time > b.time; });
+  std::ranges::stable_sort(causes, [](const Cause& a, const Cause& b) { return a.time > b.time; });
   return causes;
 }
 

@@ -34,7 +34,7 @@ Task<> BusTraffic::run(DmaRequest request) {
                  .ends_at_start = once_round,
                  .count = once_round ? request.window / sizeof(std::uint64_t) : request.count,
                  .size = request.size,
-                 .outstanding = request.outstanding.value_or(device.bus.tags()),
+                 .outstanding = request.outstanding.value_or(device.bus.to_host().tags()),
                  .is_write = request.is_write,
                  .value = request.value,
                  .interval = request.interval,

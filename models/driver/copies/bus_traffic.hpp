@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "models/driver/copies/copier.hpp"
 
 namespace uvasim::driver {

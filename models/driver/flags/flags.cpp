@@ -111,13 +111,13 @@ Task<> Flags::access_bounced(DeviceId device, Place flag, bool is_write,
   }
   memory_.write(*flag.allocation, flag.offset, word.size(),
                 [&](std::uint64_t /*offset*/, std::span<std::byte> out) {
-                  std::copy(word.begin(), word.end(), out.begin());
+                  std::ranges::copy(word, out.begin());
                 });
 }
 
 Task<> Flags::access_by_device(DeviceId id, Pointer at, bool is_write, std::span<std::byte> word) {
   Device& device = *hardware_.devices[id];
-  DmaPort& port = ports_.try_emplace(id, events_, device.memory, device.bus).first->second;
+  DmaPort& port = device.flag_port;
   Paging* paging = device.paging();
   PhysicalAddress target;
   TranslationUses::Ticket ticket = 0;

@@ -40,7 +40,6 @@ class Flags {
   BusTraffic& traffic_;
   ActivityLog& log_;
   Time longest_interval_{};
-  std::map<DeviceId, DmaPort> ports_;
   std::map<DeviceId, AllocationPtr> low_words_;  // for devices that cannot address a flag
 };
 

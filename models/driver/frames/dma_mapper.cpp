@@ -1,7 +1,6 @@
 #include "models/driver/frames/dma_mapper.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace uvasim::driver {
 namespace {
@@ -28,7 +27,7 @@ DmaMapper::DmaMapper(const Context& driver, const DriverSettings& settings,
 
 std::optional<std::uint64_t> DmaMapper::frame_limit() const {
   const std::uint64_t limit = device_.common_settings.address_limit();
-  if (hardware_.iommu.translates() || limit >= hardware_.cpu.memory.usable_size())
+  if (hardware_.iommu.translates() || limit >= hardware_.cpu.memory.usable_size)
     return std::nullopt;
   return limit;
 }
@@ -43,8 +42,7 @@ bool DmaMapper::can_address(const Allocation& allocation) const {
   const auto is_in_reach = [limit](const auto& entry) {
     return entry.second.address.value + entry.second.bytes <= limit;
   };
-  return goes_through_iommu(allocation) ||
-         std::all_of(allocation.frames.begin(), allocation.frames.end(), is_in_reach);
+  return goes_through_iommu(allocation) || std::ranges::all_of(allocation.frames, is_in_reach);
 }
 
 std::optional<Extents> DmaMapper::map(const Allocation& allocation) {

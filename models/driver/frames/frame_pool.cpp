@@ -30,8 +30,8 @@ FramePool::FramePool(std::string owner, MemorySystem& memory, std::uint64_t pref
     : placement_(placement),
       owner_(std::move(owner)),
       memory_(memory),
-      preferred_(memory.bytes().base().value + preferred),
-      free_(memory.bytes().base().value, memory.usable_size()) {}
+      preferred_(memory.storage.base().value + preferred),
+      free_(memory.storage.base().value, memory.usable_size) {}
 
 std::vector<Extent> FramePool::take(std::uint64_t bytes, std::uint64_t page_size,
                                     const std::string& purpose,
@@ -73,7 +73,7 @@ std::vector<Extent> FramePool::take(std::uint64_t bytes, std::uint64_t page_size
       FaultKind::out_of_memory, owner_,
       fmt::format("'{}' needs {} in pages of {}, but {} of {}'s {} are free", purpose,
                   format_bytes(bytes), format_bytes(page_size), format_bytes(free_before), owner_,
-                  format_bytes(memory_.usable_size())));
+                  format_bytes(memory_.usable_size)));
 }
 
 std::uint64_t FramePool::take_by_blocks(std::uint64_t bytes, std::uint64_t page_size,

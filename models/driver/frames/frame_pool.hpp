@@ -36,7 +36,7 @@ class FramePool {
                             const std::string& purpose);
   void give_back_part(Extent part, std::uint64_t page_size);
 
-  PhysicalMemory& bytes() { return memory_.bytes(); }
+  PhysicalMemory& bytes() { return memory_.storage; }
 
  private:
   struct SharedFrame {

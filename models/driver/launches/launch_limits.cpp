@@ -71,7 +71,6 @@ gpu::KernelShape shape_of(const LaunchRequest& request, const gpu::SmSettings& s
       .block_threads = static_cast<std::uint32_t>(request.block.volume()),
       .thread_registers = kernel.estimated_registers,
       .shared_bytes = kernel.static_shared_bytes + std::min(request.dynamic_shared, 1024 * TiB),
-      .timing_registers = kernel.timing().register_count(),
       .barriers = ptx::barriers_used(kernel)};
   shape.thread_registers = request.registers.value_or(gpu::registers_that_fit(sm, shape));
   return shape;

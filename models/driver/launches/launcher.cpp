@@ -82,11 +82,11 @@ Task<> Launcher::run(LaunchRequest request, gpu::KernelShape shape) {
     const AllocationPtr made = co_await memory_.allocate(room);
     workspace = memory_.until_done(made);
     memory_.write(*made, 0, made->bytes(), [](std::uint64_t, std::span<std::byte> out) {
-      std::fill(out.begin(), out.end(), std::byte{0});
+      std::ranges::fill(out, std::byte{0});
     });
     launch.grid_workspace = made->address.value;
   }
-  gpu::PtxKernel kernel(std::move(launch), std::move(shape));
+  gpu::PtxKernel kernel(std::move(launch), std::move(shape), gpu.op_timings());
   Watched<gpu::KernelSource> source(kernel);
   if (!request.watched.empty()) source.wrap(watch_writes(kernel, std::move(request.watched)));
   co_await run_source({memory_.tables().pasid(), request.device, &kernel.launch()}, *source);

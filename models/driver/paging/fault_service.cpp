@@ -59,7 +59,7 @@ Task<> FaultService::serve_batch(std::vector<Entry> batch) {
   const Time start = events_.now();
   fetching_ += settings.fetch_time * std::ssize(batch);
   co_await events_.sleep(settings.fetch_time * std::ssize(batch));
-  std::stable_sort(batch.begin(), batch.end(), [](const Entry& a, const Entry& b) {
+  std::ranges::stable_sort(batch, [](const Entry& a, const Entry& b) {
     return std::tie(a.space, a.address) < std::tie(b.space, b.address);
   });
 

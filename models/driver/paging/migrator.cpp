@@ -55,7 +55,7 @@ Task<bool> Migrator::evict_from(DeviceId gpu) {
   const auto is_free = [](const ManagedBlock* block) { return block->lock.is_free(); };
   const auto chosen = static_cast<std::ptrdiff_t>(eviction_->victim(queue.size()));
   auto found = std::find_if(std::next(queue.begin(), chosen), queue.end(), is_free);
-  if (found == queue.end()) found = std::find_if(queue.begin(), queue.end(), is_free);
+  if (found == queue.end()) found = std::ranges::find_if(queue, is_free);
   if (found == queue.end()) co_return false;
 
   ManagedBlock& victim = **found;

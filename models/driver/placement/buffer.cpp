@@ -29,8 +29,7 @@ std::vector<Buffer::Piece> Buffer::newest_pieces() {
     left -= held;
   }
   if (pieces.empty()) pieces.push_back({0, 0, first().start});
-  std::sort(pieces.begin(), pieces.end(),
-            [](const Piece& a, const Piece& b) { return a.offset < b.offset; });
+  std::ranges::sort(pieces, [](const Piece& a, const Piece& b) { return a.offset < b.offset; });
   return pieces;
 }
 

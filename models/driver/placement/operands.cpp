@@ -103,7 +103,7 @@ std::vector<std::shared_ptr<WrittenPages>> Operands::watch_writes_of(DeviceId gp
         !watched.insert(entry.half).second) {
       continue;
     }
-    entry.is_contested = std::any_of(entries_.begin(), entries_.end(), [&](const Entry& other) {
+    entry.is_contested = std::ranges::any_of(entries_, [&](const Entry& other) {
       return other.use.buffer == entry.use.buffer && other.half != entry.half && buffer.is_mirrored;
     });
     entry.written = std::make_shared<WrittenPages>(

@@ -1,7 +1,5 @@
 #include "models/driver/placement/pairs.hpp"
 
-#include <algorithm>
-
 #include "models/driver/driver.hpp"
 
 namespace uvasim::driver {

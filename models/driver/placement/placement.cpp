@@ -108,7 +108,7 @@ Task<Half*> Placement::half_on(BufferPtr buffer, Side side) {
 void Placement::expose(const HostProcess& process, const BufferPtr& buffer, Half& half) {
   if (buffer->is_freed || std::exchange(half.is_exposed, true)) return;
   std::vector<BufferPtr>& exposed = process.driver_->processes[buffer->process].exposed;
-  if (std::find(exposed.begin(), exposed.end(), buffer) == exposed.end()) exposed.push_back(buffer);
+  if (std::ranges::find(exposed, buffer) == exposed.end()) exposed.push_back(buffer);
 }
 
 BufferPtr Placement::variable(const HostProcess& process, const ptx::Module& module,

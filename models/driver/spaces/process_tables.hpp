@@ -32,12 +32,12 @@ class ProcessTables {
       hardware_.paging(*side)->invalidate_tlbs(table.id(), address, bytes);
       return;
     }
-    for (cpu::Core& core : hardware_.cpu.cores) core.mmu().invalidate(table.id(), address, bytes);
+    hardware_.cpu.mmu.invalidate(table.id(), address, bytes);
   }
 
  private:
   void add(Side side, int id, MemorySystem& memory, const TableSettings& settings) {
-    tables_.try_emplace(side, static_cast<SpaceId>(id), memory.bytes(), memory.table_frames(),
+    tables_.try_emplace(side, static_cast<SpaceId>(id), memory.storage, memory.table_frames,
                         settings);
   }
 

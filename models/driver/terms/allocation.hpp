@@ -21,7 +21,7 @@ using Side = std::optional<DeviceId>;
 
 /// Unless it is the host, or among them already.
 inline void add_device(std::vector<DeviceId>& devices, Side side) {
-  if (side && std::find(devices.begin(), devices.end(), *side) == devices.end()) {
+  if (side && std::ranges::find(devices, *side) == devices.end()) {
     devices.push_back(*side);
   }
 }

@@ -29,8 +29,8 @@ using CommandPtr = std::shared_ptr<Command>;
 using Commands = std::vector<CommandPtr>;
 
 inline bool are_done(const Commands& commands) {
-  return std::all_of(commands.begin(), commands.end(),
-                     [](const CommandPtr& command) { return command->done.is_open(); });
+  return std::ranges::all_of(commands,
+                             [](const CommandPtr& command) { return command->done.is_open(); });
 }
 
 struct Stream {

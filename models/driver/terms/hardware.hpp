@@ -30,8 +30,8 @@ struct Hardware {
 
   /// Whether some device works without a command of the driver's.
   bool has_unseen_work() const {
-    return std::any_of(devices.begin(), devices.end(),
-                       [](Device* device) { return device->registers() != nullptr; });
+    return std::ranges::any_of(devices,
+                               [](Device* device) { return device->registers() != nullptr; });
   }
 
   Side first_gpu() const {
@@ -66,8 +66,8 @@ struct Hardware {
 
   /// To be awaited: the CPU's request to a BAR, until it has landed or is answered.
   auto send(const pcie::BusRequest& request) const {
-    return answer<pcie::BusStatus>([&bus = cpu.bus, request](pcie::BusMaster::Done done) {
-      bus.submit(0, request, std::move(done));
+    return answer<pcie::BusStatus>([&bus = cpu.commands, request](pcie::Requester::Done done) {
+      bus.submit(request, std::move(done));
     });
   }
   auto send(DeviceId device, Message message, std::span<std::byte> data) const {

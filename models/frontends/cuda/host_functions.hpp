@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 
 #include "sim/formats/cuda/runtime_link.hpp"
 #include "sim/transport/synchronization.hpp"

@@ -22,8 +22,8 @@ struct Wrapper {
 
 const ptx::Variable* find_variable(const ptx::Module& module, const std::string& name) {
   const auto variables = module.variables();
-  const auto found = std::find_if(variables.begin(), variables.end(),
-                                  [&](const ptx::Variable& each) { return each.name == name; });
+  const auto found =
+      std::ranges::find_if(variables, [&](const ptx::Variable& each) { return each.name == name; });
   return found != variables.end() ? &*found : nullptr;
 }
 

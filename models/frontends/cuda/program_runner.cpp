@@ -42,11 +42,11 @@ class ProgramRunner::Turns {
     if (server_.process()) server_.process()->hang_up();
   }
 
-  void run() {
+  void run(const std::function<void()>& simulate) {
     // The events run out while a host function holds up all of the work.
     for (bool is_stuck = false; !is_ending_; is_stuck = true) {
       events_.soon([this, is_stuck] { listen(is_stuck); });
-      events_.run();
+      simulate();
     }
     report();
   }
@@ -188,7 +188,7 @@ ProgramRunner::ProgramRunner(const scenario::Program& program, const driver::Hos
     : turns_(std::make_unique<Turns>(program, process, result, terminal)) {}
 ProgramRunner::~ProgramRunner() = default;
 
-void ProgramRunner::run() { turns_->run(); }
+void ProgramRunner::run(const std::function<void()>& simulate) { turns_->run(simulate); }
 void ProgramRunner::look_for_calls() { turns_->look_for_calls(); }
 std::uint64_t ProgramRunner::steps_done() const { return turns_->recorder.steps_done(); }
 

@@ -27,8 +27,8 @@ class ProgramRunner {
                 Result& result, const Terminal& terminal);
   ~ProgramRunner();
 
-  /// Runs the events until the program has ended.
-  void run();
+  /// Until the program has ended. `simulate` runs the events until they stop or run out.
+  void run(const std::function<void()>& simulate);
   /// To be called often meanwhile, for the threads that go on by themselves.
   void look_for_calls();
   std::uint64_t steps_done() const;

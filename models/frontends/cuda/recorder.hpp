@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "models/frontends/cuda/api/refusal.hpp"
 #include "sim/base/result/result.hpp"

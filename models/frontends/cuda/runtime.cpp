@@ -78,8 +78,8 @@ DeviceState& Runtime::device_at(int ordinal) {
 }
 
 int Runtime::ordinal_of(DeviceId device) const {
-  return static_cast<int>(std::count_if(devices.begin(), devices.end(),
-                                        [device](const auto& each) { return each.id < device; }));
+  return static_cast<int>(
+      std::ranges::count_if(devices, [device](const auto& each) { return each.id < device; }));
 }
 
 StreamPtr Runtime::make_stream(DeviceId device, unsigned flags, int priority) {

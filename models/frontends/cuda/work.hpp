@@ -4,8 +4,6 @@
 #include <map>
 #include <memory>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "models/driver/terms/allocation.hpp"
 #include "models/driver/terms/command.hpp"

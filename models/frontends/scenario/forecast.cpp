@@ -109,7 +109,7 @@ class ThreadForecast {
 
 bool is_worth_it(const scenario::Scenario& scenario) {
   return scenario.lifetime == scenario::Lifetime::one_shot ||
-         std::any_of(scenario.buffers.begin(), scenario.buffers.end(), [](const auto& buffer) {
+         std::ranges::any_of(scenario.buffers, [](const auto& buffer) {
            return buffer.memory == scenario::Memory::by_design ||
                   buffer.memory == scenario::Memory::mirrored;
          });
@@ -142,7 +142,7 @@ std::vector<Forecast> forecast(const scenario::Scenario& scenario) {
       const auto writes_it = [&](const ThreadForecast& other) {
         return &other != &reader && other.produced.contains(buffer);
       };
-      if (std::none_of(threads.begin(), threads.end(), writes_it)) all[buffer].is_input = true;
+      if (std::ranges::none_of(threads, writes_it)) all[buffer].is_input = true;
     }
   }
   return all;

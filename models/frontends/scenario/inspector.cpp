@@ -33,7 +33,7 @@ Task<> await_contents(const Inspector::Subject& subject, const Inspector::Subjec
 }  // namespace
 
 bool Inspector::Subject::is_allocated() const {
-  return !pieces.empty() && std::none_of(pieces.begin(), pieces.end(), [](const auto& piece) {
+  return !pieces.empty() && std::ranges::none_of(pieces, [](const auto& piece) {
     return piece.start.allocation->is_freed;
   });
 }

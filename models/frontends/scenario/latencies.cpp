@@ -1,7 +1,6 @@
 #include "models/frontends/scenario/latencies.hpp"
 
 #include <algorithm>
-#include <vector>
 
 namespace uvasim::frontend {
 namespace {
@@ -12,7 +11,7 @@ std::vector<Time> times_of(const Result& result, const std::string& name,
   for (const StepResult& step : result.steps) {
     if (step.name == name) times.push_back(step.*moment);
   }
-  std::sort(times.begin(), times.end());
+  std::ranges::sort(times);
   return times;
 }
 

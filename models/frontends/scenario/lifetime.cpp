@@ -22,9 +22,8 @@ template <class Action>
 Task<> OneShot::take_step(std::string op, BufferIndex buffer, Action action) {
   if (workload_.log.has_failed()) co_return;
   const scenario::Buffer& declared = buffers_.declared(buffer);
-  ThreadRunner& thread =
-      *std::find_if(threads_.begin(), threads_.end(),
-                    [&](const ThreadRunner& each) { return each.process() == declared.process; });
+  ThreadRunner& thread = *std::ranges::find_if(
+      threads_, [&](const ThreadRunner& each) { return each.process() == declared.process; });
   const scenario::Step step{
       .op = std::move(op), .where = declared.where, .action = std::move(action)};
   co_await thread.run_step(step, true);
@@ -78,7 +77,7 @@ bool OneShot::is_on_host(BufferIndex buffer) const {
 // A free would wait for the work of a thread in the background, which need have no end.
 bool OneShot::is_still_in_use(BufferIndex buffer) const {
   const std::vector<scenario::Thread>& threads = workload_.scenario.threads;
-  return std::any_of(threads.begin(), threads.end(), [&](const scenario::Thread& each) {
+  return std::ranges::any_of(threads, [&](const scenario::Thread& each) {
     return each.background && each.process == buffers_.declared(buffer).process;
   });
 }

@@ -1,7 +1,6 @@
 #include "models/frontends/trace/script_replay.hpp"
 
 #include <fmt/format.h>
-#include <map>
 
 #include "models/frontends/trace/trace_kernel.hpp"
 #include "sim/formats/scenario/traces.hpp"
@@ -222,7 +221,7 @@ void ScriptReplay::describe(Result& result, view::Section& section) const {
   if (needless_copies_ > 0) {
     section.blocks.emplace_back(view::Paragraph{
         fmt::format("This design uses the host's memory in place, and so leaves out {}.",
-                    trace::counted(needless_copies_, "recorded copy"))});
+                    count_of(needless_copies_, "recorded copy"))});
   }
 }
 

@@ -38,10 +38,10 @@ struct Resource {
 
 /// What the models of one machine share.
 struct Environment {
+  EventQueue& events;
   SimSettings sim;
   bool functional = false;
   Journal* journal = nullptr;  // for `explain`
-  EventQueue events;
   Statistics statistics;
   std::vector<Resource> resources;
   std::vector<Holdup> holdups;

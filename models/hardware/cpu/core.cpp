@@ -14,15 +14,9 @@ constexpr Time fast_run_ahead = 100ns;
 
 }  // namespace
 
-Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared)
+Core::Core(const Context& cpu, const CpuSettings& settings, const Parts& parts)
     : events_(cpu.events()),
-      memory_(shared.memory),
-      busy_cores_(shared.busy_cores),
-      caches_(cpu, settings, memory_),
-      mmu_(cpu, settings, shared.l2_tlb,
-           [this](PhysicalAddress entry) {
-             return caches_.access(entry, AccessType::read, events_.now()).done;
-           }),
+      parts_(parts),
       cycle_(settings.clock.time_of(1)),
       access_width_(settings.access_width),
       issue_slot_(cycle_ / settings.issue_width),
@@ -30,7 +24,7 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared
   cpu.add_statistic("loads", loads_, "Loads of the workload");
   cpu.add_statistic("stores", stores_, "Stores of the workload");
   cpu.add_statistic("page_faults", page_faults_, "Walks that found no page");
-  memory_.users.note_for_good(Flow::cpu);
+  cpu.node_users().note_for_good(Flow::cpu);
   const auto add = [&](Limit limit, std::string description, const WaitClock& clock) {
     cpu.add_holdup(limit, std::move(description), users_,
                    [this, &clock] { return clock.until(events_.now()); });
@@ -43,9 +37,9 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Shared& shared
 }
 
 Task<> Core::execute(Process& process, AccessStream& stream) {
-  const ScopedCount busy(busy_cores_);
+  const ScopedCount busy(parts_.busy_cores);
   const ScopedWait executing(executing_, events_);
-  const PageTable& table = process.table();
+  parts_.tlbs.table = &process.table();
   const Counter counted = stream.is_workload() ? 1 : 0;
   next_issue_ = all_done_ = last_start_ = events_.now();
 
@@ -59,7 +53,7 @@ Task<> Core::execute(Process& process, AccessStream& stream) {
       const VirtualAddress address = access.address + offset;
       const auto bytes = static_cast<std::uint32_t>(
           std::min<std::uint64_t>(access.bytes - offset, address.left_in(line_bytes)));
-      std::optional<Mmu::Hit> hit = mmu_.look_up(table, address, access.is_write);
+      std::optional<CoreTlbs::Hit> hit = parts_.tlbs.look_up(address, access.is_write);
       if (!hit) {
         const PhysicalAddress target = co_await translate_slowly(process, address, access.is_write);
         hit = {target, Time::zero()};
@@ -67,7 +61,7 @@ Task<> Core::execute(Process& process, AccessStream& stream) {
       perform(access, offset, bytes, *hit);
       offset += bytes;
     }
-    const Time lead = busy_cores_ > 1 ? Time::zero() : run_ahead_;
+    const Time lead = parts_.busy_cores > 1 ? Time::zero() : run_ahead_;
     if (next_issue_ > events_.now() + lead) co_await events_.until(next_issue_);
   }
   co_await events_.until(std::max(next_issue_, all_done_));
@@ -78,11 +72,17 @@ Task<PhysicalAddress> Core::translate_slowly(Process& process, VirtualAddress ad
   co_await events_.until(next_issue_);
   for (;;) {
     walking_.begin(events_.now());
-    const auto target = co_await mmu_.walk(process.table(), address, is_write);
+    std::uint64_t word = 0;
+    const pcie::BusRequest miss{.address = {address.value},
+                                .data = std::as_writable_bytes(std::span(&word, 1)),
+                                .message = Message::translation_request,
+                                .requester = parts_.number};
+    co_await answer<pcie::BusStatus>(
+        [&](pcie::Requester::Done done) { parts_.to_mmu.submit(miss, std::move(done)); });
     walking_.end(events_.now());
-    if (target) {
+    if (const auto page = decode_page(word); page && (page->writable || !is_write)) {
       next_issue_ = events_.now();
-      co_return *target;
+      co_return page->apply(address);
     }
     ++page_faults_;
     co_await events_.until(all_done_);
@@ -98,17 +98,16 @@ Task<> Core::take_page_fault(Process& process, VirtualAddress address, bool is_w
 }
 
 void Core::perform(const Access& access, std::uint32_t offset, std::uint32_t bytes,
-                   Mmu::Hit where) {
+                   CoreTlbs::Hit where) {
   AccessType type = AccessType::read;
   if (access.is_write) {
     type = bytes == line_bytes ? AccessType::write : AccessType::partial_write;
-    memory_.bytes_at(where.address).write(where.address, {access.data + offset, bytes});
+    parts_.memory.write(where.address, {access.data + offset, bytes});
   } else if (access.data != nullptr) {
-    std::memcpy(access.data + offset, memory_.bytes_at(where.address).to_read(where.address),
-                bytes);
+    std::memcpy(access.data + offset, parts_.memory.find(where.address), bytes);
   }
 
-  const auto timing = caches_.access(where.address, type, next_issue_);
+  const auto timing = parts_.caches.access(where.address, type, next_issue_);
   const Time done = timing.done + where.latency;
   const auto cycles = static_cast<std::int64_t>(ceil_div(bytes, access_width_));
   next_issue_ = access.is_dependent ? done : timing.started + cycle_ * cycles;

@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "models/hardware/common/wait_clock.hpp"
 #include "models/hardware/cpu/mmu.hpp"
 #include "models/hardware/cpu/private_caches.hpp"
+#include "models/hardware/pcie/requester.hpp"
 #include "sim/transport/task.hpp"
 
 namespace uvasim::cpu {
@@ -45,14 +45,17 @@ class Process {
 /// Issues accesses in order, and goes on while misses are under way. It stops for a page walk.
 class Core {
  public:
-  /// What it has in common with other cores.
-  struct Shared {
-    MemorySystem& memory;
-    Tlb& l2_tlb;
+  /// Its parts in the other modules, and what it has in common with other cores.
+  struct Parts {
+    RequesterId number;
+    CoreTlbs& tlbs;
+    PrivateCaches& caches;
+    pcie::Requester& to_mmu;
+    MemoryPort& memory;
     unsigned& busy_cores;
   };
 
-  Core(const Context& cpu, const CpuSettings& settings, const Shared& shared);
+  Core(const Context& cpu, const CpuSettings& settings, const Parts& parts);
 
   /// Ends when the last access is complete. One stream at a time.
   Task<> execute(Process& process, AccessStream& stream);
@@ -60,19 +63,14 @@ class Core {
   /// For an access that is not simulated. The core may execute meanwhile.
   Task<> take_page_fault(Process& process, VirtualAddress address, bool is_write);
 
-  Mmu& mmu() { return mmu_; }
-  PrivateCaches& caches() { return caches_; }
-
  private:
   Task<PhysicalAddress> translate_slowly(Process& process, VirtualAddress address, bool is_write);
   /// For `bytes` of the access that lie within one line.
-  void perform(const Access& access, std::uint32_t offset, std::uint32_t bytes, Mmu::Hit where);
+  void perform(const Access& access, std::uint32_t offset, std::uint32_t bytes,
+               CoreTlbs::Hit where);
 
   EventQueue& events_;
-  MemorySystem& memory_;
-  unsigned& busy_cores_;
-  PrivateCaches caches_;
-  Mmu mmu_;
+  Parts parts_;
   Time cycle_;
   std::uint32_t access_width_;
   Time issue_slot_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "models/hardware/cpu/cache_agent.hpp"
 #include "models/hardware/cpu/core.hpp"
 #include "models/hardware/cpu/cpu_settings.hpp"
-#include "models/hardware/memory/memory_system.hpp"
 #include "models/hardware/pcie/bus_master.hpp"
 
 namespace uvasim::cpu {
@@ -26,31 +26,48 @@ class Cpu : public sc_core::sc_module {
                 .format = {line_bytes, line_bytes, line_bytes},
                 .clock = settings.clock,
                 .device_read = AccessType::read_once}),
-        bus(context, 0, {}),
-        context_(context) {
+        caches("caches", context, settings),
+        mmu("mmu", context, settings),
+        bus("bus", context, 0, {}),
+        commands("commands", context.events()),
+        table_reads(memory.add_port()),
+        context_(context),
+        to_mmu_("to_mmu", context.events()),
+        to_memory_nodes_("to_memory_nodes", context.events()) {
+    to_mmu_.out.bind(mmu.misses);
+    mmu.tables.out.bind(caches.walks);
+    caches.memory.out.bind(memory.add_port());
+    for (BusInitiator* client : {&commands.out, &caches.snoops.out, &to_memory_nodes_.out})
+      client->bind(bus.add_client());
+    to_memory_nodes_.sideband.flow = Flow::cpu;
+    memory.reach_beyond(to_memory_nodes_);
+    memory.keep_coherent(caches);
     while (cores.size() < std::max<std::size_t>(threads, 1)) add_core();
-    bus.add_client();
-    memory.set_snooper([this](PhysicalAddress address, std::uint32_t bytes) {
-      for (Core& core : cores) core.caches().snoop(address, bytes);
-    });
   }
 
+  /// Also while the machine runs, since a core is no module.
   void add_core() {
-    if (cores.size() % settings.l2_tlb_sharers == 0) {
-      l2_tlbs_.emplace_back(context_ / "l2_tlb", settings.l2_tlb);
-    }
-    cores.emplace_back(context_, settings, Core::Shared{memory, l2_tlbs_.back(), busy_cores_});
+    const auto number = static_cast<RequesterId>(cores.size());
+    PrivateCaches& own = caches.add_core();
+    cores.emplace_back(
+        context_, settings,
+        Core::Parts{number, mmu.add_core(), own, to_mmu_, caches.memory, busy_cores_});
   }
 
   const std::string node_name;
   const CpuSettings settings;
   MemorySystem memory;
-  pcie::BusMaster bus;  // for messages to devices, with one client
+  CacheAgent caches;
+  Mmu mmu;
+  pcie::BusMaster bus;
+  pcie::Requester commands;  // the driver's, to devices
+  BusTarget& table_reads;    // the IOMMU's
   std::deque<Core> cores;
 
  private:
   Context context_;
-  std::deque<Tlb> l2_tlbs_;
+  pcie::Requester to_mmu_;
+  MemoryPort to_memory_nodes_;
   unsigned busy_cores_ = 0;
 };
 

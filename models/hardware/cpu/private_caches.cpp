@@ -18,7 +18,7 @@ Time PrivateCaches::Level::use(const Line& line, Time time) {
   return std::max(time + latency, line.filled_at);
 }
 
-PrivateCaches::PrivateCaches(const Context& cpu, const CpuSettings& settings, MemorySystem& memory)
+PrivateCaches::PrivateCaches(const Context& cpu, const CpuSettings& settings, MemoryPort& memory)
     : memory_(memory),
       l1_(cpu / "l1_cache", settings.l1_cache, settings.clock),
       l2_(cpu / "l2_cache", settings.l2_cache, settings.clock),
@@ -41,7 +41,7 @@ PrivateCaches::Timing PrivateCaches::access(PhysicalAddress address, AccessType 
     ++l1_.counters.misses;
     if (l1_.witness) [[unlikely]]
       l1_.witness.note({}, "miss");
-    Time& buffer_free = *std::min_element(buffers_free_.begin(), buffers_free_.end());
+    Time& buffer_free = *std::ranges::min_element(buffers_free_);
     buffer_waits_ += std::max(buffer_free - time, Time::zero());
     time = std::max(time, buffer_free);
     done = buffer_free = fetch(number, type, time);

@@ -7,7 +7,7 @@
 #include "models/hardware/common/journal.hpp"
 #include "models/hardware/cpu/cpu_settings.hpp"
 #include "models/hardware/memory/cache_tags.hpp"
-#include "models/hardware/memory/memory_system.hpp"
+#include "sim/transport/memory_port.hpp"
 
 namespace uvasim::cpu {
 
@@ -19,7 +19,7 @@ class PrivateCaches {
     Time done;
   };
 
-  PrivateCaches(const Context& cpu, const CpuSettings& settings, MemorySystem& memory);
+  PrivateCaches(const Context& cpu, const CpuSettings& settings, MemoryPort& memory);
 
   /// An access within one line. A write of the whole line need not fetch it.
   Timing access(PhysicalAddress address, AccessType type, Time time);
@@ -44,7 +44,7 @@ class PrivateCaches {
 
   Time fetch(std::uint64_t number, AccessType type, Time time);
 
-  MemorySystem& memory_;
+  MemoryPort& memory_;
   Level l1_;
   Level l2_;
   std::vector<Time> buffers_free_;

@@ -1,88 +1,64 @@
 #pragma once
 
-#include <cstddef>
 #include <deque>
-#include <string>
-#include <vector>
 
-#include "models/hardware/device/device_cache.hpp"
-#include "models/hardware/device/translation_cache.hpp"
-#include "models/hardware/pcie/bar_map.hpp"
+#include "models/hardware/device/attachment.hpp"
+#include "models/hardware/device/host_way.hpp"
+#include "models/hardware/device/shared_address.hpp"
 #include "models/hardware/pcie/bus_master.hpp"
 
 namespace uvasim {
 
-/// Where a device sits in the machine.
-struct Attachment {
-  struct Link {
-    std::string name;
-    pcie::LinkSettings settings;  // for PCIe, limited by the links above
-  };
-
-  RequesterId requester = 0;
-  PhysicalAddress bar;
-  std::vector<Link> links;    // PCIe first
-  std::size_t host_link = 0;  // the way to every address that is not in `peers`
-  pcie::BarMap peers;         // which link leads straight to which BAR
-  bool is_coherent = false;   // with the CPU, over the host link
-  bool uses_ats = false;      // it can, and the IOMMU translates
-  HostTables host_tables;
-};
-
-/// All of a device's ways out. It picks the link for each request, and with ATS translates the
-/// address first. A client's requests leave in order.
-class BusInterface {
+/// All of a device's ways out: a bus master for each link, and before the one to the host its
+/// translations and its cache, if it has those.
+class BusInterface : public sc_core::sc_module {
  public:
-  using Client = std::size_t;
+  BusInterface(const sc_core::sc_module_name& name, const Context& device,
+               const DeviceSettings& settings, Frequency clock, const Attachment& place);
 
-  BusInterface(const Context& device, const DeviceSettings& settings, Frequency clock,
-               const Attachment& attachment);
+  /// For a module that is being built.
+  BusTarget& add_client(std::size_t link);
 
-  Client add_client();
-  std::uint64_t burst_bytes(bool is_write) const;
-  std::uint32_t tags() const { return masters_[host_link_].tags(); }
-  WaitClock& tag_waits() { return masters_[host_link_].tag_waits(); }
-  /// The address may be a shared_address().
-  void submit(Client client, pcie::BusRequest request, pcie::BusMaster::Done done);
-
-  /// Gives it its cache, if the settings have one. `path` is its coherent link.
-  void join_host(MemorySystem& host, pcie::LinePath path);
-
+  pcie::BusMaster& to_host() { return masters_[attachment.host_link]; }
   BusInitiator& out(std::size_t link) { return masters_[link].out; }
   TranslationCache& atc() { return atc_; }
+  /// Null if it has none.
+  DeviceCache* cache() { return shared_.cache; }
+
+  const Attachment& attachment;
 
  private:
-  struct Waiting {
-    pcie::BusRequest request;
-    pcie::BusMaster::Done done;
-    bool is_settled = false;
-  };
-  struct ClientState {
-    std::vector<pcie::BusMaster::Client> at_master;
-    std::deque<Waiting> waiting;
-  };
-
   static std::deque<pcie::BusMaster> make_masters(const Context& device,
                                                   const Attachment& attachment);
-  void send(const ClientState& client, std::size_t link, const pcie::BusRequest& request,
-            pcie::BusMaster::Done done);
-  void translate(ClientState& client, Waiting& waiting);
-  void settle(ClientState& client, Waiting& waiting, std::optional<PhysicalAddress> address);
-  void note_waits();
 
-  EventQueue& events_;
-  std::size_t host_link_;
-  pcie::BarMap peers_;
-  bool uses_ats_;
   std::deque<pcie::BusMaster> masters_;
   TranslationCache atc_;
-  Context context_;
-  DeviceCacheSettings cache_settings_;
-  Frequency clock_;
   std::optional<DeviceCache> cache_;
-  std::deque<ClientState> clients_;
-  std::uint64_t untranslated_ = 0;  // of all clients
-  ShareClock missing_;
+  HostWay::Shared shared_;
+  std::deque<HostWay> host_ways_;
+};
+
+/// An engine's or the SMs' sockets to a bus interface, one for each link.
+class BusClient {
+ public:
+  BusClient(EventQueue& events, BusInterface& bus) : attachment(bus.attachment) {
+    for (std::size_t link = 0; link < attachment.links.size(); ++link)
+      links.emplace_back("to_bus", events).out.bind(bus.add_client(link));
+  }
+
+  /// Makes a request whose address may be a shared_address() one for the bus, and gives its link.
+  std::size_t route(pcie::BusRequest& request) const {
+    const std::size_t link = attachment.link_to(request.address);
+    if (const auto pasid = pasid_of(request.address)) request.pasid = *pasid;
+    request.address = without_pasid(request.address);
+    return link;
+  }
+  void submit(pcie::BusRequest request, pcie::Requester::Done done) {
+    links[route(request)].submit(request, std::move(done));
+  }
+
+  const Attachment& attachment;
+  std::deque<pcie::Requester> links;
 };
 
 }  // namespace uvasim

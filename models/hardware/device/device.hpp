@@ -18,20 +18,7 @@ class Device : public sc_core::sc_module {
  public:
   Device(const sc_core::sc_module_name& name, const Context& context,
          const DeviceSettings& settings, const Attachment& place,
-         const MemorySystem::Parts& memory_parts)
-      : sc_module(name),
-        node_name(context.name()),
-        common_settings(settings),
-        attachment(place),
-        memory("memory", context, place.bar, memory_parts),
-        bus(context, settings, memory_parts.clock, place),
-        memory_bandwidth_(memory_parts.memory.bandwidth),
-        inlets_(context.events(), static_cast<pcie::Router::Port>(place.links.size()), 1,
-                [](pcie::Router::Port /*link*/, std::uint64_t /*address*/) { return 0; }) {
-    inlets_.output(0).socket.bind(memory.bus.socket);
-    context.add_statistic("memory.zeroed_bytes", zeroed_bytes_,
-                          "Cleared for fresh buffers and pages");
-  }
+         const MemorySystem::Parts& memory_parts);
 
   /// Each is null if it lacks that.
   virtual Paging* paging() { return nullptr; }
@@ -52,21 +39,30 @@ class Device : public sc_core::sc_module {
   }
 
   /// Its buffers lie in the host's memory.
-  bool is_integrated() const { return memory.usable_size() == 0; }
+  bool is_integrated() const { return memory.usable_size == 0; }
   /// Requests that come over one of its links.
   virtual BusTarget& in(std::size_t link) {
     return inlets_.input(static_cast<pcie::Router::Port>(link));
   }
+
+  /// For a progress line; may be empty.
+  virtual std::string describe_progress() const { return ""; }
 
   const std::string node_name;
   const DeviceSettings common_settings;
   const Attachment attachment;
   MemorySystem memory;
   BusInterface bus;
+  DmaPort flag_port;  // for its signals and polls
 
  private:
+  virtual void on_doorbell(Payload& /*payload*/) {}
+  void take_message(Payload& payload);
+
+  EventQueue& events_;
   Bandwidth memory_bandwidth_;
   pcie::Router inlets_;
+  BusTarget messages_;
   Counter zeroed_bytes_ = 0;
 };
 

@@ -15,41 +15,32 @@ TimedAccess whole_line(std::uint64_t number, AccessType type) {
 }  // namespace
 
 DeviceCache::DeviceCache(const Context& context, const DeviceCacheSettings& settings,
-                         Frequency clock, MemorySystem& host, pcie::LinePath path)
+                         Frequency clock, Extent host_memory, BusTarget& to_host)
     : events_(context.events()),
-      host_(host),
-      path_(std::move(path)),
+      host_memory_(host_memory),
+      host_("lines", events_),
       latency_(settings.latency.time(clock)),
       tags_(settings.size / line_bytes, settings.ways, false),
       witness_(context) {
-  host.add_far_cache(*this);
+  host_.out.bind(to_host);
+  host_.sideband.is_translated = host_.sideband.is_for_cache = true;
   counters_.add_to(context);
   context.add_statistic("write_backs", write_backs_, "Owned lines that went back to the host");
   context.add_statistic("snoops", snoops_, "Lines that the host took back for another's access");
 }
 
-Time DeviceCache::access(const pcie::BusRequest& request) {
-  move_data(request);
-  path_.note(request.flow);
-  host_.users.note(request.flow);
+Time DeviceCache::access(Payload& request) {
+  host_.sideband.flow = sideband_of(request).flow;
+  host_.sideband.atomic = sideband_of(request).atomic;
+  host_.move(request.is_write(), {request.get_address()}, data_of(request));
+  host_.sideband.atomic.reset();
+
   Time done = events_.now();
-  const std::uint64_t end = ceil_div(request.address.value + request.data.size(), line_bytes);
-  for (std::uint64_t number = request.address.value / line_bytes; number < end; ++number) {
-    done = std::max(done, use_line(number, request.is_write || request.atomic));
+  const std::uint64_t end = ceil_div(request.get_address() + request.get_data_length(), line_bytes);
+  for (std::uint64_t number = request.get_address() / line_bytes; number < end; ++number) {
+    done = std::max(done, use_line(number, modifies_memory(request)));
   }
   return done;
-}
-
-void DeviceCache::move_data(const pcie::BusRequest& request) {
-  PhysicalMemory& bytes = host_.bytes();
-  if (request.atomic) {
-    bytes.update(request.atomic->atomic, request.address, request.data.data(),
-                 request.atomic->expected.data());
-  } else if (request.is_write) {
-    bytes.write(request.address, request.data);
-  } else {
-    bytes.read(request.address, request.data);
-  }
 }
 
 Time DeviceCache::use_line(std::uint64_t number, bool modifies) {
@@ -65,31 +56,28 @@ Time DeviceCache::use_line(std::uint64_t number, bool modifies) {
   ++counters_.misses;
   if (!placement.hit && placement.evicted && line.is_owned) {
     ++write_backs_;
-    host_.time_of(whole_line(*placement.evicted, AccessType::write),
-                  path_.up(line_bytes, looked_up), this);
+    host_.time_of(whole_line(*placement.evicted, AccessType::write), looked_up);
   }
-  // The cores drop the line even for a read, so that their next write of it reaches the snoop.
-  host_.snoop({number * line_bytes}, line_bytes);
-  const AccessType type = modifies ? AccessType::partial_write : AccessType::read;
-  const Time at_host = host_.time_of(whole_line(number, type), path_.up(0, looked_up), this);
-  line = {path_.down(placement.hit ? 0 : line_bytes, at_host), modifies};
+  host_.sideband.answer_bytes = placement.hit ? 0 : line_bytes;
+  line = {host_.time_of(whole_line(number, modifies ? AccessType::partial_write : AccessType::read),
+                        looked_up),
+          modifies};
   return line.filled_at;
 }
 
-Time DeviceCache::snoop(const TimedAccess& access, Time time) {
-  const bool modifies = access.type != AccessType::read && access.type != AccessType::read_once;
-  Time done = time;
-  const std::uint64_t end = ceil_div(access.address.value + access.bytes, line_bytes);
-  for (std::uint64_t number = access.address.value / line_bytes; number < end; ++number) {
-    const auto slot = tags_.find(number);
-    if (!slot || (!modifies && !tags_.state(*slot).is_owned)) continue;
-    const bool was_owned = std::exchange(tags_.state(*slot).is_owned, false);
-    ++snoops_;
-    if (was_owned) ++write_backs_;
-    if (modifies) tags_.drop(*slot);
-    done = std::max(done, path_.up(was_owned ? line_bytes : 0, path_.down(0, time) + latency_));
-  }
-  return done;
+void DeviceCache::snoop(Payload& payload, sc_core::sc_time& delay) {
+  Sideband& sideband = sideband_of(payload);
+  const bool modifies =
+      sideband.timed.type != AccessType::read && sideband.timed.type != AccessType::read_once;
+  const auto slot = tags_.find(payload.get_address() / line_bytes);
+  if (!slot || (!modifies && !tags_.state(*slot).is_owned)) return;
+  const bool was_owned = std::exchange(tags_.state(*slot).is_owned, false);
+  ++snoops_;
+  if (was_owned) ++write_backs_;
+  if (modifies) tags_.drop(*slot);
+  sideband.answer_bytes = was_owned ? line_bytes : 0;
+  delay += to_systemc(latency_);
+  payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
 }  // namespace uvasim

@@ -3,28 +3,29 @@
 #include <cstdint>
 
 #include "models/hardware/common/hit_counters.hpp"
+#include "models/hardware/common/journal.hpp"
 #include "models/hardware/device/device_settings.hpp"
 #include "models/hardware/memory/cache_tags.hpp"
-#include "models/hardware/memory/memory_system.hpp"
-#include "models/hardware/pcie/bus_master.hpp"
-#include "models/hardware/pcie/line_path.hpp"
+#include "models/hardware/memory/extent.hpp"
+#include "sim/transport/memory_port.hpp"
 
 namespace uvasim {
 
 /// A device's write-back cache of the host's memory, in the manner of CXL.cache. A line is shared
 /// for reading or owned for writing, and the host takes it back when another needs it. Like every
 /// cache here it holds only tags: the bytes move at once, and so are always coherent.
-class DeviceCache : private FarCache {
+class DeviceCache {
  public:
   DeviceCache(const Context& context, const DeviceCacheSettings& settings, Frequency clock,
-              MemorySystem& host, pcie::LinePath path);
+              Extent host_memory, BusTarget& to_host);
 
-  bool serves(const pcie::BusRequest& request) const {
-    return request.message == Message::none &&
-           host_.bytes().contains(request.address, request.data.size());
+  bool serves(const Payload& request) const {
+    return host_memory_.contains({request.get_address()}, request.get_data_length());
   }
   /// Returns when the request is complete.
-  Time access(const pcie::BusRequest& request);
+  Time access(Payload& request);
+  /// For one line. It is declined unless the cache has something to give up.
+  void snoop(Payload& payload, sc_core::sc_time& delay);
 
  private:
   struct Line {
@@ -32,13 +33,11 @@ class DeviceCache : private FarCache {
     bool is_owned = false;
   };
 
-  void move_data(const pcie::BusRequest& request);
   Time use_line(std::uint64_t number, bool modifies);
-  Time snoop(const TimedAccess& access, Time time) override;
 
   EventQueue& events_;
-  MemorySystem& host_;
-  pcie::LinePath path_;
+  Extent host_memory_;
+  MemoryPort host_;
   Time latency_;
   CacheTags<Line> tags_;
   Witness witness_;

@@ -12,17 +12,20 @@
 
 namespace uvasim {
 
-DmaEngine::DmaEngine(const Context& device, const Parts& parts, bool is_for_paging)
-    : context_(device),
+DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& device, const Parts& parts,
+                     bool is_for_paging)
+    : sc_module(name),
+      context_(device),
       events_(device.events()),
-      memory_(parts.memory),
-      bus_(parts.bus),
+      tags_(parts.bus.to_host().tags()),
+      tag_waits_(parts.bus.to_host().tag_waits()),
+      node_users_(device.node_users()),
       is_for_paging_(is_for_paging),
       mmu_(parts.mmu),
       buffer_bytes_(parts.buffer_bytes),
       start_latency_(parts.start_latency),
       port_(events_, parts.memory, parts.bus, parts.timing),
-      piece_bytes_(std::max(parts.bus.burst_bytes(false), parts.bus.burst_bytes(true))),
+      piece_bytes_(parts.bus.to_host().piece_bytes(parts.buffer_bytes)),
       turn_(events_, 1) {
   device.add_statistic("dma_bytes", moved_bytes_, "Copied, filled or transferred by its engines");
 }
@@ -48,9 +51,9 @@ Flow DmaEngine::flow_of(const CopyJob& job) const {
   if (is_for_paging_) return Flow::paging;
   if (job.segments.empty()) return Flow::within;
   const auto is_own = [&](std::uint64_t address) {
-    if (job.table == nullptr) return memory_.bytes().contains({address});
+    if (job.table == nullptr) return port_.is_own({address});
     const auto page = job.table->look_up({address});
-    return page && memory_.bytes().contains(page->frame);
+    return page && port_.is_own(page->frame);
   };
   const CopyJob::Segment& first = job.segments.front();
   if (!is_own(first.to)) return Flow::outward;
@@ -74,8 +77,7 @@ Task<> DmaEngine::run(TrafficJob job) {
   Turn turn{std::min<std::uint64_t>(job.count, job.chases ? 1 : job.outstanding),
             job.is_write ? Flow::outward : Flow::inward};
   // Transfers that go one at a time wait for latency, and not for room.
-  if (turn.workers > 1)
-    turn.window = job.outstanding == bus_.tags() ? &bus_.tag_waits() : &all_outstanding_;
+  if (turn.workers > 1) turn.window = job.outstanding == tags_ ? &tag_waits_ : &all_outstanding_;
   Task<> work = take_turn(turn, [&] { return make_transfers(job, data); });
   co_await work;
 }
@@ -135,7 +137,7 @@ Task<> DmaEngine::copy_pieces(CopyJob& job) {
     if (piece.from) {
       co_await move(job.table, false, *piece.from, data);
     } else {
-      std::fill(data.begin(), data.end(), std::byte{piece.value});
+      std::ranges::fill(data, std::byte{piece.value});
     }
     if (piece.stage != nullptr)
       co_await events_.until(piece.stage->pass(piece.bytes, events_.now(), port_.flow));
@@ -149,7 +151,7 @@ Task<> DmaEngine::move(const PageTable* table, bool is_write, std::uint64_t addr
   PhysicalAddress target{address};
   TranslationUses::Ticket ticket = 0;
   if (table != nullptr) {
-    memory_.users.note(port_.flow);
+    node_users_.note(port_.flow);
     missing_.set(++translating_workers_, current_.workers, events_.now());
     target = co_await mmu_->translate(*table, {address}, is_write);
     missing_.set(--translating_workers_, current_.workers, events_.now());

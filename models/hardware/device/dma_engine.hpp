@@ -74,7 +74,7 @@ class EngineMmu {
 
 /// Does one job at a time. Each piece of its buffer reads and then writes one piece of the data
 /// after another. A job that fails throws a MachineFault with no device.
-class DmaEngine {
+class DmaEngine : public sc_core::sc_module {
  public:
   struct Parts {
     MemorySystem& memory;
@@ -85,7 +85,8 @@ class DmaEngine {
     EngineTiming timing;
   };
 
-  DmaEngine(const Context& device, const Parts& parts, bool is_for_paging = false);
+  DmaEngine(const sc_core::sc_module_name& name, const Context& device, const Parts& parts,
+            bool is_for_paging = false);
 
   Task<> run(CopyJob job);
   Task<> run(TrafficJob job);
@@ -111,8 +112,9 @@ class DmaEngine {
 
   Context context_;
   EventQueue& events_;
-  MemorySystem& memory_;
-  BusInterface& bus_;
+  std::uint32_t tags_;
+  WaitClock& tag_waits_;
+  Users& node_users_;
   bool is_for_paging_;
   EngineMmu* mmu_;
   std::uint64_t buffer_bytes_;

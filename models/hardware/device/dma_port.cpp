@@ -5,22 +5,27 @@
 
 namespace uvasim {
 
+DmaPort::DmaPort(EventQueue& events, MemorySystem& memory, BusInterface& bus,
+                 const EngineTiming& timing)
+    : events_(events),
+      own_(memory.extent()),
+      memory_("to_memory", events),
+      bus_(events, bus),
+      to_host_(bus.to_host()),
+      timing_(timing) {
+  memory_.out.bind(memory.add_port());
+}
+
 void DmaPort::start(bool is_write, PhysicalAddress address, std::span<std::byte> data,
-                    pcie::BusMaster::Done done) {
+                    pcie::Requester::Done done) {
   const TransferIndex index = transfers_.take();
   Transfer& transfer = transfers_[index] = {std::move(done), is_write, address, data};
 
-  if (memory_.bytes().contains(address, data.size())) {
-    if (is_write) {
-      memory_.bytes().write(address, data);
-    } else {
-      memory_.bytes().read(address, data);
-    }
-    memory_.users.note(flow);
+  if (is_own(address, data.size())) {
+    memory_.sideband.flow = flow;
+    memory_.sideband.under_way = static_cast<std::uint32_t>(sharers);
     transfer.open_bursts = 1;
-    const TimedAccess access{address, static_cast<std::uint32_t>(data.size()),
-                             is_write ? AccessType::write : AccessType::read};
-    events_.at(memory_.time_among(sharers, access),
+    events_.at(memory_.transfer(is_write, address, data, events_.now()),
                [this, index] { end_burst(index, pcie::BusStatus::done); });
     return;
   }
@@ -46,10 +51,9 @@ void DmaPort::send_bursts(TransferIndex index) {
   PhysicalAddress address = transfer.address;
   for (std::span data = transfer.data; !data.empty();) {
     const std::size_t bytes = std::min(
-        {data.size(), bus_.burst_bytes(is_write), address.left_in(pcie::request_boundary)});
+        {data.size(), to_host_.burst_bytes(is_write), address.left_in(pcie::request_boundary)});
     ++transfer.open_bursts;
-    bus_.submit(client_,
-                {.is_write = is_write, .address = address, .data = data.first(bytes), .flow = flow},
+    bus_.submit({.is_write = is_write, .address = address, .data = data.first(bytes), .flow = flow},
                 [this, index](pcie::BusStatus status) { end_burst(index, status); });
     address = address + bytes;
     data = data.subspan(bytes);

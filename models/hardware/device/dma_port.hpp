@@ -22,14 +22,17 @@ struct EngineTiming {
 /// An engine's way to a physical address: into the device's own memory, or over the bus in bursts.
 class DmaPort {
  public:
+  /// For a module that is being built.
   DmaPort(EventQueue& events, MemorySystem& memory, BusInterface& bus,
-          const EngineTiming& timing = {})
-      : events_(events), memory_(memory), bus_(bus), client_(bus.add_client()), timing_(timing) {}
+          const EngineTiming& timing = {});
 
   /// To be awaited, for a pcie::BusStatus.
   auto transfer(bool is_write, PhysicalAddress address, std::span<std::byte> data) {
     return answer<pcie::BusStatus>(
-        [=, this](pcie::BusMaster::Done done) { start(is_write, address, data, std::move(done)); });
+        [=, this](pcie::Requester::Done done) { start(is_write, address, data, std::move(done)); });
+  }
+  bool is_own(PhysicalAddress address, std::uint64_t bytes = 1) const {
+    return own_.contains(address, bytes);
   }
   /// What its own logic has taken to start transfers.
   Time busy() const { return busy_; }
@@ -39,7 +42,7 @@ class DmaPort {
 
  private:
   struct Transfer {
-    pcie::BusMaster::Done done;
+    pcie::Requester::Done done;
     bool is_write = false;
     PhysicalAddress address;
     std::span<std::byte> data;
@@ -49,14 +52,15 @@ class DmaPort {
   using TransferIndex = Pool<Transfer>::Index;
 
   void start(bool is_write, PhysicalAddress address, std::span<std::byte> data,
-             pcie::BusMaster::Done done);
+             pcie::Requester::Done done);
   void send_bursts(TransferIndex index);
   void end_burst(TransferIndex index, pcie::BusStatus status);
 
   EventQueue& events_;
-  MemorySystem& memory_;
-  BusInterface& bus_;
-  BusInterface::Client client_;
+  Extent own_;
+  MemoryPort memory_;
+  BusClient bus_;
+  const pcie::BusMaster& to_host_;
   EngineTiming timing_;
   Time next_start_{};
   Time busy_{};

@@ -10,14 +10,14 @@
 namespace uvasim {
 
 TranslationCache::TranslationCache(const Context& context, const AtcSettings& settings,
-                                   Frequency clock, pcie::BusMaster& to_host, HostTables tables)
+                                   Frequency clock, BusTarget& to_host, HostTables tables)
     : events_(context.events()),
-      to_host_(to_host),
-      client_(to_host.add_client()),
+      to_host_("translations", events_),
       latency_(settings.latency.time(clock)),
       tlb_(context, settings),
       tables_(std::move(tables)),
       witness_(context) {
+  to_host_.out.bind(to_host);
   if (settings.walk_in == WalkPlace::device) {
     walker_.emplace(context / "walks", settings.walker,
                     Walker::FetchEntry([this](PhysicalAddress entry, EventQueue::Action then) {
@@ -38,13 +38,13 @@ std::optional<PhysicalAddress> TranslationCache::look_up(std::optional<Pasid> pa
   const Tlb::Entry* entry = tlb_.find(space_of(pasid), address);
   note_look_up(witness_, latency_, address, entry != nullptr ? &entry->translation : nullptr);
   if (entry == nullptr) return std::nullopt;
-  ++counters_.hits;
   return entry->translation.apply(address);
 }
 
 void TranslationCache::fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow,
                              Done done) {
   users.note(flow);
+  hits_in_a_row_ = 0;
   const std::uint64_t key = page_key(space_of(pasid), address, base_page_bits);
   Miss& miss = misses_[key];
   miss.waiters.push_back({address, std::move(done)});
@@ -86,8 +86,7 @@ void TranslationCache::fetch_entry(PhysicalAddress entry, EventQueue::Action the
                                  .data = std::as_writable_bytes(std::span(&fetched_entry_, 1)),
                                  .is_translated = true,
                                  .flow = last_flow_};
-  to_host_.submit(client_, request,
-                  [then = std::move(then)](pcie::BusStatus /*status*/) { then(); });
+  to_host_.submit(request, [then = std::move(then)](pcie::BusStatus /*status*/) { then(); });
 }
 
 void TranslationCache::ask(std::uint64_t key, Message message) {
@@ -98,9 +97,8 @@ void TranslationCache::ask(std::uint64_t key, Message message) {
       .pasid = miss.pasid,
       .message = message,
       .flow = miss.flow};
-  to_host_.submit(client_, request, [this, key, message](pcie::BusStatus status) {
-    take_answer(key, message, status);
-  });
+  to_host_.submit(
+      request, [this, key, message](pcie::BusStatus status) { take_answer(key, message, status); });
 }
 
 void TranslationCache::take_answer(std::uint64_t key, Message message, pcie::BusStatus status) {

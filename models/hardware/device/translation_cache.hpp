@@ -9,7 +9,7 @@
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/common/wait_clock.hpp"
 #include "models/hardware/device/device_settings.hpp"
-#include "models/hardware/pcie/bus_master.hpp"
+#include "models/hardware/pcie/requester.hpp"
 #include "models/hardware/translation/host_tables.hpp"
 #include "models/hardware/translation/walker.hpp"
 
@@ -23,15 +23,20 @@ class TranslationCache {
   using Done = std::function<void(std::optional<PhysicalAddress>)>;
 
   TranslationCache(const Context& context, const AtcSettings& settings, Frequency clock,
-                   pcie::BusMaster& to_host, HostTables tables);
+                   BusTarget& to_host, HostTables tables);
 
   Time latency() const { return latency_; }
-  /// Nothing on a miss: then fetch().
+  /// Nothing on a miss: then fetch(). A hit is for the caller to count.
   std::optional<PhysicalAddress> look_up(std::optional<Pasid> pasid, VirtualAddress address);
+  void count_hits(std::uint64_t hits) {
+    counters_.hits += hits;
+    hits_in_a_row_ += hits;
+  }
   void fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow, Done done);
   void invalidate(std::optional<Pasid> pasid, VirtualAddress address, std::uint64_t bytes);
 
   bool has_misses() const { return !misses_.empty(); }
+  bool seldom_misses() const { return hits_in_a_row_ > 2048; }
   Users users;
 
  private:
@@ -55,8 +60,7 @@ class TranslationCache {
   void finish(std::uint64_t key, std::optional<Translation> page);
 
   EventQueue& events_;
-  pcie::BusMaster& to_host_;
-  pcie::BusMaster::Client client_;
+  pcie::Requester to_host_;
   Time latency_;
   Tlb tlb_;
   HostTables tables_;
@@ -66,6 +70,7 @@ class TranslationCache {
   Witness witness_;
   std::unordered_map<std::uint64_t, Miss> misses_;  // by 4 KiB page
   HitCounters counters_;
+  std::uint64_t hits_in_a_row_ = 0;
   WaitClock translating_;
 };
 

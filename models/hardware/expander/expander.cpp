@@ -1,7 +1,5 @@
 #include "models/hardware/expander/expander.hpp"
 
-#include <utility>
-
 namespace uvasim {
 
 void ExpanderSettings::declare(SettingsDeclarer& declarer) {
@@ -17,24 +15,9 @@ Expander::Expander(const sc_core::sc_module_name& name, const Context& context,
       node_name(context.name()),
       memory("memory", context, base,
              {.memory = settings.memory, .clock = settings.clock, .device_read = AccessType::read}),
-      requests("requests", context.events(), {}) {}
-
-void Expander::join(MemorySystem& host, pcie::LinePath path) {
-  path_ = std::move(path);
-  host.add_far_memory(*this);
-  memory.users.note_for_good(Flow::cpu);
-  for (pcie::Link* link : path_.links) {
-    link->upstream.users.note_for_good(Flow::cpu);
-    link->downstream.users.note_for_good(Flow::cpu);
-  }
-  memory.set_snooper(
-      [&host](PhysicalAddress address, std::uint32_t length) { host.snoop(address, length); });
-}
-
-Time Expander::serve(const TimedAccess& access, Time time) {
-  if (access.type == AccessType::write)
-    return memory.time_of(access, path_.down(access.bytes, time));
-  return path_.up(access.bytes, memory.time_of(access, path_.down(0, time)));
+      to_host("to_host", context.events()) {
+  to_host.sideband.is_translated = true;
+  memory.keep_coherent(*this);
 }
 
 }  // namespace uvasim

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "models/hardware/memory/memory_system.hpp"
-#include "models/hardware/pcie/line_path.hpp"
+#include "models/hardware/pcie/link_settings.hpp"
 
 namespace uvasim {
 
@@ -17,23 +17,17 @@ struct ExpanderSettings {
 
 /// A node that is only memory, in the manner of CXL.mem. The CPU caches its lines, and devices
 /// reach it by DMA as they reach a BAR.
-class Expander : public sc_core::sc_module, private FarMemory {
+class Expander : public sc_core::sc_module, private Coherence {
  public:
   Expander(const sc_core::sc_module_name& name, const Context& context,
            const ExpanderSettings& settings, PhysicalAddress base);
 
-  /// Makes it part of the host's memory.
-  void join(MemorySystem& host, pcie::LinePath path);
-
   const std::string node_name;
   MemorySystem memory;
-  BusInitiator requests;  // of which it makes none
+  MemoryPort to_host;
 
  private:
-  PhysicalMemory& bytes() override { return memory.bytes(); }
-  Time serve(const TimedAccess& access, Time time) override;
-
-  pcie::LinePath path_;
+  void drop(const TimedAccess& access) override { to_host.snoop_at_once(access); }
 };
 
 }  // namespace uvasim

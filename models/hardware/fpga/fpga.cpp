@@ -7,8 +7,11 @@
 #include <span>
 
 #include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/device/device_kinds.hpp"
 
 namespace uvasim::fpga {
+
+const bool fpga_is_registered = add_device_kind<Fpga, FpgaSettings>("fpga", NodeType::fpga);
 
 Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
            const FpgaSettings& fpga_settings, const Attachment& place)
@@ -17,6 +20,7 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
               .clock = fpga_settings.clock,
               .device_read = AccessType::read}),
       settings(fpga_settings),
+      events_(context.events()),
       stage_(context / "stage", settings.stage, settings.clock),
       tasks_(context.events()) {
   const DmaSettings& dma = settings.dma;
@@ -28,21 +32,20 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
     channels_.emplace_back(context, parts, number, dma.descriptor_size);
   }
 
-  memory.set_listener([this, &events = context.events()](Payload& payload) {
-    if (sideband_of(payload).message != Message::doorbell) return;
-    ++doorbells_;
-    if (users_.flows() == Flow::none) first_doorbell_ = events.now();
-    users_.note(engine_flows);
-    Doorbell doorbell;
-    std::memcpy(&doorbell, payload.get_data_ptr(), sizeof doorbell);
-    tasks_.spawn(run_list(doorbell));
-  });
   context.add_statistic("doorbells", doorbells_, "Lists of descriptors started");
   context.add_statistic("descriptors", descriptors_, "Fetched from the host's memory");
   context.add_statistic("interrupts", interrupts_, "Lists ended");
   context.add_holdup(Limit::descriptors, context.own("doorbells, descriptors and interrupts"),
-                     users_,
-                     [this, &events = context.events()] { return events.now() - first_doorbell_; });
+                     users_, [this] { return events_.now() - first_doorbell_; });
+}
+
+void Fpga::on_doorbell(Payload& payload) {
+  ++doorbells_;
+  if (users_.flows() == Flow::none) first_doorbell_ = events_.now();
+  users_.note(engine_flows);
+  Doorbell doorbell;
+  std::memcpy(&doorbell, payload.get_data_ptr(), sizeof doorbell);
+  tasks_.spawn(run_list(doorbell));
 }
 
 Task<> Fpga::run_list(Doorbell doorbell) {

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
-#include <optional>
-#include <vector>
 
 #include "models/hardware/device/device.hpp"
 #include "models/hardware/fpga/descriptor.hpp"
@@ -31,7 +28,7 @@ class Fpga : public Device, private DescriptorLists {
     Channel(const Context& context, const DmaEngine::Parts& parts, std::uint32_t number,
             std::uint64_t most_bytes)
         : Queue{number, most_bytes, {context.events(), 1}},
-          engine(context, parts),
+          engine(sc_core::sc_gen_unique_name("dma_engine"), context, parts),
           control(context.events(), parts.memory, parts.bus) {}
 
     DmaEngine engine;
@@ -43,10 +40,12 @@ class Fpga : public Device, private DescriptorLists {
   }
   Queue& queue_for(bool is_outward) override { return channel_for(is_outward); }
 
+  void on_doorbell(Payload& payload) override;
   Task<> run_list(Doorbell doorbell);
   Task<> carry_out(Channel& channel, Doorbell doorbell);
   Task<> fetch_batch(Channel& channel, Doorbell doorbell, std::uint32_t first, CopyJob& job);
 
+  EventQueue& events_;
   StreamingStage stage_;
   std::deque<Channel> channels_;
   Users users_;

@@ -1,6 +1,9 @@
 #include "models/hardware/gpu/gpu.hpp"
+#include "models/hardware/device/device_kinds.hpp"
 
 namespace uvasim::gpu {
+
+const bool gpu_is_registered = add_device_kind<Gpu, GpuSettings>("gpu", NodeType::gpu);
 
 Gpu::Gpu(const sc_core::sc_module_name& name, const Context& context,
          const GpuSettings& gpu_settings, const Attachment& place)
@@ -12,13 +15,15 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Context& context,
               .clock = gpu_settings.clock,
               .device_read = AccessType::read}),
       settings(gpu_settings),
-      mmu(context, settings, memory),
-      compute(context, settings, memory, mmu, bus) {
+      mmu("mmu", context, settings, memory),
+      compute("cores", context, settings, memory, mmu, bus) {
   const CopyEngineSettings& engines = settings.copy_engines;
   const DmaEngine::Parts parts{memory, bus, &mmu, engines.buffer,
                                engines.start_latency.time(settings.clock)};
-  while (copy_engines_.size() < engines.count) copy_engines_.emplace_back(context, parts);
-  while (paging_engines_.size() < 2) paging_engines_.emplace_back(context, parts, true);
+  while (copy_engines_.size() < engines.count)
+    copy_engines_.emplace_back(sc_core::sc_gen_unique_name("copy_engine"), context, parts);
+  while (paging_engines_.size() < 2)
+    paging_engines_.emplace_back(sc_core::sc_gen_unique_name("copy_engine"), context, parts, true);
 }
 
 }  // namespace uvasim::gpu

@@ -18,6 +18,7 @@ class Gpu : public Device, private Paging, private Kernels {
   DmaEngine& copy_engine(CopyDirection direction) override {
     return copy_engines_[static_cast<std::size_t>(direction) % copy_engines_.size()];
   }
+  std::string describe_progress() const override { return compute.describe_progress(); }
 
   const GpuSettings settings;
   GpuMmu mmu;

@@ -8,12 +8,21 @@
 namespace uvasim {
 namespace {
 
+// Blocking calls are served again after so many, since each change between the two costs accuracy.
+constexpr std::uint32_t hits_of_a_calm = 256;
+
 /// An equal share of the entries, in whole sets if that leaves any.
 TlbSettings share_of(TlbSettings whole, std::size_t sharers) {
   whole.entries = std::max<std::uint32_t>(whole.entries / static_cast<std::uint32_t>(sharers), 1);
   whole.ways = std::min(whole.ways, whole.entries);
   if (whole.ways != 0) whole.entries -= whole.entries % whole.ways;
   return whole;
+}
+
+bool allows(const std::optional<Translation>& page, const Payload& payload, bool modifies) {
+  return page && (page->writable || !modifies) &&
+         payload.get_data_length() <=
+             VirtualAddress{payload.get_address()}.left_in(page->page_size());
 }
 
 }  // namespace
@@ -41,31 +50,38 @@ void IommuSettings::declare(SettingsDeclarer& declarer) {
 }
 
 Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
-             const IommuSettings& settings, MemorySystem& host, std::size_t devices)
+             const IommuSettings& settings, RangeAllocator& table_frames, std::size_t devices)
     : sc_module(name),
       in("in", context.events(), [this](Payload& /*offered*/) { admit(); }),
       out("out", context.events(),
           {.on_ready = [this] { forward(); },
            .on_response = [this](Payload& payload) { in.respond(payload); }}),
+      tables("tables", context.events()),
       context_(context),
       events_(context.events()),
       settings_(settings),
-      host_(host),
+      table_frames_(table_frames),
       walker_(context, settings.walker,
               [this](PhysicalAddress entry) {
                 const Time located =
                     second_stage_ ? second_stage_->time_to_translate(entry) : Time::zero();
                 return events_.now() + located + read_table(entry);
               }),
+      entries_free_(settings.queue_entries),
       witness_(context),
       iotlb_witness_(context / "iotlb") {
+  in.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
+    pass_blocking(payload, delay);
+  };
+  in.way_on = std::bind_front(&Iommu::way_of, this);
+  tables.sideband.flow = Flow::passing;
   const std::size_t parts =
       settings.partition == IotlbPartition::shared ? 1 : std::max<std::size_t>(devices, 1);
   for (unsigned part = 0; part < parts; ++part) {
     iotlbs_.emplace_back(context / "iotlb", share_of(settings.iotlb, parts), part);
   }
   if (settings.mode == IommuMode::nested) {
-    second_stage_.emplace(context / "nested", settings.nested, host,
+    second_stage_.emplace(context / "nested", settings.nested, TableMemory{tables, table_frames},
                           [this](PhysicalAddress entry) { return read_table(entry); });
     walker_.set_second_stage([this](PhysicalAddress frame) {
       return events_.now() + second_stage_->time_to_translate(frame);
@@ -92,7 +108,7 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
 
 RequesterId Iommu::add_device(const std::string& device) {
   const auto id = static_cast<RequesterId>(devices_.size());
-  devices_.push_back({PageTable(id, host_.bytes(), host_.table_frames(), settings_.walker.table)});
+  devices_.push_back({PageTable(id, tables, table_frames_, settings_.walker.table)});
   devices_.back().iotlb.add_to(context_ / "iotlb");
   devices_.back().iotlb.add_to(context_ / "iotlb" / device);
   return id;
@@ -107,6 +123,7 @@ void Iommu::unmap(RequesterId device, VirtualAddress address, std::uint64_t byte
 void Iommu::invalidate(const PageTable& table, VirtualAddress address, std::uint64_t bytes) {
   for (Tlb& iotlb : iotlbs_) iotlb.invalidate(table.id(), address, bytes);
   walker_.invalidate(table.id(), address, bytes);
+  if (has_granted_pointers_) in.invalidate_pointers();
 }
 
 HostTables Iommu::tables_for(RequesterId device) {
@@ -119,8 +136,82 @@ HostTables Iommu::tables_for(RequesterId device) {
 
 Time Iommu::read_table(PhysicalAddress entry) {
   const Time now = events_.now();
-  return host_.time_of({entry, PageTable::entry_bytes}, now) - now +
+  return tables.time_of({entry, PageTable::entry_bytes}, now) - now +
          settings_.walk_read_latency.time(settings_.clock);
+}
+
+BusTarget::Way Iommu::way_of(Payload& payload) {
+  const Sideband& sideband = sideband_of(payload);
+  const VirtualAddress address{payload.get_address()};
+  if (!translates() || sideband.is_translated) return {&out, address.value};
+  const auto page = table_of(sideband.requester, sideband.pasid).look_up(address);
+  if (!page) return {};
+  has_granted_pointers_ = true;
+  return {&out, page->apply(address).value, page->page_size(), page->writable};
+}
+
+// A miss is declined if it may be, and so is all that may have to wait behind it.
+void Iommu::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
+  Sideband& sideband = sideband_of(payload);
+  const Time now = events_.now();
+  const Time arrival = now + from_systemc(delay);
+  const bool gives_way = sideband.may_decline && !sideband.is_untimed;
+  if (gives_way && !sideband.is_translated && (hits_until_calm_ > 0 || now <= miss_arrives_))
+    return;
+  if (gives_way && (looked_up_ > 0 || in.offered() != nullptr)) sideband.is_trial = true;
+  const Time entered = gives_way ? std::max(arrival, entries_free_[next_entry_]) : arrival;
+  Time leaves = entered + lookup_latency_;
+
+  const VirtualAddress address{payload.get_address()};
+  Counter* outcome = nullptr;
+  if (translates() && !sideband.is_translated) {
+    Device& device = devices_.at(sideband.requester);
+    const PageTable& table = sideband.pasid ? table_of(0, sideband.pasid) : device.domain;
+    Tlb& iotlb = iotlb_of(sideband.requester);
+    std::optional<Translation> page;
+    if (const Tlb::Entry* entry = iotlb.find(table.id(), address)) {
+      outcome = &device.iotlb.hits;
+      page = entry->translation;
+    } else if (!gives_way) {
+      outcome = &device.iotlb.misses;
+      page = walker_.walk_at_once(iotlb, table, address);
+      if (!sideband.is_untimed) leaves += time_to_walk(table, address);
+    }
+    if (!allows(page, payload, payload.is_write() || sideband.atomic)) {
+      if (gives_way) miss_arrives_ = leaves;
+      if (sideband.may_decline) return;
+      ++faults_;
+      return payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+    }
+    payload.set_address(page->apply(address).value);
+  } else if (witness_ && settings_.mode != IommuMode::disabled) [[unlikely]] {
+    witness_.note(lookup_latency_, "lets it through");
+  }
+
+  sideband.accepted = leaves;
+  delay = to_systemc(leaves - now);
+  out.socket->b_transport(payload, delay);
+  payload.set_address(address.value);
+  if (is_declined(payload)) return;
+  if (outcome != nullptr) *outcome += sideband.repeats;
+  if (gives_way) {
+    users_.note(sideband.flow);
+    if (sideband.accepted == leaves)
+      queue_full_.total += std::max(entered - std::max(arrival, last_entered_), Time::zero());
+    last_entered_ = entered;
+    entries_free_[next_entry_] = sideband.accepted;
+    if (++next_entry_ == entries_free_.size()) next_entry_ = 0;
+  }
+  sideband.accepted = entered;
+}
+
+Time Iommu::time_to_walk(const PageTable& table, VirtualAddress address) {
+  Time time{};
+  if (!PageTable::in_reach(address)) return time;
+  for (std::optional at = table.format().start_of(address); at;
+       at = table.format().read(*at, address).next)
+    time += read_table(table.format().entry_address(*at, address));
+  return time;
 }
 
 void Iommu::admit() {
@@ -155,15 +246,17 @@ void Iommu::translate(Request& request) {
   }
   const VirtualAddress address{request.payload->get_address()};
   const PageTable& table = table_of(sideband.requester, sideband.pasid);
-  Tlb& iotlb = iotlbs_[sideband.requester % iotlbs_.size()];
+  Tlb& iotlb = iotlb_of(sideband.requester);
   const Tlb::Entry* entry = iotlb.find(table.id(), address);
   note_look_up(iotlb_witness_, lookup_latency_, address,
                entry != nullptr ? &entry->translation : nullptr);
   if (entry != nullptr) {
     ++device.iotlb.hits;
+    if (hits_until_calm_ > 0) --hits_until_calm_;
     apply(request, entry->translation);
     return;
   }
+  hits_until_calm_ = hits_of_a_calm;
   const bool is_first = walker_.walk(iotlb, table, address, Time::zero(),
                                      [this, &request](auto page) { apply(request, page); });
   ++(is_first ? device.iotlb.misses : device.iotlb.merged);
@@ -184,8 +277,7 @@ void Iommu::apply(Request& request, std::optional<Translation> page) {
     const std::uint64_t answer = page ? encode_page(*page) : 0;
     std::memcpy(payload.get_data_ptr(), &answer, sizeof answer);
   } else {
-    request.refused = !page || (request.modifies && !page->writable) ||
-                      payload.get_data_length() > address.left_in(page->page_size());
+    request.refused = !allows(page, payload, request.modifies);
     if (!request.refused) payload.set_address(page->apply(address).value);
   }
   release(device_of(payload));

@@ -11,10 +11,9 @@
 #include "models/hardware/common/context.hpp"
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/iommu/second_stage.hpp"
-#include "models/hardware/memory/memory_system.hpp"
 #include "models/hardware/translation/host_tables.hpp"
 #include "models/hardware/translation/walker.hpp"
-#include "sim/transport/bus_socket.hpp"
+#include "sim/transport/memory_port.hpp"
 
 namespace uvasim {
 
@@ -46,9 +45,10 @@ struct IommuSettings {
 /// A read may overtake a read that waits for a walk; nothing overtakes or passes a write.
 class Iommu : public sc_core::sc_module {
  public:
-  /// The domains' tables lie in `host`. A partitioned IOTLB is divided among `devices`.
+  /// The domains' tables take `table_frames`, behind `tables`. A partitioned IOTLB is divided among
+  /// `devices`.
   Iommu(const sc_core::sc_module_name& name, const Context& context, const IommuSettings& settings,
-        MemorySystem& host, std::size_t devices = 1);
+        RangeAllocator& table_frames, std::size_t devices = 1);
 
   /// Gives a device an empty domain.
   RequesterId add_device(const std::string& device);
@@ -74,6 +74,7 @@ class Iommu : public sc_core::sc_module {
 
   BusTarget in;
   BusInitiator out;
+  MemoryPort tables;
 
  private:
   struct Request {
@@ -94,6 +95,9 @@ class Iommu : public sc_core::sc_module {
     PageRequestHandler handler;
   };
 
+  void pass_blocking(Payload& payload, sc_core::sc_time& delay);
+  BusTarget::Way way_of(Payload& payload);
+  Time time_to_walk(const PageTable& table, VirtualAddress address);
   void admit();
   Time read_table(PhysicalAddress entry);
   void pass_on(const Request& request);
@@ -103,6 +107,9 @@ class Iommu : public sc_core::sc_module {
   void apply(Request& request, std::optional<Translation> page);
   void release(Device& device);
   void forward();
+  Tlb& iotlb_of(RequesterId device) {
+    return iotlbs_[iotlbs_.size() == 1 ? 0 : device % iotlbs_.size()];
+  }
   const PageTable& table_of(RequesterId device, std::optional<Pasid> pasid) const {
     return pasid ? *processes_.at(*pasid).table : devices_[device].domain;
   }
@@ -111,7 +118,7 @@ class Iommu : public sc_core::sc_module {
   Context context_;
   EventQueue& events_;
   IommuSettings settings_;
-  MemorySystem& host_;
+  RangeAllocator& table_frames_;
   Time lookup_latency_{};
   std::deque<Tlb> iotlbs_;  // one, or one for each device
   Walker walker_;
@@ -122,6 +129,13 @@ class Iommu : public sc_core::sc_module {
   std::uint32_t held_ = 0;
   std::uint32_t looked_up_ = 0;  // requests that wait for a walk, or behind one that does
   std::uint32_t under_way_ = 1;  // from the device of the last request
+  // Of blocking calls: when each entry of the queue is free again, and a declined miss arrives.
+  std::vector<Time> entries_free_;
+  std::size_t next_entry_ = 0;
+  Time last_entered_{};
+  Time miss_arrives_ = Time::min();
+  std::uint32_t hits_until_calm_ = 0;
+  bool has_granted_pointers_ = false;
 
   Users users_;
   Users page_users_{Flow::paging};

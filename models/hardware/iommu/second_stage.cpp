@@ -12,9 +12,9 @@ void SecondStageSettings::declare(SettingsDeclarer& declarer) {
 }
 
 SecondStage::SecondStage(const Context& context, const SecondStageSettings& settings,
-                         MemorySystem& host, ReadTime read_time)
+                         TableMemory host, ReadTime read_time)
     : page_size_(settings.page_size),
-      table_(0, host.bytes(), host.table_frames()),
+      table_(0, host.bytes, host.frames),
       tlb_(context / "tlb", settings.tlb),
       cache_(settings.cache_entries),
       read_time_(std::move(read_time)),

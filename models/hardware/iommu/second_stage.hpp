@@ -5,7 +5,6 @@
 
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/common/journal.hpp"
-#include "models/hardware/memory/memory_system.hpp"
 #include "models/hardware/translation/walk_cache.hpp"
 
 namespace uvasim {
@@ -25,7 +24,7 @@ class SecondStage {
   /// How long it takes to read an entry.
   using ReadTime = std::function<Time(PhysicalAddress)>;
 
-  SecondStage(const Context& context, const SecondStageSettings& settings, MemorySystem& host,
+  SecondStage(const Context& context, const SecondStageSettings& settings, TableMemory host,
               ReadTime read_time);
 
   Time time_to_translate(PhysicalAddress guest_address);

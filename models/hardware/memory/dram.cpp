@@ -25,10 +25,8 @@ void MemorySettings::declare(SettingsDeclarer& declarer) {
   declarer.latency("refresh_time", refresh_time, "For so long a bank's reads then wait");
 }
 
-Dram::Dram(const sc_core::sc_module_name& name, const Context& context,
-           const MemorySettings& settings, Frequency clock)
-    : TimingTarget(name, context.events()),
-      witness_(context),
+Dram::Dram(const Context& context, const MemorySettings& settings, Frequency clock)
+    : witness_(context),
       latency_(settings.latency.time(clock)),
       activate_interval_(settings.activate_interval.time(clock)),
       row_bits_(std::countr_zero(settings.row_size)),
@@ -54,7 +52,6 @@ Dram::Dram(const sc_core::sc_module_name& name, const Context& context,
 }
 
 Time Dram::serve(const TimedAccess& access, Time time) {
-  if (FarMemory* far = far_memory_at(access.address)) return far->serve(access, time);
   const bool is_read = access.type == AccessType::read || access.type == AccessType::read_once;
   const int bursts_per_row_bits = row_bits_ - burst_bits_;
   const std::uint64_t end = ((access.address.value + access.bytes - 1) >> burst_bits_) + 1;

@@ -5,8 +5,7 @@
 
 #include "models/hardware/common/context.hpp"
 #include "models/hardware/common/journal.hpp"
-#include "models/hardware/memory/neighbours.hpp"
-#include "sim/transport/timing_socket.hpp"
+#include "sim/transport/timed_access.hpp"
 
 namespace uvasim {
 
@@ -30,22 +29,12 @@ struct MemorySettings {
 /// DRAM's timing. Rows are dealt out over the channels; each channel has a data bus, a row open
 /// in each bank, and a limit on how often it opens another. Banks are refreshed in turn, and a
 /// read of one waits for that without holding up the others.
-class Dram : public TimingTarget {
+class Dram final : public TimedMemory {
  public:
-  Dram(const sc_core::sc_module_name& name, const Context& context, const MemorySettings& settings,
-       Frequency clock);
+  Dram(const Context& context, const MemorySettings& settings, Frequency clock);
 
   /// A read is complete when its data is back, and a write when the bus has taken it.
   Time serve(const TimedAccess& access, Time time) override;
-  /// Takes the accesses to its addresses from now on.
-  void add_far_memory(FarMemory& memory) { far_.push_back(&memory); }
-  /// Null if none of them has the address.
-  FarMemory* far_memory_at(PhysicalAddress address) const {
-    for (FarMemory* memory : far_) {
-      if (memory->bytes().contains(address)) return memory;
-    }
-    return nullptr;
-  }
   /// For how long accesses have waited for their channels' buses and used them, summed.
   Time occupied() const { return occupied_; }
 
@@ -60,7 +49,6 @@ class Dram : public TimingTarget {
   Time refresh_wait(std::uint64_t row, Time time) const;
 
   Witness witness_;
-  std::vector<FarMemory*> far_;
   Time latency_;
   Time activate_interval_;
   int row_bits_;

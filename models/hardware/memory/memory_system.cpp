@@ -1,13 +1,15 @@
 #include "models/hardware/memory/memory_system.hpp"
 
 #include <algorithm>
-#include <span>
+#include <utility>
 
 namespace uvasim {
 namespace {
 
 // Enough for a few devices to map 16 TiB each in large pages, or terabytes in small ones.
 constexpr std::uint64_t table_bytes = 16 * GiB;
+// For so long after another's access, a GPU's lines are not served ahead of their time.
+constexpr Time sharing_time = 1us;
 
 }  // namespace
 
@@ -18,79 +20,158 @@ std::uint64_t MemorySystem::span_of(std::uint64_t size) {
 MemorySystem::MemorySystem(const sc_core::sc_module_name& name, const Context& owner,
                            PhysicalAddress base, const Parts& parts)
     : sc_module(name),
-      bus("bus", owner.events(), [this](Payload& payload) { serve_bus(payload); }),
-      users(owner.node_users()),
+      usable_size(parts.memory.size),
+      storage(base, span_of(usable_size)),
+      table_frames(base.value + storage.size() - table_bytes, table_bytes),
       events_(owner.events()),
+      users_(owner.node_users()),
       witness_(owner),
-      usable_size_(parts.memory.size),
-      bytes_(base, span_of(usable_size_)),
-      table_frames_(base.value + bytes_.size() - table_bytes, table_bytes),
       device_read_(parts.device_read),
-      port_("port", events_),
-
-      dram_("dram", owner / "memory", parts.memory, parts.clock) {
+      dram_(owner / "memory", parts.memory, parts.clock) {
   if (parts.cache) {
-    cache_.emplace("cache", owner / parts.cache_name, *parts.cache, parts.format, parts.clock);
-    cache_->dram.socket.bind(dram_.socket);
-    if (parts.cache->keeps_tables) cache_->keep_from(base + (bytes_.size() - table_bytes));
+    cache_.emplace(owner / parts.cache_name, *parts.cache, parts.format, parts.clock,
+                   static_cast<TimedMemory&>(*this));
+    if (parts.cache->keeps_tables)
+      cache_->keep({base + (storage.size() - table_bytes), table_bytes});
   }
-  port_.socket.bind(cache_ ? cache_->socket : dram_.socket);
-  owner.add_holdup(Limit::dram_bandwidth, owner.own("DRAM bandwidth"), users,
+  storage.on_moved = [this](PhysicalAddress start, std::uint64_t bytes) {
+    for (BusTarget& port : ports_) port.invalidate_pointers(start.value, start.value + bytes - 1);
+  };
+  owner.add_holdup(Limit::dram_bandwidth, owner.own("DRAM bandwidth"), users_,
                    [this] { return in_channels_; });
 }
 
-// Few accesses may all wait for one channel, while the mean over the channels shows DRAM as idle.
-Time MemorySystem::time_among(std::uint64_t under_way, const TimedAccess& access) {
+BusTarget& MemorySystem::add_port() {
+  BusTarget& port = ports_.emplace_back(
+      "port", events_,
+      [this, index = ports_.size()](Payload& payload) { take_request(ports_[index], payload); });
+  port.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
+    serve_blocking(payload, delay);
+  };
+  port.on_debug = std::bind_front(&MemorySystem::serve_debug, this);
+  port.on_pointer_request = std::bind_front(&MemorySystem::grant_pointer, this);
+  if (&port == &ports_.front()) return port;
+  port.way_on = [this](Payload& payload) {
+    const bool is_beyond = beyond_ != nullptr && !storage.contains({payload.get_address()});
+    return BusTarget::Way{is_beyond ? &beyond_->out : nullptr, payload.get_address()};
+  };
+  return port;
+}
+
+Time MemorySystem::serve(const TimedAccess& access, Time time) {
+  if (beyond_ == nullptr || storage.contains(access.address)) return dram_.serve(access, time);
+  return beyond_->time_of(access, time);
+}
+
+void MemorySystem::take_request(BusTarget& port, Payload& payload) {
+  port.accept();
+  Sideband& sideband = sideband_of(payload);
   const Time now = events_.now();
+  const Time done = transfer(payload, sideband, now);
+  // The burst's last packet is served as long after its arrival as the first.
+  sideband.tail = done + std::max(sideband.tail - now, Time::zero());
+  events_.at(payload.is_write() ? sideband.tail : done,
+             [&port, &payload] { port.respond(payload); });
+}
+
+void MemorySystem::serve_blocking(Payload& payload, sc_core::sc_time& delay) {
+  Sideband& sideband = sideband_of(payload);
+  const Time now = events_.now();
+  if (sideband.may_decline) {
+    if (!sideband.is_untimed && is_used_by_others(sideband, now)) return;
+    if (sideband.is_trial) {
+      sideband.retry_at = Time::max();
+      return;
+    }
+  }
+  const Time time = sideband.accepted = now + from_systemc(delay);
+  delay = to_systemc(transfer(payload, sideband, time) - now);
+}
+
+// The cache and DRAM keep "busy until" times. So a line that is served ahead of its time would
+// hold up whoever comes before that.
+bool MemorySystem::is_used_by_others(const Sideband& sideband, Time now) const {
+  return now < shared_until_ || sideband.requester != last_kernel_;
+}
+
+Time MemorySystem::transfer(Payload& payload, Sideband& sideband, Time time) {
+  payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  if (sideband.flow != Flow::passing) users_.note(sideband.flow);
+  if (moves_no_bytes(payload)) {
+    if (sideband.is_untimed) return time;
+    if (sideband.flow != Flow::passing) shared_until_ = time + sharing_time;
+    if (sideband.is_for_cache && others_ != nullptr) others_->drop(sideband.timed);
+    return time_of(sideband.timed, sideband, time);
+  }
+  if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return time;
+  if (payload.get_byte_enable_ptr() != nullptr) {
+    payload.set_response_status(tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+    return time;
+  }
+  if (!storage.contains({payload.get_address()}, payload.get_data_length())) {
+    payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    return time;
+  }
+
+  const TimedAccess access = move_data(payload, sideband);
+  if (access.type != device_read_ && others_ != nullptr) others_->drop(access);
+  if (sideband.is_untimed) return time;
+  if (sideband.flow != Flow::kernel ||
+      std::exchange(last_kernel_, sideband.requester) != sideband.requester)
+    shared_until_ = time + sharing_time;
+  if (witness_ && sideband.sent != Time::zero()) [[unlikely]] {
+    witness_.note({}, "its {} holds {:#x} at offset {:#x}",
+                  storage.base().value == 0 ? "memory" : "BAR", payload.get_address(),
+                  payload.get_address() - storage.base().value);
+  }
+  // Few accesses may all wait for one channel, while the mean over the channels shows DRAM as idle.
   const Time before = dram_.occupied();
-  const Time done = time_of(access, now);
-  in_channels_ += std::min(dram_.occupied() - before, done - now) /
-                  static_cast<std::int64_t>(std::max<std::uint64_t>(under_way, 1));
+  const Time done = time_of(access, sideband, time);
+  in_channels_ += std::min(dram_.occupied() - before, done - time) /
+                  std::max<std::int64_t>(sideband.under_way, 1);
   return done;
 }
 
-void MemorySystem::serve_bus(Payload& payload) {
-  bus.accept();
-  Sideband& sideband = sideband_of(payload);
-  users.note(sideband.flow);
-  Time& tail = sideband.tail;
-  const Time now = events_.now();
-  Time done = now;
-  if (sideband.message != Message::none) {
-    if (listener_) listener_(payload);
-    payload.set_response_status(tlm::TLM_OK_RESPONSE);
-  } else if (bytes_.contains({payload.get_address()}, payload.get_data_length())) {
-    if (witness_) [[unlikely]] {
-      witness_.note({}, "its {} holds {:#x} at offset {:#x}",
-                    bytes_.base().value == 0 ? "memory" : "BAR", payload.get_address(),
-                    payload.get_address() - bytes_.base().value);
-    }
-    done = time_among(sideband.under_way, move_data(payload));
-    payload.set_response_status(tlm::TLM_OK_RESPONSE);
-  } else {
-    payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
-  }
-  // The burst's last packet is served as long after its arrival as the first.
-  tail = done + std::max(tail - now, Time::zero());
-  events_.at(payload.is_write() ? tail : done, [this, &payload] { bus.respond(payload); });
+inline Time MemorySystem::time_of(const TimedAccess& access, const Sideband& sideband, Time time) {
+  if (others_ != nullptr) time = others_->recall(access, sideband, time);
+  return cache_ ? cache_->serve(access, time) : serve(access, time);
 }
 
-TimedAccess MemorySystem::move_data(Payload& payload) {
+inline TimedAccess MemorySystem::move_data(Payload& payload, const Sideband& sideband) {
   const PhysicalAddress address{payload.get_address()};
+  const std::span data = data_of(payload);
   const std::uint32_t length = payload.get_data_length();
-  const std::span data(reinterpret_cast<std::byte*>(payload.get_data_ptr()), length);
-  if (modifies_memory(payload)) snoop(address, length);
-
-  if (const auto& request = sideband_of(payload).atomic) {
-    bytes_.update(request->atomic, address, data.data(), request->expected.data());
+  if (sideband.atomic) {
+    storage.update(sideband.atomic->atomic, address, data.data(), sideband.atomic->expected.data());
     return {address, length, AccessType::atomic, 0, 1};
   }
   if (payload.is_write()) {
-    bytes_.write(address, data);
+    storage.write(address, data);
     return {address, length, AccessType::write};
   }
-  bytes_.read(address, data);
+  storage.read(address, data);
   return {address, length, device_read_};
+}
+
+unsigned MemorySystem::serve_debug(Payload& payload) {
+  if (is_snoop(payload) && others_ != nullptr) others_->drop(sideband_of(payload).timed);
+  if (payload.get_command() == tlm::TLM_IGNORE_COMMAND ||
+      !storage.contains({payload.get_address()}, payload.get_data_length()))
+    return 0;
+  return move_data(payload, sideband_of(payload)).bytes;
+}
+
+bool MemorySystem::grant_pointer(Payload& payload, tlm::tlm_dmi& dmi) {
+  const PhysicalAddress start =
+      PhysicalAddress{payload.get_address()}.page_start(PhysicalMemory::chunk_bytes);
+  if (!storage.contains(start)) return false;
+  const bool is_writable = payload.is_write() || storage.is_plain(start);
+  const std::byte* first = is_writable ? storage.to_write(start) : storage.to_read(start);
+  dmi.set_dmi_ptr(reinterpret_cast<unsigned char*>(const_cast<std::byte*>(first)));
+  dmi.set_start_address(start.value);
+  dmi.set_end_address(start.value + PhysicalMemory::chunk_bytes - 1);
+  is_writable ? dmi.allow_read_write() : dmi.allow_read();
+  return true;
 }
 
 }  // namespace uvasim

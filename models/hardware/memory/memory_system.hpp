@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <deque>
 #include <optional>
 
 #include "models/hardware/common/context.hpp"
@@ -8,13 +8,25 @@
 #include "models/hardware/memory/physical_memory.hpp"
 #include "models/hardware/memory/range_allocator.hpp"
 #include "models/hardware/memory/shared_cache.hpp"
-#include "sim/transport/bus_socket.hpp"
+#include "sim/transport/memory_port.hpp"
 
 namespace uvasim {
 
-/// A node's own memory: its bytes, the last cache and DRAM that time them, and the socket
-/// on which other devices reach it.
-class MemorySystem : public sc_core::sc_module {
+/// The other caches that hold a memory's lines.
+class Coherence {
+ public:
+  virtual ~Coherence() = default;
+
+  /// The cores are to drop these lines.
+  virtual void drop(const TimedAccess& access) = 0;
+  /// When devices' caches have given up what the access needs.
+  virtual Time recall(const TimedAccess& /*access*/, const Sideband& /*asker*/, Time time) {
+    return time;
+  }
+};
+
+/// A node's own memory behind its ports: its bytes, and the last cache and DRAM that time them.
+class MemorySystem : public sc_core::sc_module, private TimedMemory {
  public:
   struct Parts {
     MemorySettings memory;
@@ -31,66 +43,50 @@ class MemorySystem : public sc_core::sc_module {
   MemorySystem(const sc_core::sc_module_name& name, const Context& owner, PhysicalAddress base,
                const Parts& parts);
 
-  PhysicalMemory& bytes() { return bytes_; }
-  std::uint64_t usable_size() const { return usable_size_; }
-  RangeAllocator& table_frames() { return table_frames_; }
+  // These three are for a module that is being built.
+  BusTarget& add_port();
+  /// Its cache also holds the lines of memory nodes, which lie that way.
+  void reach_beyond(MemoryPort& way) { beyond_ = &way; }
+  void keep_coherent(Coherence& others) { others_ = &others; }
 
-  /// When an access that starts at `time` is complete.
-  Time time_of(const TimedAccess& access, Time time, const FarCache* asker = nullptr) {
-    for (FarCache* cache : far_caches_) {
-      if (cache != asker) time = cache->snoop(access, time);
-    }
-    return port_.request(access, time);
-  }
-
-  /// The same from now, for one of so many that an engine or a device has under way.
-  Time time_among(std::uint64_t under_way, const TimedAccess& access);
-
+  Extent extent() const { return {storage.base(), storage.size()}; }
   /// Says that an access will come soon, which only makes its simulation quicker.
   void warm(PhysicalAddress address) const {
     if (cache_) cache_->warm(address);
   }
 
-  void add_far_memory(FarMemory& memory) { dram_.add_far_memory(memory); }
-  void add_far_cache(FarCache& cache) { far_caches_.push_back(&cache); }
-  /// Its own, or those of a far memory.
-  PhysicalMemory& bytes_at(PhysicalAddress address) {
-    FarMemory* far = dram_.far_memory_at(address);
-    return far != nullptr ? far->bytes() : bytes_;
-  }
-  /// Has the owner's private caches drop a range.
-  void snoop(PhysicalAddress address, std::uint32_t bytes) const {
-    if (snooper_) snooper_(address, bytes);
-  }
-
-  /// Tells the owner's private caches of each write from the bus.
-  void set_snooper(std::function<void(PhysicalAddress, std::uint32_t)> snooper) {
-    snooper_ = std::move(snooper);
-  }
-
-  /// Takes the messages that come to the owner's BAR.
-  void set_listener(std::function<void(Payload&)> listener) { listener_ = std::move(listener); }
-
-  BusTarget bus;
-  Users& users;
+  // These are the operating system's, which hands out the frames. Hardware goes through a port.
+  const std::uint64_t usable_size;
+  PhysicalMemory storage;
+  RangeAllocator table_frames;
 
  private:
-  void serve_bus(Payload& payload);
-  TimedAccess move_data(Payload& payload);
+  /// Behind the cache.
+  Time serve(const TimedAccess& access, Time time) override;
+  void take_request(BusTarget& port, Payload& payload);
+  void serve_blocking(Payload& payload, sc_core::sc_time& delay);
+  bool is_used_by_others(const Sideband& sideband, Time now) const;
+  Time transfer(Payload& payload, Sideband& sideband, Time time);
+  Time time_of(const TimedAccess& access, const Sideband& sideband, Time time);
+  TimedAccess move_data(Payload& payload, const Sideband& sideband);
+  unsigned serve_debug(Payload& payload);
+  bool grant_pointer(Payload& payload, tlm::tlm_dmi& dmi);
 
   EventQueue& events_;
+  Users& users_;
   Witness witness_;
-  std::uint64_t usable_size_;
-  PhysicalMemory bytes_;
-  RangeAllocator table_frames_;
   AccessType device_read_;
-  TimingInitiator port_;
-  std::optional<SharedCache> cache_;
   Dram dram_;
+  std::optional<SharedCache> cache_;
   Time in_channels_{};  // the mean over the accesses under way
-  std::vector<FarCache*> far_caches_;
-  std::function<void(PhysicalAddress, std::uint32_t)> snooper_;
-  std::function<void(Payload&)> listener_;
+  std::deque<BusTarget> ports_;
+  MemoryPort* beyond_ = nullptr;
+  Coherence* others_ = nullptr;
+  RequesterId last_kernel_ = 0;  // the GPU whose lines it has served last
+  Time shared_until_{};
+
+ public:
+  BusTarget& bus = add_port();  // on which other nodes reach it
 };
 
 }  // namespace uvasim

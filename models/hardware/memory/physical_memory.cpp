@@ -17,6 +17,9 @@ namespace {
 // Arenas double up to this, so that a memory which is hardly used takes little address space.
 constexpr std::size_t most_arena_doublings = 5;
 
+// The most common of small reads. Copied with a constant size, it can be read again at once.
+constexpr std::size_t sector = 32;
+
 // Not const, which would put it in the program's file.
 std::array<std::byte, PhysicalMemory::chunk_bytes> zero_chunk;
 
@@ -46,13 +49,20 @@ PhysicalMemory::~PhysicalMemory() {
   for (const auto mapping : host_mappings_) munmap(mapping.data(), mapping.size());
 }
 
-std::byte* PhysicalMemory::to_fill(PhysicalAddress address) {
+std::byte* PhysicalMemory::make(PhysicalAddress address, bool dense) {
   std::byte*& chunk = chunks_[chunk_of(address)];
-  if (chunk == nullptr) chunk = new_chunk(true);
+  if (chunk == nullptr) {
+    chunk = new_chunk(dense);
+    on_moved(address.page_start(chunk_bytes), chunk_bytes);
+  }
   return chunk + address.offset_in(chunk_bytes);
 }
 
 void PhysicalMemory::read(PhysicalAddress address, std::span<std::byte> data) const {
+  if (data.size() == sector && address.offset_in(sector) == 0) {
+    std::memcpy(data.data(), to_read(address), sector);
+    return;
+  }
   while (!data.empty()) {
     const std::size_t bytes = std::min(data.size(), address.left_in(chunk_bytes));
     std::memcpy(data.data(), to_read(address), bytes);
@@ -91,6 +101,7 @@ void PhysicalMemory::discard(PhysicalAddress address, std::uint64_t bytes) {
                madvise(chunk, part, MADV_DONTNEED) == 0) {
       spare_chunks_.push_back(chunk);
       chunk = nullptr;
+      on_moved(address, part);
     } else if (chunk != nullptr) {
       std::memset(to_write(address), 0, part);
     }
@@ -110,6 +121,7 @@ void PhysicalMemory::keep_in(int file) {
     if (chunks_[index] != nullptr) std::memcpy(kept, chunks_[index], chunk_bytes);
     chunks_[index] = kept;
   }
+  on_moved(base_, size_);
 }
 
 void PhysicalMemory::adopt(PhysicalAddress address, std::span<std::byte> pages) {

@@ -6,22 +6,24 @@
 #include <span>
 #include <vector>
 
+#include <functional>
 #include "models/hardware/common/zeroed_array.hpp"
 #include "sim/base/address.hpp"
 #include "sim/base/units.hpp"
 #include "sim/host/file_descriptor.hpp"
 #include "sim/ptx/simt/atomic.hpp"
+#include "sim/transport/byte_store.hpp"
 
 namespace uvasim {
 
 /// The bytes of one memory. What was never written reads as zero and costs the host nothing.
-class PhysicalMemory {
+class PhysicalMemory final : public ByteStore {
  public:
   /// The bytes within an aligned chunk are adjacent on the host.
   static constexpr std::uint64_t chunk_bytes = 2 * MiB;
 
   PhysicalMemory(PhysicalAddress base, std::uint64_t size);
-  ~PhysicalMemory();
+  ~PhysicalMemory() override;
   PhysicalMemory(const PhysicalMemory&) = delete;
   PhysicalMemory& operator=(const PhysicalMemory&) = delete;
 
@@ -36,13 +38,16 @@ class PhysicalMemory {
     const std::byte* chunk = chunks_[chunk_of(address)];
     return (chunk != nullptr ? chunk : zeros_) + address.offset_in(chunk_bytes);
   }
-  std::byte* to_write(PhysicalAddress address) {
-    std::byte*& chunk = chunks_[chunk_of(address)];
-    if (chunk == nullptr) chunk = new_chunk(false);
-    return chunk + address.offset_in(chunk_bytes);
+  const std::byte* find(PhysicalAddress address) override {
+    return contains(address) ? to_read(address) : nullptr;
   }
+  std::byte* to_write(PhysicalAddress address) override { return make(address, false); }
   /// The same for a caller that will write most of the chunk, which then gets a huge host page.
-  std::byte* to_fill(PhysicalAddress address);
+  std::byte* to_fill(PhysicalAddress address) { return make(address, true); }
+  /// Whether a write there is a mere copy: the chunk is kept, and no other process watches it.
+  bool is_plain(PhysicalAddress address) const {
+    return file_ == nullptr && chunks_[chunk_of(address)] != nullptr;
+  }
 
   void read(PhysicalAddress address, std::span<std::byte> data) const;
   void write(PhysicalAddress address, std::span<const std::byte> data);
@@ -61,6 +66,10 @@ class PhysicalMemory {
   /// discarded. Whoever else maps them then shares these bytes.
   void adopt(PhysicalAddress address, std::span<std::byte> pages);
 
+  /// Is told of a range whose pointers no longer hold.
+  std::function<void(PhysicalAddress, std::uint64_t bytes)> on_moved = [](PhysicalAddress,
+                                                                          std::uint64_t) {};
+
  private:
   /// Host memory from which chunks of one kind are cut.
   struct Arena {
@@ -69,6 +78,7 @@ class PhysicalMemory {
   };
 
   std::size_t chunk_of(PhysicalAddress address) const { return (address - base_) / chunk_bytes; }
+  std::byte* make(PhysicalAddress address, bool dense);
   void drop_adopted(std::uint64_t offset, std::uint64_t bytes);
   std::byte* new_chunk(bool dense);
   std::byte* map_from_host(std::size_t bytes);

@@ -23,10 +23,9 @@ std::uint64_t tick_at(Time time) {
 
 }  // namespace
 
-SharedCache::SharedCache(const sc_core::sc_module_name& name, const Context& context,
-                         const SharedCacheSettings& settings, LineFormat format, Frequency clock)
-    : TimingTarget(name, context.events()),
-      dram("dram", context.events()),
+SharedCache::SharedCache(const Context& context, const SharedCacheSettings& settings,
+                         LineFormat format, Frequency clock, TimedMemory& behind)
+    : behind_(behind),
       witness_(context),
       format_(format),
       line_bits_(std::countr_zero(format.line_bytes)),
@@ -72,7 +71,7 @@ SharedCache::SharedCache(const sc_core::sc_module_name& name, const Context& con
 Time SharedCache::serve(const TimedAccess& access, Time time) {
   const std::uint64_t first = access.address.value;
   if (access.sectors != 0) return serve_line({access, first >> line_bits_, access.sectors, time});
-  if (first >> line_bits_ >= first_kept_) {
+  if (kept_.contains(access.address)) {
     witness_.note(latency_, "hit");
     return time + latency_;
   }
@@ -97,7 +96,7 @@ Time SharedCache::pass_by(const TimedAccess& access, Time time) {
   const std::uint32_t lines = access.bytes >> line_bits_;
   const Time occupancy =
       std::max(request_interval_, sector_time_ * (std::int64_t{1} << (line_bits_ - sector_bits_)));
-  Time done = dram.request({access.address, access.bytes, AccessType::read}, time);
+  Time done = behind_.serve({access.address, access.bytes, AccessType::read}, time);
   for (std::uint64_t number = first; number < first + lines; ++number) {
     Slice& slice =
         slices_[spread(number >> span_bits_, static_cast<std::uint32_t>(slices_.size()))];
@@ -312,7 +311,7 @@ Time SharedCache::ask_dram(AccessType type, std::uint64_t number, unsigned secto
   const auto count = static_cast<unsigned>(std::bit_width(sectors)) - first;
   const PhysicalAddress address{(number << line_bits_) + (first << sector_bits_)};
   const TimedAccess access{address, count << sector_bits_, type};
-  if (!is_gathering_) return dram.request(access, time);
+  if (!is_gathering_) return behind_.serve(access, time);
   if (gathered_.type == type && gathered_.address + gathered_.bytes == address) {
     gathered_.bytes += access.bytes;
   } else {
@@ -324,7 +323,7 @@ Time SharedCache::ask_dram(AccessType type, std::uint64_t number, unsigned secto
 
 void SharedCache::send_gathered(Time time) {
   if (gathered_.bytes == 0) return;
-  gathered_done_ = std::max(gathered_done_, dram.request(std::exchange(gathered_, {}), time));
+  gathered_done_ = std::max(gathered_done_, behind_.serve(std::exchange(gathered_, {}), time));
 }
 
 }  // namespace uvasim

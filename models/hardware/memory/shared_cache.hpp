@@ -8,7 +8,8 @@
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/common/journal.hpp"
 #include "models/hardware/memory/cache_tags.hpp"
-#include "sim/transport/timing_socket.hpp"
+#include "models/hardware/memory/extent.hpp"
+#include "sim/transport/timed_access.hpp"
 
 namespace uvasim {
 
@@ -43,10 +44,10 @@ struct LineFormat {
 ///
 /// A line has its home in one partition. A requester on another side goes through its own
 /// partition, which keeps a copy. Copies are never invalidated, which affects only the time.
-class SharedCache : public TimingTarget {
+class SharedCache final : public TimedMemory {
  public:
-  SharedCache(const sc_core::sc_module_name& name, const Context& context,
-              const SharedCacheSettings& settings, LineFormat format, Frequency clock);
+  SharedCache(const Context& context, const SharedCacheSettings& settings, LineFormat format,
+              Frequency clock, TimedMemory& behind);
 
   Time serve(const TimedAccess& access, Time time) override;
 
@@ -54,10 +55,8 @@ class SharedCache : public TimingTarget {
   void warm(PhysicalAddress address) const {
     for (const Tags& tags : partitions_) tags.warm(address.value >> line_bits_);
   }
-  /// Reads from `address` upwards always hit.
-  void keep_from(PhysicalAddress address) { first_kept_ = address.value >> line_bits_; }
-
-  TimingInitiator dram;
+  /// Accesses to these always hit.
+  void keep(Extent lines) { kept_ = lines; }
 
  private:
   struct Line {
@@ -109,6 +108,7 @@ class SharedCache : public TimingTarget {
   void send_gathered(Time time);
   std::size_t filter_place_of(std::uint64_t number) const;
 
+  TimedMemory& behind_;
   Witness witness_;
   LineFormat format_;
   int line_bits_;
@@ -123,7 +123,7 @@ class SharedCache : public TimingTarget {
   bool is_gathering_ = false;
   TimedAccess gathered_;
   Time gathered_done_{};
-  std::uint64_t first_kept_ = ~std::uint64_t{0};
+  Extent kept_;
   std::size_t most_dirty_;  // zero sets no limit
   std::deque<DirtyLine> dirty_lines_;
   Time latency_;

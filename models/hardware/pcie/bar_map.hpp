@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -11,10 +12,12 @@ namespace uvasim::pcie {
 class BarMap {
  public:
   void add(std::uint64_t base, std::uint64_t size, std::size_t child) {
+    lowest_ = std::min(lowest_, base);
     by_end_[base + size] = {base, child};
   }
 
   std::optional<std::size_t> child_of(std::uint64_t address) const {
+    if (address < lowest_) return std::nullopt;
     const auto window = by_end_.upper_bound(address);
     if (window == by_end_.end() || address < window->second.base) return std::nullopt;
     return window->second.child;
@@ -27,6 +30,7 @@ class BarMap {
   };
 
   std::map<std::uint64_t, Window> by_end_;
+  std::uint64_t lowest_ = ~std::uint64_t{0};
 };
 
 }  // namespace uvasim::pcie

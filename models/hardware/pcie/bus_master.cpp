@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <utility>
+#include "models/hardware/pcie/packets.hpp"
 
 namespace uvasim::pcie {
 namespace {
@@ -17,12 +18,12 @@ std::uint64_t burst_of(std::uint64_t packet_bytes, std::uint64_t packets_allowed
 
 }  // namespace
 
-BusMaster::BusMaster(const Context& device, RequesterId id, const LinkSettings& link,
-                     std::string_view link_name)
-    : out("bus_master", device.events(),
+BusMaster::BusMaster(const sc_core::sc_module_name& module_name, const Context& device,
+                     RequesterId id, const LinkSettings& link, std::string_view link_name)
+    : sc_module(module_name),
+      out("out", device.events(),
           {.on_ready = [this] { send(); },
-           .on_response =
-               [this](Payload& payload) { take_response(static_cast<Transaction&>(payload)); }}),
+           .on_response = [this](Payload& payload) { take_response(payload); }}),
       events_(device.events()),
       id_(id),
       link_(link),
@@ -41,121 +42,160 @@ BusMaster::BusMaster(const Context& device, RequesterId id, const LinkSettings& 
                     users_, [this] { return round_trips_.until(events_.now()); });
 }
 
-BusMaster::Client BusMaster::add_client() {
-  queues_.emplace_back();
-  return queues_.size() - 1;
+BusTarget& BusMaster::add_client() {
+  turns_.add_sender();
+  BusTarget& client = clients_.emplace_back(
+      "client", events_, [this, own = static_cast<Client>(clients_.size())](Payload& payload) {
+        sign(sideband_of(payload));
+        users_.note(sideband_of(payload).flow);
+        waiting_.push_back(own);
+        send();
+      });
+  client.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
+    pass_blocking(payload, delay);
+  };
+  client.way_on = [this](Payload& payload) {
+    sign(sideband_of(payload));
+    return BusTarget::Way{&out, payload.get_address()};
+  };
+  return client;
 }
 
-void BusMaster::submit(Client client, const BusRequest& request, Done done) {
-  const bool is_posted = request.is_write || request.message == Message::page_request;
-  const std::uint64_t packets = ceil_div(request.data.size(), link_.max_read_request);
-  queues_[client].push_back(
-      {request, std::move(done), is_posted ? 0 : std::min<std::uint64_t>(packets, tags())});
-  ++queued_;
-  users_.note(request.flow);
-  send_soon();
+std::uint64_t BusMaster::burst_bytes(bool is_write) const {
+  if (events_.now() < lines_until_) return is_write ? link_.max_payload : link_.max_read_request;
+  return is_write ? write_burst_ : read_burst_;
 }
 
-BusMaster::Transaction& BusMaster::prepare(Queued& queued) {
-  const BusRequest& request = queued.request;
-  Transaction& transaction = transactions_.acquire();
-  const auto length = static_cast<unsigned>(request.data.size());
-  transaction.set_command(request.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-  transaction.set_address(request.address.value);
-  transaction.set_data_ptr(reinterpret_cast<unsigned char*>(request.data.data()));
-  transaction.set_data_length(length);
-  transaction.set_streaming_width(length);
-  transaction.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+// A piece holds its part of the buffer until its last packet is through, so it is a small part.
+std::uint64_t BusMaster::piece_bytes(std::uint64_t buffer_bytes) const {
+  constexpr std::uint64_t least_pieces = 32;
+  return std::clamp<std::uint64_t>(std::bit_floor(buffer_bytes / least_pieces),
+                                   std::max(link_.max_payload, link_.max_read_request),
+                                   std::max(read_burst_, write_burst_));
+}
 
-  Sideband& sideband = sideband_of(transaction);
+void BusMaster::sign(Sideband& sideband) const {
   sideband.requester = id_;
   sideband.max_payload = link_.max_payload;
   sideband.max_read_request = link_.max_read_request;
-  sideband.atomic = request.atomic;
-  sideband.pasid = request.pasid;
-  sideband.is_translated = request.is_translated;
-  sideband.message = request.message;
-  sideband.flow = request.flow;
-  sideband.under_way = ++under_way_;
-  sideband.tail = {};
-
-  transaction.done = std::move(queued.done);
-  transaction.tags = queued.tags;
-  transaction.sent = events_.now();
-  round_trips_.begin(transaction.sent);
-  return transaction;
 }
 
-// Through the queue, because a caller may be within a backward call on our socket.
-void BusMaster::send_soon() {
-  if (send_pending_ || queued_ == 0 || !out.ready()) return;
-  send_pending_ = true;
-  events_.soon([this] {
-    send_pending_ = false;
+std::uint64_t BusMaster::tags_for(const Payload& payload, const Sideband& sideband) const {
+  if (payload.is_write() || sideband.message == Message::page_request) return 0;
+  return std::min<std::uint64_t>(packets_for(payload.get_data_length(), link_.max_read_request),
+                                 tags());
+}
+
+void BusMaster::send_at(Time time) {
+  if (next_send_ <= time) return;
+  next_send_ = time;
+  events_.at(time, [this] {
+    if (next_send_ <= events_.now()) next_send_ = Time::max();
     send();
   });
 }
 
 void BusMaster::send() {
+  const Time now = events_.now();
+  if (now < booked_until_) return send_at(booked_until_);
+  for (; !tags_returning_.empty() && tags_returning_.top() <= now; tags_returning_.pop())
+    ++free_tags_;
   while (out.ready()) {
-    std::deque<Queued>* queue = next_queue();
-    note_tags(queue == nullptr && queued_ > 0);
-    if (queue == nullptr) return;
-    Transaction& transaction = prepare(queue->front());
-    queue->pop_front();
-    --queued_;
-    free_tags_ -= transaction.tags;
-    out.send(transaction);
+    const std::optional<Client> client = next_client();
+    const bool lacks_tags = !client && !waiting_.empty();
+    if (std::exchange(lacks_tags_, lacks_tags) != lacks_tags)
+      lacks_tags ? tag_waits_.begin(now) : tag_waits_.end(now);
+    if (lacks_tags && !tags_returning_.empty()) send_at(tags_returning_.top());
+    if (!client) return;
+
+    std::erase(waiting_, *client);
+    Payload& payload = *clients_[*client].offered();
+    Sideband& sideband = sideband_of(payload);
+    turns_.charge(*client, request_packets(payload, sideband).count);
+    free_tags_ -= tags_for(payload, sideband);
+    sideband.return_path.push_back(*client);
+    sideband.under_way = ++under_way_;
+    round_trips_.begin(sideband.sent = now);
+    clients_[*client].accept();
+    out.send(payload);
   }
 }
 
-void BusMaster::note_tags(bool are_lacking) {
-  if (std::exchange(lacks_tags_, are_lacking) == are_lacking) return;
-  are_lacking ? tag_waits_.begin(events_.now()) : tag_waits_.end(events_.now());
-}
-
-std::deque<BusMaster::Queued>* BusMaster::next_queue() {
-  bool tags_are_promised = false;  // to the first read that waits, or small reads would starve it
-  for (std::size_t turn = 0; queued_ > 0 && turn < queues_.size(); ++turn) {
-    const Client client = (next_client_ + turn) % queues_.size();
-    if (queues_[client].empty()) continue;
-    if (queues_[client].front().tags > (tags_are_promised ? 0 : free_tags_)) {
-      tags_are_promised = true;
-      continue;
-    }
-    if (!tags_are_promised) next_client_ = client + 1;
-    return &queues_[client];
+// The tags are promised to the first read that waits, or small reads would starve it.
+std::optional<BusMaster::Client> BusMaster::next_client() {
+  std::ranges::sort(waiting_,
+                    [this](Client one, Client other) { return turns_.comes_before(one, other); });
+  std::uint64_t tags_left = free_tags_;
+  for (const Client client : waiting_) {
+    Payload& payload = *clients_[client].offered();
+    if (tags_for(payload, sideband_of(payload)) <= std::exchange(tags_left, 0)) return client;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 // A burst's tags were taken with its first request, so they return with its first completion.
-void BusMaster::take_response(Transaction& transaction) {
+void BusMaster::take_response(Payload& payload) {
   const Time now = events_.now();
-  free_tags_ += transaction.tags;
-  tags_held_ += (now - transaction.sent) * static_cast<std::int64_t>(transaction.tags);
-  if (transaction.tags > 0) send_soon();
+  Sideband& sideband = sideband_of(payload);
+  const std::uint64_t tags = tags_for(payload, sideband);
+  free_tags_ += tags;
+  if (std::exchange(sideband.met_lines, false)) lines_until_ = now + 2 * (now - sideband.sent);
+  tags_held_ += (now - sideband.sent) * static_cast<std::int64_t>(tags);
+  if (tags > 0 && !waiting_.empty() && out.ready()) send_at(now);
 
-  const Time tail = sideband_of(transaction).tail;
-  if (tail > now) {
-    events_.at(tail, [this, &transaction] { finish(transaction); });
-  } else {
-    finish(transaction);
-  }
+  const auto finish = [this, &payload, &path = sideband.return_path] {
+    const Client client = path.back();
+    path.pop_back();
+    --under_way_;
+    round_trips_.end(events_.now());
+    clients_[client].respond(payload);
+  };
+  if (sideband.tail <= now) return finish();
+  events_.at(sideband.tail, finish);
 }
 
-void BusMaster::finish(Transaction& transaction) {
-  BusStatus status = BusStatus::nothing_there;
-  if (transaction.is_response_ok()) {
-    status = BusStatus::done;
-  } else if (transaction.get_response_status() == tlm::TLM_GENERIC_ERROR_RESPONSE) {
-    status = BusStatus::refused_by_iommu;
+void BusMaster::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
+  Sideband& sideband = sideband_of(payload);
+  sign(sideband);
+  if (sideband.is_untimed) return out.socket->b_transport(payload, delay);
+
+  const Time now = events_.now();
+  Time ready = now + from_systemc(delay);
+  const bool takes_tag = tags_for(payload, sideband) > 0;
+  const bool awaits_tag = takes_tag && free_tags_ == 0;
+  if (sideband.may_decline) {
+    sideband.is_trial |= !waiting_.empty();
+    ready = std::max(ready, booked_until_);
   }
-  --under_way_;
-  round_trips_.end(events_.now());
-  const Done done = std::move(transaction.done);
-  transaction.release();
-  done(status);
+  const Time start =
+      awaits_tag && !tags_returning_.empty() ? std::max(ready, tags_returning_.top()) : ready;
+  if (sideband.may_decline && start > sideband.latest_start) {
+    sideband.retry_at = start;
+    return;
+  }
+  if (sideband.may_decline && awaits_tag && tags_returning_.empty()) sideband.is_trial = true;
+  sideband.sent = start;
+  sideband.under_way = booked_under_way_;
+  const Time done = out.transport(payload, start);
+  if (is_declined(payload)) return;
+
+  users_.note(sideband.flow);
+  tag_waits_.total += start - ready;
+  round_trips_.total += std::max(done - std::max(start, answered_until_), Time::zero());
+  answered_until_ = std::max(answered_until_, done);
+  if (sideband.may_decline) {
+    // As many are under way as leave during one's round trip.
+    const Time interval =
+        std::max(sideband.accepted - std::exchange(booked_until_, sideband.accepted), Time{1});
+    booked_under_way_ = static_cast<std::uint32_t>(std::clamp<std::int64_t>(
+        (done - start) / interval, booked_under_way_ - booked_under_way_ / 16, tags()));
+  }
+  if (takes_tag && (!awaits_tag || !tags_returning_.empty())) {
+    awaits_tag ? tags_returning_.pop() : void(--free_tags_);
+    tags_returning_.push(done);
+    tags_held_ += done - start;
+  }
+  delay = to_systemc(done - now);
 }
 
 }  // namespace uvasim::pcie

@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include <algorithm>
 #include "models/hardware/pcie/packets.hpp"
 #include "sim/base/units.hpp"
 
@@ -15,14 +16,18 @@ class Credits {
   Credits(std::uint64_t headers, std::uint64_t data_bytes)
       : headers_(headers), data_bytes_(data_bytes) {}
 
-  /// A burst that is larger than the buffer may go once the buffer is empty.
-  bool suffice(const Packets& packets, Time now) {
-    for (; !returning_.empty() && returning_.front().time <= now; returning_.pop_front()) {
+  /// When there is room, from `time` on; nothing if that depends on packets that are still in the
+  /// buffer. A burst that is larger than the buffer may go once the buffer is empty.
+  std::optional<Time> room_for(const Packets& packets, Time time) {
+    for (; used_headers_ > 0 && (used_headers_ + packets.count > headers_ ||
+                                 used_data_bytes_ + packets.data_bytes > data_bytes_);
+         returning_.pop_front()) {
+      if (returning_.empty()) return std::nullopt;
+      known_from_ = std::max(known_from_, returning_.front().time);
       used_headers_ -= returning_.front().packets.count;
       used_data_bytes_ -= returning_.front().packets.data_bytes;
     }
-    return used_headers_ == 0 || (used_headers_ + packets.count <= headers_ &&
-                                  used_data_bytes_ + packets.data_bytes <= data_bytes_);
+    return std::max(time, known_from_);
   }
 
   void spend(const Packets& packets) {
@@ -31,10 +36,6 @@ class Credits {
   }
   /// The sender learns at `time` that these packets have left the buffer.
   void give_back(const Packets& packets, Time time) { returning_.push_back({time, packets}); }
-
-  std::optional<Time> next_return() const {
-    return returning_.empty() ? std::nullopt : std::optional(returning_.front().time);
-  }
 
  private:
   struct Update {
@@ -46,6 +47,7 @@ class Credits {
   std::uint64_t data_bytes_;
   std::uint64_t used_headers_ = 0;
   std::uint64_t used_data_bytes_ = 0;
+  Time known_from_{};  // when those counts hold
   std::deque<Update> returning_;
 };
 

@@ -39,13 +39,13 @@ class Fabric : public sc_core::sc_module {
  public:
   Fabric(const sc_core::sc_module_name& name, EventQueue& events, Router::Port members)
       : sc_module(name),
-        router_(events, members, members, [this](Router::Port /*input*/, std::uint64_t address) {
-          return static_cast<Router::Port>(bars.child_of(address).value());
+        router_(events, members, members, [this](Router::Port /*input*/, Payload& request) {
+          return static_cast<Router::Port>(bars.child_of(request.get_address()).value());
         }) {}
 
   void attach(Router::Port member, Link& link) {
-    link.upstream.out.socket.bind(router_.input(member).socket);
-    router_.output(member).socket.bind(link.downstream.in.socket);
+    link.upstream.out.bind(router_.input(member));
+    router_.output(member).bind(link.downstream.in);
   }
 
   BarMap bars;

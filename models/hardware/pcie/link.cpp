@@ -8,7 +8,11 @@ namespace uvasim::pcie {
 
 Direction::Direction(const Context& link, const std::string& name, const LinkSettings& settings,
                      const LinkEnd& receiver, Direction& opposite)
-    : in("in", link.events(), [this](Payload& /*offered*/) { transmit(); }),
+    : in("in", link.events(),
+         [this](Payload& offered) {
+           if (sideband_of(offered).flow != Flow::kernel) ++bursts_under_way_;
+           transmit();
+         }),
       out("out", link.events(),
           {.on_ready =
                [this] {
@@ -28,6 +32,10 @@ Direction::Direction(const Context& link, const std::string& name, const LinkSet
       keeps_order_(!settings.relaxed_ordering),
       witness_(link),
       receiver_(receiver.node.value_or(link)) {
+  in.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
+    pass_blocking(payload, delay);
+  };
+  in.way_on = [this](Payload& payload) { return BusTarget::Way{&out, payload.get_address()}; };
   link.add_statistic(name + "_bytes", payload_bytes_, "Payload carried");
   link.add_statistic(name + "_packets", packets_, "Requests and completions carried");
   link.add_statistic(name + "_busy_ns", busy_, "Time that packets took on the wire");
@@ -42,13 +50,10 @@ Direction::Direction(const Context& link, const std::string& name, const LinkSet
 
 void Direction::transmit() {
   if (events_.now() >= wire_free_) {
-    const bool sent = completions_first_ ? send_completion() || send_request()
-                                         : send_request() || send_completion();
-    if (!sent) {
-      if (in.offered() == nullptr) return;
-      if (const auto time = credits_for(in.offered()->is_write()).next_return()) transmit_at(*time);
-      return;
-    }
+    const bool sent = turns_.comes_before(completions, requests)
+                          ? send_completion() || send_request()
+                          : send_request() || send_completion();
+    if (!sent) return;
   }
   if (in.offered() != nullptr || !completions_.empty()) transmit_at(wire_free_);
 }
@@ -58,17 +63,22 @@ bool Direction::send_request() {
   if (payload == nullptr) return false;
   const Buffered request{payload, request_packets(*payload), payload->is_write()};
   Credits& credits = credits_for(request.is_write);
-  if (!credits.suffice(request.packets, events_.now())) {
+  const std::optional<Time> room = credits.room_for(request.packets, events_.now());
+  if (room != events_.now()) {
+    if (room) transmit_at(*room);
     if (!credit_wait_) credit_wait_ = {events_.now()};
     if (!receive_buffer_.empty()) credit_wait_->is_backed_up = true;
     return false;
   }
-  if (credit_wait_) end_credit_wait(sideband_of(*payload).flow);
+  if (const auto wait = std::exchange(credit_wait_, std::nullopt)) {
+    was_backed_up_ = wait->is_backed_up;
+    note_credit_wait(events_.now() - wait->since, sideband_of(*payload).flow);
+  }
 
   credits.spend(request.packets);
   in.accept();
   if (request.is_write) ++writes_sent_;
-  completions_first_ = true;
+  turns_.charge(requests, request.packets.count);
   events_.at(occupy_wire(*payload, request.packets, false), [this, payload] {
     receive_buffer_.push_back({payload, request_packets(*payload), payload->is_write()});
     deliver();
@@ -77,13 +87,11 @@ bool Direction::send_request() {
 }
 
 // Credits also pace the packets between two waits, unless those all but fill the wire.
-void Direction::end_credit_wait(Flow flow) {
+void Direction::note_credit_wait(Time waited, Flow flow) {
   constexpr std::int64_t most_sent_for_each_wait = 7;
-  const CreditWait wait = std::exchange(credit_wait_, std::nullopt).value_or(CreditWait{});
   const Time sent = busy_ - std::exchange(busy_at_last_wait_, busy_);
-  if (wait.is_backed_up) return;
+  if (was_backed_up_) return;
   credit_users_.note(flow);
-  const Time waited = events_.now() - wait.since;
   short_of_credits_ += waited + std::clamp(sent, Time::zero(), waited * most_sent_for_each_wait);
 }
 
@@ -91,56 +99,105 @@ bool Direction::send_completion() {
   if (completions_.empty() || completions_.front().after_writes > writes_sent_) return false;
   Payload* payload = completions_.front().payload;
   completions_.pop_front();
-  completions_first_ = false;
-  events_.at(occupy_wire(*payload, completion_packets(*payload), true),
-             [this, payload] { opposite_.in.respond(*payload); });
+  turns_.charge(completions, request_packets(*payload).count);
+  const Packets packets = completion_packets(*payload, sideband_of(*payload));
+  queued_time_ -= duration_of(packets);
+  events_.at(occupy_wire(*payload, packets, true),
+             [this, payload] { opposite_.respond(*payload); });
   return true;
 }
 
 Time Direction::occupy_wire(Payload& payload, const Packets& packets, bool is_completion) {
+  Sideband& sideband = sideband_of(payload);
+  const Time duration = duration_of(packets);
+  const Time one_packet = duration / static_cast<std::int64_t>(packets.count);
+  wire_free_ = events_.now() + duration;
+  last_duration_ = one_packet;
+  // A completion queues behind those that are booked, and a request takes turns with them.
+  const Time booked = book(packets, events_.now(), duration, sideband.flow);
+  const Time left = is_completion ? booked : wire_free_;
+
+  const Time latency = wire_latency_ + receiver_latency_;
+  sideband.tail = std::max(left, sideband.tail + one_packet) + latency;
+  if (witness_) [[unlikely]]
+    note(payload, packets, is_completion, one_packet + wire_latency_);
+  return left - duration + one_packet + latency;
+}
+
+Time Direction::book(const Packets& packets, Time time, Time duration, Flow flow) {
   // A kernel may fill one direction with its loads, and then the other with its stores.
   constexpr std::uint64_t transfers_per_phase = 128;
   if (++transfers_ % transfers_per_phase == 0) context_.note_new_phase();
-  const Time now = events_.now();
-  const Time duration = rate_.time_of(static_cast<double>(packets.wire_bytes()));
-  const Time one_packet = duration / static_cast<std::int64_t>(packets.count);
-  wire_free_ = now + duration;
+  count(packets);
+  if (flow == Flow::kernel) last_line_ = opposite_.last_line_ = time;
   busy_ += duration;
-  payload_bytes_ += packets.data_bytes;
-  packets_ += packets.count;
-
-  const Time latency = wire_latency_ + receiver_latency_;
-  Sideband& sideband = sideband_of(payload);
   // A request for a read passes another's data soon enough.
-  users.note(packets.data_bytes > 0 ? sideband.flow : Flow::passing);
-  Time& tail = sideband.tail;
-  tail = std::max(wire_free_, tail + one_packet) + latency;
-  if (witness_) [[unlikely]]
-    note(payload, packets, is_completion, one_packet + wire_latency_);
-  return now + one_packet + latency;
+  users.note(packets.data_bytes > 0 ? flow : Flow::passing);
+  return wire_.take(time, duration, events_.now());
 }
 
-Time Direction::carry(std::uint64_t data_bytes, Time time) {
-  const Packets packets{1, data_bytes, framing_bytes + short_header_bytes};
-  const Time duration = rate_.time_of(static_cast<double>(packets.wire_bytes()));
-  lines_free_ = std::max({time, lines_free_, wire_free_}) + duration;
-  wire_free_ = std::max(wire_free_, events_.now()) + duration;
-  busy_ += duration;
-  payload_bytes_ += data_bytes;
-  ++packets_;
-  if (witness_) [[unlikely]] {
-    witness_.note(lines_free_ - time + wire_latency_, "{}: {}, {} bytes on the wire",
-                  is_upstream_ ? "up" : "down",
-                  data_bytes > 0 ? "a cache line" : "a request for a line", packets.wire_bytes());
-    if (receiver_latency_ > Time::zero()) receiver_.note(receiver_latency_, "passes it on");
+// Nothing is booked before the hops beyond have taken the request.
+void Direction::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
+  Sideband& sideband = sideband_of(payload);
+  const Packets request = request_packets(payload, sideband);
+  if (sideband.is_untimed) {
+    out.socket->b_transport(payload, delay);
+    if (is_declined(payload)) return;
+    count(request, sideband.repeats);
+    if (!payload.is_write())
+      opposite_.count(completion_packets(payload, sideband), sideband.repeats);
+    return;
   }
-  return lines_free_ + wire_latency_ + receiver_latency_;
+
+  const Time now = events_.now();
+  const Time ready = now + from_systemc(delay);
+  if (sideband.may_decline && bursts_under_way_ + opposite_.bursts_under_way_ > 0) return;
+  if (in.offered() != nullptr) sideband.is_trial = true;  // it would take that one's credits
+  // Credits that non-blocking requests hold will be back soon, though it is not known when.
+  Credits& credits = credits_for(payload.is_write());
+  const Time room = credits.room_for(request, ready).value_or(ready);
+  const Time own_turn = std::max(room, requests_free_);
+  const Time start = std::min(wire_.free_from(own_turn), own_turn + last_duration_);
+  const Time duration = duration_of(request);
+  const Time arrival = start + duration + wire_latency_ + receiver_latency_;
+  const std::size_t mark = witness_.mark();
+  if (witness_) [[unlikely]]
+    note(payload, request, false, start - ready + duration + wire_latency_);
+  sideband.accepted = arrival;
+  Time done = out.transport(payload, arrival);
+  if (is_declined(payload)) {
+    if (witness_) witness_.take_back(mark);
+    return;
+  }
+
+  if (const Time free = std::max(ready, requests_free_); room > free)
+    note_credit_wait(room - free, sideband.flow);
+  requests_free_ = start + duration;
+  was_backed_up_ = sideband.accepted > arrival;
+  book(request, start, duration, sideband.flow);
+  credits.spend(request);
+  credits.give_back(request, sideband.accepted + wire_latency_);
+  if (!payload.is_write()) {
+    const Packets answer = completion_packets(payload, sideband);
+    const Time turn = opposite_.completions_.empty()
+                          ? done
+                          : std::max(done, opposite_.wire_free_ + opposite_.queued_time_);
+    const Time crossed =
+        opposite_.book(answer, turn, opposite_.last_duration_ = duration_of(answer),
+                       sideband.flow) +
+        wire_latency_;
+    if (witness_) [[unlikely]]
+      opposite_.note(payload, answer, true, crossed - done);
+    done = crossed + opposite_.receiver_latency_;
+  }
+  sideband.accepted = start;
+  delay = to_systemc(done - now);
 }
 
 void Direction::note(Payload& payload, const Packets& packets, bool is_completion,
                      Time time) const {
-  constexpr std::array<std::string_view, 5> messages{"read", "translation request", "page request",
-                                                     "invalidation", "doorbell"};
+  constexpr std::array<std::string_view, 6> messages{
+      "read", "translation request", "page request", "invalidation", "doorbell", "snoop"};
   const Message message = sideband_of(payload).message;
   const std::string_view kind = message == Message::none && payload.is_write()
                                     ? "write"
@@ -179,13 +236,21 @@ void Direction::free_buffer() {
 
 void Direction::take_response(Payload& payload) {
   if (payload.is_write()) {
-    in.respond(payload);
+    respond(payload);
     return;
   }
   const Payload* waiting = opposite_.in.offered();
   const bool is_behind_write = keeps_order_ && waiting != nullptr && waiting->is_write();
   opposite_.completions_.push_back({&payload, opposite_.writes_sent_ + (is_behind_write ? 1 : 0)});
+  opposite_.queued_time_ += duration_of(completion_packets(payload, sideband_of(payload)));
   opposite_.transmit();
+}
+
+void Direction::respond(Payload& payload) {
+  Sideband& sideband = sideband_of(payload);
+  if (sideband.flow != Flow::kernel) --bursts_under_way_;
+  sideband.met_lines |= last_line_ > sideband.sent;
+  in.respond(payload);
 }
 
 }  // namespace uvasim::pcie

@@ -6,7 +6,9 @@
 
 #include "models/hardware/common/journal.hpp"
 #include "models/hardware/pcie/credits.hpp"
+#include "models/hardware/pcie/fair_turns.hpp"
 #include "models/hardware/pcie/link_settings.hpp"
+#include "models/hardware/pcie/wire.hpp"
 #include "sim/transport/bus_socket.hpp"
 
 namespace uvasim::pcie {
@@ -24,6 +26,9 @@ struct LinkEnd {
 /// One direction of a link. It carries requests from `in` to `out`, as the receiver's credits
 /// allow, in turn with the completions of reads that went the other way. Writes are posted: their
 /// responses take no time and only tell the simulator that the data has landed.
+///
+/// A blocking call books the same wire and credits ahead of its time. Bursts would wait for all
+/// that is booked and not take turns with it, so it is declined while any is under way.
 class Direction {
  public:
   Direction(const Context& link, const std::string& name, const LinkSettings& settings,
@@ -32,10 +37,6 @@ class Direction {
   Counter payload_bytes() const { return payload_bytes_; }
   Time busy() const { return busy_; }
 
-  /// For a cache's traffic, which is timed at once and so is no payload: when a packet with so much
-  /// data, ready at `time`, has crossed. It takes its share of the wire, but no credits.
-  Time carry(std::uint64_t data_bytes, Time time);
-
   BusTarget in;
   BusInitiator out;
   Users users;
@@ -43,11 +44,22 @@ class Direction {
  private:
   void transmit();
   bool send_request();
-  void end_credit_wait(Flow flow);
+  void note_credit_wait(Time waited, Flow flow);
   bool send_completion();
   /// Returns when the first packet reaches the far end.
   Time occupy_wire(Payload& payload, const Packets& packets, bool is_completion);
+  void pass_blocking(Payload& payload, sc_core::sc_time& delay);
+  void count(const Packets& packets, std::uint64_t times = 1) {
+    payload_bytes_ += packets.data_bytes * times;
+    packets_ += packets.count * times;
+  }
+  /// Returns when the packets have left.
+  Time book(const Packets& packets, Time time, Time duration, Flow flow);
+  Time duration_of(const Packets& packets) const {
+    return rate_.time_of(static_cast<double>(packets.wire_bytes()));
+  }
   void note(Payload& payload, const Packets& packets, bool is_completion, Time time) const;
+  void respond(Payload& payload);
   void transmit_at(Time time);
   void deliver();
   void free_buffer();
@@ -71,9 +83,16 @@ class Direction {
   std::deque<Completion> completions_;
   bool keeps_order_;
   std::uint64_t writes_sent_ = 0;
-  bool completions_first_ = false;
-  Time wire_free_{};
-  Time lines_free_{};
+  Time queued_time_{};  // that those will take
+  enum Sender : std::uint8_t { requests, completions };
+  FairTurns turns_{2};
+  Wire wire_;
+  Time wire_free_{};      // of the last packet that was not booked ahead
+  Time requests_free_{};  // of those that were
+  Time last_duration_{};  // of any other packet, for which such a request may have to wait
+  std::uint64_t bursts_under_way_ = 0;  // and whatever else is not a kernel's
+  Time last_line_{};                    // of a kernel, in either direction
+  bool was_backed_up_ = false;
   Time next_wake_ = Time::max();
 
   struct Buffered {

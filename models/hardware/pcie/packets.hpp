@@ -21,21 +21,26 @@ inline constexpr std::uint64_t framing_bytes = 8;  // start, sequence number and
 inline constexpr std::uint64_t short_header_bytes = 12;
 inline constexpr std::uint64_t long_header_bytes = 16;  // with a 64-bit address
 
-inline Packets request_packets(Payload& payload) {
-  const Sideband& sideband = sideband_of(payload);
+inline std::uint64_t packets_for(std::uint64_t bytes, std::uint64_t most) {
+  return bytes <= most ? 1 : ceil_div(bytes, most);
+}
+
+inline Packets request_packets(const Payload& payload, const Sideband& sideband) {
   const std::uint64_t length = payload.get_data_length();
   const std::uint64_t header =
       payload.get_address() < 4 * GiB ? short_header_bytes : long_header_bytes;
-  const std::uint64_t most = payload.is_write() ? sideband.max_payload : sideband.max_read_request;
-  return {std::max<std::uint64_t>(ceil_div(length, most), 1), modifies_memory(payload) ? length : 0,
-          framing_bytes + header};
+  return {
+      packets_for(length, payload.is_write() ? sideband.max_payload : sideband.max_read_request),
+      payload.is_write() || sideband.atomic ? length : 0, framing_bytes + header};
+}
+inline Packets request_packets(Payload& payload) {
+  return request_packets(payload, sideband_of(payload));
 }
 
-inline Packets completion_packets(Payload& payload) {
-  const Sideband& sideband = sideband_of(payload);
-  const std::uint64_t length = payload.is_response_ok() ? payload.get_data_length() : 0;
-  const std::uint64_t most = std::min(sideband.max_payload, sideband.max_read_request);
-  return {std::max<std::uint64_t>(ceil_div(length, most), 1), length,
+inline Packets completion_packets(const Payload& payload, const Sideband& sideband) {
+  const std::uint64_t length =
+      payload.is_response_ok() ? sideband.answer_bytes.value_or(payload.get_data_length()) : 0;
+  return {packets_for(length, std::min(sideband.max_payload, sideband.max_read_request)), length,
           framing_bytes + short_header_bytes};
 }
 

@@ -27,22 +27,26 @@ class RootComplex : public sc_core::sc_module {
       : sc_module(name),
         ports("ports", context.events(), children, true),
         decoder_(context.events(), 2, 2,
-                 [this](Router::Port /*input*/, std::uint64_t address) {
-                   return ports.bars.child_of(address) ? bar_output : memory_output;
+                 [this](Router::Port input, Payload& request) {
+                   const bool goes_down =
+                       is_snoop(request) ? input == cpu_input
+                                         : ports.bars.child_of(request.get_address()).has_value();
+                   return goes_down ? bar_output : memory_output;
                  }),
         peer_path_(context, settings.peer_read_bandwidth) {
-    decoder_.output(bar_output).socket.bind(peer_path_.in.socket);
-    peer_path_.out.socket.bind(ports.from_parent().socket);
+    decoder_.output(bar_output).bind(peer_path_.in);
+    peer_path_.out.bind(ports.from_parent());
   }
 
   BusInitiator& to_iommu() { return ports.to_parent(); }
   BusTarget& from_iommu() { return decoder_.input(0); }
-  BusTarget& from_cpu() { return decoder_.input(1); }
+  BusTarget& from_cpu() { return decoder_.input(cpu_input); }
   BusInitiator& to_memory() { return decoder_.output(memory_output); }
 
   Switch ports;
 
  private:
+  static constexpr Router::Port cpu_input = 1;
   static constexpr Router::Port memory_output = 0;
   static constexpr Router::Port bar_output = 1;
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 
+#include "models/hardware/pcie/fair_turns.hpp"
 #include "sim/transport/bus_socket.hpp"
 
 namespace uvasim::pcie {
@@ -13,7 +14,7 @@ namespace uvasim::pcie {
 class Router {
  public:
   using Port = std::uint16_t;
-  using Route = std::function<Port(Port input, std::uint64_t address)>;
+  using Route = std::function<Port(Port input, Payload& request)>;
 
   Router(EventQueue& events, Port inputs, Port outputs, Route route);
 
@@ -28,7 +29,9 @@ class Router {
   Route route_;
   std::deque<BusTarget> inputs_;
   std::deque<BusInitiator> outputs_;
-  std::vector<std::deque<Port>> waiting_;  // by output
+  std::vector<BusInitiator*> ways_;         // indexing a deque is slower
+  std::vector<std::vector<Port>> waiting_;  // these two are by output
+  std::vector<FairTurns> turns_;
 };
 
 }  // namespace uvasim::pcie

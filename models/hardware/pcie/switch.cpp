@@ -20,16 +20,17 @@ Switch::Switch(const sc_core::sc_module_name& name, EventQueue& events, std::siz
     : sc_module(name),
       acs_redirect_(acs_redirect),
       router_(events, port_of(children), port_of(children),
-              [this](Router::Port input, std::uint64_t address) { return route(input, address); }) {
-}
+              [this](Router::Port input, Payload& request) { return route(input, request); }) {}
 
 void Switch::attach(std::size_t child, Link& link) {
-  link.upstream.out.socket.bind(router_.input(port_of(child)).socket);
-  router_.output(port_of(child)).socket.bind(link.downstream.in.socket);
+  link.upstream.out.bind(router_.input(port_of(child)));
+  router_.output(port_of(child)).bind(link.downstream.in);
 }
 
-Router::Port Switch::route(Router::Port input, std::uint64_t address) const {
-  const auto child = bars.child_of(address);
+inline Router::Port Switch::route(Router::Port input, Payload& request) const {
+  if (is_snoop(request)) [[unlikely]]
+    return input == parent_port ? port_of(caches.at(sideband_of(request).snooped)) : parent_port;
+  const auto child = bars.child_of(request.get_address());
   if (!child || (acs_redirect_ && input != parent_port)) return parent_port;
   return port_of(*child);
 }

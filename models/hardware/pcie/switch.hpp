@@ -29,11 +29,12 @@ class Switch : public sc_core::sc_module {
   void attach(std::size_t child, Link& link);
 
   BarMap bars;
+  std::map<RequesterId, std::size_t> caches;  // the child that leads to each device's
 
  private:
   static constexpr Router::Port parent_port = 0;
 
-  Router::Port route(Router::Port input, std::uint64_t address) const;
+  Router::Port route(Router::Port input, Payload& request) const;
 
   bool acs_redirect_;
   Router router_;

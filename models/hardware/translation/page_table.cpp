@@ -15,7 +15,7 @@ void TableSettings::declare(SettingsDeclarer& declarer) {
                 "Maps small pages as one of 2 MiB wherever their frames allow");
 }
 
-PageTable::PageTable(SpaceId id, PhysicalMemory& memory, RangeAllocator& frames,
+PageTable::PageTable(SpaceId id, ByteStore& memory, RangeAllocator& frames,
                      const TableSettings& settings)
     : id_(id),
       promotes_(settings.promotion),

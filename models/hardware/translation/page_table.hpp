@@ -20,7 +20,7 @@ class PageTable {
   }
 
   /// The tables are taken from `frames`, which lie in `memory`.
-  PageTable(SpaceId id, PhysicalMemory& memory, RangeAllocator& frames,
+  PageTable(SpaceId id, ByteStore& memory, RangeAllocator& frames,
             const TableSettings& settings = {});
 
   SpaceId id() const { return id_; }

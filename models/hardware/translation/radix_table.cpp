@@ -28,7 +28,7 @@ class RadixTable : public TableFormat {
   Entry read(Position position, VirtualAddress address) const override {
     const std::uint64_t word = memory_.load(entry_address(position, address));
     if (const auto page = decode_page(word)) return {page};
-    if (word == 0 || position.level == 0 || !memory_.bytes.contains({word})) return {};
+    if (word == 0 || position.level == 0 || memory_.bytes.find({word}) == nullptr) return {};
     return {.next = Position{{word}, position.level - 1}};
   }
 
@@ -105,7 +105,7 @@ class RadixTable : public TableFormat {
   bool is_empty(Position table) const {
     static constexpr std::array<std::byte, base_page_size> zeros{};
     for (std::uint64_t offset = 0; offset < bytes_of(table.level); offset += zeros.size()) {
-      if (std::memcmp(memory_.bytes.to_read(table.node + offset), zeros.data(), zeros.size()) != 0)
+      if (std::memcmp(memory_.bytes.find(table.node + offset), zeros.data(), zeros.size()) != 0)
         return false;
     }
     return true;

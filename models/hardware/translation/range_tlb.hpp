@@ -56,7 +56,7 @@ class RangeTlb {
   };
 
   std::list<Entry>::iterator entry_for(SpaceId space, VirtualAddress address) {
-    return std::find_if(held_.begin(), held_.end(), [&](const Entry& entry) {
+    return std::ranges::find_if(held_, [&](const Entry& entry) {
       return entry.space == space && entry.range.contains(address);
     });
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -26,12 +25,12 @@ struct TableSettings {
 
 /// The simulated memory in which tables lie. Frames that are taken or given back are zero.
 struct TableMemory {
-  PhysicalMemory& bytes;
+  ByteStore& bytes;
   RangeAllocator& frames;
 
   std::uint64_t load(PhysicalAddress word) const {
     std::uint64_t value = 0;
-    std::memcpy(&value, bytes.to_read(word), sizeof value);
+    std::memcpy(&value, bytes.find(word), sizeof value);
     return value;
   }
   void store(PhysicalAddress word, std::uint64_t value) const {

@@ -7,7 +7,7 @@ namespace uvasim {
 void declare_page_size(SettingsDeclarer& declarer, std::string_view key, std::uint64_t& size,
                        std::string_view meaning, bool optional) {
   declarer.size(key, size, {optional ? 0.0 : base_page_size, GiB, true}, meaning);
-  const bool exists = std::find(page_sizes.begin(), page_sizes.end(), size) != page_sizes.end();
+  const bool exists = std::ranges::find(page_sizes, size) != page_sizes.end();
   declarer.require(exists || size == 0, {key}, "a page is 4 KiB, 64 KiB, 2 MiB or 1 GiB");
 }
 

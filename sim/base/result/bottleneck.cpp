@@ -13,7 +13,7 @@ std::string whole_percent(Time part, Time whole) {
 }
 
 bool has_staged(const Result& result) {
-  return std::any_of(result.stats.begin(), result.stats.end(), [](const Statistic& statistic) {
+  return std::ranges::any_of(result.stats, [](const Statistic& statistic) {
     return statistic.name == "driver.staged_bytes" && std::get<Counter>(statistic.value) > 0;
   });
 }

@@ -65,10 +65,9 @@ constexpr std::array<LimitRow, limit_count> limit_rows{{
     {Limit::queue_depth, "queue_depth", LimitKind::overhead},
     {Limit::submission, "submission", LimitKind::overhead},
 }};
-static_assert(std::adjacent_find(limit_rows.begin(), limit_rows.end(),
-                                 [](const LimitRow& a, const LimitRow& b) {
-                                   return a.limit >= b.limit || a.kind > b.kind;
-                                 }) == limit_rows.end());
+static_assert(std::ranges::adjacent_find(limit_rows, [](const LimitRow& a, const LimitRow& b) {
+                return a.limit >= b.limit || a.kind > b.kind;
+              }) == limit_rows.end());
 
 }  // namespace
 

@@ -34,7 +34,7 @@ std::string soname_of(int major) { return fmt::format("libcudart.so.{}", major);
 std::optional<std::string> object_to_import(std::string_view name,
                                             const std::vector<std::string_view>& libraries) {
   const auto needs = [&](std::string_view stem) {
-    return std::any_of(libraries.begin(), libraries.end(), [stem](std::string_view library) {
+    return std::ranges::any_of(libraries, [stem](std::string_view library) {
       return library.starts_with("lib") && library.substr(3).starts_with(stem);
     });
   };

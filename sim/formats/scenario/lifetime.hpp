@@ -31,8 +31,8 @@ inline bool has_ready_buffers(const Scenario& scenario) {
   const auto is_given_some = [](const Trace& step) {
     return !trace::is_cpu_trace(step.format) && !trace::is_profile(step.format);
   };
-  return std::any_of(scenario.buffers.begin(), scenario.buffers.end(), is_declared) ||
-         std::any_of(scenario.traces.begin(), scenario.traces.end(), is_given_some);
+  return std::ranges::any_of(scenario.buffers, is_declared) ||
+         std::ranges::any_of(scenario.traces, is_given_some);
 }
 
 }  // namespace uvasim::scenario

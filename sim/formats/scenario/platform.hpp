@@ -1,35 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "sim/base/settings.hpp"
+#include <algorithm>
+#include "sim/base/node_kind.hpp"
 
 namespace uvasim::scenario {
 
-enum class NodeType : std::uint8_t {
-  cpu,
-  root_complex,
-  iommu,
-  pcie_switch,
-  gpu,
-  fpga,
-  memory,
-  external
-};
-
-inline constexpr std::array<std::string_view, 8> node_type_names{
-    "cpu", "root_complex", "iommu", "switch", "gpu", "fpga", "memory", "external"};
-
-constexpr std::string_view name_of(NodeType type) {
-  return node_type_names.at(static_cast<std::size_t>(type));
-}
+using uvasim::NodeType;
 
 /// Whether the driver can give it buffers and work.
 constexpr bool takes_work(NodeType type) { return type == NodeType::gpu || type == NodeType::fpga; }
@@ -37,16 +19,27 @@ constexpr bool is_device(NodeType type) { return takes_work(type) || type == Nod
 
 /// The settings that exist. The models declare them, and the loader checks files against them.
 struct SettingsCatalogue {
-  std::map<NodeType, SettingsSchema> nodes;
+  std::vector<NodeKind> nodes;
   SettingsSchema link;  // of each entry of `links`
   SettingsSchema driver;
   SettingsSchema sim;
+
+  std::vector<std::string_view> kind_names() const {
+    std::vector<std::string_view> names;
+    for (const NodeKind& kind : nodes) names.push_back(kind.name);
+    return names;
+  }
+  /// Of a kind that it has.
+  const NodeKind& kind(std::string_view name) const {
+    return *std::ranges::find(nodes, name, &NodeKind::name);
+  }
 };
 
 using NodeIndex = std::size_t;
 
 struct Node {
   std::string name;
+  std::string kind;
   NodeType type = NodeType::gpu;
   std::optional<NodeIndex> parent;  // none for the CPU and the root complex
   GivenSettings settings;

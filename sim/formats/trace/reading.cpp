@@ -9,22 +9,22 @@
 namespace uvasim::trace {
 
 void Reading::note(std::string sentence) {
-  if (std::find(notes_.begin(), notes_.end(), sentence) == notes_.end()) {
+  if (std::ranges::find(notes_, sentence) == notes_.end()) {
     notes_.push_back(std::move(sentence));
   }
 }
 
 void Reading::note_count(std::uint64_t count, std::string_view noun, std::string_view what) {
-  if (count > 0) note(fmt::format("{} {}", counted(count, noun), what));
+  if (count > 0) note(fmt::format("{} {}", count_of(count, noun), what));
 }
 
 void Reading::finish(const Input& input, std::string_view noun) {
   if (seen_ == 0) input.fail_file(fmt::format("this trace has no {} to replay", noun));
   if (taken() == 0) {
     input.fail_file(fmt::format("'skip' is {}, but the trace has only {}", selection_.skip,
-                                counted(seen_, noun)));
+                                count_of(seen_, noun)));
   }
-  extent_ = counted(taken(), noun);
+  extent_ = count_of(taken(), noun);
   if (selection_.skip > 0) extent_ += fmt::format(", after skipping {}", selection_.skip);
   if (selection_.limit && !is_full()) {
     note(fmt::format("The trace ended before the limit of {}, and was not looped.",

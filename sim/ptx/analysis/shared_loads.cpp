@@ -6,6 +6,7 @@
 #include "sim/ptx/analysis/memory_order.hpp"
 #include "sim/ptx/analysis/passes.hpp"
 #include "sim/ptx/analysis/usage.hpp"
+#include "sim/ptx/assembler.hpp"
 
 namespace uvasim::ptx {
 namespace {
@@ -71,12 +72,12 @@ bool is_mergeable(const Operation& load) {
 
 /// The loads like the one at `first`, that one included, which could all take its place.
 std::vector<std::size_t> find_companions(const BasicBlock& block, std::size_t first) {
-  constexpr std::size_t reach = 256;
   const Operation& model = block[first];
   const Operand& base = model.sources[0];
   std::vector<std::size_t> companions;
   std::vector<std::uint32_t> touched;
-  for (std::size_t index = first; index < std::min(block.size(), first + reach); ++index) {
+  for (std::size_t index = first;
+       index < std::min(block.size(), first + assembler::shared_merge_reach); ++index) {
     const Operation& next = block[index];
     if (is_pinned(next) || must_stay_ordered(model, next)) break;
     if (is_mergeable(next) && next.sources[0] == base &&

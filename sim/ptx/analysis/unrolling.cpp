@@ -10,13 +10,12 @@
 #include "sim/ptx/analysis/memory_order.hpp"
 #include "sim/ptx/analysis/passes.hpp"
 #include "sim/ptx/analysis/usage.hpp"
+#include "sim/ptx/assembler.hpp"
 #include "sim/ptx/operations/mnemonic.hpp"
 
 namespace uvasim::ptx {
 namespace {
 
-constexpr std::int64_t rounds_in_one = 4;
-constexpr std::size_t longest_unrolled = 28;
 constexpr std::size_t longest_with_moves = 1024;  // the renaming is quadratic
 
 const Operation* only_writer_in(const BasicBlock& block, const Operand& operand) {
@@ -95,7 +94,7 @@ bool may_unroll(const BasicBlock& loop) {
     }
     if (cost != Cost::move) ++length;
   }
-  return length <= longest_unrolled && loop.size() <= longest_with_moves;
+  return length <= assembler::longest_unrolled && loop.size() <= longest_with_moves;
 }
 
 class Unroller {
@@ -111,7 +110,7 @@ class Unroller {
     const bool rises = count_.step > 0;
     const std::string before = (rises ? "setp.lt" : "setp.gt") + count_.type;
     const Width width = count_.counter.width;
-    const auto margin = static_cast<std::uint64_t>(count_.step * (rounds_in_one - 1));
+    const auto margin = static_cast<std::uint64_t>(count_.step * (assembler::rounds_in_one - 1));
     std::vector<BasicBlock> blocks(3);
     const Operand limit = add(blocks[0], "sub" + count_.type, width,
                               {count_.bound, Operand::immediate(margin, width)});
@@ -122,10 +121,12 @@ class Unroller {
     all.negated = true;
     branch(blocks[0], all, 3);
 
-    for (std::int64_t round = 1; round <= rounds_in_one; ++round) copy_round(round, blocks[1]);
+    for (std::int64_t round = 1; round <= assembler::rounds_in_one; ++round)
+      copy_round(round, blocks[1]);
     branch(blocks[1],
            vote(blocks[1], add(blocks[1], before, Width::predicate, {count_.counter, limit})), 1);
-    blocks[1].back().weight = static_cast<std::uint32_t>(rounds_in_one) * loop_.back().weight;
+    blocks[1].back().weight =
+        static_cast<std::uint32_t>(assembler::rounds_in_one) * loop_.back().weight;
 
     blocks[2].push_back(*count_.test);
     blocks[2].back().weight = 0;
@@ -176,7 +177,7 @@ class Unroller {
       }
       for (Operand& result : copy.results) {
         if (only_writer_in(loop_, result) == nullptr) continue;
-        const bool outlives = round == rounds_in_one && kept_.contains(result.index);
+        const bool outlives = round == assembler::rounds_in_one && kept_.contains(result.index);
         const std::uint32_t name =
             outlives ? result.index : function_.new_register(result.width).index;
         result.index = names_[result.index] = name;

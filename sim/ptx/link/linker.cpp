@@ -157,8 +157,14 @@ void add_program(DecodedModule& module, std::uint32_t index, Kernel& kernel) {
         optimise(linked, {kernel.parameter_bytes, program->constant_bytes});
     live = std::max(live, needed - std::min(needed, linked.function.borrowed_registers));
     add_pointer_uses(linked.function, kernel.pointer_uses);
-    append_timing(linked.function, linked.graph, program->timing);
   }
+  program->assemble = [optimised = module.as_written ? decltype(functions)()
+                                                     : functions](const simt::OpTimings& timings) {
+    TimingProgram timing;
+    for (const LinkedFunction& linked : optimised)
+      append_timing(linked.function, linked.graph, timings, timing);
+    return timing;
+  };
   emit_code(functions, *program);
   kernel.estimated_registers = estimate_registers(live, entry);
   kernel.program = std::move(program);

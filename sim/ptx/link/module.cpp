@@ -27,7 +27,11 @@ void Kernel::require_supported() const {
   if (unsupported) throw InputError(*unsupported);
 }
 
-const TimingProgram& Kernel::timing() const { return program->timing; }
+const TimingProgram& Kernel::timing(const simt::OpTimings& timings) const {
+  const auto found = program->assembled.find(timings);
+  if (found != program->assembled.end()) return found->second;
+  return program->assembled[timings] = program->assemble(timings);
+}
 
 Line Kernel::line_of(std::uint32_t instruction) const {
   const Origin& origin = program->origins.at(instruction);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "sim/ptx/operations/instruction.hpp"
 #include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/timing_program.hpp"
@@ -85,7 +86,8 @@ struct Program {
   std::uint32_t stack_alignment = 1;
   std::uint64_t constant_bytes = 0;
   std::uint64_t managed_offset = 0;
-  TimingProgram timing;
+  std::function<TimingProgram(const simt::OpTimings&)> assemble;
+  mutable std::map<simt::OpTimings, TimingProgram> assembled;
   std::vector<Origin> origins;
   std::shared_ptr<const std::map<std::uint32_t, std::string>> debug_files;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 
@@ -27,6 +28,17 @@ enum class OpClass : std::uint8_t {
   event,          // memory, barrier, fence, clock or exit: last in its run, whose Stop says which
 };
 inline constexpr std::size_t op_class_count = static_cast<std::size_t>(OpClass::event) + 1;
+
+/// What a class of operations takes of an SM, in cycles.
+struct OpTiming {
+  std::int32_t latency = 1;
+  std::int32_t interval = 0;  // until its pipeline takes another
+  std::int32_t hold = 1;      // until the warp's next operation
+  std::size_t pipe = 0;       // among a scheduler's
+
+  auto operator<=>(const OpTiming&) const = default;
+};
+using OpTimings = std::array<OpTiming, op_class_count>;
 
 /// An entry of a warp's scoreboard.
 using TimingRegister = std::uint16_t;

@@ -1,5 +1,6 @@
 #include "sim/ptx/timing/branches.hpp"
 
+#include "sim/ptx/assembler.hpp"
 #include "sim/ptx/timing/recipes.hpp"
 
 namespace uvasim::ptx {
@@ -16,7 +17,6 @@ bool is_bypassed_jump(const Function& function, std::uint32_t block) {
 
 /// Whether the branch that ends `block` skips so little that the assembler would predicate it.
 bool becomes_predication(const Function& function, std::uint32_t block) {
-  constexpr std::size_t longest = 7;
   const Operation& branch = function.blocks[block].back();
   if (branch.effect != Effect::branch || branch.targets[0] <= block) return false;
   std::size_t skipped = 0;
@@ -24,7 +24,7 @@ bool becomes_predication(const Function& function, std::uint32_t block) {
     for (const Operation& operation : function.blocks[inside]) {
       const bool loops = !operation.targets.empty() && operation.targets[0] <= inside;
       skipped += recipe_for(operation, false).size();
-      if (skipped > longest || loops || operation.effect == Effect::call ||
+      if (skipped > assembler::longest_predicated || loops || operation.effect == Effect::call ||
           operation.effect == Effect::barrier) {
         return false;
       }

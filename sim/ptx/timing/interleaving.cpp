@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "sim/ptx/assembler.hpp"
 #include "sim/ptx/timing/machine_op.hpp"
 
 namespace uvasim::ptx {
@@ -12,27 +13,8 @@ namespace {
 
 using simt::OpClass;
 
-/// How far an operation may overtake, which stands for the registers that that takes.
-constexpr std::size_t overtaking_reach = 24;
-
-/// What the assembler expects: the latency, and the cycles until the pipeline takes another.
-std::pair<unsigned, unsigned> expectation_of(OpClass op_class) {
-  switch (op_class) {
-    case OpClass::integer:
-    case OpClass::integer_multiply: return {4, 2};
-    case OpClass::predicate: return {13, 2};
-    case OpClass::fp16: return {8, 1};
-    case OpClass::fp64: return {8, 2};
-    case OpClass::tensor:
-    case OpClass::special_function: return {18, 4};
-    case OpClass::special_register:
-    case OpClass::constant_load:
-    case OpClass::shuffle:
-    case OpClass::shared_memory: return {24, 1};
-    case OpClass::event: return {200, 1};
-    case OpClass::join: return {0, 0};
-    default: return {4, 1};
-  }
+const simt::OpTiming& timing_of(const MachineOp& op, const simt::OpTimings& timings) {
+  return timings[static_cast<std::size_t>(op.op_class)];
 }
 
 bool is_anchored(const MachineOp& op) {
@@ -47,7 +29,7 @@ struct Step {
   bool is_issued = false;
 };
 
-std::vector<Step> find_steps(std::span<const MachineOp> region) {
+std::vector<Step> find_steps(std::span<const MachineOp> region, const simt::OpTimings& timings) {
   struct History {
     std::optional<std::size_t> writer;
     std::vector<std::size_t> readers;
@@ -59,7 +41,7 @@ std::vector<Step> find_steps(std::span<const MachineOp> region) {
     const MachineOp& op = region[index];
     const auto follow = [&](std::optional<std::size_t> earlier, bool needs_result) {
       if (!earlier || earlier == index) return;
-      const unsigned delay = needs_result ? expectation_of(region[*earlier].op_class).first : 0;
+      const unsigned delay = needs_result ? timing_of(region[*earlier], timings).latency : 0;
       steps[*earlier].dependants.emplace_back(index, delay);
       ++steps[index].blockers;
     };
@@ -76,7 +58,7 @@ std::vector<Step> find_steps(std::span<const MachineOp> region) {
   }
   for (std::size_t index = region.size(); index-- > 0;) {
     Step& step = steps[index];
-    step.height = region[index].write ? expectation_of(region[index].op_class).first : 0;
+    step.height = region[index].write ? timing_of(region[index], timings).latency : 0;
     for (const auto& [later, delay] : step.dependants) {
       step.height = std::max(step.height, delay + steps[later].height);
     }
@@ -85,8 +67,9 @@ std::vector<Step> find_steps(std::span<const MachineOp> region) {
 }
 
 /// Issues what can start first, and of those the longest chain.
-void interleave_region(std::span<MachineOp> region, std::vector<MachineOp>& issued) {
-  std::vector<Step> steps = find_steps(region);
+void interleave_region(std::span<MachineOp> region, const simt::OpTimings& timings,
+                       std::vector<MachineOp>& issued) {
+  std::vector<Step> steps = find_steps(region, timings);
   std::array<unsigned, simt::op_class_count> pipe_free{};
   const auto pipe_of = [&](std::size_t index) -> unsigned& {
     return pipe_free[static_cast<std::size_t>(region[index].op_class)];
@@ -98,15 +81,15 @@ void interleave_region(std::span<MachineOp> region, std::vector<MachineOp>& issu
                         ~steps[index].height);
     };
     std::size_t best = oldest;
-    for (std::size_t index = oldest; index < std::min(region.size(), oldest + overtaking_reach);
-         ++index) {
+    for (std::size_t index = oldest;
+         index < std::min(region.size(), oldest + assembler::overtaking_reach); ++index) {
       if (!steps[index].is_issued && steps[index].blockers == 0 && rank(index) < rank(best))
         best = index;
     }
 
     MachineOp& op = region[best];
     now = std::get<0>(rank(best));
-    pipe_of(best) = now + expectation_of(op.op_class).second;
+    pipe_of(best) = now + timing_of(op, timings).interval;
     for (const auto& [later, delay] : steps[best].dependants) {
       steps[later].ready_at = std::max(steps[later].ready_at, now + delay);
       --steps[later].blockers;
@@ -121,7 +104,7 @@ void interleave_region(std::span<MachineOp> region, std::vector<MachineOp>& issu
 
 }  // namespace
 
-void interleave(std::vector<MachineOp>& block) {
+void interleave(std::vector<MachineOp>& block, const simt::OpTimings& timings) {
   if (block.empty()) return;
   // Nothing could issue after an anchored operation of the last instruction.
   const std::uint32_t last = block.back().instruction;
@@ -133,7 +116,7 @@ void interleave(std::vector<MachineOp>& block) {
   issued.reserve(block.size());
   for (auto first = block.begin(); first != block.end();) {
     const auto end = std::max(std::find_if(first, block.end(), stays), first + 1);
-    interleave_region({first, end}, issued);
+    interleave_region({first, end}, timings, issued);
     first = end;
   }
 

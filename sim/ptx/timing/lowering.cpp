@@ -42,7 +42,7 @@ class Lowering {
     });
   }
 
-  void append_to(TimingProgram& program) {
+  void append_to(TimingProgram& program, const simt::OpTimings& timings) {
     for (std::uint32_t block = 0; block < graph_.size(); ++block) {
       blocks_.emplace_back();
       instruction_ = 0;
@@ -52,7 +52,7 @@ class Lowering {
         lower(operation, block);
         ++instruction_;
       }
-      interleave(blocks_.back());
+      interleave(blocks_.back(), timings);
     }
     append_compacted(function_, graph_, blocks_, value_count_, program);
   }
@@ -205,8 +205,9 @@ class Lowering {
 
 }  // namespace
 
-void append_timing(const Function& function, const FlowGraph& graph, TimingProgram& program) {
-  Lowering(function, graph).append_to(program);
+void append_timing(const Function& function, const FlowGraph& graph, const simt::OpTimings& timings,
+                   TimingProgram& program) {
+  Lowering(function, graph).append_to(program, timings);
 }
 
 }  // namespace uvasim::ptx

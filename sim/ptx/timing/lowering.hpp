@@ -7,6 +7,7 @@
 namespace uvasim::ptx {
 
 /// Appends an entry for each of the function's operations, in order.
-void append_timing(const Function& function, const FlowGraph& graph, TimingProgram& program);
+void append_timing(const Function& function, const FlowGraph& graph, const simt::OpTimings& timings,
+                   TimingProgram& program);
 
 }  // namespace uvasim::ptx

@@ -24,6 +24,6 @@ struct MachineOp {
 
 /// Interleaves a block's operations to fill each other's latencies, as the assembler would. Those
 /// that touch memory keep their order and their instruction.
-void interleave(std::vector<MachineOp>& block);
+void interleave(std::vector<MachineOp>& block, const simt::OpTimings& timings);
 
 }  // namespace uvasim::ptx

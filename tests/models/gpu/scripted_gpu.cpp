@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/transport/task_group.hpp"
+#include "tests/models/lab.hpp"
 
 namespace uvasim::testing {
 namespace {
@@ -143,16 +144,16 @@ gpu::GpuSettings plain_gpu() {
 std::vector<Statistic> run_kernels(const gpu::GpuSettings& settings,
                                    const std::vector<ScriptedKernel*>& kernels, Fidelity fidelity) {
   constexpr PhysicalAddress bar{TiB};
-  Environment environment{{.fidelity = fidelity}};
+  testing::Lab environment({.fidelity = fidelity});
   gpu::Gpu gpu("gpu", {environment, "gpu"}, settings,
                {.bar = bar, .links = {{"PCIe", settings.link}}});
   gpu.bus.out(0).socket.bind(gpu.in(0).socket);
-  PageTable table(0, gpu.memory.bytes(), gpu.memory.table_frames());
+  PageTable table(0, gpu.memory.storage, gpu.memory.table_frames);
   table.map({0}, bar, 64 * MiB, 2 * MiB);
 
   TaskGroup tasks(environment.events);
   for (ScriptedKernel* kernel : kernels) tasks.spawn(gpu.compute.run(*kernel, table));
-  environment.events.run();
+  environment.run();
   return environment.statistics.snapshot();
 }
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "models/hardware/memory/memory_system.hpp"
+#include "tests/models/lab.hpp"
 #include "tests/models/pcie/endpoints.hpp"
 #include "tests/models/statistic.hpp"
 
@@ -62,7 +64,8 @@ struct Requester : sc_core::sc_module {
 
 struct IommuRig {
   explicit IommuRig(const IommuSettings& settings = iommu_of())
-      : iommu("iommu", {environment, "iommu"}, settings, host) {
+      : iommu("iommu", {environment, "iommu"}, settings, host.table_frames) {
+    iommu.tables.out.bind(host.bus);
     requester.out.socket.bind(iommu.in.socket);
     iommu.out.socket.bind(sink.in.socket);
     iommu.add_device("first");
@@ -87,7 +90,7 @@ struct IommuRig {
   }
   /// Returns what came out of the IOMMU.
   Addresses run() {
-    environment.events.run();
+    environment.run();
     return sink.addresses;
   }
   double end() const { return to_nanoseconds(requester.last_response); }
@@ -95,9 +98,8 @@ struct IommuRig {
     return testing::counter(environment.statistics, "iommu." + name);
   }
 
-  Environment environment;
+  testing::Lab environment;
   MemorySystem host{"host", {environment, "host"}, {}, instant_memory()};
-  testing::Silence silence{"silence", environment, host.bus};
   Iommu iommu;
   Requester requester{"requester", environment.events};
   testing::Sink sink{"sink", environment.events};
@@ -143,8 +145,8 @@ TEST_CASE_METHOD(IommuRig, "Each device has its own domain and its share of the 
 }
 
 TEST_CASE_METHOD(IommuRig, "A PASID chooses a process's table, and hits no other's entries") {
-  PageTable first(Iommu::first_process_space, host.bytes(), host.table_frames());
-  PageTable second(Iommu::first_process_space + 1, host.bytes(), host.table_frames());
+  PageTable first(Iommu::first_process_space, host.storage, host.table_frames);
+  PageTable second(Iommu::first_process_space + 1, host.storage, host.table_frames);
   first.map({0}, {2 * frames}, 2 * page, page);
   second.map({0}, {3 * frames}, page, page);
   iommu.bind(0, first, {});

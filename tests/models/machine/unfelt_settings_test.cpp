@@ -42,7 +42,7 @@ Names others_than(const ResolvedSetting& setting) {
   const scenario::SettingsCatalogue& catalogue = settings_catalogue();
   std::vector<SettingInfo> all = catalogue.driver;
   for (const auto& entry : catalogue.nodes) {
-    all.insert(all.end(), entry.second.begin(), entry.second.end());
+    all.insert(all.end(), entry.settings.begin(), entry.settings.end());
   }
   const auto info =
       std::ranges::find(all, setting.path.substr(setting.path.find('.') + 1), &SettingInfo::path);

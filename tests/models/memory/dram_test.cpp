@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 
+#include "tests/models/lab.hpp"
 #include "tests/models/statistic.hpp"
 
 namespace uvasim {
@@ -25,8 +26,8 @@ MemorySettings dram_of(std::uint32_t channels) {
 /// Asks for all the bursts at once.
 double nanoseconds_to_write(const MemorySettings& settings, std::uint64_t bursts,
                             std::uint64_t stride) {
-  Environment environment;
-  Dram dram("dram", {environment, "dram"}, settings, {});
+  testing::Lab environment;
+  Dram dram({environment, "dram"}, settings, {});
   Time done{};
   for (std::uint64_t burst = 0; burst < bursts; ++burst) {
     done = std::max(done, dram.serve({{burst * stride}, 64, AccessType::write}, 0ns));
@@ -37,8 +38,8 @@ double nanoseconds_to_write(const MemorySettings& settings, std::uint64_t bursts
 }  // namespace
 
 TEST_CASE("An idle DRAM reads in its latency plus whole bursts") {
-  Environment environment;
-  Dram dram("dram", {environment, "dram"}, dram_of(1), {});
+  testing::Lab environment;
+  Dram dram({environment, "dram"}, dram_of(1), {});
   CHECK(dram.serve({{0}, 4}, 1us) == 1us + 50ns + 4ns);
   CHECK(dram.serve({{62}, 4}, 2us) == 2us + 50ns + 8ns);
   CHECK(counter(environment.statistics, "dram.read_bytes") == 3 * 64);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "tests/models/lab.hpp"
 #include "tests/models/pcie/endpoints.hpp"
 
 namespace uvasim {
@@ -17,41 +18,42 @@ struct MemoryRig {
 
   void submit(bool is_write, PhysicalAddress address, std::uint32_t& word,
               std::optional<AtomicRequest> atomic = std::nullopt) {
-    device.bus.submit(client,
-                      {is_write, address, std::as_writable_bytes(std::span(&word, 1)), atomic},
-                      [this](pcie::BusStatus status) { statuses.push_back(status); });
+    device.reader.submit({is_write, address, std::as_writable_bytes(std::span(&word, 1)), atomic},
+                         [this](pcie::BusStatus status) { statuses.push_back(status); });
   }
 
-  Environment environment;
+  testing::Lab environment;
   MemorySystem memory{"memory", {environment, "owner"}, base, {.cache_name = "cache"}};
   testing::Source device{"device", {environment, "device"}, {}};
-  pcie::BusMaster::Client client = device.bus.add_client();
   std::vector<pcie::BusStatus> statuses;
 };
 
 }  // namespace
 
 TEST_CASE_METHOD(MemoryRig, "Writes, atomics and reads from the bus act on a memory in order") {
-  int snoops = 0;
-  memory.set_snooper([&](PhysicalAddress, std::uint32_t) { ++snoops; });
+  struct : Coherence {
+    void drop(const TimedAccess& /*access*/) override { ++snoops; }
+    int snoops = 0;
+  } cores;
+  memory.keep_coherent(cores);
   std::uint32_t written = 40;
   std::uint32_t operand = 2;
   std::uint32_t read = 0;
   submit(true, base + 8, written);
   submit(false, base + 8, operand, AtomicRequest{{simt::AtomicOp::add, simt::AtomicType::u32}});
   submit(false, base + 8, read);
-  environment.events.run();
+  environment.run();
   CHECK(operand == 40);
   CHECK(read == 42);
-  CHECK(snoops == 2);
+  CHECK(cores.snoops == 2);
   CHECK(statuses == std::vector(3, pcie::BusStatus::done));
 }
 
 TEST_CASE_METHOD(MemoryRig, "A request from the bus that leaves a memory finds nothing there") {
   std::uint32_t word = 0;
   submit(true, {base.value - 2}, word);
-  submit(false, base + (memory.bytes().size() - 2), word);
-  environment.events.run();
+  submit(false, base + (memory.storage.size() - 2), word);
+  environment.run();
   CHECK(statuses == std::vector(2, pcie::BusStatus::nothing_there));
 }
 

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "models/hardware/memory/memory_system.hpp"
+#include "tests/models/lab.hpp"
 #include "tests/models/pcie/endpoints.hpp"
 #include "tests/models/statistic.hpp"
 
@@ -12,8 +13,7 @@ namespace {
 struct SlicedMemory {
   template <class Change>
   explicit SlicedMemory(Change change) : memory("memory", {environment, "gpu"}, {}, parts(change)) {
-    device.bus.out.socket.bind(memory.bus.socket);
-    environment.events.run();
+    client.port.out.bind(memory.bus);
   }
 
   template <class Change>
@@ -37,15 +37,15 @@ struct SlicedMemory {
   /// In whole nanoseconds, with the memory idle.
   std::int64_t latency_of(TimedAccess access) {
     now += 1us;
-    return (memory.time_of(access, now) - now) / 1ns;
+    return (client.port.time_of(access, now) - now) / 1ns;
   }
   Counter count(const std::string& name) const {
     return testing::counter(environment.statistics, "gpu." + name);
   }
 
-  Environment environment;
+  testing::Lab environment;
   MemorySystem memory;
-  testing::Source device{"device", {environment, "device"}, {}};
+  testing::PortOwner client{"client", environment.events};
   Time now{};
 };
 

@@ -4,13 +4,13 @@
 #include <catch2/catch.hpp>
 #include <vector>
 
+#include "tests/models/lab.hpp"
 #include "tests/models/statistic.hpp"
 
 namespace uvasim {
 namespace {
 
-struct RecordingMemory : TimingTarget {
-  using TimingTarget::TimingTarget;
+struct RecordingMemory : TimedMemory {
   Time serve(const TimedAccess& access, Time time) override {
     accesses.push_back(access);
     return time + 100ns;
@@ -18,22 +18,12 @@ struct RecordingMemory : TimingTarget {
   std::vector<TimedAccess> accesses;
 };
 
-struct CacheClient : sc_core::sc_module {
-  CacheClient(const sc_core::sc_module_name& name, const EventQueue& events)
-      : sc_module(name), port("port", events) {}
-  TimingInitiator port;
-};
-
 /// One set of two lines, with a latency of 10 ns, before a memory of 100 ns.
 struct CacheRig {
   explicit CacheRig(std::uint32_t fill_bytes = 32, std::uint32_t slices = 1,
                     std::uint64_t size = 256)
-      : cache("cache", {environment, "cache"}, settings(slices, size), {128, 32, fill_bytes},
-              {1e9}) {
-    client.port.socket.bind(cache.socket);
-    cache.dram.socket.bind(memory.socket);
-    environment.events.run();  // completes the binding
-  }
+      : cache({environment, "cache"}, settings(slices, size), {128, 32, fill_bytes}, {1e9},
+              memory) {}
 
   static SharedCacheSettings settings(std::uint32_t slices, std::uint64_t size) {
     SharedCacheSettings settings{{.size = size, .ways = 2, .latency = Latency::of_cycles(10)}};
@@ -45,15 +35,14 @@ struct CacheRig {
   }
 
   Time serve(AccessType type, std::uint64_t address, std::uint32_t bytes, Time time) {
-    return client.port.request({{address}, bytes, type}, time);
+    return cache.serve({{address}, bytes, type}, time);
   }
   Counter count(const std::string& name) const {
     return testing::counter(environment.statistics, "cache." + name);
   }
 
-  Environment environment;
-  RecordingMemory memory{"memory", environment.events};
-  CacheClient client{"client", environment.events};
+  testing::Lab environment;
+  RecordingMemory memory;
   SharedCache cache;
 };
 

@@ -6,6 +6,8 @@
 
 #include "models/hardware/pcie/bus_master.hpp"
 #include "models/hardware/pcie/link.hpp"
+#include "sim/transport/memory_port.hpp"
+#include "tests/models/lab.hpp"
 
 namespace uvasim::testing {
 
@@ -28,7 +30,14 @@ class Source : public sc_core::sc_module {
  public:
   Source(const sc_core::sc_module_name& name, const Context& context,
          const pcie::LinkSettings& link, RequesterId id = 0)
-      : sc_module(name), bus(context, id, link), events_(context.events()) {}
+      : sc_module(name),
+        bus("bus", context, id, link),
+        reader("reader", context.events()),
+        writer("writer", context.events()),
+        events_(context.events()) {
+    reader.out.bind(bus.add_client());
+    writer.out.bind(bus.add_client());
+  }
 
   /// Reads and writes each keep their own order.
   void transfer(bool is_write, std::uint64_t address, std::uint64_t bytes,
@@ -37,20 +46,27 @@ class Source : public sc_core::sc_module {
     while (count-- > 0) {
       for (std::uint64_t offset = 0; offset < bytes; offset += burst) {
         const std::span data(data_.data(), std::min(burst, bytes - offset));
-        bus.submit(is_write ? writer_ : reader_, {is_write, {address + offset}, data},
-                   [this](pcie::BusStatus) { ends.push_back(events_.now()); });
+        (is_write ? writer : reader)
+            .submit({is_write, {address + offset}, data},
+                    [this](pcie::BusStatus) { ends.push_back(events_.now()); });
       }
     }
   }
 
   pcie::BusMaster bus;
+  pcie::Requester reader;
+  pcie::Requester writer;
   std::vector<Time> ends;  // of each burst
 
  private:
   EventQueue& events_;
-  pcie::BusMaster::Client reader_ = bus.add_client();
-  pcie::BusMaster::Client writer_ = bus.add_client();
   std::vector<std::byte> data_ = std::vector<std::byte>(pcie::request_boundary);
+};
+
+struct PortOwner : sc_core::sc_module {
+  PortOwner(const sc_core::sc_module_name& name, EventQueue& events)
+      : sc_module(name), port("port", events) {}
+  MemoryPort port;
 };
 
 /// A bus master that sends nothing, for a socket that has to be bound.
@@ -64,7 +80,7 @@ struct Silence : Source {
 /// A device, its link and a host that takes no time.
 struct LinkRig {
   explicit LinkRig(const pcie::LinkSettings& settings, Fidelity fidelity = Fidelity::fast)
-      : environment{{.fidelity = fidelity}},
+      : environment({.fidelity = fidelity}),
         link("link", {environment, "link"}, settings, Time::zero(), Time::zero()),
         device("device", {environment, "device"}, settings) {
     device.bus.out.socket.bind(link.upstream.in.socket);
@@ -74,11 +90,11 @@ struct LinkRig {
 
   /// Returns when the last transfer ended, in nanoseconds.
   double run() {
-    environment.events.run();
+    environment.run();
     return to_nanoseconds(device.ends.back());
   }
 
-  Environment environment;
+  testing::Lab environment;
   pcie::Link link;
   Source device;
   Sink host{"host", environment.events};

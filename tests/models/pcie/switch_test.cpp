@@ -5,6 +5,7 @@
 #include <deque>
 #include <string>
 
+#include "tests/models/lab.hpp"
 #include "tests/models/pcie/endpoints.hpp"
 
 namespace uvasim::pcie {
@@ -53,7 +54,7 @@ struct SwitchRig {
   }
 
   const LinkSettings settings{.gen = 2, .lanes = 4, .max_payload = 256, .latency = 10ns};
-  Environment environment;
+  testing::Lab environment;
   Switch hub;
   Link uplink{"uplink", {environment, "uplink"}, settings, 0ns, 0ns};
   testing::Sink host{"host", environment.events};
@@ -69,7 +70,7 @@ TEST_CASE_METHOD(SwitchRig, "A switch routes to the BAR at an address, or else u
     children[0].source.transfer(false, address, 1);
   }
   from_host.transfer(true, Child::bar_of(2), 4);
-  environment.events.run();
+  environment.run();
   CHECK(children[1].bar.addresses == Addresses{bar, bar + MiB - 1});
   CHECK(children[2].bar.addresses == Addresses{Child::bar_of(2)});
   CHECK(host.addresses == Addresses{bar - 1, bar + MiB});
@@ -80,14 +81,14 @@ TEST_CASE("ACS sends peer traffic upwards, and lets it down again") {
   SwitchRig rig(true);
   rig.children[0].source.transfer(true, Child::bar_of(1), 4);
   rig.from_host.transfer(true, Child::bar_of(1) + 8, 4);
-  rig.environment.events.run();
+  rig.environment.run();
   CHECK(rig.host.addresses == Addresses{Child::bar_of(1)});
   CHECK(rig.children[1].bar.addresses == Addresses{Child::bar_of(1) + 8});
 }
 
 TEST_CASE_METHOD(SwitchRig, "Devices that want a switch's uplink share it equally") {
   for (Child& child : children) child.source.transfer(true, 4 * GiB, 256, 500);
-  environment.events.run();
+  environment.run();
   for (std::size_t child = 0; child < 3; ++child) {
     CHECK(end_of(child) == Approx(nanoseconds_for(1500)).epsilon(0.01));
   }
@@ -96,7 +97,7 @@ TEST_CASE_METHOD(SwitchRig, "Devices that want a switch's uplink share it equall
 TEST_CASE_METHOD(SwitchRig, "Traffic between two devices leaves the uplink to a third") {
   children[0].source.transfer(true, Child::bar_of(1), 256, 500);
   children[2].source.transfer(true, 4 * GiB, 256, 500);
-  environment.events.run();
+  environment.run();
   CHECK(end_of(0) == Approx(nanoseconds_for(500)).epsilon(0.01));
   CHECK(end_of(2) == Approx(nanoseconds_for(500)).epsilon(0.01));
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/hardware/translation/walker.hpp"
+#include "tests/models/lab.hpp"
 #include "tests/models/statistic.hpp"
 
 namespace uvasim {
@@ -43,13 +44,13 @@ struct MmuRig {
   void run(const Pages& pages, Time gap) {
     Time time{};
     for (const std::uint64_t page : pages) use_at(time += gap, page);
-    environment.events.run();
+    environment.run();
   }
   Counter counter(const std::string& name) const {
     return testing::counter(environment.statistics, name);
   }
 
-  Environment environment;
+  testing::Lab environment;
   PhysicalMemory memory{{0}, GiB};
   RangeAllocator frames{0, GiB};
   std::deque<PageTable> tables;

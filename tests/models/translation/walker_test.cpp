@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <vector>
 
+#include "tests/models/lab.hpp"
 #include "tests/models/statistic.hpp"
 
 namespace uvasim {
@@ -29,11 +30,11 @@ struct WalkerRig {
     });
   }
   Times run() {
-    environment.events.run();
+    environment.run();
     return durations;
   }
 
-  Environment environment;
+  testing::Lab environment;
   PhysicalMemory memory{{0}, 2 * MiB};
   RangeAllocator frames{0, MiB};
   PageTable table{0, memory, frames};

@@ -35,8 +35,10 @@ TEST_CASE("A long line is cut around the caret, and control characters are hidde
 }
 
 TEST_CASE("An error points out a character that only looks right, but not in a comment") {
-  CHECK_THAT(error_in("a:\u00A01", 1, 1), Catch::Contains("wrong; this line has a no-break space"));
-  CHECK_THAT(error_in("a: \u201Cb\u201D", 1, 1), Catch::Contains("a curly quote ('\u201C')"));
+  CHECK_THAT(error_in("a:\u00A01", 1, 1),
+             Catch::Contains("wrong; this line has '\u00A0' (no-break space)"));
+  CHECK_THAT(error_in("a: \u201Cb\u201D", 1, 1),
+             Catch::Contains("'\u201C' (left double quotation mark)"));
   CHECK_THAT(error_in("a: \u22121", 1, 1), Catch::Contains("minus sign"));
   CHECK_THAT(error_in("a: \u00E9 \u00B5s # \u201Cb", 1, 1), Catch::Contains("wrong\n"));
 }

@@ -48,7 +48,11 @@ class SiliconCase {
   iommu: {type: iommu, parent: root}
   gpu0: {type: gpu, parent: root})"),
         .design = folder.write("design.yaml", "description: Changes nothing")};
-    return scenario::load_scenario(file, options, {});
+    return scenario::load_scenario(file, options,
+                                   {.nodes = {{"cpu", NodeType::cpu},
+                                              {"root_complex", NodeType::root_complex},
+                                              {"iommu", NodeType::iommu},
+                                              {"gpu", NodeType::gpu}}});
   }
 
   void run(const scenario::Launch& step) {

@@ -18,10 +18,14 @@ SettingsCatalogue small_catalogue() {
                          {"ats", Kind::flag, false}});
   const SettingInfo mode{
       "mode", Kind::choice, std::string("translate"), {}, {"disabled", "translate"}};
-  return {.nodes = {{NodeType::gpu, gpu},
-                    {NodeType::fpga, link},
-                    {NodeType::pcie_switch, link},
-                    {NodeType::iommu, {mode}}},
+  return {.nodes = {{"cpu", NodeType::cpu},
+                    {"root_complex", NodeType::root_complex},
+                    {"iommu", NodeType::iommu, {mode}},
+                    {"switch", NodeType::pcie_switch, link},
+                    {"gpu", NodeType::gpu, gpu},
+                    {"fpga", NodeType::fpga, link},
+                    {"memory", NodeType::memory},
+                    {"external", NodeType::external}},
           .link = {{"bandwidth", Kind::bandwidth, Bandwidth{1e11}, {1e3, 1e16}},
                    {"coherent", Kind::flag, false}},
           .driver = {{"staging", Kind::size, MiB, {KiB, GiB}}},

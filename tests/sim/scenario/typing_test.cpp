@@ -79,13 +79,14 @@ TEST_CASE("A point before three digits is not guessed at where a whole number go
 TEST_CASE("What an editor or a web page did to a scenario is named") {
   const auto row = GENERATE(table<std::string, std::string>({
       {"name:\u00A0a\nsteps: []",
-       "1:1: error: invalid YAML here or on the next line; this line has a no-break space"},
+       "1:1: error: invalid YAML here or on the next line; this line has '\u00A0' (no-break "
+       "space)"},
       {"params:\n\u00A0\u00A0n: 1", "no-break space"},
       {"steps: [sync: {stream: s\u00A0}]", "no-break space"},
       {"params: {n: 4\u202FKiB}", "no-break space"},
-      {"platform: \u201Csmall.yaml\u201D", "curly quote"},
-      {"steps:\n  \u2013 sync", "typographic dash"},
-      {"name: a\n\uFEFFsteps: []", "byte-order mark"},
+      {"platform: \u201Csmall.yaml\u201D", "left double quotation mark"},
+      {"steps:\n  \u2013 sync", "en dash"},
+      {"name: a\n\uFEFFsteps: []", "zero width no-break space): delete it"},
       {"name: caf\xE9", "1:7: error: this text is in an encoding other than UTF-8"},
       {"steps:\n  - sync:\n  \tname: a", "3:3: error: YAML is indented with spaces"},
       {"name: a [b\nparams:\n\tn: 1", "3:1: error: YAML is indented with spaces"},

@@ -1,7 +1,5 @@
-#include <bzlib.h>
-#include <lzma.h>
-#include <zlib.h>
-#include <zstd.h>
+#include <archive.h>
+#include <archive_entry.h>
 
 #include "sim/formats/trace/accesses/ranges.hpp"
 #include "sim/formats/trace/input/sorted_spool.hpp"
@@ -10,28 +8,33 @@
 namespace uvasim::testing {
 namespace {
 
-std::string compressed(const std::string& kind, std::string text) {
-  std::string out(text.size() + 1024, '\0');
-  auto* from = reinterpret_cast<std::uint8_t*>(text.data());
-  auto* to = reinterpret_cast<std::uint8_t*>(out.data());
+using Files = std::vector<std::pair<std::string, std::string>>;
+
+/// A name that ends in '/' is a folder's.
+std::string packed(const std::string& kind, const Files& files) {
+  const bool is_archive = kind == "tar" || kind == "zip";
+  std::string out(1 << 20, '\0');
   std::size_t size = 0;
-  auto room = static_cast<unsigned>(out.size());
-  if (kind == "zstd") size = ZSTD_compress(to, out.size(), from, text.size(), 1);
-  if (kind == "xz") {
-    lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, nullptr, from, text.size(), to, &size, out.size());
+  archive* writer = archive_write_new();
+  archive_write_set_format_by_name(writer, kind == "tar" ? "gnutar" : is_archive ? "zip" : "raw");
+  if (!is_archive) archive_write_add_filter_by_name(writer, kind.c_str());
+  archive_write_set_bytes_in_last_block(writer, 1);
+  archive_write_open_memory(writer, out.data(), out.size(), &size);
+  for (const auto& [name, text] : files) {
+    archive_entry* entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name.c_str());
+    archive_entry_set_mode(entry, name.ends_with('/') ? AE_IFDIR : AE_IFREG);
+    archive_entry_set_size(entry, std::ssize(text));
+    archive_write_header(writer, entry);
+    archive_write_data(writer, text.data(), text.size());
+    archive_entry_free(entry);
   }
-  if (kind == "bzip2") {
-    BZ2_bzBuffToBuffCompress(out.data(), &room, text.data(), text.size(), 1, 0, 0);
-    size = room;
-  }
-  if (kind == "gzip") {
-    z_stream stream{from, static_cast<uInt>(text.size()), 0, to, room};
-    deflateInit2(&stream, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
-    deflate(&stream, Z_FINISH);
-    size = stream.total_out;
-    deflateEnd(&stream);
-  }
+  REQUIRE(archive_write_free(writer) == ARCHIVE_OK);
   return out.substr(0, size);
+}
+
+std::string compressed(const std::string& kind, const std::string& text) {
+  return packed(kind, {{"a.trace", text}});
 }
 
 std::string many_loads(unsigned count) {
@@ -41,7 +44,7 @@ std::string many_loads(unsigned count) {
 }
 
 TEST_CASE("each compression gives what the plain file does, in one member or two") {
-  const std::string kind = GENERATE("gzip", "xz", "bzip2", "zstd");
+  const std::string kind = GENERATE("gzip", "xz", "bzip2", "zstd", "lz4");
   const std::string text = many_loads(12000);
   const Lines plain = read(text).records;
   REQUIRE(plain.size() == 12000);
@@ -51,11 +54,37 @@ TEST_CASE("each compression gives what the plain file does, in one member or two
 }
 
 TEST_CASE("compressed data that is cut, damaged or empty is refused") {
-  const std::string kind = GENERATE("gzip", "xz", "bzip2", "zstd");
+  const std::string kind = GENERATE("gzip", "xz", "bzip2", "zstd", "lz4");
   std::string bytes = compressed(kind, many_loads(2000));
   CHECK_THAT(refusal(bytes.substr(0, bytes.size() - 2)), Contains(kind) && Contains("was cut"));
   CHECK_THAT(refusal(bytes + "rubbish behind the data"), Contains(kind + " data is damaged"));
+  if (kind == "lz4") return;  // whose writer in libarchive crashes on nothing
   CHECK(refusal(compressed(kind, "")) == "t: error: this file is empty");
+}
+
+TEST_CASE("an archive of one trace gives what that does, however they are packed") {
+  const std::string kind = GENERATE("tar", "zip");
+  const std::string text = many_loads(12000);
+  const Lines plain = read(text).records;
+  CHECK(read(compressed("gzip", compressed(kind, text))).records == plain);
+  CHECK(read(compressed(kind, compressed("xz", text))).records == plain);
+  CHECK(read(packed(kind, {{"run/", ""}, {"run/._a", "?"}, {"run/a", text}, {"__MACOSX/._a", "?"}}))
+            .records == plain);
+  CHECK_THAT(refusal(packed(kind, {{"a", text}, {"b", text}})),
+             Contains("more than one file ('a', 'b')"));
+  CHECK_THAT(refusal(compressed(kind, text).substr(0, 5000)), Contains("was cut"));
+}
+
+TEST_CASE("no damaged byte of packed data gives another result") {
+  const std::string kind = GENERATE("gzip", "xz", "bzip2", "lz4", "zip");
+  const std::string text = many_loads(300);
+  const std::string bytes = compressed(kind, text);
+  for (std::size_t at = 0; at < bytes.size(); at += 7) {
+    std::string damaged = bytes;
+    damaged[at] ^= 4;
+    CAPTURE(kind, at);
+    CHECK((!refusal(damaged).empty() || read(damaged).records == read(text).records));
+  }
 }
 
 TEST_CASE("a window that is too large to unpack is not called damage") {
@@ -81,10 +110,7 @@ TEST_CASE("line ends, byte-order marks and UTF-16 change nothing") {
 }
 
 TEST_CASE("a foreign file is refused for what it is") {
-  std::string tar(1024, '\0');
-  tar.replace(0, 7, "a.trace").replace(257, 5, "ustar");
-  CHECK_THAT(refusal(tar), Contains("a tar archive"));
-  CHECK_THAT(refusal(compressed("xz", tar)), Contains("a tar archive"));
+  CHECK_THAT(refusal(compressed("xz", "\177ELF\2\1")), Contains("a program"));
   CHECK_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), Contains("git lfs pull"));
   CHECK_THAT(refusal("==1== Profiling result:\n\"Type\",\"Time(%)\",\"Time\",\"Name\"\n"),
              StartsWith("t:2:1:") && Contains("summary"));

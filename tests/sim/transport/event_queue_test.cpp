@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "sim/transport/calendar.hpp"
+#include "sim/transport/kernel.hpp"
 #include "sim/transport/pool.hpp"
 
 namespace uvasim {
 
 TEST_CASE("Actions run by their time, and then in the order in which they were added") {
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   std::string order;
   events.at(20ns, [&] { order += 'e'; });
   events.at(10ns, [&] {
@@ -21,25 +23,27 @@ TEST_CASE("Actions run by their time, and then in the order in which they were a
   });
   events.at(10ns, [&] { order += 'c'; });
   events.soon([&] { order += 'a'; });
-  events.run();
+  kernel.run();
   CHECK(order == "abcde");
   CHECK(events.now() == 20ns);
 }
 
 TEST_CASE("A delay counts from now, and a time that has passed means now") {
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   std::vector<Time> times;
   const auto note = [&] { times.push_back(events.now()); };
   events.at(10ns, [&] {
     events.after(Time{1}, note);
     events.at(3ns, note);
   });
-  events.run();
+  kernel.run();
   CHECK(times == std::vector<Time>{10ns, 10ns + Time{1}});
 }
 
 TEST_CASE("Nothing runs after a stop or an exception") {
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   bool ran = false;
   const auto add_later_actions = [&] {
     events.at(5ns, [&] { ran = true; });
@@ -48,30 +52,32 @@ TEST_CASE("Nothing runs after a stop or an exception") {
   SECTION("stop") {
     events.at(5ns, [&] { events.stop(); });
     add_later_actions();
-    events.run();
+    kernel.run();
   }
   SECTION("exception") {
     events.at(5ns, [] { throw std::domain_error("broken"); });
     add_later_actions();
-    CHECK_THROWS_AS(events.run(), std::domain_error);
+    CHECK_THROWS_AS(kernel.run(), std::domain_error);
   }
   CHECK_FALSE(ran);
   CHECK(events.now() == 5ns);
 }
 
 TEST_CASE("A time that would soon overflow is refused") {
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   CHECK_THROWS_AS(events.at(Time::max(), [] {}), std::overflow_error);
 }
 
 TEST_CASE("Each queue of a process starts at time zero, whatever the last one left undone") {
   int leftovers_run = 0;
   for (const Time length : {7ns, 3ns, 5ns}) {
-    EventQueue events;
+    Kernel kernel;
+    EventQueue& events = kernel.scheduler();
     CHECK(events.now() == 0ns);
     events.at(length, [&] { events.stop(); });
     events.at(length + 1ns, [&] { ++leftovers_run; });
-    events.run();
+    kernel.run();
     CHECK(events.now() == length);
   }
   CHECK(leftovers_run == 0);

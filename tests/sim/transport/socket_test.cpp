@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/transport/bus_socket.hpp"
-#include "sim/transport/timing_socket.hpp"
+#include "sim/transport/kernel.hpp"
 
 namespace uvasim {
 namespace {
@@ -148,16 +148,6 @@ struct SlowInitiator : sc_core::sc_module, tlm::tlm_bw_transport_if<> {
   std::vector<Time> responses;
 };
 
-struct NanosecondPerByte : TimingTarget {
-  NanosecondPerByte(const sc_core::sc_module_name& name, EventQueue& events)
-      : TimingTarget(name, events), port("port", events) {
-    port.socket.bind(socket);
-  }
-  Time serve(const TimedAccess& access, Time time) override { return time + access.bytes * 1ns; }
-
-  TimingInitiator port;
-};
-
 }  // namespace
 
 TEST_CASE("A bus initiator follows a plain target along every path of the base protocol") {
@@ -170,11 +160,12 @@ TEST_CASE("A bus initiator follows a plain target along every path of the base p
       {Path::calls_back_response_only, 5ns},
   }));
   CAPTURE(path);
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   Sender sender("sender", events);
   PlainTarget target("target", events, path);
   sender.out.socket.bind(target.socket);
-  events.run();
+  kernel.run();
   CHECK(target.requests == std::vector<Time>{0ns, interval, 2 * interval});
   CHECK(sender.responses == std::vector<Time>{5ns, interval + 5ns, 2 * interval + 5ns});
   CHECK(target.open_responses == 0);
@@ -182,35 +173,28 @@ TEST_CASE("A bus initiator follows a plain target along every path of the base p
 
 TEST_CASE("A bus target holds up the next request until it accepts one") {
   const Time hold = GENERATE(0ns, 3ns);
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   Sender sender("sender", events);
   Receiver receiver("receiver", events, hold);
   sender.out.socket.bind(receiver.in.socket);
-  events.run();
+  kernel.run();
   CHECK(receiver.requests == std::vector<Time>{0ns, hold, 2 * hold});
   CHECK(sender.responses == std::vector<Time>{5ns, hold + 5ns, 2 * hold + 5ns});
 }
 
 TEST_CASE("A bus target honours a plain initiator's annotations and its end of response") {
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   SlowInitiator initiator("initiator", events, GENERATE(false, true));
   Receiver receiver("receiver", events, 0ns);
   initiator.socket.bind(receiver.in.socket);
   std::array<Payload, 2> payloads;
   events.soon([&] { initiator.call(payloads[0], tlm::BEGIN_REQ, 1ns); });
   events.at(2ns, [&] { initiator.call(payloads[1], tlm::BEGIN_REQ); });
-  events.run();
+  kernel.run();
   CHECK(receiver.requests == std::vector<Time>{1ns, 2ns});
   CHECK(initiator.responses == std::vector<Time>{6ns, 16ns});
-}
-
-TEST_CASE("A timing request carries its access and its time of arrival") {
-  EventQueue events;
-  NanosecondPerByte target("target", events);
-  Time done{};
-  events.at(100ns, [&] { done = target.port.request({{0}, 8}, 130ns); });
-  events.run();
-  CHECK(done == 138ns);
 }
 
 }  // namespace uvasim

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/transport/event_queue.hpp"
+#include "sim/transport/kernel.hpp"
 #include "sim/transport/synchronization.hpp"
 #include "sim/transport/task_group.hpp"
 
@@ -14,7 +15,8 @@ namespace uvasim {
 namespace {
 
 struct Tasks {
-  EventQueue events;
+  Kernel kernel;
+  EventQueue& events = kernel.scheduler();
   TaskGroup group{events};
 
   Task<int> give_after(Time delay, int value) {
@@ -37,7 +39,7 @@ TEST_CASE_METHOD(Tasks, "Awaited tasks take their time in turn and pass their re
     sum += co_await give_after(4ns, 10);
   };
   group.spawn(add());
-  events.run();
+  kernel.run();
   CHECK(sum == 11);
   CHECK(events.now() == 7ns);
 }
@@ -61,14 +63,14 @@ TEST_CASE_METHOD(Tasks, "An exception reaches whoever awaits the task") {
     }
   };
   group.spawn(attempt());
-  events.run();
+  kernel.run();
   CHECK(caught == "inner");
 }
 
 TEST_CASE_METHOD(Tasks, "An exception that nobody awaits ends the run") {
   group.spawn(throw_after(2ns, "alone"));
   group.spawn(pause(9ns));
-  CHECK_THROWS_WITH(events.run(), "alone");
+  CHECK_THROWS_WITH(kernel.run(), "alone");
   CHECK(events.now() == 2ns);
 }
 
@@ -78,7 +80,7 @@ TEST_CASE_METHOD(Tasks, "when_all waits for every task, even after one has faile
   tasks.push_back(throw_after(1ns, "second"));
   tasks.push_back(pause(8ns));
   group.spawn(when_all(std::move(tasks)));
-  CHECK_THROWS_WITH(events.run(), "first");
+  CHECK_THROWS_WITH(kernel.run(), "first");
   CHECK(events.now() == 8ns);
 }
 
@@ -87,7 +89,7 @@ TEST_CASE_METHOD(Tasks, "A callback's answer resumes its task") {
   const auto call = [&](auto done) { events.after(6ns, [done] { done(42); }); };
   const auto ask = [&]() -> Task<> { value = co_await answer<int>(call); };
   group.spawn(ask());
-  events.run();
+  kernel.run();
   CHECK(value == 42);
 }
 
@@ -120,7 +122,7 @@ TEST_CASE_METHOD(Tasks, "A latch holds tasks until it opens, and none afterwards
   group.spawn(pass(1ns, 'a'));
   group.spawn(pass(9ns, 'c'));
   events.at(5ns, [&] { latch.open(); });
-  events.run();
+  kernel.run();
   CHECK(order == "abc");
   CHECK(times == std::vector<Time>{5ns, 5ns, 9ns});
 }
@@ -135,7 +137,7 @@ TEST_CASE_METHOD(Tasks, "A semaphore admits so many tasks at a time, in order") 
     co_await events.sleep(10ns);
   };
   for (Time& when : admitted) group.spawn(use(when));
-  events.run();
+  kernel.run();
   CHECK(admitted == std::vector<Time>{0ns, 0ns, 10ns, 10ns, 20ns});
 }
 

@@ -9,8 +9,8 @@ TEST_CASE("nothing that steers a terminal is printable") {
   CHECK(printable("é 漢 \x1b\a\n\x7f") == "é 漢 ????");
   CHECK(printable("\u009b") == "?");     // the one-character form of "escape ["
   CHECK(printable("\xc0\x9b") == "??");  // an overlong escape
-  CHECK(printable("cut \xe6\xbc") == "cut ??");
-  CHECK(printable_lines("a\n\tb\r") == "a\n\tb?");
+  CHECK(printable("cut \xe6\xbc") == "cut ?");
+  CHECK(printable("a\n\tb\r", "\n\t") == "a\n\tb?");
 }
 
 TEST_CASE("text is cut between characters") {

@@ -35,7 +35,7 @@ ViewOfByte AddressViews::view_from(Side side, driver::Pointer pointer) const {
 
 void AddressViews::follow_bus(driver::DeviceId id, PhysicalAddress target, ViewOfByte& view) const {
   Device& device = *hardware_.devices[id];
-  if (device.memory.bytes().contains(target)) {
+  if (device.memory.extent().contains(target)) {
     arrive(target, view);
     return;
   }
@@ -55,10 +55,10 @@ void AddressViews::arrive(PhysicalAddress address, ViewOfByte& view) const {
   view.physical = address.value;
   view.memory = hardware_.cpu.node_name;
   for (Device* device : hardware_.devices) {
-    if (device->memory.bytes().contains(address)) view.memory = device->node_name;
+    if (device->memory.extent().contains(address)) view.memory = device->node_name;
   }
   for (Expander* expander : hardware_.expanders) {
-    if (expander->memory.bytes().contains(address)) view.memory = expander->node_name;
+    if (expander->memory.extent().contains(address)) view.memory = expander->node_name;
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "models/driver/driver.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
-#include "models/machine/machine.hpp"
+#include "models/machine/session.hpp"
 #include "tools/analysis/explain/address_views.hpp"
 #include "tools/analysis/explain/probe.hpp"
 
@@ -27,17 +27,13 @@ class Inquiry {
   Inquiry(const scenario::Scenario& scenario, const Question& question)
       : scenario_(scenario),
         question_(question),
-        settings_(scenario.platform),
-        environment_{.sim = settings_.sim, .journal = &journal_},
-        machine_(environment_, scenario.platform, settings_, scenario.threads.size()),
-        driver_({environment_, "driver"}, settings_.driver, machine_.hardware(),
-                scenario.processes.size()),
+        session_(scenario, {.journal = &journal_}),
         workload_(environment_, scenario, driver::processes_of(driver_), steps_),
         tasks_(environment_.events) {}
 
   Explanation run() {
     environment_.events.soon([this] { tasks_.spawn(inquire()); });
-    environment_.events.run();
+    session_.run();
     if (!steps_.faults.empty()) explanation_.fault = steps_.faults.front();
     return std::move(explanation_);
   }
@@ -136,11 +132,10 @@ class Inquiry {
 
   const scenario::Scenario& scenario_;
   Question question_;
-  const MachineSettings settings_;
   Journal journal_;
-  Environment environment_;
-  Machine machine_;
-  driver::Driver driver_;
+  Session session_;
+  Environment& environment_ = session_.environment;
+  driver::Driver& driver_ = session_.driver;
   Result steps_;
   frontend::Workload workload_;
   std::deque<frontend::ThreadRunner> runners_;

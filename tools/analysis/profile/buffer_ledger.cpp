@@ -22,7 +22,7 @@ void BufferLedger::add(Pasid process, const driver::AllocationPtr& allocation) {
   report::BufferCost& cost = cost_named(allocation->name());
   const bool recurs = allocation->request.is_internal && cost.bytes > 0;  // for each copy, say
   cost.bytes = std::max(cost.bytes, allocation->bytes());
-  if (std::find(cost.memories.begin(), cost.memories.end(), memory) == cost.memories.end()) {
+  if (std::ranges::find(cost.memories, memory) == cost.memories.end()) {
     cost.memories.push_back(memory);
   }
   Live& live = live_[allocation.get()] = {process, &cost};

@@ -82,9 +82,8 @@ void CounterSampler::extend_to(std::size_t intervals) {
 
 std::vector<Series> CounterSampler::take() {
   probes_.clear();
-  std::erase_if(series_, [](const Series& series) {
-    return *std::max_element(series.amounts.begin(), series.amounts.end()) <= 0;
-  });
+  std::erase_if(
+      series_, [](const Series& series) { return *std::ranges::max_element(series.amounts) <= 0; });
   return std::move(series_);
 }
 

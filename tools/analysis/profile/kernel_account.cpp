@@ -11,12 +11,14 @@
 
 namespace uvasim::profile {
 
-KernelAccount::KernelAccount(std::string name, const ptx::Kernel* ptx) : cost{std::move(name)} {
+KernelAccount::KernelAccount(std::string name, const ptx::Kernel* ptx,
+                             const ptx::TimingProgram* as_issued)
+    : cost{std::move(name)}, timing(as_issued) {
   if (ptx == nullptr) return;
   kernel = *ptx;
   cost.ptx_file = std::filesystem::path(ptx->where.file->name).filename();
   const auto count = static_cast<std::uint32_t>(ptx->program->origins.size());
-  const std::span<const simt::TimingOp> ops = ptx->timing().ops(0, count);
+  const std::span<const simt::TimingOp> ops = timing->ops(0, count);
   instructions.resize(count + 1);
   first_op = ops.data();
   cycles.resize(ops.size());
@@ -26,9 +28,9 @@ KernelAccount::KernelAccount(std::string name, const ptx::Kernel* ptx) : cost{st
 // The SMs have pointers into these, so they stay where they are.
 void KernelAccount::reset() {
   cost.use = {};
-  std::fill(instructions.begin(), instructions.end(), Instruction{});
-  std::fill(cycles.begin(), cycles.end(), 0);
-  std::fill(passes.begin(), passes.end(), 0);
+  std::ranges::fill(instructions, Instruction{});
+  std::ranges::fill(cycles, 0);
+  std::ranges::fill(passes, 0);
 }
 
 report::KernelCost KernelAccount::finish() const {
@@ -50,12 +52,11 @@ report::KernelCost KernelAccount::finish() const {
     line.source_line = where.source_line;
     line.instructions += static_cast<std::uint64_t>(runs) * (written[index + 1] - written[index]);
     line.sectors += instructions[index].sectors;
-    for (const simt::TimingOp& op : kernel->timing().ops(index, index + 1)) {
+    for (const simt::TimingOp& op : timing->ops(index, index + 1)) {
       line.cycles += cycles[index_of(&op)];
       const std::uint64_t taken = passes[index_of(&op)];
-      const std::uint64_t fewest =
-          static_cast<std::uint64_t>(runs) *
-          std::max(1U, kernel->timing().shared_lane_bytes(index) / gpu::bank_bytes);
+      const std::uint64_t fewest = static_cast<std::uint64_t>(runs) *
+                                   std::max(1U, timing->shared_lane_bytes(index) / gpu::bank_bytes);
       line.bank_conflicts += taken - std::min(taken, fewest);
       total.use.shared_passes += taken;
     }

@@ -17,7 +17,7 @@ struct KernelAccount {
   };
 
   /// `ptx` is null for a kernel from a trace.
-  KernelAccount(std::string name, const ptx::Kernel* ptx);
+  KernelAccount(std::string name, const ptx::Kernel* ptx, const ptx::TimingProgram* as_issued);
 
   /// Where a run's operations lie among the kernel's.
   std::size_t index_of(const simt::TimingOp* op) const {
@@ -29,6 +29,7 @@ struct KernelAccount {
 
   report::KernelCost cost;
   std::optional<ptx::Kernel> kernel;
+  const ptx::TimingProgram* timing;
   std::vector<Instruction> instructions;  // and one more
   const simt::TimingOp* first_op = nullptr;
   std::vector<std::int64_t> cycles;   // by operation

@@ -5,6 +5,7 @@
 
 #include "models/hardware/gpu/kernels/forwarding_sources.hpp"
 #include "models/hardware/gpu/memory/coalescer.hpp"
+#include "models/hardware/gpu/settings/gpu_settings.hpp"
 
 namespace uvasim::profile {
 namespace {

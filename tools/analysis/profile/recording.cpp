@@ -15,8 +15,8 @@ constexpr std::size_t most_kernels = 1000;
 report::Topology topology_of(const scenario::Platform& platform) {
   report::Topology topology;
   for (const scenario::Node& node : platform.nodes) {
-    topology.nodes.push_back({node.name, std::string(name_of(node.type)),
-                              node.parent ? platform.nodes[*node.parent].name : ""});
+    topology.nodes.push_back(
+        {node.name, node.kind, node.parent ? platform.nodes[*node.parent].name : ""});
   }
   for (const scenario::DirectLink& link : platform.links) {
     topology.direct_links.push_back({link.name});
@@ -66,14 +66,15 @@ void Recording::end_warm_up() {
 KernelAccount& Recording::account_of(const driver::StartingKernel& kernel,
                                      const std::string& name) {
   const ptx::Kernel* ptx = kernel.launch != nullptr ? kernel.launch->kernel : nullptr;
-  std::pair key(name, ptx != nullptr ? ptx->program.get() : nullptr);
+  const gpu::GpuSettings& gpu = run.driver.hardware.kernels(kernel.device)->gpu_settings();
+  std::pair key(name, ptx != nullptr ? &ptx->timing(gpu.op_timings()) : nullptr);
   if (kernels_.size() >= most_kernels && !kernels_by_name_.contains(key)) {
     key = {"all the others", nullptr};
     ptx = nullptr;
   }
   KernelAccount*& account = kernels_by_name_[key];
-  if (account == nullptr) account = &kernels_.emplace_back(key.first, ptx);
-  account->cost.sms = run.driver.hardware.kernels(kernel.device)->gpu_settings().sms;
+  if (account == nullptr) account = &kernels_.emplace_back(key.first, ptx, key.second);
+  account->cost.sms = gpu.sms;
   return *account;
 }
 
@@ -109,8 +110,8 @@ report::Profile Recording::finish(const Result& result) {
   std::erase_if(profile.kernels, [](const report::KernelCost& kernel) {
     return kernel.use.launches == 0 && kernel.use.warp_instructions == 0;
   });
-  std::stable_sort(profile.kernels.begin(), profile.kernels.end(),
-                   [](const auto& a, const auto& b) { return a.use.time > b.use.time; });
+  std::ranges::stable_sort(profile.kernels,
+                           [](const auto& a, const auto& b) { return a.use.time > b.use.time; });
   return profile;
 }
 

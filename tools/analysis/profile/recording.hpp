@@ -33,7 +33,7 @@ struct Recording {
 
   Time interval_ = 50ns;
   std::deque<KernelAccount> kernels_;
-  std::map<std::pair<std::string, const ptx::Program*>, KernelAccount*> kernels_by_name_;
+  std::map<std::pair<std::string, const ptx::TimingProgram*>, KernelAccount*> kernels_by_name_;
   int kernels_under_way_ = 0;
   int copies_under_way_ = 0;
   int paging_under_way_ = 0;

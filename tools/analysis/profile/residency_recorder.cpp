@@ -31,8 +31,8 @@ Cell cell_of(const driver::ManagedRange& range, std::uint64_t first_page, std::u
     page += count;
   }
   const bool is_on_host = std::exchange(pages[0], 0) > 0;
-  const auto most = std::max_element(
-      pages.begin(), pages.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto most = std::ranges::max_element(
+      pages, [](const auto& a, const auto& b) { return a.second < b.second; });
   if (most->second == 0) return {0, is_on_host ? Cell::whole : std::uint8_t{0}};
   return {static_cast<std::uint8_t>(most->first),
           static_cast<std::uint8_t>(ceil_div(most->second * Cell::whole, end_page - first_page))};

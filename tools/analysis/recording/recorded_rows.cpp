@@ -5,7 +5,6 @@
 #include <ostream>
 
 #include "models/driver/terms/memory_name.hpp"
-#include "sim/formats/scenario/scenario.hpp"
 #include "sim/formats/trace/accesses/readers.hpp"
 #include "sim/formats/trace/input/text.hpp"
 
@@ -20,8 +19,8 @@ constexpr std::string_view recorded_header =
 std::string text_cell(std::string_view text) {
   if (text.empty()) return "";
   std::string plain = trace::shortened(text, 200);
-  std::replace(plain.begin(), plain.end(), '"', '\'');
-  return fmt::format("\"{}{}\"", trace::contains("=+-@ ", plain.substr(0, 1)) ? "'" : "", plain);
+  std::ranges::replace(plain, '"', '\'');
+  return fmt::format("\"{}{}\"", contains("=+-@ ", plain.substr(0, 1)) ? "'" : "", plain);
 }
 
 std::string number_cell(std::optional<std::uint64_t> number) {

@@ -41,8 +41,7 @@ class RecordingWarp final : public gpu::ForwardingWarp {
     const auto breaks_stride = [&](std::uint64_t one, std::uint64_t next) {
       return next - one != list[1] - list[0] || next - one > MiB;
     };
-    if (list.size() > 1 &&
-        std::adjacent_find(list.begin(), list.end(), breaks_stride) == list.end()) {
+    if (list.size() > 1 && std::ranges::adjacent_find(list, breaks_stride) == list.end()) {
       row.count = list.size();
       row.stride = list[1] - list[0];
       list.resize(1);

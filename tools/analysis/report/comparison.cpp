@@ -6,8 +6,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "sim/base/text.hpp"
 #include "tools/analysis/report/json_values.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::report {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <span>
 
+#include "sim/base/text.hpp"
 #include "tools/analysis/report/comparison_reasons.hpp"
 #include "tools/analysis/report/phrases.hpp"
 #include "tools/analysis/report/ranking.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::report {
 namespace {
@@ -29,7 +29,7 @@ struct Order {
     const auto is_behind = [&](const Standing& each) {
       return !is_level(each.figure, ranked.front().figure);
     };
-    return {std::find_if(ranked.begin(), ranked.end(), is_behind), ranked.end()};
+    return {std::ranges::find_if(ranked, is_behind), ranked.end()};
   }
   const Standing* if_behind(const std::string& name) const {
     for (const Standing& standing : behind()) {
@@ -91,8 +91,8 @@ std::string unjudged(std::span<const ComparedDesign> runs, const std::string& me
     if (why.empty() && std::ranges::count(gaps, design.family) > 0)
       why = "the run ends with " + design.verdict;
     if (why.empty()) continue;
-    auto entry = std::find_if(by_reason.begin(), by_reason.end(),
-                              [&](const auto& each) { return each.first == why; });
+    auto entry =
+        std::ranges::find_if(by_reason, [&](const auto& each) { return each.first == why; });
     if (entry == by_reason.end()) entry = by_reason.insert(entry, {why, {}});
     entry->second.push_back(design.name);
   }
@@ -192,8 +192,7 @@ std::string explain_no_winner(const Comparison& comparison) {
   const std::span<const ComparedDesign> runs = comparison.ranked_runs();
   const std::string others = unjudged(runs, comparison.metric);
   const auto is_ok = [](const ComparedDesign& design) { return design.is_ok(); };
-  if (comparison.functional && is_time(comparison.metric) &&
-      std::any_of(runs.begin(), runs.end(), is_ok)) {
+  if (comparison.functional && is_time(comparison.metric) && std::ranges::any_of(runs, is_ok)) {
     return "No design wins: a functional run takes no time." + others;
   }
   return "No design wins:" +

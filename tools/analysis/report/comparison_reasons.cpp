@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::report {
 namespace {
@@ -15,9 +15,8 @@ constexpr std::size_t most_pieces_of_evidence = 2;
 
 const TimeShare& share_in(const ComparedDesign& design, Activity activity) {
   static const TimeShare none;
-  const auto found =
-      std::find_if(design.breakdown.begin(), design.breakdown.end(),
-                   [&](const TimeShare& share) { return share.activity == activity; });
+  const auto found = std::ranges::find_if(
+      design.breakdown, [&](const TimeShare& share) { return share.activity == activity; });
   return found != design.breakdown.end() ? *found : none;
 }
 
@@ -69,7 +68,7 @@ bool is_of_drivers_bytes(const Excess& loss) {
 std::vector<std::string> evidence_against(const ComparedDesign& rival, const ComparedDesign& winner,
                                           std::span<const Excess> losses) {
   const auto bears = [&](bool (*is_so)(const Excess&)) {
-    return std::any_of(losses.begin(), losses.end(), is_so);
+    return std::ranges::any_of(losses, is_so);
   };
   const auto against = [](std::uint64_t amount, const std::string& text) {
     return amount > 0 ? fmt::format(" (against {})", text) : "";
@@ -110,8 +109,8 @@ std::vector<Excess> excesses_of(const ComparedDesign& rival, const ComparedDesig
     excesses.push_back({activity, own.time - other.time,
                         overlaps_less ? std::nullopt : main_cause(own, other), overlaps_less});
   }
-  std::stable_sort(excesses.begin(), excesses.end(),
-                   [](const Excess& a, const Excess& b) { return a.time > b.time; });
+  std::ranges::stable_sort(excesses,
+                           [](const Excess& a, const Excess& b) { return a.time > b.time; });
   return excesses;
 }
 

@@ -228,8 +228,8 @@ void write_json(std::ostream& out, const Result& result) {
   document.array("unfelt", result.unfelt, [](const UnfeltSetting& setting) {
     return Json{{"path", setting.path}, {"reason", setting.reason}};
   });
-  const bool threaded = std::any_of(result.steps.begin(), result.steps.end(),
-                                    [](const StepResult& step) { return step.thread != 0; });
+  const bool threaded =
+      std::ranges::any_of(result.steps, [](const StepResult& step) { return step.thread != 0; });
   document.array("steps", result.steps,
                  [&](const StepResult& step) { return step_json(step, threaded); });
   document.array("breakdown", result.breakdown, share_json);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::report {
 

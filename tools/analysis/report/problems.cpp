@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "sim/base/text.hpp"
 #include "tools/analysis/report/summary.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::report {
 namespace {
@@ -24,8 +24,8 @@ std::string format_problems(const Result& result) {
     if (const SourceLocation& where = mismatch.where; where.file) {
       text += fmt::format("{}:{}:{}: ", printable(where.file->name), where.line, where.column);
     }
-    text +=
-        fmt::format("mismatch{}: {}\n", in_step(mismatch.step), printable_lines(mismatch.message));
+    text += fmt::format("mismatch{}: {}\n", in_step(mismatch.step),
+                        printable(mismatch.message, "\n\t"));
   }
   if (shown < result.mismatches.size()) {
     text += fmt::format("... and {} more\n", result.mismatches.size() - shown);
@@ -33,10 +33,10 @@ std::string format_problems(const Result& result) {
   for (const Fault& fault : result.faults) {
     text += fmt::format("fault: {}{}{}: {}\n", name_of(fault.kind),
                         fault.device.empty() ? "" : " on " + printable(fault.device),
-                        in_step(fault.step), printable_lines(fault.message));
+                        in_step(fault.step), printable(fault.message, "\n\t"));
   }
   for (const Finding& finding : result.findings) {
-    text += fmt::format("finding: {}: {}{}\n", finding.kind, printable_lines(finding.message),
+    text += fmt::format("finding: {}: {}{}\n", finding.kind, printable(finding.message, "\n\t"),
                         finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "");
   }
   return text;

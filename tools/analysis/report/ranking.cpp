@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "tools/analysis/report/phrases.hpp"
@@ -69,7 +68,7 @@ std::vector<Standing> rank(std::span<const ComparedDesign> runs, const std::stri
   for (const ComparedDesign& design : runs) {
     if (const auto figure = figure_of(design, metric)) ranked.push_back({&design, *figure});
   }
-  std::stable_sort(ranked.begin(), ranked.end(), [](const Standing& a, const Standing& b) {
+  std::ranges::stable_sort(ranked, [](const Standing& a, const Standing& b) {
     return std::pair(a.figure, !a.design->assumed.empty()) <
            std::pair(b.figure, !b.design->assumed.empty());
   });
@@ -114,8 +113,7 @@ std::vector<Family> unjudged_families(const Comparison& comparison) {
     const auto stands_for_it = [&](const ComparedDesign& design) {
       return belongs(design) && figure_of(design, comparison.metric);
     };
-    if (std::any_of(runs.begin(), runs.end(), belongs) &&
-        std::none_of(runs.begin(), runs.end(), stands_for_it)) {
+    if (std::ranges::any_of(runs, belongs) && std::ranges::none_of(runs, stands_for_it)) {
       families.push_back(family);
     }
   }

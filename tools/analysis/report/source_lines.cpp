@@ -15,7 +15,7 @@ std::string source_text(const std::string& file, const std::string& ptx_file) {
   constexpr std::array extensions{".cu", ".cuh", ".h",   ".hh",  ".hpp", ".hxx",
                                   ".c",  ".cc",  ".cpp", ".cxx", ".inl", ".py"};
   const std::string extension = std::filesystem::path(file).extension();
-  if (std::find(extensions.begin(), extensions.end(), extension) == extensions.end()) return "";
+  if (std::ranges::find(extensions, extension) == extensions.end()) return "";
   for (const std::string& path : {resolve_path(file, ptx_file), file}) {
     std::error_code ignored;
     if (!builtin_text(path) && !std::filesystem::is_regular_file(path, ignored)) continue;

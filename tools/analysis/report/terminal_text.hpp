@@ -1,35 +1,16 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "sim/base/text.hpp"
 
 namespace uvasim::report {
 
 inline constexpr std::size_t screen_width = 80;
 
-/// `text` with '?' in place of whatever could steer a terminal: control characters, changes of
-/// writing direction, and bytes that are not UTF-8.
-std::string printable(std::string_view text);
-/// The same, but line breaks and tabs stay.
-std::string printable_lines(std::string_view text);
-
-/// The columns that printable text takes.
-std::size_t width_of(std::string_view text);
-/// Printable text of at most `width` columns, ending in "..." if it was cut.
-std::string elide(std::string_view text, std::size_t width);
 /// Printable lines of at most `width` columns, broken at spaces where there are any.
 std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 /// Lines that fit the screen, each with its line break, and at most `max_rows` of them.
 std::string paragraph(std::string_view text, std::size_t max_rows);
-
-/// "a", "a and b", "a, b and c".
-std::string list_of(const std::vector<std::string>& items);
-/// "1 step", "2 steps".
-std::string count_of(std::uint64_t count, std::string_view noun);
 
 /// Lines up rows of text in columns.
 class Table {

@@ -15,7 +15,7 @@ constexpr std::string_view absent = "-";
 /// A result's JSON has its settings in base units, and does not say which.
 SettingKind kind_of(const std::string& path, const scenario::SettingsCatalogue& catalogue) {
   std::vector<const SettingsSchema*> schemas{&catalogue.link};
-  for (const auto& entry : catalogue.nodes) schemas.push_back(&entry.second);
+  for (const auto& entry : catalogue.nodes) schemas.push_back(&entry.settings);
   if (path.starts_with("driver.")) schemas = {&catalogue.driver};
   if (path.starts_with("sim.")) schemas = {&catalogue.sim};
   if (path.starts_with("params.")) schemas.clear();
@@ -80,8 +80,8 @@ class DifferencePrinter {
       return std::tuple(it.name.find('.') != std::string::npos, !it.name.starts_with("params."),
                         !it.a || !it.b);
     };
-    std::stable_sort(changes.begin(), changes.end(),
-                     [&](const auto& x, const auto& y) { return rank(x) < rank(y); });
+    std::ranges::stable_sort(changes,
+                             [&](const auto& x, const auto& y) { return rank(x) < rank(y); });
     Lines lines;
     for (const auto& change : changes) {
       const SettingText spell{kind_of(change.name, catalogue)};
@@ -130,8 +130,8 @@ class DifferencePrinter {
 
   void add_amounts(const std::string& title, std::vector<Change<double>> changes, bool are_times) {
     const auto weight = are_times ? gap : relative_gap;
-    std::stable_sort(changes.begin(), changes.end(),
-                     [&](const auto& x, const auto& y) { return weight(x) > weight(y); });
+    std::ranges::stable_sort(changes,
+                             [&](const auto& x, const auto& y) { return weight(x) > weight(y); });
     Lines lines;
     for (const Change<double>& change : changes) lines.push_back(line_of(change, are_times));
     add_table(title, lines);

@@ -76,7 +76,7 @@ void TableBuilder::put(Group group, const std::string& measure, double value) {
 Table TableBuilder::finish() && {
   std::vector<std::size_t> order(groups_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
     if (groups_[a] != groups_[b]) return groups_[a] < groups_[b];
     return groups_[a] == Group::statistics && table_.measures[a] < table_.measures[b];
   });

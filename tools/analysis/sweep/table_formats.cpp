@@ -1,6 +1,5 @@
 #include "tools/analysis/sweep/table_formats.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <ostream>
 #include <utility>
@@ -62,7 +61,7 @@ std::string without_formulas(std::string_view text) {
 
 std::string csv_field(const Cell& cell) {
   if (cell.is_number) return cell.text;
-  std::string text = without_formulas(report::printable(cell.text));
+  std::string text = without_formulas(printable(cell.text));
   if (text.find_first_of(",;\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);

@@ -65,7 +65,7 @@ std::string format_table(const Table& table) {
   if (rows.empty()) return format_causes(table);
   if (is_small) return format_rows(table, rows) + format_causes(table);
 
-  std::stable_sort(rows.begin(), rows.end(), is_faster);
+  std::ranges::stable_sort(rows, is_faster);
   if (rows.size() > 2 * rows_at_each_end) {
     rows.erase(rows.begin() + rows_at_each_end, rows.end() - rows_at_each_end);
   }

@@ -13,11 +13,11 @@ namespace {
 using namespace trace;
 
 void insist_on_region(const Script& script, std::uint64_t address) {
-  insist(std::any_of(script.regions.begin(), script.regions.end(),
-                     [=](const Region& region) {
-                       return region.pages.first <= address / page_bytes &&
-                              address / page_bytes < region.pages.end;
-                     }),
+  insist(std::ranges::any_of(script.regions,
+                             [=](const Region& region) {
+                               return region.pages.first <= address / page_bytes &&
+                                      address / page_bytes < region.pages.end;
+                             }),
          "each access is to a region");
 }
 

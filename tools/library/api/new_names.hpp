@@ -18,7 +18,7 @@ inline void require_new_name(const std::string& name, std::string_view what,
     throw std::invalid_argument(fmt::format(
         "'{}' cannot name a {}: use letters, digits and '_', and start with a letter", name, what));
   }
-  if (std::find(taken.begin(), taken.end(), name) != taken.end()) {
+  if (std::ranges::find(taken, name) != taken.end()) {
     throw std::invalid_argument(fmt::format("'{}' is taken, and cannot name a new {}", name, what));
   }
 }

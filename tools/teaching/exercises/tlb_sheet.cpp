@@ -70,20 +70,20 @@ Sheet tlb_sheet(Random& random) {
 
   const std::string pages = page_numbers(accesses, page_size);
   const std::string with_larger = hits_and_misses(accesses, tlb_ways, larger);
-  return {{"The TLB and the accesses", {rules, table}},
-          {{"How many bytes can this TLB translate without a miss, at most?",
-            std::to_string(tlb_entries * page_size), "Each entry holds one page.",
-            fmt::format("That is {} times {}.", tlb_entries, page_size)},
-           {"Which accesses hit? Write H or M for each, as in MMHM...",
-            hits_and_misses(accesses, tlb_ways, page_size),
-            "Keep a list for each set. A hit makes its entry the most recent too.", pages},
-           {"And if the TLB is one set of 4 ways?", hits_and_misses(accesses, 0, page_size),
-            "Keep one list, in order of last use.", pages},
-           {fmt::format("How many accesses miss in the TLB of 2 sets, if pages have {}?",
-                        format_bytes(larger)),
-            std::to_string(std::count(with_larger.begin(), with_larger.end(), 'M')),
-            "Work out the page numbers afresh.",
-            fmt::format("{} That gives {}.", page_numbers(accesses, larger), with_larger)}}};
+  return {
+      {"The TLB and the accesses", {rules, table}},
+      {{"How many bytes can this TLB translate without a miss, at most?",
+        std::to_string(tlb_entries * page_size), "Each entry holds one page.",
+        fmt::format("That is {} times {}.", tlb_entries, page_size)},
+       {"Which accesses hit? Write H or M for each, as in MMHM...",
+        hits_and_misses(accesses, tlb_ways, page_size),
+        "Keep a list for each set. A hit makes its entry the most recent too.", pages},
+       {"And if the TLB is one set of 4 ways?", hits_and_misses(accesses, 0, page_size),
+        "Keep one list, in order of last use.", pages},
+       {fmt::format("How many accesses miss in the TLB of 2 sets, if pages have {}?",
+                    format_bytes(larger)),
+        std::to_string(std::ranges::count(with_larger, 'M')), "Work out the page numbers afresh.",
+        fmt::format("{} That gives {}.", page_numbers(accesses, larger), with_larger)}}};
 }
 
 }  // namespace uvasim::exercises

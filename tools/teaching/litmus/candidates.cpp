@@ -1,7 +1,5 @@
 #include "tools/teaching/litmus/candidates.hpp"
 
-#include <algorithm>
-
 #include "tools/teaching/litmus/barriers.hpp"
 
 namespace uvasim::litmus {

@@ -29,7 +29,7 @@ Edges shortest_way(std::size_t from, std::size_t to, const std::vector<Layer>& l
   }
   Edges way{reached_by[to]};
   while (way.back().from != from) way.push_back(reached_by[way.back().from]);
-  std::reverse(way.begin(), way.end());
+  std::ranges::reverse(way);
   return way;
 }
 

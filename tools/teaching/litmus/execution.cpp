@@ -30,7 +30,7 @@ bool Execution::read_from(std::size_t read, std::size_t write) {
       has_learnt |= values[index].has_value();
     }
   }
-  return std::none_of(graph->guards.begin(), graph->guards.end(), [&](const Guard& guard) {
+  return std::ranges::none_of(graph->guards, [&](const Guard& guard) {
     return values[guard.term] == (guard.is_true ? 0 : 1);
   });
 }

@@ -56,7 +56,7 @@ class Qualifiers {
 
   bool take(std::string_view name) {
     offered_.emplace_back(name);
-    const auto found = std::find(left_.begin(), left_.end(), name);
+    const auto found = std::ranges::find(left_, name);
     if (found == left_.end()) return false;
     left_.erase(found);
     return true;
@@ -83,7 +83,7 @@ class Qualifiers {
     if (left_.empty()) return;
     Token at = word_;
     at.column += static_cast<std::uint32_t>(left_.front().data() - word_.text.data());
-    const bool is_repeated = std::count(offered_.begin(), offered_.end(), left_.front()) > 0;
+    const bool is_repeated = std::ranges::count(offered_, left_.front()) > 0;
     tokens_.fail(at, fmt::format("'.{}' does not fit in '{}'{}", left_.front(), word_.text,
                                  is_repeated ? "" : did_you_mean(left_.front(), offered_)));
   }
@@ -178,7 +178,7 @@ Instruction decode_mnemonic(const Tokens& tokens, const Token& word) {
 
 std::string_view name_of(Scope scope) {
   const auto is_it = [&](const auto& word) { return word.second == scope; };
-  return std::find_if(scope_words.begin(), scope_words.end(), is_it)->first;
+  return std::ranges::find_if(scope_words, is_it)->first;
 }
 
 std::optional<Proxy> proxy_named(std::string_view name) {

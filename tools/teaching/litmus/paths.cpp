@@ -37,7 +37,7 @@ RegisterSet live_registers(const Test& test, std::size_t thread, std::size_t sta
       if (is_jump || code[at].kind == Instruction::Kind::branch) waiting.push_back(code[at].target);
       if (!is_jump) waiting.push_back(at + 1);
     }
-    return seen.back() && std::any_of(test.observed.begin(), test.observed.end(), [&](auto& each) {
+    return seen.back() && std::ranges::any_of(test.observed, [&](auto& each) {
              return each.thread == thread && each.index == index;
            });
   };
@@ -74,9 +74,8 @@ class Unroller {
       if (reaches_end(walk)) paths.push_back(walk.builder.path());
       terms += walk.builder.path().terms.size();
     }
-    std::stable_sort(paths.begin(), paths.end(), [](const Path& a, const Path& b) {
-      return a.events.size() < b.events.size();
-    });
+    std::ranges::stable_sort(
+        paths, [](const Path& a, const Path& b) { return a.events.size() < b.events.size(); });
     unrolled.is_bounded |= is_bounded_;
   }
 

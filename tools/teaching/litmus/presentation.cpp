@@ -67,17 +67,17 @@ view::Section outcome_section(const Test& test, const Analysis& analysis) {
                                   : "None: no execution both finishes and passes the filter.");
   } else {
     section.blocks.emplace_back(outcome_table(test, analysis));
-    const auto sequential = std::count_if(analysis.outcomes.begin(), analysis.outcomes.end(),
-                                          [](const Outcome& each) { return each.is_sequential; });
+    const auto sequential = std::ranges::count_if(
+        analysis.outcomes, [](const Outcome& each) { return each.is_sequential; });
     say(fmt::format("PTX allows {}, and sequential consistency (SC) {}.{}",
-                    report::count_of(analysis.outcomes.size(), "outcome"), sequential,
+                    count_of(analysis.outcomes.size(), "outcome"), sequential,
                     analysis.outcomes.size() > most_rows ? " --json lists them all." : ""));
   }
   if (analysis.bound) {
     say(
         fmt::format("This leaves out executions in which a loop repeats more than {}; --repeats "
                     "changes that.",
-                    report::count_of(*analysis.bound, "time")));
+                    count_of(*analysis.bound, "time")));
   }
   if (!test.condition_text.empty()) {
     section.blocks.emplace_back(view::Listing{{{test.condition_text}}});

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 #include "tools/teaching/litmus/drawing.hpp"
 #include "tools/teaching/litmus/mnemonic.hpp"
 
@@ -68,7 +68,7 @@ std::optional<std::string> why_no_synchronization(const EventGraph& graph, const
   std::vector<std::string> missing;
   if (releases == 0) missing.push_back("nothing releases at or before " + tag_of(graph, write));
   if (acquires == 0) missing.push_back("nothing acquires at or after " + tag_of(graph, read));
-  return report::list_of(missing);
+  return list_of(missing);
 }
 
 /// What is missing for PTX to forbid the cycle too.
@@ -130,7 +130,7 @@ std::string assumptions_of(const Refutation::Case& each) {
                                 tag_of(graph, second),
                                 contains(graph.writes, first) ? "coherence" : "Fence-SC"));
   }
-  return parts.empty() ? "" : fmt::format("Suppose that {}. ", report::list_of(parts));
+  return parts.empty() ? "" : fmt::format("Suppose that {}. ", list_of(parts));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ template <class Item>
 std::optional<std::size_t> index_of(const std::vector<Item>& items, std::string Item::*key,
                                     std::string_view text) {
   const auto found =
-      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.*key == text; });
+      std::ranges::find_if(items, [&](const Item& item) { return item.*key == text; });
   if (found == items.end()) return std::nullopt;
   return static_cast<std::size_t>(found - items.begin());
 }

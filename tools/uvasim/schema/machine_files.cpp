@@ -1,3 +1,4 @@
+#include "models/machine/simulation.hpp"
 #include "sim/formats/scenario/platform.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 
@@ -17,7 +18,8 @@ json part_reference(Definitions& definitions) {
 
 /// Has `keys`, and the settings of its `type`; without one, those of any.
 json typed_mapping(Keys keys, Definitions& definitions) {
-  keys["type"] = described("What kind of node this is", choice_among(scenario::node_type_names));
+  keys["type"] =
+      described("What kind of node this is", choice_among(settings_catalogue().kind_names()));
   keys["description"] = described("For people", text());
   const auto with_settings = [&](const std::string& owner) {
     Keys all = settings_of(owner, definitions);
@@ -27,7 +29,7 @@ json typed_mapping(Keys keys, Definitions& definitions) {
   const json has_type = R"({"type": "object", "required": ["type"]})"_json;
   json schema = with({}, "properties", keys);
   schema["allOf"].push_back(with(with({}, "if", has_type), "else", with_settings("node")));
-  for (const std::string_view type : scenario::node_type_names) {
+  for (const std::string_view type : settings_catalogue().kind_names()) {
     json is_of_type = has_type;
     is_of_type["properties"]["type"]["const"] = type;
     schema["allOf"].push_back(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/formats/scenario/workload/keys.hpp"
 #include "tools/uvasim/schema/vocabulary.hpp"
 
 namespace uvasim::cli::schema {
@@ -24,9 +25,7 @@ json assignments(Keys others, Definitions& definitions);
 json set_mapping(Definitions& definitions);
 
 json step_list(Definitions& definitions);
-Keys buffer_keys(Definitions& definitions);
-/// With a `count`, a `size`, or a file to take its length from.
-json buffer_of(const Keys& keys, const Names& required);
-json element_type();
+json mapping_of(const scenario::Keys& declared, Definitions& definitions);
+json any_fill();
 
 }  // namespace uvasim::cli::schema

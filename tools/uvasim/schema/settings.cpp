@@ -36,21 +36,22 @@ Keys leaves_in(const SettingsSchema& settings) {
   return leaves;
 }
 
-Keys leaves_of(scenario::NodeType type) {
-  Keys leaves = leaves_in(settings_catalogue().nodes.at(type));
-  if (has_parent(type)) leaves["parent"] = described("The root complex or a switch", name());
+Keys leaves_of(const NodeKind& kind) {
+  Keys leaves = leaves_in(kind.settings);
+  if (scenario::has_parent(kind.type))
+    leaves["parent"] = described("The root complex or a switch", name());
   return leaves;
 }
 
 /// Types of node may differ on what one path allows.
 Keys leaves_of_any_node() {
   std::vector<Keys> owners{leaves_in(settings_catalogue().link)};
-  for (const auto& entry : settings_catalogue().nodes) owners.push_back(leaves_of(entry.first));
+  for (const auto& entry : settings_catalogue().nodes) owners.push_back(leaves_of(entry));
   std::map<std::string, std::vector<json>> variants;
   for (const Keys& owner : owners) {
     for (const auto& [path, leaf] : owner) {
       std::vector<json>& known = variants[path];
-      if (std::find(known.begin(), known.end(), leaf) == known.end()) known.push_back(leaf);
+      if (std::ranges::find(known, leaf) == known.end()) known.push_back(leaf);
     }
   }
   Keys leaves;
@@ -65,7 +66,7 @@ Keys leaves_of(const std::string& owner) {
   if (owner == "sim") return leaves_in(catalogue.sim);
   if (owner == "link") return leaves_in(catalogue.link);
   for (const auto& entry : catalogue.nodes) {
-    if (name_of(entry.first) == owner) return leaves_of(entry.first);
+    if (entry.name == owner) return leaves_of(entry);
   }
   return leaves_of_any_node();
 }
@@ -116,7 +117,7 @@ json assignments(Keys others, Definitions& definitions) {
   // Editors offer only keys that are spelled out, so these are given for the usual names.
   const scenario::Scenario usual = scenario::load_machine({}, settings_catalogue());
   for (const scenario::Node& node : usual.platform.nodes) {
-    add_owner(others, node.name, std::string(name_of(node.type)), definitions);
+    add_owner(others, node.name, node.kind, definitions);
   }
 
   const std::string any_node = fmt::format("^(?!({})($|[.]))[^.]+", reserved);

@@ -79,6 +79,10 @@ json mapping(const Keys& keys, const Names& required, const Names& alternatives)
   return schema;
 }
 
+json not_both(json schema, const Names& keys) {
+  return with(std::move(schema), "not", with(with({}, "type", "object"), "required", keys));
+}
+
 json named(json values) {
   return with(with(of_types({"object", "null"}), "propertyNames", name()), "additionalProperties",
               std::move(values));

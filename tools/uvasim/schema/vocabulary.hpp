@@ -53,6 +53,7 @@ json list_of(json items);
 json one_or_many(const json& item);
 /// Has these keys and no others. Of `alternatives` it has exactly one.
 json mapping(const Keys& keys, const Names& required = {}, const Names& alternatives = {});
+json not_both(json schema, const Names& keys);
 /// Its keys are the user's own names.
 json named(json values);
 

@@ -1,4 +1,3 @@
-#include "sim/formats/scenario/data/elements.hpp"
 #include "sim/formats/scenario/lifetime.hpp"
 #include "tools/uvasim/schema/parts.hpp"
 #include "tools/uvasim/sweep/options.hpp"
@@ -17,21 +16,6 @@ std::vector<json> number_fills() {
           mapping({{"file", described("A .npy file, or raw bytes", text())}}, {"file"})};
 }
 
-json any_fill() {
-  std::vector<json> fills = number_fills();
-  fills.push_back(mapping(
-      {{"ring", described("The seed of one random cycle of nodes, linked by pointers", real())},
-       {"stride", described("The bytes of a node; 8 by default", whole(8))}},
-      {"ring"}));
-  fills.push_back(mapping(
-      {{"pointers", described("The buffer to point into", name())},
-       {"index",
-        described("A fill of the places to point at; iota by default", any_of(number_fills()))},
-       {"stride", described("The bytes between places; by default, of an element", whole(1))}},
-      {"pointers"}));
-  return any_of(fills);
-}
-
 json thread_entry(Definitions& definitions) {
   return mapping({{"process", described("Threads of one process share an address space", text())},
                   {"background", described("Whether it stops when the others have ended", flag())},
@@ -45,39 +29,21 @@ json latency_entry() {
                  {"from", "to"});
 }
 
-json not_both(json schema, const Names& keys) {
-  return with(std::move(schema), "not", with(with({}, "type", "object"), "required", keys));
-}
-
 }  // namespace
 
-json element_type() {
-  Names names;
-  for (int type = 0; type <= static_cast<int>(scenario::ElementType::f64); ++type) {
-    names.emplace_back(name_of(static_cast<scenario::ElementType>(type)));
-  }
-  return choice(names);
-}
-
-Keys buffer_keys(Definitions& definitions) {
-  const json memory = any_of({choice({"pageable", "pinned", "managed", "mirrored"}), name()});
-  return {{"type", described("Of its elements; u8 by default", element_type())},
-          {"count", described("Its length in elements", whole(1))},
-          {"size", described("Its length in bytes", whole(1))},
-          {"memory",
-           described("A kind of memory or a node's name; left out, the design decides", memory)},
-          {"page_size",
-           described("4 KiB, 64 KiB, 2 MiB or 1 GiB, in place of the owner's", whole(4096))},
-          {"fill",
-           described("Its first contents; zero by default", definitions.refer("fill", any_fill))},
-          {"process", described("The process that owns it; the first by default", text())}};
-}
-
-json buffer_of(const Keys& keys, const Names& required) {
-  json schema = not_both(with(mapping(keys, required), "type", "object"), {"count", "size"});
-  schema["anyOf"] = R"([{"required": ["count"]}, {"required": ["size"]}, {"required": ["fill"],
-      "properties": {"fill": {"type": "object", "required": ["file"]}}}])"_json;
-  return schema;
+json any_fill() {
+  std::vector<json> fills = number_fills();
+  fills.push_back(mapping(
+      {{"ring", described("The seed of one random cycle of nodes, linked by pointers", real())},
+       {"stride", described("The bytes of a node; 8 by default", whole(8))}},
+      {"ring"}));
+  fills.push_back(mapping(
+      {{"pointers", described("The buffer to point into", name())},
+       {"index",
+        described("A fill of the places to point at; iota by default", any_of(number_fills()))},
+       {"stride", described("The bytes between places; by default, of an element", whole(1))}},
+      {"pointers"}));
+  return any_of(fills);
 }
 
 json scenario_file(Definitions& definitions) {
@@ -95,7 +61,7 @@ json scenario_file(Definitions& definitions) {
       {"modules",
        described(".ptx files, and .cu files to be compiled", any_of({module, list_of(module)}))},
       {"buffers", described("Allocated and filled before time zero",
-                            named(buffer_of(buffer_keys(definitions), {})))},
+                            named(mapping_of(scenario::buffer_keys(), definitions)))},
       {"steps", step_list(definitions)},
       {"threads", described("In place of steps: host threads side by side",
                             list_of(thread_entry(definitions)))},

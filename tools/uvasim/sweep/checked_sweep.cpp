@@ -23,7 +23,7 @@ const ResolvedSetting* resolve(const scenario::Scenario& scenario, const std::st
                                std::span<const sweep::Setting> later = {}) {
   for (const ResolvedSetting& setting : scenario.config) {
     const auto overrides = [&](const auto& it) { return stands_for(it.path.text, setting.path); };
-    if (stands_for(path, setting.path) && std::none_of(later.begin(), later.end(), overrides)) {
+    if (stands_for(path, setting.path) && std::ranges::none_of(later, overrides)) {
       return &setting;
     }
   }

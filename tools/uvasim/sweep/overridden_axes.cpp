@@ -14,9 +14,8 @@ const sweep::Text* overriding_axis(const std::string& path, std::span<const swee
   const sweep::Text* found = nullptr;
   for (const ResolvedSetting& setting : loaded.config) {
     if (!stands_for(path, setting.path)) continue;
-    const auto axis = std::find_if(axes.begin(), axes.end(), [&](const sweep::Setting& each) {
-      return stands_for(each.path.text, setting.path);
-    });
+    const auto axis = std::ranges::find_if(
+        axes, [&](const sweep::Setting& each) { return stands_for(each.path.text, setting.path); });
     if (axis == axes.end()) return nullptr;
     found = &axis->path;
   }
@@ -27,7 +26,7 @@ const sweep::Text* overriding_axis(const std::string& path, std::span<const swee
 
 bool stands_for(const std::string& path, const std::string& name) {
   if (path.find('*') == std::string::npos) return path == name;
-  return std::count(path.begin(), path.end(), '.') == std::count(name.begin(), name.end(), '.') &&
+  return std::ranges::count(path, '.') == std::ranges::count(name, '.') &&
          fnmatch(path.c_str(), name.c_str(), 0) == 0;
 }
 

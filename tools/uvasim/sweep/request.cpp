@@ -79,7 +79,7 @@ void require_one_workload(const SweepRequest& request) {
     if (!path.starts_with(sweep::argument_prefix)) continue;
     const std::string mark = "{" + path.substr(sweep::argument_prefix.size()) + "}";
     const auto has_mark = [&](const Text& word) { return word.text.find(mark) != word.text.npos; };
-    if (std::none_of(request.program.begin(), request.program.end(), has_mark)) {
+    if (std::ranges::none_of(request.program, has_mark)) {
       axis.path.fail(fmt::format("'{}' needs a program with {} in its arguments", path, mark));
     }
   }

@@ -57,8 +57,8 @@ ExitStatus run_sweep(const Arguments& arguments) {
   SweepRun run(request);
   if (request.is_dry_run) {
     if (!request.out.text.empty()) run.folder().require_ours();
-    print(fmt::format("{}, all valid; {} to run\n",
-                      report::count_of(run.sweep().points.size(), "point"), run.count_missing()));
+    print(fmt::format("{}, all valid; {} to run\n", count_of(run.sweep().points.size(), "point"),
+                      run.count_missing()));
     return ExitStatus::done;
   }
   run.prepare();  // first, since an output may lie in the folder

@@ -23,8 +23,8 @@ bool is_final(const sweep::StoredResult& result, const SweepRequest& request) {
 std::string count_statuses(const sweep::Table& table) {
   std::vector<std::string> counts;
   for (const char* status : {"ok", "mismatch", "fault", "timeout", "error"}) {
-    const auto count = std::count_if(table.rows.begin(), table.rows.end(),
-                                     [&](const auto& row) { return row.status == status; });
+    const auto count =
+        std::ranges::count_if(table.rows, [&](const auto& row) { return row.status == status; });
     if (count > 0) counts.push_back(fmt::format("{} {}", count, status));
   }
   return counts.empty() ? "" : fmt::format(": {}", fmt::join(counts, ", "));
@@ -108,7 +108,7 @@ void SweepRun::run_on_slurm() {
   }
   if (dispatcher.held_back() > 0) {
     queue_note_ += fmt::format("The site's limit on jobs has kept {} out of the queue so far.\n",
-                               report::count_of(dispatcher.held_back(), "point"));
+                               count_of(dispatcher.held_back(), "point"));
   }
 }
 
@@ -129,12 +129,12 @@ std::string SweepRun::account(const sweep::Table& table) const {
   const std::size_t total = sweep_.points.size();
   const bool is_complete = table.rows.size() == total;
   std::string text = is_complete ? "" : fmt::format("{} of ", table.rows.size());
-  text += report::count_of(total, "point") + count_statuses(table);
+  text += count_of(total, "point") + count_statuses(table);
   if (reused_ > 0) text += fmt::format("; {} from before", reused_);
-  text += fmt::format(". See {}\n", report::printable(folder_.table().string()));
+  text += fmt::format(". See {}\n", printable(folder_.table().string()));
   if (earlier_table_) {
     text += fmt::format("The last table had other points, or another build made it. It is now {}\n",
-                        report::printable(earlier_table_->string()));
+                        printable(earlier_table_->string()));
   }
   if (!is_complete) text += queue_note_ + "The same command finishes the sweep.\n";
   return text;

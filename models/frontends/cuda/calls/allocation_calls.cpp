@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "models/frontends/cuda/call_table.hpp"
 #include "models/frontends/cuda/calls/transfers.hpp"

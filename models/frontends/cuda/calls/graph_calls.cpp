@@ -16,8 +16,8 @@ std::vector<Handle> in_order(const Graph& graph) {
   while (order.size() < graph.nodes.size()) {
     const std::size_t before = order.size();
     for (const auto& [handle, node] : graph.nodes) {
-      const bool is_ready = std::all_of(node.dependencies.begin(), node.dependencies.end(),
-                                        [&placed](Handle each) { return placed.contains(each); });
+      const bool is_ready = std::ranges::all_of(
+          node.dependencies, [&placed](Handle each) { return placed.contains(each); });
       if (is_ready && placed.insert(handle).second) order.push_back(handle);
     }
     require(order.size() > before);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstring>
 
 #include "models/frontends/cuda/call_table.hpp"

@@ -1,7 +1,6 @@
 #include "models/frontends/cuda/calls/transfers.hpp"
 
 #include <algorithm>
-#include <exception>
 
 #include "models/frontends/cuda/calls/copy_ends.hpp"
 
@@ -155,7 +154,7 @@ Task<> transfer(Caller& caller, Work work, std::optional<Handle> stream,
         caller.runtime.memory.find(end.address, end.device.value_or(caller.device()));
     return found && found->buffer.type == MemoryType::device;
   };
-  if (!command || stream || std::all_of(ends.begin(), ends.end(), is_on_device)) co_return;
+  if (!command || stream || std::ranges::all_of(ends, is_on_device)) co_return;
   const driver::Commands own{command};
   co_await caller.wait_for(own);
 }

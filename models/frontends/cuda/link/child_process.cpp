@@ -9,7 +9,6 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <thread>
 
 #include "sim/formats/cuda/runtime_link.hpp"
@@ -33,9 +32,7 @@ std::string preloads_for(const cuda::ProgramFile& file, std::vector<FileDescript
   return list + (users != nullptr ? users : "");
 }
 
-void prepare_child(pid_t parent, int output) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(EXIT_FAILURE);
+void prepare_child(int output) {
   // Registered memory is simulated at its own address, which should be the same in every run.
   personality(static_cast<unsigned>(personality(0xFFFF'FFFF)) | ADDR_NO_RANDOMIZE);
   // So should the pages that it has touched, whatever this computer does with huge ones.
@@ -58,17 +55,15 @@ void pass_on_interruption(pid_t program, const siginfo_t& signal) {
   }
 }
 
-}  // namespace
-
-ChildProcess::ChildProcess(const scenario::Program& program, const FileDescriptor& control,
-                           const FileDescriptor& memory_file, int output) {
+Process start(const scenario::Program& program, const FileDescriptor& control,
+              const FileDescriptor& memory_file, int output) {
   if (getpagesize() != 4096) {  // the program's pages are lent and protected one by one
     throw InputError(program.where,
                      fmt::format("a program can be simulated only on a host with pages of 4 KiB, "
                                  "and this one's are {} KiB",
                                  getpagesize() / 1024));
   }
-  std::vector<std::string> words = program.command;
+  const std::vector<std::string>& words = program.command;
   const cuda::ProgramFile file = cuda::inspect_program(words.front(), program.where);
   std::vector<FileDescriptor> inherited;
   for (const FileDescriptor* own : {&control, &memory_file}) {
@@ -78,45 +73,30 @@ ChildProcess::ChildProcess(const scenario::Program& program, const FileDescripto
   const std::string link =
       fmt::format("{} {} {}", cuda::link::version, *inherited[0], *inherited[1]);
   const std::string preloads = preloads_for(file, inherited);
-  std::vector<char*> argv(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
-
-  std::array<int, 2> ends{-1, -1};
-  const int piped = pipe2(ends.data(), O_CLOEXEC);
-  const FileDescriptor failure(piped == 0 ? ends[0] : -1, "cannot make a pipe");
-  const pid_t parent = getpid();
-  pid_ = fork();
-  if (pid_ == 0) {
-    prepare_child(parent, output);
-    setenv(cuda::link::variable, link.c_str(), 1);
-    setenv("LD_PRELOAD", preloads.c_str(), 1);
-    execv(file.path.c_str(), argv.data());
-    _exit(write(ends[1], &errno, sizeof errno) > 0 ? 127 : 126);
+  try {
+    return {file.path, words, [&] {
+              prepare_child(output);
+              return setenv(cuda::link::variable, link.c_str(), 1) == 0 &&
+                     setenv("LD_PRELOAD", preloads.c_str(), 1) == 0;
+            }};
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::resource_unavailable_try_again) throw;  // the host's fault
+    throw InputError(program.where,
+                     fmt::format("cannot run '{}': {}", words.front(), error.code().message()));
   }
-  int error = errno;
-  close(ends[1]);
-  if (pid_ < 0) throw std::system_error(error, std::generic_category(), "cannot start a process");
-  guard_.end_at_once([id = pid_](const siginfo_t& signal) { pass_on_interruption(id, signal); });
-  if (TEMP_FAILURE_RETRY(read(*failure, &error, sizeof error)) <= 0) return;
-  status(true);
-  throw InputError(program.where,
-                   fmt::format("cannot run '{}': {}", words.front(), std::strerror(error)));
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(const scenario::Program& program, const FileDescriptor& control,
+                           const FileDescriptor& memory_file, int output)
+    : process_(start(program, control, memory_file, output)) {
+  guard_.end_at_once(std::bind_front(pass_on_interruption, process_.id()));
 }
 
 // With its sockets closed, it flushes what it has printed and ends by itself.
 ChildProcess::~ChildProcess() {
   for (int tries = 0; tries < 50 && !status(); ++tries) std::this_thread::sleep_for(10ms);
-  if (status_) return;
-  kill(pid_, SIGKILL);
-  status(true);
-}
-
-std::optional<int> ChildProcess::status(bool waits) {
-  int how = 0;
-  if (!status_ && TEMP_FAILURE_RETRY(waitpid(pid_, &how, waits ? 0 : WNOHANG)) != 0) {
-    status_ = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
-  }
-  return status_;
 }
 
 }  // namespace uvasim::runtime

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
-
 #include "sim/formats/scenario/scenario.hpp"
 #include "sim/host/file_descriptor.hpp"
 #include "sim/host/interruption.hpp"
+#include "sim/host/process.hpp"
 
 namespace uvasim::runtime {
 
@@ -22,12 +19,11 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
 
   /// Nothing while it runs; 128 + N after signal N.
-  std::optional<int> status(bool waits = false);
+  std::optional<int> status(bool waits = false) { return process_.status(waits); }
 
  private:
   InterruptionGuard guard_;
-  pid_t pid_ = 0;
-  std::optional<int> status_;
+  Process process_;
 };
 
 }  // namespace uvasim::runtime

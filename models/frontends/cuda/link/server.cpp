@@ -85,14 +85,14 @@ void Server::read_from(int thread) {
 }
 
 bool Server::has_api_requests() const {
-  return std::any_of(requests_.begin(), requests_.end(), [](const Request& each) {
+  return std::ranges::any_of(requests_, [](const Request& each) {
     return std::strcmp(each.call.name.data(), link::touch_call) != 0;
   });
 }
 
 std::vector<Server::Request> Server::take_requests() {
-  std::sort(requests_.begin(), requests_.end(),
-            [](const Request& a, const Request& b) { return a.thread < b.thread; });
+  std::ranges::sort(requests_,
+                    [](const Request& a, const Request& b) { return a.thread < b.thread; });
   return std::exchange(requests_, {});
 }
 
@@ -111,16 +111,16 @@ bool Server::is_calling(int thread) const {
 }
 
 bool Server::are_all_calling() const {
-  const auto calling = std::count_if(threads_.begin(), threads_.end(),
-                                     [](const auto& entry) { return entry.second.is_calling; });
+  const auto calling =
+      std::ranges::count_if(threads_, [](const auto& entry) { return entry.second.is_calling; });
   return !process_ || !process_->is_alive() ||
          process_->thread_count() == static_cast<std::size_t>(calling);
 }
 
 bool Server::are_all_calling_or_asleep() const {
   const auto threads = process_->threads();
-  return std::all_of(threads.begin(), threads.end(),
-                     [this](const auto& each) { return each.is_asleep || is_calling(each.id); });
+  return std::ranges::all_of(
+      threads, [this](const auto& each) { return each.is_asleep || is_calling(each.id); });
 }
 
 // It looks twice, since one thread may wake another and fall asleep between their turns.

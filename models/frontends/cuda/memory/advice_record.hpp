@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <boost/icl/interval_map.hpp>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -14,28 +14,21 @@ class AdviceRecord {
   using Value = std::optional<int>;
 
   void set(std::uint64_t first_page, std::uint64_t end_page, Value value) {
-    const Value behind = at(end_page);
-    from_page_.erase(from_page_.lower_bound(first_page), from_page_.lower_bound(end_page));
-    from_page_[first_page] = value;
-    from_page_[end_page] = behind;
+    const auto pages = Said::interval_type::right_open(first_page, end_page);
+    value ? said_.set(Said::segment_type(pages, *value)) : said_.erase(pages);
   }
 
   /// Nothing unless all of the pages agree.
   Value common_to(std::uint64_t first_page, std::uint64_t end_page) const {
-    const Value first = at(first_page);
-    const bool agree =
-        std::all_of(from_page_.upper_bound(first_page), from_page_.lower_bound(end_page),
-                    [&first](const auto& entry) { return entry.second == first; });
-    return agree ? first : std::nullopt;
+    const auto first = said_.find(first_page);
+    return first != said_.end() && first->first.upper() >= end_page ? Value(first->second)
+                                                                    : Value();
   }
 
  private:
-  Value at(std::uint64_t page) const {
-    auto after = from_page_.upper_bound(page);
-    return after == from_page_.begin() ? std::nullopt : (--after)->second;
-  }
+  using Said = boost::icl::interval_map<std::uint64_t, int, boost::icl::partial_enricher>;
 
-  std::map<std::uint64_t, Value> from_page_;
+  Said said_;
 };
 
 /// Places are ordinals of GPUs, or cudaCpuDeviceId.

@@ -66,8 +66,8 @@ void HostView::remove(const driver::Allocation& allocation) {
 std::optional<bool> HostView::is_writable(VirtualAddress start, std::uint64_t bytes) {
   const auto pieces = process_.mappings().pieces_of(start.value, bytes);
   if (!pieces) return std::nullopt;
-  return std::all_of(pieces->begin(), pieces->end(),
-                     [](const auto& piece) { return (piece.protection & PROT_WRITE) != 0; });
+  return std::ranges::all_of(
+      *pieces, [](const auto& piece) { return (piece.protection & PROT_WRITE) != 0; });
 }
 
 bool HostView::lend(const driver::Allocation& loan) {
@@ -77,7 +77,7 @@ bool HostView::lend(const driver::Allocation& loan) {
     const auto is_lent = [&, first = frames.address](const Mappings::Piece& piece) {
       return lend(piece, first + (piece.address - start));
     };
-    if (!pieces || !std::all_of(pieces->begin(), pieces->end(), is_lent)) {
+    if (!pieces || !std::ranges::all_of(*pieces, is_lent)) {
       take_back(loan);
       return false;
     }

@@ -111,9 +111,9 @@ Task<> Allocations::unregister_range(driver::HostThread& host, std::uint64_t add
   require(!entry.empty(), Error::host_memory_not_registered);
   for (const driver::AllocationPtr& loan : entry.mapped().loans) {
     const auto shares_it = [&](const auto& other) {
-      return std::count(other.second.loans.begin(), other.second.loans.end(), loan) > 0;
+      return std::ranges::count(other.second.loans, loan) > 0;
     };
-    if (std::any_of(registrations_.begin(), registrations_.end(), shares_it)) continue;
+    if (std::ranges::any_of(registrations_, shares_it)) continue;
     const driver::Commands work = process_.all_work();
     co_await host.wait_for(work);
     co_await pairs.unregister_pages(host, loan);

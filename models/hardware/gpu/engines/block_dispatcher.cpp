@@ -25,7 +25,7 @@ std::optional<BlockDispatcher::Placement> BlockDispatcher::next() {
 
   Grid& grid = *waiting_.front();
   if (grid.id != grid_in_turn_) open_turn(grid);
-  std::sort(vacated_.begin(), vacated_.end(), [](const Vacancy& a, const Vacancy& b) {
+  std::ranges::sort(vacated_, [](const Vacancy& a, const Vacancy& b) {
     return std::tie(a.since, a.sm) < std::tie(b.since, b.sm);
   });
   for (const Vacancy& vacancy : vacated_) list_vacancy(grid, vacancy);

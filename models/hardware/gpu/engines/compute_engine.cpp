@@ -26,25 +26,36 @@ Cycle window_cycles_of(const Context& gpu, const GpuSettings& settings) {
 
 }  // namespace
 
-ComputeEngine::ComputeEngine(const Context& gpu, const GpuSettings& settings, MemorySystem& memory,
-                             GpuMmu& mmu, BusInterface& bus)
-    : shared_{gpu,
-              settings,
-              GpuClock(settings.clock),
-              memory,
-              mmu,
-              bus,
-              bus.add_client(),
-              [this] { run_window_at(shared_.now() + 1); }},
+ComputeEngine::ComputeEngine(const sc_core::sc_module_name& name, const Context& gpu,
+                             const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu,
+                             BusInterface& bus)
+    : sc_module(name),
       events_(gpu.events()),
       is_timed_(!gpu.functional()),
       window_cycles_(window_cycles_of(gpu, settings)),
+      node_users_(gpu.node_users()),
+      to_l2_("to_l2", events_),
+      remote_(gpu, bus, settings.clock.time_of(static_cast<double>(window_cycles_)),
+              [this](Time time) { run_window_at(shared_.clock.cycle_at(time) + 1); }),
+      shared_{gpu,
+              settings,
+              GpuClock(settings.clock),
+              memory.extent(),
+              to_l2_,
+              memory,
+              mmu,
+              remote_,
+              untimed_,
+              [this] { run_window_at(shared_.now() + 1); }},
       watchdog_(shared_.cycles(settings.watchdog)),
       multiprocessors_(settings.sms),
       dispatcher_(settings, [this](unsigned id) {
         const auto& sm = multiprocessors_[id].sm;
         return sm ? sm->free_resources() : SmResources::of_sm(shared_.settings.sm);
       }) {
+  to_l2_.out.bind(memory.add_port());
+  if (!is_timed_) untimed_.emplace(events_, bus, remote_, shared_.counters.l1_cache);
+  to_l2_.sideband.flow = Flow::kernel;
   shared_.counters.add_to(gpu, settings);
   add_holdups();
 }
@@ -125,9 +136,20 @@ void ComputeEngine::run_window_at(Cycle cycle) {
   });
 }
 
+// The SMs hear of other nodes' answers only between windows, which are thus kept short beside them.
+Cycle ComputeEngine::next_window_cycles() const {
+  constexpr Cycle windows_per_round_trip = 8;
+  const Time round_trip = remote_.round_trip();
+  if (!is_timed_ || round_trip == Time::max()) return window_cycles_;
+  return std::clamp<Cycle>(shared_.clock.cycle_at(round_trip) / windows_per_round_trip, 1,
+                           window_cycles_);
+}
+
 void ComputeEngine::run_window(Cycle begin) {
-  const Cycle end = simulated_until_ = begin + window_cycles_;
+  const Cycle end = simulated_until_ = begin + next_window_cycles();
   next_window_ = never;
+  const Time next_answer =
+      remote_.deliver(is_timed_ ? shared_.clock.time_of(begin + (end - begin) / 2) : events_.now());
   stop_faulted_grids(begin);
   dispatch(begin, end);
 
@@ -144,7 +166,11 @@ void ComputeEngine::run_window(Cycle begin) {
         multiprocessors_[request.sm].sm->lsu.foresee(request);
       });
 
+  if (untimed_) untimed_->flush();
+  remote_.send();
+
   Cycle next = settle();
+  if (next_answer != Time::max()) next = std::min(next, shared_.clock.cycle_at(next_answer) + 1);
   if (const auto placement = dispatcher_.next()) {
     next = std::min(next, is_timed_ ? placement->start : end);
   }
@@ -214,13 +240,12 @@ void ComputeEngine::note_waits() {
   std::uint64_t warps = 0;
   for (const Grid& grid : grids_)
     warps += (grid.dispatched - grid.retired) * grid.block_needs.warps;
-  const auto full = std::count_if(active_.begin(), active_.end(), [](const Multiprocessor* each) {
-    return each->sm->lsu.is_full();
-  });
+  const auto full = std::ranges::count_if(
+      active_, [](const Multiprocessor* each) { return each->sm->lsu.is_full(); });
   missing_.set(shared_.counters.parked_accesses, warps, events_.now());
   full_.set(static_cast<std::uint64_t>(full), active_.size(), events_.now());
   if (++windows_ % windows_per_phase == 0) shared_.context.note_new_phase();
-  shared_.memory.users.note(Flow::kernel);
+  node_users_.note(Flow::kernel);
 }
 
 // A kernel's time on the SMs counts, and not its wait for them.

@@ -14,10 +14,10 @@ namespace uvasim::gpu {
 
 /// Runs kernels on the SMs. Time passes in windows no longer than a round trip to L2: each SM runs
 /// a whole window, and then the requests of all of them are served in time order.
-class ComputeEngine {
+class ComputeEngine : public sc_core::sc_module {
  public:
-  ComputeEngine(const Context& gpu, const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu,
-                BusInterface& bus);
+  ComputeEngine(const sc_core::sc_module_name& name, const Context& gpu,
+                const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu, BusInterface& bus);
 
   /// Throws a MachineFault, with no device, if the kernel faults. One of its blocks must fit an SM.
   Task<> run(KernelSource& kernel, const PageTable& table);
@@ -37,6 +37,7 @@ class ComputeEngine {
   void add_holdups();
   void note_launching(Latency latency);
   void run_window_at(Cycle cycle);
+  Cycle next_window_cycles() const;
   void run_window(Cycle begin);
   void stop_faulted_grids(Cycle now);
   void dispatch(Cycle begin, Cycle end);
@@ -46,10 +47,14 @@ class ComputeEngine {
   void note_waits();
   Cycle deadline_of(const Grid& grid) const;
 
-  SharedParts shared_;
   EventQueue& events_;
   bool is_timed_;
   Cycle window_cycles_;
+  Users& node_users_;
+  MemoryPort to_l2_;
+  RemotePort remote_;
+  std::optional<UntimedLines> untimed_;
+  SharedParts shared_;
   Cycle watchdog_;
   std::vector<Multiprocessor> multiprocessors_;
   std::vector<Multiprocessor*> active_;

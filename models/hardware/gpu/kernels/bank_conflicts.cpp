@@ -63,14 +63,14 @@ unsigned most_rows_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
     while (*found != row) ++found;
     counts[bank] += found == end ? 1 : 0;
   });
-  return *std::max_element(counts.begin(), counts.end());
+  return *std::ranges::max_element(counts);
 }
 
 unsigned most_lanes_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
   std::array<std::uint8_t, bank_count> counts{};
   simt::for_each_bit(lanes,
                      [&](unsigned lane) { ++counts[offsets[lane] % row_bytes / bank_bytes]; });
-  return *std::max_element(counts.begin(), counts.end());
+  return *std::ranges::max_element(counts);
 }
 
 unsigned most_lanes_at_an_offset(const Offsets& offsets, simt::LaneMask lanes) {

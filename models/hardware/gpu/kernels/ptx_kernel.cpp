@@ -19,8 +19,8 @@ std::string format_block(const ptx::Block& block) {
 
 class PtxWarp final : public WarpSource, private ptx::SharedObserver {
  public:
-  PtxWarp(ptx::Block& block, unsigned index)
-      : warp_(block.warp(index)), timing_(block.launch().kernel->timing()), block_(block) {}
+  PtxWarp(ptx::Block& block, unsigned index, const ptx::TimingProgram& timing)
+      : warp_(block.warp(index)), timing_(timing), block_(block) {}
 
   TimedRun next_run() override {
     passes_.clear();
@@ -86,10 +86,10 @@ class PtxWarp final : public WarpSource, private ptx::SharedObserver {
 
 class PtxBlock final : public BlockSource {
  public:
-  explicit PtxBlock(const ptx::Launch& launch) : block_(launch) {
+  PtxBlock(const ptx::Launch& launch, const ptx::TimingProgram& timing) : block_(launch) {
     warps_.reserve(block_.warp_count());
     for (unsigned index = 0; index < block_.warp_count(); ++index) {
-      warps_.emplace_back(block_, index);
+      warps_.emplace_back(block_, index, timing);
     }
   }
 
@@ -111,9 +111,15 @@ class PtxBlock final : public BlockSource {
 
 }  // namespace
 
-PtxKernel::PtxKernel(ptx::Launch launch, KernelShape shape)
-    : launch_(std::move(launch)), shape_(std::move(shape)) {}
+PtxKernel::PtxKernel(ptx::Launch launch, KernelShape shape, const simt::OpTimings& timings)
+    : launch_(std::move(launch)),
+      shape_(std::move(shape)),
+      timing_(launch_.kernel->timing(timings)) {
+  shape_.timing_registers = std::max(shape_.timing_registers, timing_.register_count());
+}
 
-std::unique_ptr<BlockSource> PtxKernel::make_block() { return std::make_unique<PtxBlock>(launch_); }
+std::unique_ptr<BlockSource> PtxKernel::make_block() {
+  return std::make_unique<PtxBlock>(launch_, timing_);
+}
 
 }  // namespace uvasim::gpu

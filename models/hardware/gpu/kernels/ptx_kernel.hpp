@@ -10,7 +10,7 @@ namespace uvasim::gpu {
 /// A launch of a PTX kernel, as SMs see it.
 class PtxKernel : public KernelSource {
  public:
-  PtxKernel(ptx::Launch launch, KernelShape shape);
+  PtxKernel(ptx::Launch launch, KernelShape shape, const simt::OpTimings& timings = {});
 
   const ptx::Launch& launch() const { return launch_; }
   const KernelShape& shape() const override { return shape_; }
@@ -19,6 +19,7 @@ class PtxKernel : public KernelSource {
  private:
   ptx::Launch launch_;
   KernelShape shape_;
+  const ptx::TimingProgram& timing_;
 };
 
 }  // namespace uvasim::gpu

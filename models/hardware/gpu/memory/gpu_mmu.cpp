@@ -16,22 +16,27 @@ bool allows(const std::optional<Translation>& page, bool is_write) {
 
 }  // namespace
 
-GpuMmu::GpuMmu(const Context& gpu, const GpuSettings& settings, MemorySystem& memory)
-    : context_(gpu),
+GpuMmu::GpuMmu(const sc_core::sc_module_name& name, const Context& gpu, const GpuSettings& settings,
+               MemorySystem& memory)
+    : sc_module(name),
+      context_(gpu),
       settings_(settings),
       latency_(settings.l2_tlb.latency.time(settings.clock)),
       is_untimed_(gpu.functional()),
+      tables_("tables", gpu.events()),
       tlb_(gpu / "l2_tlb", settings.l2_tlb),
       walker_(gpu, settings.walker,
-              [&memory, &events = gpu.events()](PhysicalAddress entry) {
-                return memory.time_of({entry, PageTable::entry_bytes}, events.now());
+              [this, &events = gpu.events()](PhysicalAddress entry) {
+                return tables_.time_of({entry, PageTable::entry_bytes}, events.now());
               }),
       uses_(gpu.events()),
       witness_(gpu / "l2_tlb") {
+  tables_.out.bind(memory.add_port());
+  tables_.sideband.flow = Flow::none;
   counters_.add_to(gpu / "l2_tlb");
   gpu.add_statistic("page_faults", page_faults_,
                     "Faults, one for each 4 KiB page that an SM or engine lacks");
-  walker_.add_holdup(gpu, memory.users);
+  walker_.add_holdup(gpu, gpu.node_users());
   gpu.add_holdup(Limit::gpu_faults, "the driver's service of " + gpu.own("page faults"), engines_,
                  [this] { return engine_faults_.until(context_.events().now()); });
 }
@@ -105,7 +110,14 @@ Task<PhysicalAddress> GpuMmu::translate(const PageTable& table, VirtualAddress a
     if (!allows(table.look_up(address), is_write))
       faulting.emplace(engine_faults_, context_.events());
     page = co_await answer<std::optional<Translation>>([&](Walker::Done done) {
-      walk({&table, address, is_write}, {}, std::move(done));
+      if (!faulting) return walk({&table, address, is_write}, {}, std::move(done));
+      const std::pair key(page_key(table.id(), address, base_page_bits), is_write);
+      faulting_pieces_[key].push_back(std::move(done));
+      if (faulting_pieces_[key].size() > 1) return;
+      walk({&table, address, is_write}, {}, [this, key](std::optional<Translation> found) {
+        const auto pieces = faulting_pieces_.extract(key);
+        for (const Walker::Done& piece : pieces.mapped()) piece(found);
+      });
     });
   }
   if (page) co_return page->apply(address);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 
@@ -13,7 +12,7 @@
 namespace uvasim::gpu {
 
 /// The L2 TLB and the walkers, which the SMs and the copy engines share.
-class GpuMmu final : public EngineMmu {
+class GpuMmu final : public sc_core::sc_module, public EngineMmu {
  public:
   struct Miss {
     const PageTable* table = nullptr;
@@ -22,7 +21,8 @@ class GpuMmu final : public EngineMmu {
     bool is_look_up = true;  // false if it follows one that has been counted
   };
 
-  GpuMmu(const Context& gpu, const GpuSettings& settings, MemorySystem& memory);
+  GpuMmu(const sc_core::sc_module_name& name, const Context& gpu, const GpuSettings& settings,
+         MemorySystem& memory);
 
   void set_fault_handler(FaultHandler& handler) { handler_ = &handler; }
 
@@ -55,6 +55,7 @@ class GpuMmu final : public EngineMmu {
   std::map<unsigned, Tlb> l1_tlbs_;
   Time latency_;
   bool is_untimed_;
+  MemoryPort tables_;
   Tlb tlb_;
   Walker walker_;
   TranslationUses uses_;
@@ -64,6 +65,8 @@ class GpuMmu final : public EngineMmu {
   Counter page_faults_ = 0;
   Users engines_{engine_flows};
   WaitClock engine_faults_;
+  // Engines' pieces that wait for one fault, by their page and whether they write.
+  std::map<std::pair<std::uint64_t, bool>, std::vector<Walker::Done>> faulting_pieces_;
 };
 
 }  // namespace uvasim::gpu

@@ -19,6 +19,7 @@ class L1Cache {
     Cycle filled_at;
     std::uint16_t open_fills;  // while there are any, `filled_at` is not final
     std::uint8_t sectors;
+    std::uint32_t fetch;  // from another device: its latest transfer plus one, or zero
   };
   using Slot = CacheTags<Line>::Slot;
   using Bytes = std::array<std::byte, line_bytes>;
@@ -49,10 +50,17 @@ class L1Cache {
   Line& operator[](Slot slot) { return tags_.state(slot); }
 
   bool has_held_bytes() const { return !bytes_.empty(); }
-  Bytes& bytes(Slot slot) {
+  /// As place(), for a line that will have its bytes here.
+  Slot place_with_bytes(PhysicalAddress line) {
     if (bytes_.empty()) bytes_.resize(tags_.slots());
-    return bytes_[slot];
+    return place(line);
   }
+  /// Has the host fetch what a fill of these bytes will touch.
+  void warm(Slot slot, std::size_t offset) {
+    __builtin_prefetch(&tags_.state(slot));
+    __builtin_prefetch(&bytes_[slot][offset]);
+  }
+  Bytes& bytes(Slot slot) { return bytes_[slot]; }
 
  private:
   // Tags include an epoch, so that invalidating is one addition.

@@ -12,7 +12,7 @@ using simt::MemoryAccess;
 
 void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAccess& part,
                            SmTlb::Hit where) {
-  if (!shared_.memory.bytes().contains(where.address)) {
+  if (!shared_.own_memory.contains(where.address)) {
     commit_remote(index, access, part, where);
     return;
   }
@@ -50,17 +50,16 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
 void LoadStoreUnit::commit_remote(AccessIndex index, MemoryAccess& access, const LineAccess& part,
                                   SmTlb::Hit where) {
   if (access.kind == AccessKind::prefetch) return;
-  const bool cacheable = may_use_l1(access);
-  if (cacheable && remote_.load_from_l1(access, part, where.address)) {
+  if (!is_timed_ && shared_.untimed->move(remote_, access, part, where.address))
+    return shared_.mmu.count_remote_access(*accesses_[index].table, part.line);
+  RemoteLines::Line line{access, part, where.address};
+  if (remote_.pass_l1(line)) {
     accesses_[index].done = std::max(accesses_[index].done, where.ready + l1_latency_);
     return;
   }
-  const auto transfer = remote_.open(index, access, part, where.address, cacheable);
+  const auto transfer = remote_.open(index, line);
   if (!transfer) return;
-  if (!is_timed_) {
-    remote_.send(*transfer, Time::zero());
-    return;
-  }
+  if (!is_timed_) return remote_.send(*transfer, access, Time::zero());
   port.push({.line = where.address,
              .departure = where.ready,
              .index = *transfer,
@@ -71,16 +70,16 @@ void LoadStoreUnit::commit_remote(AccessIndex index, MemoryAccess& access, const
 }
 
 void LoadStoreUnit::move_data(MemoryAccess& access, const LineAccess& part, PhysicalAddress line) {
-  PhysicalMemory& memory = shared_.memory.bytes();
+  MemoryPort& memory = shared_.memory;
   if (access.kind == AccessKind::load) {
-    load_lanes(access, part, memory.to_read(line));
+    load_lanes(access, part, memory.find(line));
   } else if (access.kind == AccessKind::store) {
     store_lanes(access, part, memory.to_write(line));
   } else if (is_atomic(access)) {
     simt::for_each_bit(part.lanes, [&](unsigned lane) {
       const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;
-      memory.update(access.atomic, line + access.addresses[lane] % line_bytes, access.data_of(lane),
-                    compares ? access.expected_of(lane) : nullptr);
+      simt::apply(access.atomic, memory.to_write(line) + access.addresses[lane] % line_bytes,
+                  access.data_of(lane), compares ? access.expected_of(lane) : nullptr);
     });
   }
 }

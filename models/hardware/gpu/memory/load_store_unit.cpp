@@ -37,17 +37,16 @@ LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& l
 
 void LoadStoreUnit::start_kernel(std::uint64_t shared_bytes) {
   l1_.reserve_for_shared_memory(shared_bytes);
-  remote_.forget_fetches();
+  invalidate_l1();
 }
 
 void LoadStoreUnit::invalidate_l1() {
   l1_.invalidate();
-  remote_.forget_fetches();
+  if (!is_timed_) shared_.untimed->forget_lines();
 }
 
 void LoadStoreUnit::invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
   tlb_.invalidate(space, address, bytes);
-  remote_.forget_fetches();
   if (l1_.has_held_bytes()) l1_.invalidate();
 }
 

@@ -40,7 +40,7 @@ class LoadStoreUnit {
   /// Before serve(), to make that quicker.
   void foresee(const LineRequest& request) {
     if (request.purpose == LineRequest::Purpose::leave_device) return;
-    shared_.memory.warm(request.line);
+    shared_.warmed.warm(request.line);
     __builtin_prefetch(&accesses_[request.index]);
   }
   /// Carries out a request of this SM that has left the calendar.

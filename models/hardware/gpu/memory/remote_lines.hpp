@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "models/hardware/gpu/memory/access_table.hpp"
@@ -12,7 +11,7 @@ namespace uvasim::gpu {
 
 /// An SM's accesses to the memory of the host or of another device. They bypass L2, and their
 /// bytes travel over the bus.
-class RemoteLines {
+class RemoteLines : public RemotePort::Sender {
  public:
   using TransferIndex = std::uint32_t;
 
@@ -20,15 +19,22 @@ class RemoteLines {
 
   bool is_full() const { return transfers_.lent() >= shared_.settings.sm.remote_lines; }
 
-  /// Serves a load from L1 if all its sectors are there.
-  bool load_from_l1(simt::MemoryAccess& access, const LineAccess& part, PhysicalAddress line);
+  /// A line of an access, with its place in L1 if that may keep it.
+  struct Line {
+    simt::MemoryAccess& access;
+    const LineAccess& part;
+    PhysicalAddress address;
+    std::optional<L1Cache::Slot> slot;
+  };
+
+  /// Gives the line its place, and serves a load from there if all its sectors are there.
+  bool pass_l1(Line& line);
   /// Opens a line of the access. Returns the transfer that must be sent for it, unless the line
   /// can wait for one that is under way.
-  std::optional<TransferIndex> open(AccessIndex index, const simt::MemoryAccess& access,
-                                    const LineAccess& part, PhysicalAddress line, bool cacheable);
+  std::optional<TransferIndex> open(AccessIndex index, const Line& line);
+  /// The first may be called once the access has been kept.
   void send(TransferIndex index, Time time);
-  /// What is under way now may be stale when it arrives, so later loads must ask again.
-  void forget_fetches() { fetches_.clear(); }
+  void send(TransferIndex index, simt::MemoryAccess& access, Time time);
 
  private:
   struct Rider {
@@ -37,28 +43,24 @@ class RemoteLines {
   };
   struct Transfer {
     PhysicalAddress line;
-    simt::AccessKind kind = simt::AccessKind::load;
-    std::vector<Rider> riders;  // the first one asked for it
-    L1Cache::Bytes bytes{};
+    Rider asker;
     std::uint32_t open_requests = 0;
+    std::optional<L1Cache::Slot> slot;  // that it is to fill
     TranslationUses::Ticket ticket = 0;
+    simt::AccessKind kind = simt::AccessKind::load;
     pcie::BusStatus status = pcie::BusStatus::done;
+    std::vector<Rider> riders;  // that came later
+    L1Cache::Bytes bytes{};
   };
 
-  void submit(TransferIndex index);
-  void submit_reads(TransferIndex index);
-  void submit_writes(TransferIndex index);
-  void submit_atomics(TransferIndex index);
-  void request(TransferIndex index, pcie::BusRequest request);
-  void finish(TransferIndex index);
-  void keep_in_l1(const Transfer& transfer);
+  pcie::BusRequest request_of(TransferIndex index, LinePiece piece) override;
+  void take_answer(TransferIndex index, pcie::BusStatus status, Time time) override;
 
   SharedParts& shared_;
   AccessTable& accesses_;
   L1Cache& l1_;
   Cycle on_chip_latency_;
   Pool<Transfer> transfers_;
-  std::unordered_map<std::uint64_t, TransferIndex> fetches_;  // the latest cacheable one, by line
 };
 
 }  // namespace uvasim::gpu

@@ -2,9 +2,10 @@
 
 #include <functional>
 
-#include "models/hardware/device/bus_interface.hpp"
 #include "models/hardware/gpu/memory/coalescer.hpp"
 #include "models/hardware/gpu/memory/gpu_mmu.hpp"
+#include "models/hardware/gpu/memory/remote_port.hpp"
+#include "models/hardware/gpu/memory/untimed_lines.hpp"
 #include "models/hardware/gpu/settings/gpu_counters.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
 #include "models/hardware/memory/memory_system.hpp"
@@ -35,10 +36,12 @@ struct SharedParts {
   Context context;
   const GpuSettings& settings;
   GpuClock clock;
-  MemorySystem& memory;
+  Extent own_memory;
+  MemoryPort& memory;
+  const MemorySystem& warmed;  // see MemorySystem::warm
   GpuMmu& mmu;
-  BusInterface& bus;
-  BusInterface::Client bus_client;
+  RemotePort& remote;
+  std::optional<UntimedLines>& untimed;  // only in a functional run
   /// Tells the compute engine that a walk or another device has answered an SM.
   std::function<void()> wake;
 

@@ -38,4 +38,43 @@ void GpuSettings::declare(SettingsDeclarer& declarer) {
   DeviceSettings::declare(declarer);
 }
 
+simt::OpTimings GpuSettings::op_timings() const {
+  using simt::OpClass;
+  using simt::OpTiming;
+  simt::OpTimings timings;
+  const auto cycles = [&](Latency latency) {
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(
+        latency.cycles(clock), 1, std::numeric_limits<std::int32_t>::max()));
+  };
+  const auto of = [&](OpClass op_class) -> OpTiming& {
+    return timings[static_cast<std::size_t>(op_class)];
+  };
+  const auto pipe = [&](const PipeSettings& each) {
+    return OpTiming{cycles(each.latency), cycles(each.interval)};
+  };
+  of(OpClass::integer) = pipe(sm.integer);
+  of(OpClass::integer_multiply) = pipe(sm.integer_multiply);
+  of(OpClass::fp32) = pipe(sm.fp32);
+  of(OpClass::fp16) = pipe(sm.fp16);
+  of(OpClass::tensor) = pipe(sm.tensor);
+  of(OpClass::fp64) = pipe(sm.fp64);
+  of(OpClass::special_function) = pipe(sm.special_function);
+  of(OpClass::uniform).latency = cycles(sm.integer.latency);
+  of(OpClass::special_register).latency = cycles(sm.special_register_latency);
+  of(OpClass::constant_load) = pipe({sm.constant_latency, sm.special_function.interval});
+  of(OpClass::shuffle).latency = cycles(sm.shuffle_latency);
+  of(OpClass::branch).hold = of(OpClass::branch).latency = cycles(sm.branch_latency);
+  of(OpClass::join).latency = 0;
+  // The SM times these by what they meet, so only the assembler goes by these figures.
+  of(OpClass::shared_memory).latency = cycles(sm.shared_latency);
+  of(OpClass::event).latency = cycles(l2_cache.latency);
+  for (std::size_t op_class = 0; op_class < timings.size(); ++op_class) {
+    timings[op_class].pipe = op_class;
+  }
+  of(OpClass::add) = of(OpClass::predicate) = of(OpClass::integer);
+  ++of(OpClass::add).latency;  // as it mostly comes from another pipeline than its reader's
+  of(OpClass::predicate).latency = cycles(sm.predicate_latency);
+  return timings;
+}
+
 }  // namespace uvasim::gpu

@@ -8,6 +8,7 @@
 #include "models/hardware/memory/shared_cache.hpp"
 
 #include "models/hardware/translation/walker.hpp"
+#include "sim/ptx/simt/timing_op.hpp"
 
 namespace uvasim::gpu {
 
@@ -54,6 +55,7 @@ struct GpuSettings : DeviceSettings {
   void declare(SettingsDeclarer& declarer);
 
   /// A latency in cycles that need not be whole.
+  simt::OpTimings op_timings() const;
   double exact_cycles(Latency latency) const {
     return latency.in_cycles ? latency.amount : clock.cycles_in(latency.time(clock));
   }

@@ -64,8 +64,8 @@ void Sm::admit(Grid& grid, Cycle start) {
 }
 
 ResidentBlock& Sm::free_block() {
-  return *std::find_if(blocks_.begin(), blocks_.end(),
-                       [](const ResidentBlock& block) { return block.grid == nullptr; });
+  return *std::ranges::find_if(blocks_,
+                               [](const ResidentBlock& block) { return block.grid == nullptr; });
 }
 
 void Sm::cancel(const Grid& grid) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <utility>
 
 namespace uvasim::gpu {
@@ -17,36 +16,7 @@ WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm, Wheel& wheel)
       retry_latency_(shared.cycles(shared.settings.sm.retry_latency)),
       schedulers_(shared.settings.sm.schedulers) {
   const SmSettings& settings = shared.settings.sm;
-  const auto cycles = [&](Latency latency) {
-    return static_cast<std::int32_t>(
-        std::clamp<Cycle>(shared.cycles(latency), 1, std::numeric_limits<std::int32_t>::max()));
-  };
-  const auto of = [this](OpClass op_class) -> OpTiming& {
-    return timing_[static_cast<std::size_t>(op_class)];
-  };
-  const auto pipe = [&](const PipeSettings& each) {
-    return OpTiming{cycles(each.latency), cycles(each.interval)};
-  };
-  of(OpClass::integer) = pipe(settings.integer);
-  of(OpClass::integer_multiply) = pipe(settings.integer_multiply);
-  of(OpClass::fp32) = pipe(settings.fp32);
-  of(OpClass::fp16) = pipe(settings.fp16);
-  of(OpClass::tensor) = pipe(settings.tensor);
-  of(OpClass::fp64) = pipe(settings.fp64);
-  of(OpClass::special_function) = pipe(settings.special_function);
-  of(OpClass::uniform).latency = cycles(settings.integer.latency);
-  of(OpClass::special_register).latency = cycles(settings.special_register_latency);
-  of(OpClass::constant_load) =
-      pipe({settings.constant_latency, settings.special_function.interval});
-  of(OpClass::shuffle).latency = cycles(settings.shuffle_latency);
-  of(OpClass::branch).hold = of(OpClass::branch).latency = cycles(settings.branch_latency);
-  for (std::size_t op_class = 0; op_class < timing_.size(); ++op_class) {
-    timing_[op_class].pipe = op_class;
-  }
-  of(OpClass::add) = of(OpClass::predicate) = of(OpClass::integer);
-  ++of(OpClass::add).latency;  // as it mostly comes from another pipeline than its reader's
-  of(OpClass::predicate).latency = cycles(settings.predicate_latency);
-
+  timing_ = shared.settings.op_timings();
   for (unsigned slot = 0; slot < settings.max_warps; ++slot) {
     schedulers_[slot % settings.schedulers].warps |= warp_bit(slot);
   }

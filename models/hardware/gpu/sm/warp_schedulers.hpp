@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -23,12 +22,7 @@ class WarpSchedulers final : public IssueLogic {
   void run(Cycle begin, Cycle end) override;
 
  private:
-  struct OpTiming {
-    std::int32_t latency = 1;
-    std::int32_t interval = 0;
-    std::int32_t hold = 1;  // until the warp's next operation
-    std::size_t pipe = 0;   // among a scheduler's
-  };
+  using OpTiming = simt::OpTiming;
   struct Scheduler {
     WarpMask warps = 0;
     unsigned last = 0;

@@ -47,8 +47,7 @@ class NpyHeader {
     const std::string_view dtype = value.substr(1, value.find('\'', 1) - 1);
     if (dtype == "|b1") return ElementType::u8;
     if (dtype.starts_with('>')) fail("is big-endian; save it in little-endian order");
-    const auto* code =
-        std::find(codes.begin(), codes.end(), dtype.empty() ? dtype : dtype.substr(1));
+    const auto* code = std::ranges::find(codes, dtype.empty() ? dtype : dtype.substr(1));
     if (code == codes.end())
       fail(fmt::format("has the dtype '{:.20}', which no buffer can have", dtype));
     return static_cast<ElementType>(code - codes.begin());

@@ -5,11 +5,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <type_traits>
-#include <vector>
 
 #include "sim/formats/scenario/input/params.hpp"
 #include "sim/formats/scenario/input/yaml.hpp"
+#include "sim/ptx/simt/half.hpp"
 
 namespace uvasim::scenario {
 
@@ -18,17 +17,21 @@ static_assert(std::endian::native == std::endian::little,
 
 enum class ElementType : std::uint8_t { u8, s8, u16, s16, u32, s32, u64, s64, f16, bf16, f32, f64 };
 
-std::uint16_t round_to_16_bits(double value, int fraction_bits);
-double widen_16_bits(std::uint16_t bits, int fraction_bits);
+inline constexpr std::array<std::string_view, 12> element_type_names{
+    "u8", "s8", "u16", "s16", "u32", "s32", "u64", "s64", "f16", "bf16", "f32", "f64"};
 
 /// A 16-bit float that converts like a built-in one, to the nearest and ties to even.
 template <int FractionBits>
 struct Float16 {
+  using Format = simt::Float16<FractionBits>;
+  static constexpr std::uint32_t quiet_nan =
+      Format::infinity | Format::least_normal / 2;  // NumPy's
+
   std::uint16_t bits = 0;
 
   Float16() = default;
-  explicit Float16(double value) : bits(round_to_16_bits(value, FractionBits)) {}
-  explicit operator double() const { return widen_16_bits(bits, FractionBits); }
+  explicit Float16(double value) : bits(std::isnan(value) ? quiet_nan : Format::encode(value)) {}
+  explicit operator double() const { return Format::decode(bits); }
 };
 
 /// Calls `visit` with a zero of the C++ type that stands for `type`.

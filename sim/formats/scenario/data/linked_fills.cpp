@@ -57,7 +57,7 @@ class RingFill : public Fill {
                 const BufferAddresses& address_of) const override {
     const std::uint64_t base = address_of(buffer_);
     const std::uint64_t end = offset + out.size();
-    std::fill(out.begin(), out.end(), std::byte{});
+    std::ranges::fill(out, std::byte{});
     for (std::uint64_t node = offset / stride_; node < nodes_ && node * stride_ < end; ++node) {
       const std::uint64_t next = base + order_.after(node) * stride_;
       const std::uint64_t first = std::max(node * stride_, offset);

@@ -15,8 +15,7 @@ namespace {
 constexpr std::size_t group_digits = 3;
 
 std::size_t leading_digits(std::string_view text) {
-  return static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) -
-                                  text.begin());
+  return static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
 }
 
 /// Such as "12" and "5 us", but not "u32" or "1.5" and anything.
@@ -33,19 +32,16 @@ bool is_doubtful(std::span<const std::string_view> run, bool is_list_spaced) {
     return item.starts_with('0') && leading_digits(item) > 1;
   };
   const auto is_padded_group = [&](auto item) { return is_group(item) && is_padded(item); };
-  if (std::any_of(rest.begin(), rest.end(), is_padded_group)) return true;
-  if (rest.size() > 1 && !std::all_of(rest.begin(), rest.end(), is_group)) return false;
-  return is_list_spaced || std::any_of(rest.begin(), rest.end(), is_padded);
+  if (std::ranges::any_of(rest, is_padded_group)) return true;
+  if (rest.size() > 1 && !std::ranges::all_of(rest, is_group)) return false;
+  return is_list_spaced || std::ranges::any_of(rest, is_padded);
 }
 
 }  // namespace
 
 std::optional<DoubtfulComma> find_doubtful_comma(std::string_view list) {
-  const bool is_spaced = list.find(", ") != std::string_view::npos;
-  std::vector<std::string_view> items;
-  for (std::size_t start = 0; start <= list.size(); start += items.back().size() + 1) {
-    items.push_back(list.substr(start, list.find(',', start) - start));
-  }
+  const bool is_spaced = contains(list, ", ");
+  const std::vector<std::string_view> items = split(list, ',');
   for (std::size_t first = 0, end = 1; first < items.size(); first = end++) {
     while (end < items.size() && could_be_one_number(items[end - 1], items[end])) ++end;
     if (end - first < 2 || !is_doubtful(std::span(items).subspan(first, end - first), is_spaced)) {

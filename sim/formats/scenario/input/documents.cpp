@@ -23,7 +23,7 @@ std::vector<std::string> preset_names(PresetKind kind) {
     std::string name = std::filesystem::path(file.path).stem().string();
     if (file.path == embedded_path(kind, name)) names.push_back(std::move(name));
   }
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   return names;
 }
 

@@ -19,7 +19,7 @@ constexpr bool is_in_name(char byte) {
 /// The name that `text` starts with, or nothing.
 constexpr std::string_view leading_name(std::string_view text) {
   if (text.empty() || is_digit(text.front())) return {};
-  return {text.begin(), std::find_if_not(text.begin(), text.end(), is_in_name)};
+  return {text.begin(), std::ranges::find_if_not(text, is_in_name)};
 }
 
 /// The keys of a map, as candidates for a suggestion.

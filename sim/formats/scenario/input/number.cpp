@@ -2,36 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <boost/multiprecision/cpp_int.hpp>
+#include <boost/rational.hpp>
 #include <cmath>
-#include <cstdlib>
-#include <utility>
 
 namespace uvasim::scenario {
-namespace {
 
-// Leaves room to add two products, and to negate the sum.
-constexpr Integer largest_term = Integer{1} << 125;
+Number::Number(Integer numerator, Integer denominator)
+    : numerator_(numerator),
+      denominator_(denominator),
+      value_(static_cast<double>(numerator) / static_cast<double>(denominator)) {}
 
-Integer greatest_common_divisor(Integer a, Integer b) {
-  while (b != 0) a = std::exchange(b, a % b);
-  return a < 0 ? -a : a;
-}
-
-std::optional<Integer> checked_product(Integer a, Integer b) {
-  Integer product = 0;
-  if (__builtin_mul_overflow(a, b, &product) || product > largest_term || product < -largest_term) {
-    return std::nullopt;
+template <class Operation>
+Number Number::combine(const Number& other, Operation operation) const {
+  using Fraction = boost::rational<boost::multiprecision::int256_t>;
+  constexpr Integer largest_term = Integer{1} << 125;
+  if (is_exact() && other.is_exact()) {
+    const Fraction result = operation(Fraction(numerator_, denominator_),
+                                      Fraction(other.numerator_, other.denominator_));
+    if (abs(result.numerator()) <= largest_term && result.denominator() <= largest_term)
+      return Number(static_cast<Integer>(result.numerator()),
+                    static_cast<Integer>(result.denominator()));
   }
-  return product;
-}
-
-}  // namespace
-
-Number::Number(Integer numerator, Integer denominator) {
-  const Integer common = denominator == 1 ? 1 : greatest_common_divisor(numerator, denominator);
-  numerator_ = common == 1 ? numerator : numerator / common;
-  denominator_ = common == 1 ? denominator : denominator / common;
-  value_ = static_cast<double>(numerator_) / static_cast<double>(denominator_);
+  return inexact(operation(value_, other.value_));
 }
 
 Number Number::inexact(double value) {
@@ -46,7 +39,7 @@ Number Number::decimal(Integer digits, int exponent, double value) {
   if (std::abs(exponent) > largest_exponent) return inexact(value);
   Integer scale = 1;
   for (int i = 0; i < std::abs(exponent); ++i) scale *= 10;
-  Number number = exponent < 0 ? Number(digits, scale) : Number(digits) * Number(scale);
+  Number number = exponent < 0 ? Number(digits) / Number(scale) : Number(digits) * Number(scale);
   number.value_ = value;
   return number;
 }
@@ -76,29 +69,8 @@ Number Number::operator-() const {
   return negated;
 }
 
-Number Number::operator+(const Number& other) const {
-  if (is_exact() && other.is_exact()) {
-    const auto left = checked_product(numerator_, other.denominator_);
-    const auto right = checked_product(other.numerator_, denominator_);
-    const auto denominator = checked_product(denominator_, other.denominator_);
-    if (left && right && denominator) return Number(*left + *right, *denominator);
-  }
-  return inexact(value_ + other.value_);
-}
-
-Number Number::operator*(const Number& other) const {
-  if (is_exact() && other.is_exact()) {
-    const auto numerator = checked_product(numerator_, other.numerator_);
-    const auto denominator = checked_product(denominator_, other.denominator_);
-    if (numerator && denominator) return Number(*numerator, *denominator);
-  }
-  return inexact(value_ * other.value_);
-}
-
-Number Number::operator/(const Number& other) const {
-  if (!is_exact() || !other.is_exact()) return inexact(value_ / other.value_);
-  const int sign = other.numerator_ < 0 ? -1 : 1;
-  return *this * Number(sign * other.denominator_, sign * other.numerator_);
-}
+Number Number::operator+(const Number& other) const { return combine(other, std::plus()); }
+Number Number::operator*(const Number& other) const { return combine(other, std::multiplies()); }
+Number Number::operator/(const Number& other) const { return combine(other, std::divides()); }
 
 }  // namespace uvasim::scenario

@@ -13,7 +13,7 @@ using Integer = __int128;
 class Number {
  public:
   Number() = default;
-  /// The denominator is positive.
+  /// In lowest terms, with a positive denominator.
   explicit Number(Integer numerator, Integer denominator = 1);
   static Number inexact(double value);
   /// `digits` times ten to the `exponent`, whose nearest double is `value`.
@@ -40,6 +40,8 @@ class Number {
 
  private:
   bool is_exact() const { return denominator_ != 0; }
+  template <class Operation>
+  Number combine(const Number& other, Operation operation) const;
 
   Integer numerator_ = 0;
   Integer denominator_ = 1;  // zero once the number is inexact

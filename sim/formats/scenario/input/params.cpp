@@ -31,7 +31,7 @@ bool Params::mentions_index(std::string_view text) const {
   while (!text.empty()) {
     const std::string_view word = leading_name(text);
     const auto is_word = [&](const Index& index) { return index.name == word; };
-    if (!word.empty() && std::any_of(indices_.begin(), indices_.end(), is_word)) return true;
+    if (!word.empty() && std::ranges::any_of(indices_, is_word)) return true;
     text.remove_prefix(std::max<std::size_t>(word.size(), 1));
   }
   return false;

@@ -25,7 +25,7 @@ bool has_thousands_point(std::string_view text) {
   constexpr std::size_t group = 3;
   const std::size_t point = text.find('.');
   return point >= 1 && point <= group && text.size() == point + 1 + group && text.front() != '0' &&
-         std::count_if(text.begin(), text.end(), is_digit) + 1 == std::ssize(text);
+         std::ranges::count_if(text, is_digit) + 1 == std::ssize(text);
 }
 
 Time to_time(const Yaml& value, const Quantity& time, Time longest) {
@@ -130,7 +130,7 @@ std::vector<std::string> read_words(const Yaml& list) {
 
 std::size_t read_choice(const Yaml& value, std::string_view what,
                         std::span<const std::string_view> choices) {
-  const auto choice = std::find(choices.begin(), choices.end(), value.text());
+  const auto choice = std::ranges::find(choices, value.text());
   if (choice != choices.end()) return static_cast<std::size_t>(choice - choices.begin());
   const std::vector<std::string> names(choices.begin(), choices.end());
   value.fail(

@@ -66,7 +66,7 @@ const Yaml& Yaml::require(std::string_view key) const {
 Yaml::Entry Yaml::one_of(std::initializer_list<std::string_view> keys) const {
   std::optional<Entry> found;
   for (const Entry& entry : entries()) {
-    if (std::find(keys.begin(), keys.end(), entry.key->text()) == keys.end()) continue;
+    if (std::ranges::find(keys, entry.key->text()) == keys.end()) continue;
     if (found) {
       entry.key->fail(
           fmt::format("give '{}' or '{}', not both", found->key->text(), entry.key->text()));
@@ -80,7 +80,7 @@ Yaml::Entry Yaml::one_of(std::initializer_list<std::string_view> keys) const {
 void Yaml::allow_keys(std::string_view owner, const std::vector<std::string_view>& keys) const {
   for (const Entry& entry : entries()) {
     const std::string& key = entry.key->text();
-    if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
+    if (std::ranges::find(keys, key) != keys.end()) continue;
     const std::string note = missing_space_note(key);
     entry.key->fail(fmt::format(
         "unknown {} key '{}'{}", owner, key,
@@ -141,7 +141,7 @@ void YamlDocument::set_children(Yaml& value, std::span<const Yaml* const> childr
   if (children.empty()) return;
   const Yaml** kept =
       std::pmr::polymorphic_allocator<const Yaml*>(&children_).allocate(children.size());
-  std::copy(children.begin(), children.end(), kept);
+  std::ranges::copy(children, kept);
   value.children_ = kept;
   value.child_count_ = static_cast<std::uint32_t>(children.size());
 }

@@ -16,13 +16,13 @@ namespace {
 
 SourceLocation locate_byte(const std::shared_ptr<const SourceFile>& source, std::size_t offset) {
   const std::string_view before = std::string_view(source->text).substr(0, offset);
-  const auto lines = std::count(before.begin(), before.end(), '\n');
+  const auto lines = std::ranges::count(before, '\n');
   return {source, static_cast<std::uint32_t>(lines + 1),
           static_cast<std::uint32_t>(before.size() - (before.rfind('\n') + 1) + 1)};
 }
 
 std::ptrdiff_t open_parentheses(const std::string& text) {
-  return std::count(text.begin(), text.end(), '(') - std::count(text.begin(), text.end(), ')');
+  return std::ranges::count(text, '(') - std::ranges::count(text, ')');
 }
 
 void refuse_split_call(std::span<const Yaml* const> parts) {
@@ -49,7 +49,7 @@ void refuse_split_number(std::span<const Yaml* const> items) {
   const auto is_split = [](const Yaml* one, const Yaml* next) {
     return has_comma_between_digits(*one, *next);
   };
-  if (std::adjacent_find(items.begin(), items.end(), is_split) == items.end()) return;
+  if (std::ranges::adjacent_find(items, is_split) == items.end()) return;
 
   std::string list;  // as it is written, with nothing for the items that are no plain scalars
   SourceLocation end;

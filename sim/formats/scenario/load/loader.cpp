@@ -129,7 +129,7 @@ class ScenarioLoader {
     PlatformDraft draft = read_platform(options_->platform_text
                                             ? documents_->parse(options_->platform_text)
                                             : choose("platform", options_->platform, "h100-pcie5"),
-                                        *documents_);
+                                        *documents_, *catalogue_);
     Design design = read_design(choose("design", options_->design, "uva"), *documents_);
     scenario_.design = std::move(design.name);
     scenario_.design_needs = std::move(design.needs);
@@ -243,7 +243,7 @@ Scenario load_scenario(const std::string& file_or_name, const LoadOptions& optio
 
 Scenario load_scenario(SourceFile source, const LoadOptions& options,
                        const SettingsCatalogue& catalogue) {
-  drop_byte_order_mark(source.text);
+  source.text = plain_text(source.text).value_or(source.text);
   return ScenarioLoader(std::move(source), options, catalogue).load();
 }
 

@@ -89,7 +89,7 @@ void append_assignments(Assignments& assignments, const Yaml& mapping, const std
                         std::initializer_list<std::string_view> reserved) {
   const std::size_t first = assignments.size();
   for (const Yaml::Entry& entry : mapping.entries()) {
-    if (std::find(reserved.begin(), reserved.end(), entry.key->text()) == reserved.end()) {
+    if (std::ranges::find(reserved, entry.key->text()) == reserved.end()) {
       flatten_entry(assignments, entry, prefix);
     }
   }
@@ -135,8 +135,7 @@ std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
   for (const Yaml* next = &reference; next != nullptr; next = chain.front()->find("extends")) {
     const Yaml* mapping = &documents.follow(*next, kind);
     require_known_version(*mapping, name_of(kind));
-    if (std::find(chain.begin(), chain.end(), mapping) != chain.end() ||
-        chain.size() == longest_chain) {
+    if (std::ranges::find(chain, mapping) != chain.end() || chain.size() == longest_chain) {
       next->fail(fmt::format("'extends' goes round in a circle, or through more than {} files",
                              longest_chain));
     }

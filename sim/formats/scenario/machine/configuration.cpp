@@ -4,38 +4,22 @@
 
 #include <algorithm>
 
+#include <fnmatch.h>
 #include "sim/formats/scenario/machine/topology.hpp"
 #include "sim/host/files.hpp"
 
 namespace uvasim::scenario {
 namespace {
 
-const SettingsSchema& schema_for(NodeType type, const SettingsCatalogue& catalogue) {
-  static const SettingsSchema none;
-  const auto schema = catalogue.nodes.find(type);
-  return schema != catalogue.nodes.end() ? schema->second : none;
-}
-
 const SettingInfo* find_setting(const SettingsSchema& schema, std::string_view path) {
-  const auto setting = std::find_if(schema.begin(), schema.end(),
-                                    [&](const SettingInfo& info) { return info.path == path; });
+  const auto setting =
+      std::ranges::find_if(schema, [&](const SettingInfo& info) { return info.path == path; });
   return setting != schema.end() ? &*setting : nullptr;
 }
 
 /// Whether `name` fits a pattern in which each '*' stands for any text.
-bool fits_pattern(std::string_view name, std::string_view pattern) {
-  const std::size_t first_star = pattern.find('*');
-  if (first_star == std::string_view::npos) return name == pattern;
-  if (!name.starts_with(pattern.substr(0, first_star))) return false;
-  name.remove_prefix(first_star);
-  pattern.remove_prefix(first_star + 1);
-  for (std::size_t star = 0; (star = pattern.find('*')) != std::string_view::npos;) {
-    const std::size_t found = name.find(pattern.substr(0, star));
-    if (found == std::string_view::npos) return false;
-    name.remove_prefix(found + star);
-    pattern.remove_prefix(star + 1);
-  }
-  return name.ends_with(pattern);
+bool fits_pattern(const std::string& name, std::string_view pattern) {
+  return fnmatch(std::string(pattern).c_str(), name.c_str(), 0) == 0;
 }
 
 class Configurer {
@@ -47,7 +31,7 @@ class Configurer {
         parents_(platform.nodes.size()) {
     for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
       Node& node = platform.nodes[index];
-      owners_.push_back({&node.settings, &schema_for(node.type, catalogue), Owner::Kind::node,
+      owners_.push_back({&node.settings, &catalogue.kind(node.kind).settings, Owner::Kind::node,
                          has_parent(node.type) ? &parents_[index] : nullptr});
     }
     for (DirectLink& link : platform.links) {
@@ -110,8 +94,9 @@ class Configurer {
 
   bool some_platform_could_have(const std::string& key) const {
     return key == "parent" || find_setting(catalogue_->link, key) != nullptr ||
-           std::any_of(catalogue_->nodes.begin(), catalogue_->nodes.end(),
-                       [&](const auto& type) { return find_setting(type.second, key) != nullptr; });
+           std::ranges::any_of(catalogue_->nodes, [&](const auto& type) {
+             return find_setting(type.settings, key) != nullptr;
+           });
   }
 
   std::string explain_unknown(const std::string& path, std::string_view pattern,
@@ -156,7 +141,7 @@ class Configurer {
     std::vector<std::string> in_group;
     for (const std::string& known : keys) {
       if (known.ends_with("." + key)) return ask(known);
-      if (known.starts_with(group) && std::count(in_group.begin(), in_group.end(), known) == 0) {
+      if (known.starts_with(group) && std::ranges::count(in_group, known) == 0) {
         in_group.push_back(known);
       }
     }
@@ -234,7 +219,7 @@ std::vector<ResolvedSetting> resolved_settings(const Platform& platform,
       resolved.push_back(
           {node.name + ".parent", SettingKind::choice, platform.nodes[*node.parent].name});
     }
-    add(node.settings, schema_for(node.type, catalogue));
+    add(node.settings, catalogue.kind(node.kind).settings);
   }
   for (const DirectLink& link : platform.links) add(link.settings, catalogue.link);
   add(platform.driver, catalogue.driver);

@@ -41,14 +41,10 @@ const std::string& read_member_name(const Yaml& key, std::string_view what) {
   constexpr std::array<std::string_view, 7> taken{"driver", "sim",     "params",  "pageable",
                                                   "pinned", "managed", "mirrored"};
   const std::string& name = read_name(key, what);
-  if (std::find(taken.begin(), taken.end(), name) != taken.end()) {
+  if (std::ranges::find(taken, name) != taken.end()) {
     key.fail(fmt::format("'{}' has a meaning of its own, and cannot name a {}", name, what));
   }
   return name;
-}
-
-NodeType read_node_type(const Yaml& value) {
-  return static_cast<NodeType>(read_choice(value, "node type", node_type_names));
 }
 
 /// A whole section cannot be taken back, though `null` looks as if it did that.
@@ -68,8 +64,8 @@ std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
     refuse_null_section(*platform, what + "s", "remove each " + what + " with 'NAME: null'");
     for (const Yaml::Entry& entry : listed->entries()) {
       const std::string& name = read_member_name(*entry.key, what);
-      auto member = std::find_if(members.begin(), members.end(),
-                                 [&](const Member& known) { return known.name->text() == name; });
+      auto member = std::ranges::find_if(
+          members, [&](const Member& known) { return known.name->text() == name; });
       if (entry.value->is_null()) {
         if (member == members.end()) {
           std::vector<std::string> names;
@@ -93,7 +89,8 @@ std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
   return members;
 }
 
-void add_node(PlatformDraft& draft, const Member& node, Documents& documents) {
+void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
+              const SettingsCatalogue& catalogue) {
   const std::string& name = node.name->text();
   const Yaml* part = find_last(node.layers, "part");
   const std::vector<const Yaml*> parts = part != nullptr
@@ -108,14 +105,20 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents) {
     node.name->fail(
         fmt::format("the new node '{}' needs a 'type'{}", name, did_you_mean(name, earlier)));
   }
-  const NodeType type = read_node_type(own_type != nullptr ? *own_type : *part_type);
-  if (part_type != nullptr && read_node_type(*part_type) != type) {
+  const auto read_kind = [&](const Yaml& value) {
+    return &catalogue.nodes[read_choice(value, "node type", catalogue.kind_names())];
+  };
+  const NodeKind* kind = read_kind(own_type != nullptr ? *own_type : *part_type);
+  if (part_type != nullptr && read_kind(*part_type) != kind) {
     part->fail(
-        fmt::format("this part is a {}, but '{}' is a {}", part_type->text(), name, name_of(type)));
+        fmt::format("this part is a {}, but '{}' is a {}", part_type->text(), name, kind->name));
   }
 
-  draft.platform.nodes.push_back(
-      {.name = name, .type = type, .settings = {name}, .where = node.name->where()});
+  draft.platform.nodes.push_back({.name = name,
+                                  .kind = kind->name,
+                                  .type = kind->type,
+                                  .settings = {name},
+                                  .where = node.name->where()});
   for (const Yaml* layer : parts) {
     append_assignments(draft.assignments, *layer, name + ".",
                        {"version", "type", "description", "extends"});
@@ -160,7 +163,8 @@ void add_link(PlatformDraft& draft, const Member& link) {
 
 }  // namespace
 
-PlatformDraft read_platform(const Yaml& reference, Documents& documents) {
+PlatformDraft read_platform(const Yaml& reference, Documents& documents,
+                            const SettingsCatalogue& catalogue) {
   const std::vector<const Yaml*> chain = follow_extends(reference, PresetKind::platform, documents);
   PlatformDraft draft{.where = chain.back()->where()};
   for (const Yaml* layer : chain) {
@@ -182,7 +186,7 @@ PlatformDraft read_platform(const Yaml& reference, Documents& documents) {
   platform.driver.owner = "driver";
   platform.sim.owner = "sim";
   for (const Member& node : merge_members(chain, "node", draft.removed_nodes)) {
-    add_node(draft, node, documents);
+    add_node(draft, node, documents, catalogue);
   }
   std::vector<const Yaml*> removed_links;
   for (const Member& link : merge_members(chain, "link", removed_links)) add_link(draft, link);
@@ -200,7 +204,7 @@ Design read_design(const Yaml& reference, Documents& documents) {
       // Any other key starts a path, unless it can only be one of these misspelled.
       const std::string& key = entry.key->text();
       if (!entry.value->is_mapping() && key.find('.') == std::string::npos &&
-          std::find(keys.begin(), keys.end(), key) == keys.end()) {
+          std::ranges::find(keys, key) == keys.end()) {
         entry.key->fail(fmt::format("unknown design key '{}'{}", key, suggest_one_of(key, keys)));
       }
     }

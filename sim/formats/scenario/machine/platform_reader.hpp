@@ -26,7 +26,8 @@ struct Design {
 };
 
 /// A reference is a preset's name, a file's, or a mapping.
-PlatformDraft read_platform(const Yaml& reference, Documents& documents);
+PlatformDraft read_platform(const Yaml& reference, Documents& documents,
+                            const SettingsCatalogue& catalogue);
 Design read_design(const Yaml& reference, Documents& documents);
 
 }  // namespace uvasim::scenario

@@ -39,17 +39,17 @@ std::vector<NodeIndex> next_hops(const Platform& platform, NodeIndex goal) {
   return hops;
 }
 
-NodeIndex only_node_of(NodeType type, const Platform& platform, const SourceLocation& platform_at) {
+NodeIndex only_node_of(NodeType type, std::string_view kind, const Platform& platform,
+                       const SourceLocation& platform_at) {
   const std::vector<NodeIndex> found = platform.nodes_of(type);
   if (found.empty()) {
-    throw InputError(platform_at,
-                     fmt::format("the platform needs a node of type {}", name_of(type)));
+    throw InputError(platform_at, fmt::format("the platform needs a node of type {}", kind));
   }
   if (found.size() > 1) {
     throw InputError(
         platform.nodes[found[1]].where,
-        fmt::format("a platform has one node of type {}, and this one has '{}' already",
-                    name_of(type), platform.nodes[found[0]].name));
+        fmt::format("a platform has one node of type {}, and this one has '{}' already", kind,
+                    platform.nodes[found[0]].name));
   }
   return found.front();
 }
@@ -62,7 +62,7 @@ NodeIndex read_parent(const Yaml& name, const Node& child, const Platform& platf
       !(may_be_switch && parent.type == NodeType::pcie_switch)) {
     name.fail(fmt::format("the parent of '{}' must be the root complex{}, but '{}' has type {}",
                           child.name, may_be_switch ? " or a switch" : "", parent.name,
-                          name_of(parent.type)));
+                          parent.kind));
   }
   return index;
 }
@@ -93,12 +93,12 @@ std::vector<NodeIndex> read_ends(const LinkEnds& written, const Platform& platfo
     const NodeType type = platform.nodes[end].type;
     if (type != NodeType::cpu && !takes_work(type)) {
       name->fail(fmt::format("a link joins GPUs, FPGAs or the CPU, but '{}' has type {}",
-                             name->text(), name_of(type)));
+                             name->text(), platform.nodes[end].kind));
     }
     if (type == NodeType::cpu && written.names.size() > 2) {
       name->fail("a link with the CPU has exactly one device; give each device a link of its own");
     }
-    if (std::find(ends.begin(), ends.end(), end) != ends.end()) {
+    if (std::ranges::find(ends, end) != ends.end()) {
       name->fail(fmt::format("'{}' is on this link already", name->text()));
     }
     ends.push_back(end);
@@ -110,9 +110,10 @@ std::vector<NodeIndex> read_ends(const LinkEnds& written, const Platform& platfo
 
 void connect_nodes(Platform& platform, const std::vector<const Yaml*>& parents,
                    const SourceLocation& platform_at) {
-  only_node_of(NodeType::cpu, platform, platform_at);
-  const NodeIndex root = only_node_of(NodeType::root_complex, platform, platform_at);
-  only_node_of(NodeType::iommu, platform, platform_at);
+  only_node_of(NodeType::cpu, "cpu", platform, platform_at);
+  const NodeIndex root =
+      only_node_of(NodeType::root_complex, "root_complex", platform, platform_at);
+  only_node_of(NodeType::iommu, "iommu", platform, platform_at);
 
   for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
     Node& node = platform.nodes[index];

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
@@ -32,7 +31,6 @@ struct AccessKeys {
 };
 
 AccessKeys read_access_keys(const Yaml& keys, Scope& scope) {
-  constexpr std::array<std::string_view, 3> patterns{"sequential", "random", "chase"};
   const Yaml::Entry direction = keys.one_of({"read", "write"});
   AccessKeys access{scope.pointer(*direction.value), direction.key->text() == "write",
                     byte_value_of(keys, scope)};
@@ -40,7 +38,7 @@ AccessKeys read_access_keys(const Yaml& keys, Scope& scope) {
     value->fail("only a 'write' takes a value");
   }
   if (const Yaml* pattern = keys.find("pattern")) {
-    access.pattern = static_cast<Pattern>(read_choice(*pattern, "pattern", patterns));
+    access.pattern = static_cast<Pattern>(read_choice(*pattern, "pattern", pattern_names));
     if (access.pattern == Pattern::chase && access.write) {
       pattern->fail("a chase reads the pointers that it follows, and cannot be a 'write'");
     }
@@ -48,16 +46,32 @@ AccessKeys read_access_keys(const Yaml& keys, Scope& scope) {
   return access;
 }
 
+/// Each transfer of a chase starts with the next one's address.
+void read_chase_extent(const Yaml& keys, const Scope& scope, Dma& dma) {
+  constexpr std::uint64_t address_bytes = 8;
+  dma.size = scope.optional_number(keys, "size").value_or(address_bytes);
+  if (dma.size < address_bytes) {
+    keys.require("size").fail(
+        "a transfer of a chase starts with an address, so it has at least 8 bytes");
+  }
+  const std::optional<std::uint64_t> count = scope.optional_number(keys, "count");
+  if (count == 0U)
+    keys.require("count").fail(
+        "a chase makes at least one transfer; without 'count' it goes once round");
+  dma.count = count.value_or(0);
+}
+
+}  // namespace
+
 Action read_copy(const Yaml& keys, Scope& scope) {
-  constexpr std::array<std::string_view, 5> kinds{"default", "host_to_device", "device_to_host",
-                                                  "device_to_device", "host_to_host"};
   const Reach from = scope.pointer(keys.require("from"));
   const Reach to = scope.pointer(keys.require("to"));
   const Yaml* kind = keys.find("kind");
   Copy copy{.from = from.pointer,
             .to = to.pointer,
             .bytes = scope.optional_number(keys, "bytes").value_or(std::min(from.bytes, to.bytes)),
-            .kind = static_cast<CopyKind>(kind != nullptr ? read_choice(*kind, "kind", kinds) : 0),
+            .kind = static_cast<CopyKind>(
+                kind != nullptr ? read_choice(*kind, "kind", copy_kind_names) : 0),
             .by = scope.optional_device(keys, "by"),
             .stream = scope.stream_of(keys)};
   if (const Yaml* through = keys.find("through")) {
@@ -94,21 +108,6 @@ Action read_host(const Yaml& keys, Scope& scope) {
                     .stride = scope.optional_number(keys, "stride", 1),
                     .count = scope.optional_number(keys, "count"),
                     .wait = flag_of(keys, "wait", true)};
-}
-
-/// Each transfer of a chase starts with the next one's address.
-void read_chase_extent(const Yaml& keys, const Scope& scope, Dma& dma) {
-  constexpr std::uint64_t address_bytes = 8;
-  dma.size = scope.optional_number(keys, "size").value_or(address_bytes);
-  if (dma.size < address_bytes) {
-    keys.require("size").fail(
-        "a transfer of a chase starts with an address, so it has at least 8 bytes");
-  }
-  const std::optional<std::uint64_t> count = scope.optional_number(keys, "count");
-  if (count == 0U)
-    keys.require("count").fail(
-        "a chase makes at least one transfer; without 'count' it goes once round");
-  dma.count = count.value_or(0);
 }
 
 Action read_dma(const Yaml& keys, Scope& scope) {
@@ -148,14 +147,19 @@ Action read_dma(const Yaml& keys, Scope& scope) {
   return dma;
 }
 
-template <bool Enable>
 Action read_register(const Yaml& keys, Scope& scope) {
-  Register registration{.buffer = scope.buffer(keys.require("buffer")).index, .enable = Enable};
+  Register registration{.buffer = scope.buffer(keys.require("buffer")).index, .enable = true};
   if (const Yaml* name = keys.find("device")) {
     const NodeIndex node = read_node(*name, scope.platform);
     registration.device = is_device(scope.platform.nodes[node].type) ? node : scope.device(*name);
   }
   return registration;
+}
+
+Action read_unregister(const Yaml& keys, Scope& scope) {
+  Action action = read_register(keys, scope);
+  std::get<Register>(action).enable = false;
+  return action;
 }
 
 Action read_peer(const Yaml& keys, Scope& scope) {
@@ -165,9 +169,12 @@ Action read_peer(const Yaml& keys, Scope& scope) {
   return peer;
 }
 
-template <class RecordOrWait>
-Action read_event_step(const Yaml& keys, Scope& scope) {
-  return RecordOrWait{keys.require("event").text(), scope.device_of(keys), scope.stream_of(keys)};
+Action read_record(const Yaml& keys, Scope& scope) {
+  return Record{keys.require("event").text(), scope.device_of(keys), scope.stream_of(keys)};
+}
+
+Action read_wait(const Yaml& keys, Scope& scope) {
+  return Wait{keys.require("event").text(), scope.device_of(keys), scope.stream_of(keys)};
 }
 
 Action read_sync(const Yaml& keys, Scope& scope) {
@@ -181,53 +188,6 @@ Action read_delay(const Yaml& keys, Scope& scope) {
   return Delay{read_time(keys.require("time"), scope.params),
                on_device ? std::optional(scope.device_of(keys)) : std::nullopt,
                scope.stream_of(keys)};
-}
-
-}  // namespace
-
-const std::vector<Operation>& operations() {
-  static const std::vector<Operation> all{
-      {"launch",
-       {"kernel", "grid", "block", "args", "shared", "registers", "device", "stream"},
-       read_launch},
-      {"copy", {"from", "to", "bytes", "kind", "by", "through", "stream"}, read_copy},
-      {"memset", {"buffer", "value", "bytes", "stream"}, read_memset},
-      {"host",
-       {"read", "write", "value", "bytes", "pattern", "stride", "count", "wait"},
-       read_host},
-      {"dma",
-       {"device", "read", "write", "value", "size", "count", "window", "pattern", "outstanding",
-        "rate", "stream"},
-       read_dma},
-      {"trace",
-       {"file", "format", "device", "stream", "skip", "limit", "gaps", "host_memory"},
-       read_trace},
-      {"alloc",
-       {"buffer", "type", "count", "size", "memory", "page_size", "fill", "process"},
-       read_alloc},
-      {"free", {"buffer"}, read_free},
-      {"register", {"buffer", "device"}, read_register<true>},
-      {"unregister", {"buffer", "device"}, read_register<false>},
-      {"peer", {"device", "to", "enable"}, read_peer},
-      {"prefetch", {"buffer", "bytes", "to", "stream"}, read_prefetch},
-      {"advise",
-       {"buffer", "bytes", "to", "read_mostly", "preferred_location", "accessed_by"},
-       read_advise},
-      {"record", {"event", "device", "stream"}, read_event_step<Record>},
-      {"wait", {"event", "device", "stream"}, read_event_step<Wait>},
-      {"sync", {"device", "stream", "event"}, read_sync},
-      {"signal", {"at", "value", "device", "stream"}, read_signal},
-      {"poll", {"at", "value", "at_least", "interval", "device", "stream"}, read_poll},
-      {"mmio",
-       {"device", "read", "write", "size", "value", "address_of", "equals", "until", "timeout"},
-       read_mmio},
-      {"reset_stats",
-       {},
-       [](const Yaml& /*keys*/, Scope& /*scope*/) -> Action { return ResetStats{}; }},
-      {"delay", {"time", "device", "stream"}, read_delay},
-      {"expect", {"buffer", "crc32", "equals", "values", "file", "atol", "rtol"}, read_expect},
-  };
-  return all;
 }
 
 Step read_step(const Operation& operation, const Yaml& op, const Yaml& keys, Scope& scope) {

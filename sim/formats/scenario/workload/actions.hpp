@@ -3,35 +3,37 @@
 #include <string_view>
 #include <vector>
 
+#include <array>
+#include "sim/formats/scenario/workload/keys.hpp"
 #include "sim/formats/scenario/workload/scope.hpp"
 
 namespace uvasim::scenario {
 
 using Action = decltype(Step::action);
 
+inline constexpr std::array<std::string_view, 3> pattern_names{"sequential", "random", "chase"};
+inline constexpr std::array<std::string_view, 5> copy_kind_names{
+    "default", "host_to_device", "device_to_host", "device_to_device", "host_to_host"};
+inline constexpr std::array<std::string_view, 2> gap_names{"keep", "drop"};
+inline constexpr std::array<std::string_view, 3> host_memory_names{"recorded", "pinned",
+                                                                   "pageable"};
+
 /// A kind of step.
 struct Operation {
   std::string_view name;
-  std::vector<std::string_view> keys;  // besides `name` and `fault`
-  Action (*read)(const Yaml& keys, Scope& scope);
+  std::string_view meaning;
+  Action (*read)(const Yaml& keys, Scope& scope);  // null for a repeat
+  Keys keys;
 };
 
-/// Every kind of step but `repeat`.
 const std::vector<Operation>& operations();
 
 /// Works out one step, whose keys are known to be among its operation's.
 Step read_step(const Operation& operation, const Yaml& op, const Yaml& keys, Scope& scope);
 
-// Those that other files define.
-Action read_launch(const Yaml& keys, Scope& scope);
-Action read_expect(const Yaml& keys, Scope& scope);
-Action read_alloc(const Yaml& keys, Scope& scope);
-Action read_free(const Yaml& keys, Scope& scope);
-Action read_trace(const Yaml& keys, Scope& scope);
-Action read_prefetch(const Yaml& keys, Scope& scope);
-Action read_signal(const Yaml& keys, Scope& scope);
-Action read_poll(const Yaml& keys, Scope& scope);
-Action read_mmio(const Yaml& keys, Scope& scope);
-Action read_advise(const Yaml& keys, Scope& scope);
+using StepReader = Action(const Yaml& keys, Scope& scope);
+StepReader read_copy, read_memset, read_host, read_dma, read_register, read_unregister, read_peer,
+    read_record, read_wait, read_sync, read_delay, read_launch, read_expect, read_alloc, read_free,
+    read_trace, read_prefetch, read_signal, read_poll, read_mmio, read_advise;
 
 }  // namespace uvasim::scenario

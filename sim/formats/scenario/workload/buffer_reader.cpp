@@ -70,7 +70,7 @@ void read_memory(const Yaml& value, const Platform& platform, Buffer& buffer) {
 std::uint64_t read_page_size(const Yaml& value, const Params& params) {
   constexpr std::array sizes{4 * KiB, 64 * KiB, 2 * MiB, 1 * GiB};
   const std::uint64_t size = read_unsigned(value, params);
-  if (std::find(sizes.begin(), sizes.end(), size) == sizes.end()) {
+  if (std::ranges::find(sizes, size) == sizes.end()) {
     value.fail(fmt::format("a page_size is 4 KiB, 64 KiB, 2 MiB or 1 GiB, not '{}'", value.text()));
   }
   return size;
@@ -78,7 +78,7 @@ std::uint64_t read_page_size(const Yaml& value, const Params& params) {
 
 std::size_t read_process(const Yaml& name, const Scope& scope) {
   const std::vector<std::string>& known = scope.processes;
-  const auto found = std::find(known.begin(), known.end(), name.text());
+  const auto found = std::ranges::find(known, name.text());
   if (found == known.end()) {
     name.fail(fmt::format("no thread belongs to the process '{}'{}", name.text(),
                           suggest_one_of(name.text(), known)));
@@ -125,8 +125,7 @@ std::shared_ptr<const Fill> fill_buffer(const Yaml& name, const Yaml& keys, Scop
 
 void declare_buffers(const Yaml& buffers, Scope& scope) {
   for (const Yaml::Entry& entry : buffers.entries()) {
-    entry.value->allow_keys("buffer",
-                            {"type", "count", "size", "memory", "page_size", "fill", "process"});
+    entry.value->allow_keys("buffer", names_of(buffer_keys()));
     const BufferShape shape = read_shape(*entry.value, scope);
     scope.buffers.declare(read_buffer(*entry.key, *entry.value, shape, scope), shape);
   }

@@ -55,7 +55,7 @@ void BufferTable::start_thread(std::size_t thread) {
   ambiguous_.clear();
   const auto is_own = [&](const Shared& shared) { return shared.thread == thread; };
   for (const auto& [name, makers] : shared_) {
-    if (declared_.contains(name) || std::any_of(makers.begin(), makers.end(), is_own)) continue;
+    if (declared_.contains(name) || std::ranges::any_of(makers, is_own)) continue;
     if (makers.size() == 1) {
       bindings_[name] = makers.front().binding;
     } else {

@@ -14,7 +14,7 @@ NodeIndex read_location(const Yaml& name, const Platform& platform) {
   const NodeType type = platform.nodes[index].type;
   if (type != NodeType::cpu && type != NodeType::gpu) {
     name.fail(fmt::format("managed memory is for the CPU and GPUs, but '{}' has type {}",
-                          name.text(), name_of(type)));
+                          name.text(), platform.nodes[index].kind));
   }
   return index;
 }

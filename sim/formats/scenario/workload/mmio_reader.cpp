@@ -18,7 +18,7 @@ NodeIndex external_device_of(const Yaml& keys, const Platform& platform) {
     const NodeType type = platform.nodes[index].type;
     if (type == NodeType::external) return index;
     name->fail(fmt::format("only an external device has registers for 'mmio', and '{}' has type {}",
-                           name->text(), name_of(type)));
+                           name->text(), platform.nodes[index].kind));
   }
   const std::vector<NodeIndex> devices = platform.nodes_of(NodeType::external);
   if (devices.empty()) {

@@ -27,7 +27,7 @@ std::shared_ptr<const ptx::Module> load_module_file(const Yaml& file) {
 void Modules::load(const Yaml& files) {
   if (files.is_null()) return;
   for (const Yaml* file : one_or_many(files)) {
-    if (std::find(files_.begin(), files_.end(), file->text()) != files_.end()) {
+    if (std::ranges::find(files_, file->text()) != files_.end()) {
       file->fail(fmt::format("the module '{}' is listed twice", file->text()));
     }
     const std::size_t index = modules_.size();
@@ -55,8 +55,8 @@ Modules::Found<Item> Modules::find(const Directory<Item>& directory, std::string
   const std::vector<Found<Item>>& candidates = entry->second;
   if (candidates.size() == 1) return candidates.front();
   const auto is_exact = [&](const Found<Item>& found) { return found.item->name == name; };
-  if (std::count_if(candidates.begin(), candidates.end(), is_exact) == 1) {
-    return *std::find_if(candidates.begin(), candidates.end(), is_exact);
+  if (std::ranges::count_if(candidates, is_exact) == 1) {
+    return *std::ranges::find_if(candidates, is_exact);
   }
   std::vector<std::string> meanings;
   meanings.reserve(candidates.size());

@@ -91,8 +91,8 @@ NodeIndex Scope::device(const Yaml& name) const {
   const NodeIndex index = read_node(name, platform);
   const NodeType type = platform.nodes[index].type;
   if (!takes_work(type)) {
-    name.fail(
-        fmt::format("expected a GPU or an FPGA, but '{}' has type {}", name.text(), name_of(type)));
+    name.fail(fmt::format("expected a GPU or an FPGA, but '{}' has type {}", name.text(),
+                          platform.nodes[index].kind));
   }
   return index;
 }
@@ -113,7 +113,8 @@ NodeIndex Scope::gpu_of(const Yaml& keys) const {
     const NodeIndex index = read_node(*name, platform);
     const NodeType type = platform.nodes[index].type;
     if (type == NodeType::gpu) return index;
-    name->fail(fmt::format("expected a GPU, but '{}' has type {}", name->text(), name_of(type)));
+    name->fail(fmt::format("expected a GPU, but '{}' has type {}", name->text(),
+                           platform.nodes[index].kind));
   }
   const std::vector<NodeIndex> gpus = platform.nodes_of(NodeType::gpu);
   if (gpus.empty())

@@ -31,7 +31,6 @@ class StepParser {
  public:
   StepParser(BufferTable& buffers, Events& events) : buffers_(&buffers), events_(&events) {
     for (const Operation& operation : operations()) op_names_.push_back(operation.name);
-    op_names_.emplace_back("repeat");
   }
 
   std::vector<WrittenStep> parse(const Yaml& list) {
@@ -47,16 +46,9 @@ class StepParser {
   WrittenStep parse_step(const Yaml& item) {
     WrittenStep step = split(item);
     step.number = count_++;
-    const std::size_t kind = read_choice(*step.op, "step", op_names_);
-    if (kind == operations().size()) {
-      parse_repeat(step);
-      return step;
-    }
-
-    step.operation = &operations()[kind];
-    std::vector<std::string_view> keys = step.operation->keys;
-    keys.insert(keys.end(), {"name", "fault"});
-    step.keys->allow_keys(step.op->text(), keys);
+    const Operation& operation = operations()[read_choice(*step.op, "step", op_names_)];
+    step.keys->allow_keys(operation.name, names_of(operation.keys));
+    operation.read == nullptr ? parse_repeat(step) : void(step.operation = &operation);
     if (step.op->text() == "alloc") buffers_->expect_alloc(step.keys->require("buffer").text());
     if (const Yaml* event = step.keys->find("event")) {
       if (step.op->text() == "record") events_->recorded.insert(event->text());
@@ -81,7 +73,6 @@ class StepParser {
   }
 
   void parse_repeat(WrittenStep& repeat) {
-    repeat.keys->allow_keys("repeat", {"times", "index", "every", "steps", "name", "fault"});
     if (const Yaml* fault = repeat.keys->find("fault")) {
       fault->fail("a repeat cannot fault; give 'fault' to the step inside it that does");
     }

@@ -20,7 +20,7 @@ std::size_t join_process(const Yaml& thread, std::vector<std::string>& processes
     if (processes.empty()) processes.emplace_back(unnamed_process);
     return 0;
   }
-  const auto known = std::find(processes.begin(), processes.end(), name->text());
+  const auto known = std::ranges::find(processes, name->text());
   if (known != processes.end()) return static_cast<std::size_t>(known - processes.begin());
   if (processes.size() == most_processes) {
     name->fail(fmt::format("a scenario may have up to {} processes", most_processes));

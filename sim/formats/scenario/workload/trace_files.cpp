@@ -27,7 +27,7 @@ std::string list_if_folder(const std::string& path) {
 bool looks_like_scenario(std::string_view head) {
   return trace::any_line(lower_case(head), [](std::string_view line) {
     for (const std::string_view key : {"steps", "threads", "buffers", "platform", "design"}) {
-      if (trace::contains(line, key) && trace::contains(line, ":")) return true;
+      if (contains(line, key) && contains(line, ":")) return true;
     }
     return line.starts_with("name:") || line == "{}";
   });
@@ -42,7 +42,7 @@ std::string read_piped_scenario(trace::Input& input) {
     }
     text += piece;
   }
-  return plain_text(std::move(text)).value_or("");
+  return plain_text(text).value_or("");
 }
 
 std::string yaml_string(std::string_view text) {
@@ -123,8 +123,8 @@ TraceKeys take_trace_keys(std::vector<std::string>& settings) {
   for (std::string_view setting : settings) {
     if (!setting.starts_with(trace_prefix)) continue;
     setting.remove_prefix(trace_prefix.size());
-    const std::string key(trace::trimmed(trace::take_until(setting, "=")));
-    keys[key] = trace::trimmed(setting);
+    const std::string key(trimmed(take_until(setting, "=")));
+    keys[key] = trimmed(setting);
   }
   std::erase_if(settings,
                 [](const std::string& setting) { return setting.starts_with(trace_prefix); });

@@ -8,9 +8,6 @@
 namespace uvasim::scenario {
 namespace {
 
-constexpr std::array<std::string_view, 2> gap_choices{"keep", "drop"};
-constexpr std::array<std::string_view, 3> profiled_memories{"recorded", "pinned", "pageable"};
-
 /// Nothing for the CPU.
 std::optional<NodeIndex> read_trace_device(const Yaml& keys, const Scope& scope,
                                            trace::Format format) {
@@ -47,10 +44,10 @@ Action read_trace(const Yaml& keys, Scope& scope) {
     }
   }
   if (const Yaml* word = keys.find("gaps")) {
-    step.keeps_gaps = read_choice(*word, "way with gaps", gap_choices) == 0;
+    step.keeps_gaps = read_choice(*word, "way with gaps", gap_names) == 0;
   }
   if (const Yaml* word = keys.find("host_memory")) {
-    step.host_memory = static_cast<ProfiledMemory>(read_choice(*word, "memory", profiled_memories));
+    step.host_memory = static_cast<ProfiledMemory>(read_choice(*word, "memory", host_memory_names));
   }
   scope.traces.note(keys, step);
   return step;

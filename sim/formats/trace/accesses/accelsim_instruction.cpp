@@ -51,7 +51,7 @@ void read_addresses(const Input& input, std::string_view text, WarpRecord& recor
     const std::string_view word = take_word(text);
     if (!has_hex_prefix(word)) {
       input.fail(fmt::format("expected an address, for a mask with {}",
-                             counted(std::popcount(record.lanes), "active lane")),
+                             count_of(std::popcount(record.lanes), "active lane")),
                  word);
     }
     return read_hex(input, word, "an address");

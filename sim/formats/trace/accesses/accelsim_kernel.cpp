@@ -95,7 +95,7 @@ class AccelSimKernel {
   void end_warp() {
     if (left_in_warp_ > 0) {
       input_.fail(fmt::format("the warp before this lacks {} of those that its 'insts' counts",
-                              counted(left_in_warp_, "instruction")));
+                              count_of(left_in_warp_, "instruction")));
     }
     warp_.reset();
   }

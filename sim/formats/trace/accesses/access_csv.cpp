@@ -60,7 +60,7 @@ class AccessCsvReader {
 
   void declare(const AccessRow& row) {
     const auto& all = writer_.processors.all;
-    const bool is_device = std::any_of(all.begin(), all.end(), [&](const auto& each) {
+    const bool is_device = std::ranges::any_of(all, [&](const auto& each) {
       return each.name == row.memory && each.kind != Processors::Kind::cpu;
     });
     const std::initializer_list<std::string_view> kinds{"", "pageable", "pinned", "managed",

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <deque>
 
@@ -174,8 +173,7 @@ class NvbitReader {
     record_.instruction =
         sass_.writer.instruction_for(opcode, [&] { return sass_.decode(opcode, true); });
     const Instruction& instruction = sass_.writer.script().instructions[record_.instruction];
-    const std::uint64_t highest =
-        *std::max_element(record_.addresses.begin(), record_.addresses.end());
+    const std::uint64_t highest = *std::ranges::max_element(record_.addresses);
     if (instruction.copies_to_shared && highest < 16 * MiB) return false;
     record_.space = instruction.space.value_or(simt::Space::global);
     if (record_.space == simt::Space::shared) record_.lanes = simt::all_lanes;  // 0 is an offset

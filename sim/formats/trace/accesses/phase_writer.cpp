@@ -77,7 +77,7 @@ void PhaseWriter::flush() {
 
 void PhaseWriter::close() {
   flush();
-  std::sort(chunks_.begin(), chunks_.end(), [](const Chunk& a, const Chunk& b) {
+  std::ranges::sort(chunks_, [](const Chunk& a, const Chunk& b) {
     return std::tie(a.block, a.warp, a.bytes.offset) < std::tie(b.block, b.warp, b.bytes.offset);
   });
   if (phase.kind == Phase::Kind::kernel) measure_kernel();

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/icl/interval_set.hpp>
+#include <boost/icl/right_open_interval.hpp>
 #include <cstdint>
-#include <map>
 #include <vector>
 
 namespace uvasim::trace {
@@ -30,23 +31,38 @@ struct PageRange {
 /// A set of pages.
 class Pages {
  public:
-  void add(PageRange range);
-  void remove(PageRange range);
-  bool contains(PageRange range) const;
+  void add(PageRange range) {
+    if (!contains(range)) set_ += interval_of(range);
+  }
+  void remove(PageRange range) { set_ -= interval_of(range); }
+  bool contains(PageRange range) const { return boost::icl::contains(set_, interval_of(range)); }
 
   /// The parts of `range` that are in the set, and those that are not.
-  std::vector<PageRange> present(PageRange range) const;
-  std::vector<PageRange> absent(PageRange range) const;
+  std::vector<PageRange> present(PageRange range) const {
+    return listed(set_ & interval_of(range));
+  }
+  std::vector<PageRange> absent(PageRange range) const {
+    return listed(Set(interval_of(range)) - (set_ & interval_of(range)));
+  }
   /// In order, and joined across gaps of up to `gap` pages.
-  std::vector<PageRange> ranges(std::uint64_t gap = 0) const;
+  std::vector<PageRange> ranges(std::uint64_t gap = 0) const { return listed(set_, gap); }
 
  private:
-  using Ends = std::map<std::uint64_t, std::uint64_t>;
+  using Interval = boost::icl::right_open_interval<std::uint64_t>;
+  using Set = boost::icl::interval_set<std::uint64_t, std::less, Interval>;
 
-  /// The first range that ends at `page` or later.
-  Ends::const_iterator reaching(std::uint64_t page) const;
+  static Interval interval_of(PageRange range) { return {range.first, range.end}; }
+  static std::vector<PageRange> listed(const Set& set, std::uint64_t gap = 0) {
+    std::vector<PageRange> joined;
+    for (const Interval& part : set) {
+      if (joined.empty() || part.lower() - joined.back().end > gap)
+        joined.push_back({part.lower()});
+      joined.back().end = part.upper();
+    }
+    return joined;
+  }
 
-  Ends ends_;  // by first page; no two touch
+  Set set_;
 };
 
 }  // namespace uvasim::trace

@@ -1,7 +1,5 @@
 #include "sim/formats/trace/accesses/warp_records.hpp"
 
-#include <bit>
-
 namespace uvasim::trace {
 namespace {
 

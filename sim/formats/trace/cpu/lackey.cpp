@@ -67,9 +67,9 @@ bool resembles_record(std::string_view line, bool is_last) {
   const std::string_view tag = take_word(line);
   if (tag.size() != 1 || !is_tag(tag[0])) return false;
   const std::string_view word = take_word(line);
-  const auto digits = static_cast<std::size_t>(std::count_if(
-      word.begin(), word.end(), [](char each) { return hex_value(each) != not_hex; }));
-  const bool has_digit = std::any_of(word.begin(), word.end(), is_digit);
+  const auto digits = static_cast<std::size_t>(
+      std::ranges::count_if(word, [](char each) { return hex_value(each) != not_hex; }));
+  const bool has_digit = std::ranges::any_of(word, is_digit);
   return (is_last && digits == word.size()) || (has_digit && (digits >= 6 || contains(word, ",")));
 }
 

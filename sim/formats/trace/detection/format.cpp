@@ -16,23 +16,19 @@ constexpr std::string_view nsys_advice =
     "export it with 'nsys stats --report cuda_gpu_trace --format csv'";
 
 struct Foreign {
-  std::size_t offset;
   std::string_view magic;
   std::string_view what;
   std::string_view advice;
 };
 
 constexpr auto foreign_files = std::to_array<Foreign>({
-    {257, "ustar", "a tar archive", "unpack it, and name the trace inside"},
-    {0, "PK\3\4", "a zip archive or a spreadsheet", "unpack it, or save it as CSV"},
-    {0, "7z\xBC\xAF", "a 7-Zip archive", "unpack it, and name the trace inside"},
-    {0, "\x04\x22\x4D\x18", "compressed with lz4", "pipe it through 'lz4 -dc'"},
-    {0, "\177ELF", "a program", "trace it first"},
-    {0, "SQLite format 3\0"sv, "a profiler's database",
+    {"7z\xBC\xAF", "a 7-Zip archive", "unpack it, and name the trace inside"},
+    {"\177ELF", "a program", "trace it first"},
+    {"SQLite format 3\0"sv, "a profiler's database",
      "export it with 'nsys stats --report cuda_gpu_trace --format csv', or with 'nvprof -i FILE "
      "--print-gpu-trace --csv'"},
-    {0, "NVIDIA Tegra Profiler Report", "a report of Nsight Systems", nsys_advice},
-    {0, "version https://git-lfs", "a Git LFS pointer", "fetch the trace with 'git lfs pull'"},
+    {"NVIDIA Tegra Profiler Report", "a report of Nsight Systems", nsys_advice},
+    {"version https://git-lfs", "a Git LFS pointer", "fetch the trace with 'git lfs pull'"},
 });
 
 /// Text that a tracing tool printed, but that has no records.
@@ -94,7 +90,7 @@ void refuse_non_traces(Input& input) {
     input.fail_file(input.damage().empty() ? "this file is empty" : input.damage());
   }
   for (const Foreign& foreign : foreign_files) {
-    if (head.size() > foreign.offset && head.substr(foreign.offset).starts_with(foreign.magic)) {
+    if (head.starts_with(foreign.magic)) {
       input.fail_file(fmt::format("this is {}, not a trace; {}", foreign.what, foreign.advice));
     }
   }

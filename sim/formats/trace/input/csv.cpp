@@ -30,8 +30,8 @@ std::string plain_number(std::string_view cell, char decimal_mark) {
   std::string plain;
   bool is_grouped = false;
   while (!cell.empty()) {
-    const auto* separator = std::find_if(separators.begin(), separators.end(),
-                                         [&](auto each) { return cell.starts_with(each); });
+    const auto* separator =
+        std::ranges::find_if(separators, [&](auto each) { return cell.starts_with(each); });
     if (separator == separators.end()) {
       plain += cell.front() == decimal_mark ? '.' : cell.front();
       cell.remove_prefix(1);
@@ -131,7 +131,7 @@ Header::Header(std::string_view line) {
 
 std::optional<std::size_t> Header::find(std::initializer_list<std::string_view> names) const {
   for (const std::string_view name : names) {
-    const auto found = std::find(names_.begin(), names_.end(), name);
+    const auto found = std::ranges::find(names_, name);
     if (found != names_.end()) return static_cast<std::size_t>(found - names_.begin());
   }
   return std::nullopt;

@@ -1,18 +1,16 @@
 #include "sim/formats/trace/input/layers.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
-#include "sim/formats/trace/input/codecs.hpp"
 
 namespace uvasim::trace {
 namespace {
 
 constexpr std::size_t piece_bytes = 64 * KiB;
-constexpr int most_codecs = 3;
+constexpr int most_packings = 3;
 
 class StoredLayer final : public Layer {
  public:
@@ -33,44 +31,21 @@ class StoredLayer final : public Layer {
 
 class DecodedLayer final : public Layer {
  public:
-  DecodedLayer(std::unique_ptr<Layer> below, const CodecKind& kind)
-      : below_(std::move(below)), kind_(kind) {}
-
-  std::uint64_t position() const override { return below_->position(); }
+  explicit DecodedLayer(Decoder decoder) : decoder_(std::move(decoder)) {}
 
  private:
   std::size_t produce(std::span<char> out) override {
-    while (damage_.empty() && (codec_ || start_member())) {
-      const Codec::Step step = codec_->decode(below_->peek(longest_magic), out);
-      below_->consume(step.consumed);
-      if (step.state == Codec::State::ended) codec_.reset();
-      if (step.state == Codec::State::damaged) note_damage("is damaged");
-      if (step.state == Codec::State::too_large) {
-        note_damage("needs too much memory to unpack; pack it with a smaller window");
-      }
-      if (step.produced > 0) return step.produced;
-      if (step.consumed > 0 || !codec_) continue;
-      if (step.state == Codec::State::unfinished) note_damage("ends too soon: the file was cut");
-      break;
+    for (;;) {
+      const std::string_view bytes = below->peek(1).substr(0, out.size() / 4);
+      const std::optional<std::string> text = decoder_.decode(bytes, bytes.empty());
+      below->consume(bytes.size());
+      if (!text) damage_ = "this file starts as UTF-16, but is damaged or cut; save it as UTF-8";
+      if (!text || !text->empty() || bytes.empty())
+        return text ? text->copy(out.data(), out.size()) : 0;
     }
-    if (!below_->damage().empty()) damage_ = below_->damage();
-    return 0;
   }
 
-  // Zeros may pad a member.
-  bool start_member() {
-    while (below_->peek(1).starts_with('\0')) below_->consume(1);
-    if (!below_->held().empty()) codec_ = kind_.make();
-    return codec_ != nullptr;
-  }
-
-  void note_damage(std::string_view what) {
-    damage_ = fmt::format("the {} data {} (near byte {})", kind_.name, what, position());
-  }
-
-  std::unique_ptr<Layer> below_;
-  const CodecKind& kind_;
-  std::unique_ptr<Codec> codec_;
+  Decoder decoder_;
 };
 
 }  // namespace
@@ -93,16 +68,19 @@ std::string_view Layer::peek(std::size_t bytes) {
 
 std::unique_ptr<Layer> open_contents(Source& source) {
   std::unique_ptr<Layer> top = std::make_unique<StoredLayer>(source);
-  for (int depth = 0; depth < most_codecs; ++depth) {
-    const CodecKind* kind = codec_for(top->peek(longest_magic));
-    if (kind == nullptr) break;
-    // A binary trace may start like a UTF-16 mark, but text has no two zero characters in a row.
-    const bool is_binary = top->peek(64).substr(0, 64).find("\0\0\0", 0, 3) != std::string::npos;
-    if (kind->name == "UTF-16" && is_binary) break;
-    top = std::make_unique<DecodedLayer>(std::move(top), *kind);
+  const auto add = [&top](std::unique_ptr<Layer> layer) {
+    layer->below = std::move(top);
+    top = std::move(layer);
+  };
+  for (int depth = 0; depth < most_packings; ++depth) {
+    if (auto unpacker = unpacker_for(top->peek(512))) add(std::move(unpacker));
   }
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  if (top->peek(mark.size()).starts_with(mark)) top->consume(mark.size());
+  // A binary trace may start like a byte-order mark, but text has no two zero characters in a row.
+  const std::string_view start = top->peek(64).substr(0, 64);
+  if (contains(start, {"\0\0\0", 3})) return top;
+  Decoder decoder(start);
+  top->consume(decoder.mark_bytes());
+  if (!decoder.is_plain()) add(std::make_unique<DecodedLayer>(std::move(decoder)));
   return top;
 }
 

@@ -13,6 +13,9 @@ namespace uvasim::trace {
 /// A window that moves over a stream of bytes.
 class Layer {
  public:
+  Layer() = default;
+  Layer(const Layer&) = delete;
+  Layer& operator=(const Layer&) = delete;
   virtual ~Layer() = default;
 
   std::string_view held() const { return {buffer_.data() + begin_, end_ - begin_}; }
@@ -21,9 +24,13 @@ class Layer {
   void consume(std::size_t bytes) { begin_ += bytes; }
 
   /// Why the stream ended early, if it did.
-  const std::string& damage() const { return damage_; }
+  const std::string& damage() const {
+    return below && !below->damage().empty() ? below->damage() : damage_;
+  }
   /// How much of the source has been used.
-  virtual std::uint64_t position() const = 0;
+  virtual std::uint64_t position() const { return below->position(); }
+
+  std::unique_ptr<Layer> below;  // what it is made from, if it is not the source itself
 
  protected:
   /// Gives 0 only at the end.
@@ -38,7 +45,10 @@ class Layer {
   bool has_ended_ = false;
 };
 
-/// A source's contents from their start: decompressed, as UTF-8, and with no byte-order mark.
+/// Undoes the compression or the archive that `start` is the start of. Null if there is none.
+std::unique_ptr<Layer> unpacker_for(std::string_view start);
+
+/// A source's contents from their start: unpacked, as UTF-8, and with no byte-order mark.
 std::unique_ptr<Layer> open_contents(Source& source);
 
 }  // namespace uvasim::trace

@@ -58,8 +58,7 @@ class SortedSpool {
   static constexpr std::size_t run_length = 16384;
 
   void end_run() {
-    std::stable_sort(unsorted_.begin(), unsorted_.end(),
-                     [](const T& a, const T& b) { return Key(a) < Key(b); });
+    std::ranges::stable_sort(unsorted_, [](const T& a, const T& b) { return Key(a) < Key(b); });
     runs_.push_back(spool_.store(unsorted_));
     unsorted_.clear();
   }

@@ -11,25 +11,6 @@
 
 namespace uvasim::trace {
 
-constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
-
-constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-/// Takes what comes before the first `separator` off `text`, and the separator too.
-constexpr std::string_view take_until(std::string_view& text, std::string_view separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), taken.size() + separator.size()));
-  return taken;
-}
-
 /// Empty if only blanks are left.
 constexpr std::string_view take_word(std::string_view& text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -78,8 +59,10 @@ using Real = long double;
 std::optional<Real> to_real(std::string_view text);
 
 /// For a message.
-std::string shortened(std::string_view text, std::size_t most = 40);
-/// "1 line", "2 lines", "2 copies".
-std::string counted(std::uint64_t count, std::string_view noun);
+inline std::string shortened(std::string_view text, std::size_t most = 40) {
+  std::string start(text.substr(0, 4 * most + 4));
+  std::ranges::replace(start, '\t', ' ');
+  return elide(start, most + 3);
+}
 
 }  // namespace uvasim::trace

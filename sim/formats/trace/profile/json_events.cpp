@@ -28,7 +28,7 @@ class EventFinder final : public nlohmann::json::json_sax_t {
   }
   bool number_float(number_float_t /*value*/, const string_t& digits) override {
     std::string number = digits;
-    std::replace(number.begin(), number.end(), ',', '.');  // the parser puts in the locale's mark
+    std::ranges::replace(number, ',', '.');  // the parser puts in the locale's mark
     return add(number);
   }
   bool string(string_t& value) override { return add(value); }

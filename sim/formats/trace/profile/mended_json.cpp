@@ -18,7 +18,7 @@ std::uint64_t MendedJson::line() {
 }
 
 void MendedJson::skip(std::string_view output) {
-  line_ += static_cast<std::uint64_t>(std::count(output.begin(), output.end(), '\n'));
+  line_ += static_cast<std::uint64_t>(std::ranges::count(output, '\n'));
   input_.consume(output.size());
 }
 

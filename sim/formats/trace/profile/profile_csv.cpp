@@ -38,7 +38,7 @@ std::optional<Format> format_of_profile_heading(std::string_view line) {
 }
 
 bool is_summary_heading(std::string_view line) {
-  if (std::any_of(line.begin(), line.end(), is_digit)) return false;
+  if (std::ranges::any_of(line, is_digit)) return false;
   return contains(line, "Time(%)") || contains(line, "Time (%)") ||
          (contains(line, "Total") && contains(line, "Avg") && contains(line, "Max"));
 }

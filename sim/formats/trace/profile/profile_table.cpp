@@ -14,7 +14,7 @@ bool is_known_memory(std::string_view kind) {
   constexpr std::array<std::string_view, 10> known{
       "",      "pageable", "pinned",        "host",           "device",
       "array", "managed",  "device static", "managed static", "unknown"};
-  return std::find(known.begin(), known.end(), lower_case(kind)) != known.end();
+  return std::ranges::find(known, lower_case(kind)) != known.end();
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "sim/ptx/execute/launch_values.hpp"
 #include "sim/ptx/link/program.hpp"

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "tools/analysis/inspect/checks/checked_launch.hpp"

@@ -136,7 +136,7 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
   void check_shared(const ptx::SharedAccess& access, simt::Ordering ordering, simt::Scope scope,
                     bool is_copy) {
     ptx::LaneValues offsets;
-    std::copy(access.offsets.begin(), access.offsets.end(), offsets.begin());
+    std::ranges::copy(access.offsets, offsets.begin());
     const Use use = access.is_atomic ? Use::atomic : access.is_store ? Use::write : Use::read;
     check({index_, access.instruction, simt::Space::shared, use, ordering, scope, access.lane_bytes,
            access.lanes, offsets, is_copy, owner_of(access.instruction)});

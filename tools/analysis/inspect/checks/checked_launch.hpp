@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "models/hardware/gpu/kernels/kernel_source.hpp"
 #include "sim/ptx/block.hpp"

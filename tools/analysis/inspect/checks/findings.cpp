@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/analysis/report/terminal_text.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::inspect {
 namespace {
@@ -53,7 +53,7 @@ void Findings::add(Problem problem, const Stamp& one, const Stamp& other, const 
 void Findings::add_access(Problem problem, const Stamp& access, std::uint64_t bytes,
                           const Text& what) {
   add(problem, access, access, [&] {
-    return fmt::format("{} {}\n  {}", report::count_of(bytes, "byte"), what(),
+    return fmt::format("{} {}\n  {}", count_of(bytes, "byte"), what(),
                        agents_.of(access.group).describe(access));
   });
 }
@@ -62,7 +62,7 @@ void Findings::add_overrun(const Stamp& access, std::uint64_t offset, std::uint6
                            std::uint64_t size, const Text& name) {
   add_access(Problem::out_of_bounds, access, bytes, [&] {
     return fmt::format("at offset {} of {}, which has {}", static_cast<std::int64_t>(offset),
-                       name(), report::count_of(size, "byte"));
+                       name(), count_of(size, "byte"));
   });
 }
 

@@ -8,9 +8,9 @@
 
 #include "models/hardware/gpu/kernels/bank_conflicts.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
 #include "tools/analysis/inspect/views/lane_text.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::inspect {
 namespace {
@@ -27,7 +27,6 @@ std::string describe_place(const AccessShape& access) {
 }
 
 std::string describe_sectors(const AccessShape& access) {
-  using report::count_of;
   std::set<std::uint64_t> distinct;
   simt::for_each_bit(access.lanes, [&](unsigned lane) { distinct.insert(access.addresses[lane]); });
   return fmt::format("{} in {}, {}; uses {} of {} bytes", count_of(access.sectors, "sector"),
@@ -94,9 +93,9 @@ std::vector<std::string> describe_access(const AccessShape& access, bool with_de
       details.push_back(fmt::format("  bank {:2}  {} words  {}", number, bank.words.size(),
                                     format_lanes(bank.lanes)));
     }
-    lines.push_back(fmt::format(
-        "{} pass{}: {}, with at most {} in each", access.passes, access.passes == 1 ? "" : "es",
-        report::count_of(banks.size(), "bank"), report::count_of(most, "word")));
+    lines.push_back(fmt::format("{} pass{}: {}, with at most {} in each", access.passes,
+                                access.passes == 1 ? "" : "es", count_of(banks.size(), "bank"),
+                                count_of(most, "word")));
   }
   if (access.space == simt::Space::shared && name_of(access.kind) == "atomic" &&
       access.passes > 1) {

@@ -8,16 +8,14 @@
 namespace uvasim::inspect {
 namespace {
 
-using report::count_of;
-
 std::string in_words(std::string_view resource) {
   std::string words(resource);
-  std::replace(words.begin(), words.end(), '_', ' ');
+  std::ranges::replace(words, '_', ' ');
   return words;
 }
 
 std::string limits_in_words(const Occupancy& occupancy) {
-  return in_words(report::list_of(occupancy.limited_by()));
+  return in_words(list_of(occupancy.limited_by()));
 }
 
 std::string percent_of(const Occupancy& occupancy) {
@@ -79,9 +77,8 @@ view::Section answer_section(const OccupancyQuestion& question, const Occupancy&
 view::Section sizes_section(const OccupancyQuestion& question, const Occupancy& chosen) {
   std::vector<Occupancy> sizes = occupancy_by_block_size(question);
   const Occupancy best = best_of(sizes);
-  const auto place = std::find_if(sizes.begin(), sizes.end(), [&](const Occupancy& size) {
-    return size.threads >= chosen.threads;
-  });
+  const auto place = std::ranges::find_if(
+      sizes, [&](const Occupancy& size) { return size.threads >= chosen.threads; });
   if (place == sizes.end() || place->threads != chosen.threads) sizes.insert(place, chosen);
 
   view::Table table{

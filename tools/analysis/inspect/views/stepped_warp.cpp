@@ -157,7 +157,7 @@ void TracedWarp::on_shared_access(const ptx::SharedAccess& shared) {
                                                       : simt::AccessKind::load,
                             .lane_bytes = static_cast<std::uint8_t>(shared.lane_bytes),
                             .lanes = shared.lanes};
-  std::copy(shared.offsets.begin(), shared.offsets.end(), access.addresses.begin());
+  std::ranges::copy(shared.offsets, access.addresses.begin());
   note_access(access, current_);
 }
 

@@ -96,8 +96,7 @@ view::Section steps_section(const WarpTrace& trace) {
     return section;
   }
   const auto has_source = [](const WarpStep& step) { return step.source_line != 0; };
-  if (trace.choice.show == Show::source &&
-      std::none_of(trace.steps.begin(), trace.steps.end(), has_source)) {
+  if (trace.choice.show == Show::source && std::ranges::none_of(trace.steps, has_source)) {
     say("This PTX names no source lines; nvcc adds them with -lineinfo.");
   }
   section.blocks.emplace_back(StepLister(trace).listing());

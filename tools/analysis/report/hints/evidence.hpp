@@ -32,7 +32,7 @@ struct Evidence {
   double share_of(Activities activities, Pick is_meant, Time Cause::*amount = &Cause::time) const {
     Time time{};
     for (const TimeShare& share : result.breakdown) {
-      if (std::count(activities.begin(), activities.end(), share.activity) == 0) continue;
+      if (std::ranges::count(activities, share.activity) == 0) continue;
       for (const Cause& cause : share.causes) {
         if (is_meant(cause.limit)) time += cause.*amount;
       }

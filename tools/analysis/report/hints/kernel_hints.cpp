@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sim/base/text.hpp"
 #include "sim/ptx/simt/lanes.hpp"
 #include "tools/analysis/report/hints/evidence.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::report {
 namespace {
@@ -15,9 +15,8 @@ constexpr double notable_waste = 0.25;
 /// ", most of all at scan.cu:12", or nothing for a kernel that has no lines.
 template <class Amount>
 std::string worst_line(const KernelCost& kernel, Amount amount) {
-  const auto line =
-      std::max_element(kernel.lines.begin(), kernel.lines.end(),
-                       [&](const auto& a, const auto& b) { return amount(a) < amount(b); });
+  const auto line = std::ranges::max_element(
+      kernel.lines, [&](const auto& a, const auto& b) { return amount(a) < amount(b); });
   if (line == kernel.lines.end()) return "";
   if (line->source_file.empty())
     return fmt::format(", most of all at {}:{}", kernel.ptx_file, line->ptx_line);

@@ -9,8 +9,8 @@ std::vector<Hint> hints_for(const Result& result, const Profile& profile) {
   Evidence evidence{result, profile};
   examine_transfers(evidence);
   examine_kernels(evidence);
-  std::stable_sort(evidence.hints.begin(), evidence.hints.end(),
-                   [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
+  std::ranges::stable_sort(evidence.hints,
+                           [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
   return evidence.hints;
 }
 

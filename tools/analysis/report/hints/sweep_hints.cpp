@@ -66,8 +66,7 @@ std::vector<Hint> hints_for(const sweep::Table& table) {
   for (std::size_t axis = 0; axis < table.axes.size(); ++axis) {
     if (std::optional<Hint> hint = effect_of(table, points, axis)) hints.push_back(*hint);
   }
-  std::stable_sort(hints.begin(), hints.end(),
-                   [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
+  std::ranges::stable_sort(hints, [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
   const auto [fastest, slowest] =
       std::minmax_element(points.begin(), points.end(),
                           [](const auto* a, const auto* b) { return time_at(a) < time_at(b); });

@@ -72,7 +72,7 @@ void add_bytes(Document& document, const Comparison& comparison, const char* tit
   const auto has_some = [&](const ComparedDesign& design) {
     return design.is_ok() && !(design.*amounts).empty();
   };
-  if (std::none_of(comparison.designs.begin(), comparison.designs.end(), has_some)) return;
+  if (std::ranges::none_of(comparison.designs, has_some)) return;
   document.add("bars",
                bars_of(comparison.designs, title, "bytes", [&](const ComparedDesign& design) {
                  return list_json(design.*amounts, [](const auto& part) {

@@ -23,7 +23,7 @@ constexpr std::string_view page_head = R"(<!DOCTYPE html>
 
 /// Control characters would make an exported SVG unreadable.
 void make_printable(Json& value) {
-  if (value.is_string()) value = printable_lines(value.get_ref<const std::string&>());
+  if (value.is_string()) value = printable(value.get_ref<const std::string&>(), "\n\t");
   if (!value.is_structured()) return;
   for (Json& each : value) make_printable(each);
 }
@@ -69,7 +69,7 @@ void Document::add_unless_empty(view::Table table) {
     const auto is_empty = [&](const view::Table::Row& row) {
       return row.cells.begin()[column].empty();
     };
-    if (!std::all_of(table.rows.begin(), table.rows.end(), is_empty)) continue;
+    if (!std::ranges::all_of(table.rows, is_empty)) continue;
     table.columns.erase(table.columns.begin() + column);
     for (view::Table::Row& row : table.rows) row.cells.erase(row.cells.begin() + column);
   }

@@ -58,8 +58,7 @@ Json sweep_json(const sweep::Table& table) {
   for (std::size_t measure = 0; measure < table.measures.size(); ++measure) {
     Json values =
         list_json(table.rows, [&](const Point& point) { return measured_at(point, measure); });
-    if (std::all_of(values.begin(), values.end(),
-                    [](const Json& each) { return each.is_null() || each == 0; }))
+    if (std::ranges::all_of(values, [](const Json& each) { return each.is_null() || each == 0; }))
       continue;
     measures.push_back({{"name", table.measures[measure]}, {"values", std::move(values)}});
   }
@@ -95,8 +94,8 @@ void add_points(Document& document, const sweep::Table& table, bool are_ok) {
 }  // namespace uvasim::report::html
 
 void uvasim::report::write_html(std::ostream& out, const sweep::Table& table) {
-  const auto failed = table.rows.size() - static_cast<std::size_t>(std::count_if(
-                                              table.rows.begin(), table.rows.end(), html::is_ok));
+  const auto failed =
+      table.rows.size() - static_cast<std::size_t>(std::ranges::count_if(table.rows, html::is_ok));
   html::Document document(
       table.name,
       fmt::format("A sweep of {}{}", count_of(table.rows.size(), "point"),

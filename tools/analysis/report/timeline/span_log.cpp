@@ -27,8 +27,8 @@ Span merged(Span first, const Span& second) {
 
 void SpanLog::add(const std::string& group, const std::string& name, Span span, std::size_t lanes) {
   std::vector<std::vector<Span>>& own = track_of(group, name).lanes;
-  auto lane = std::find_if(own.begin(), own.end(),
-                           [&](const auto& each) { return each.back().end <= span.start; });
+  auto lane =
+      std::ranges::find_if(own, [&](const auto& each) { return each.back().end <= span.start; });
   if (lane == own.end()) {
     if (own.size() < lanes) {
       own.emplace_back();

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -54,8 +53,8 @@ class Grid {
 
   bool is_excluded(const Choices& choices) const {
     const auto holds = [&](const Condition& it) { return it.matches[choices[it.axis]]; };
-    return std::any_of(exclusions_.begin(), exclusions_.end(),
-                       [&](const auto& all) { return std::all_of(all.begin(), all.end(), holds); });
+    return std::ranges::any_of(exclusions_,
+                               [&](const auto& all) { return std::ranges::all_of(all, holds); });
   }
 
  private:
@@ -87,7 +86,7 @@ class Grid {
       }
       const std::size_t leader = std::min(leaders_[first], leaders_[axis]);
       const std::size_t follower = std::max(leaders_[first], leaders_[axis]);
-      std::replace(leaders_.begin(), leaders_.end(), follower, leader);
+      std::ranges::replace(leaders_, follower, leader);
     }
   }
 
@@ -95,7 +94,7 @@ class Grid {
     std::vector<Condition> conditions;
     for (const Axis& unwanted : exclusion) {
       const auto is_same_axis = [&](const Condition& it) { return it.axis == find(unwanted.path); };
-      if (std::any_of(conditions.begin(), conditions.end(), is_same_axis)) {
+      if (std::ranges::any_of(conditions, is_same_axis)) {
         unwanted.path.fail("one exclusion names a path once; list its values: PATH=a,b");
       }
       conditions.push_back(condition_of(unwanted));
@@ -183,7 +182,7 @@ std::vector<Choices> Plan::points() const {
     }
   }
   if (numbers.empty()) exclusions.back().front().path.fail("the exclusions leave no point");
-  std::sort(numbers.begin(), numbers.end());
+  std::ranges::sort(numbers);
 
   std::vector<Choices> chosen;
   chosen.reserve(numbers.size());

@@ -33,7 +33,7 @@ SlurmDispatcher::SlurmDispatcher(const Folder& folder, std::vector<const Recipe*
   const auto is_missing = [&](const Recipe& recipe) { return ids.contains(recipe.id); };
   for (const Batch& batch : Batch::all_in(folder)) {
     for (auto& [index, task] : batch.open_tasks()) {
-      if (std::none_of(task.points.begin(), task.points.end(), is_missing)) continue;
+      if (std::ranges::none_of(task.points, is_missing)) continue;
       open_.push_back({batch, index, std::move(task)});
     }
   }

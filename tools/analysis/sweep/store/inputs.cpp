@@ -41,7 +41,7 @@ std::string identity_of(const Inputs& inputs, const std::filesystem::path& base)
     const auto whole = std::filesystem::absolute(path).lexically_normal();
     lines.push_back(input.fingerprint + whole.lexically_relative(base).string());
   }
-  std::sort(lines.begin(), lines.end());
+  std::ranges::sort(lines);
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/transport/bus_socket.hpp"
+#include "sim/transport/byte_store.hpp"
+
+namespace uvasim {
+
+/// An initiator whose every call is over when it returns, so that one payload serves for all.
+class MemoryPort : public ByteStore {
+ public:
+  MemoryPort(const char* name, EventQueue& events);
+
+  /// When an access that moves no bytes, and starts at `time`, is complete.
+  Time time_of(const TimedAccess& access, Time time) {
+    aim_without_bytes(access);
+    return out.transport(payload_, time);
+  }
+  /// The same for one that moves them.
+  Time transfer(bool is_write, PhysicalAddress address, std::span<std::byte> data, Time time);
+  /// When a cache has given up what the access needs.
+  Time snoop(const TimedAccess& access, Time time);
+  bool was_served() const { return payload_.is_response_ok(); }
+
+  // By debug transport, which takes no time.
+  void move(bool is_write, PhysicalAddress address, std::span<std::byte> data);
+  void snoop_at_once(const TimedAccess& access);
+
+  // By DMI, within a page. Null if that is refused.
+  const std::byte* find(PhysicalAddress address) final {
+    return grant_for(address, false).at(address);
+  }
+  std::byte* to_write(PhysicalAddress address) final {
+    return grant_for(address, true).at(address);
+  }
+  /// Leaves it to the memory where that offers no pointer unasked, as for zeros that it does not
+  /// keep.
+  void write(PhysicalAddress address, std::span<std::byte> data);
+  /// Tells apart the ranges in which one pointer holds, once there is one.
+  std::uint64_t start_of_grant(PhysicalAddress address) { return grant_for(address, false).start; }
+  void forget_grants(std::uint64_t first = 0, std::uint64_t last = ~std::uint64_t{0});
+
+  BusInitiator out;
+
+ private:
+  static constexpr std::uint64_t grant_span = 2 * MiB;
+  static constexpr std::size_t kept_grants = 1024;
+
+  struct Grant {
+    std::uint64_t start = 0;
+    std::uint64_t bytes = 0;
+    std::byte* first = nullptr;
+    bool is_writable = false;
+
+    std::byte* at(PhysicalAddress address) const { return first + (address.value - start); }
+  };
+
+  void aim_without_bytes(const TimedAccess& access) {
+    sideband.timed = access;
+    aim(payload_, access.type == AccessType::write, access.address,
+        {&nothing_, std::max(access.bytes, 1U)});
+    payload_.set_byte_enable_ptr(&no_byte_);
+  }
+  void aim_snoop(const TimedAccess& access);
+  const Grant& grant_for(PhysicalAddress address, bool is_write) {
+    const Grant& kept = grants_[address.value / grant_span & last_grant_];
+    if (address.value - kept.start < kept.bytes && (kept.is_writable || !is_write)) return kept;
+    return ask_for_grant(address, is_write);
+  }
+  const Grant& ask_for_grant(PhysicalAddress address, bool is_write);
+
+  Payload payload_;
+  unsigned char no_byte_ = TLM_BYTE_DISABLED;
+  std::byte nothing_{};
+  std::vector<Grant> grants_{1};  // grows at the first, since most ports ask for none
+  std::size_t last_grant_ = 0;
+
+ public:
+  Sideband& sideband = sideband_of(payload_);  // of all of its calls
+};
+
+}  // namespace uvasim
