@@ -21,8 +21,10 @@ Work marker() { return {Work::Type::empty, issue_marker}; }
 
 driver::HostThread& Caller::host() {
   if (thread.host) return *thread.host;
-  thread.core = cores_.take();
-  return thread.host.emplace(runtime.process, *thread.core);
+  std::uint32_t& core = thread.core.emplace(0);
+  while (!cores_.insert(core).second) ++core;
+  runtime.process.provide_core(core);
+  return thread.host.emplace(runtime.process, core);
 }
 
 StreamPtr Caller::stream(Handle handle) {
@@ -118,8 +120,7 @@ void Caller::forbid_in_capture() {
     const bool applies = capture.thread == &thread
                              ? capture.mode != relaxed_mode && thread.capture_mode != relaxed_mode
                              : capture.mode == global_mode && thread.capture_mode == global_mode;
-    if (!applies) continue;
-    capture.spoil(Error::stream_capture_unsupported);
+    if (applies) capture.spoil(Error::stream_capture_unsupported);
   }
 }
 

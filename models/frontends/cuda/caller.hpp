@@ -1,10 +1,10 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
 
-#include "models/frontends/cuda/cores.hpp"
 #include "models/frontends/cuda/runtime.hpp"
 
 namespace uvasim::runtime {
@@ -25,6 +25,9 @@ struct ThreadState {
   std::map<DeviceId, StreamPtr> own_streams;  // cudaStreamPerThread
 };
 
+/// Those in use: each of a program's threads gets one of its own.
+using Cores = std::set<std::uint32_t>;
+
 /// One call of a thread: who makes it, and what goes back.
 class Caller {
  public:
@@ -37,6 +40,7 @@ class Caller {
   driver::HostThread& host();
   DeviceState& state() { return runtime.device_at(thread.ordinal); }
   DeviceId device() { return state().id; }
+  driver::DeviceFacts facts() { return runtime.process.facts_of(device()); }
   StreamPtr stream(Handle handle);
 
   /// These throw invalid_value for a pointer that leads nowhere.

@@ -25,7 +25,7 @@ void Dispatcher::tidy() {
   for (const int id : server_.take_ended_threads()) {
     const auto ended = threads_.extract(id);
     const bool is_idle = ended && ended.mapped().use_count() == 1;
-    if (is_idle && ended.mapped()->core) cores_.give_back(*ended.mapped()->core);
+    if (is_idle && ended.mapped()->core) cores_.erase(*ended.mapped()->core);
   }
   if (runtime() != nullptr && !runtime()->remote->is_alive()) runtime()->host_functions.abandon();
 }
@@ -68,14 +68,14 @@ Task<> Dispatcher::clear_up_after(Runtime& ended) {
   ThreadState thread;
   Caller caller(ended, thread, cores_, false);
   for (const DeviceState& device : ended.devices) co_await ended.reset(caller.host(), device.id);
-  if (thread.core) cores_.give_back(*thread.core);
+  if (thread.core) cores_.erase(*thread.core);
   co_await settle(ended);
 }
 
 Task<Error> Dispatcher::perform(Caller& caller, std::string name, const link::Call& call) {
   const ApiCall* function = find_call(name, caller.runtime.remote->cuda_major());
   if (function == nullptr) {
-    if (caller.runtime.recorder.is_first_time(name)) {
+    if (recorder_.is_first_time(name)) {
       std::cerr << "uvasim: " << name << " is not supported, and returns cudaErrorNotSupported\n";
     }
     co_return Error::not_supported;

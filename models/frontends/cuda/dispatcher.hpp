@@ -14,11 +14,7 @@ class Dispatcher {
  public:
   Dispatcher(Server& server, const driver::HostProcess& process, Recorder& recorder,
              std::string program)
-      : server_(server),
-        process_(process),
-        recorder_(recorder),
-        program_(std::move(program)),
-        cores_(process) {}
+      : server_(server), process_(process), recorder_(recorder), program_(std::move(program)) {}
 
   /// That of the latest process that has called, or null.
   Runtime* runtime() { return runtimes_.empty() ? nullptr : &runtimes_.back(); }

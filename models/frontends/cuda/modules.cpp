@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "models/frontends/cuda/caller.hpp"
+#include "sim/base/lookup.hpp"
 #include "sim/formats/cuda/fat_binary.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
 
@@ -22,16 +23,14 @@ struct Wrapper {
 
 const ptx::Variable* find_variable(const ptx::Module& module, const std::string& name) {
   const auto variables = module.variables();
-  const auto found =
-      std::ranges::find_if(variables, [&](const ptx::Variable& each) { return each.name == name; });
-  return found != variables.end() ? &*found : nullptr;
+  return first_that(variables, [&](const ptx::Variable& each) { return each.name == name; });
 }
 
 std::string read_fat_binary(Caller& caller, std::uint64_t address) {
   const auto read = [&](std::uint64_t bytes) {
     std::string text(bytes, '\0');
-    const RemoteProcess::Piece piece{address, std::as_writable_bytes(std::span(text))};
-    if (caller.runtime.remote->read({&piece, 1})) return text;
+    if (caller.runtime.remote->read({{address, std::as_writable_bytes(std::span(text))}}))
+      return text;
     throw cuda::DamagedBinary("a part of it lies beyond the program's memory");
   };
   return read(cuda::FatBinary::size_from(read(cuda::FatBinary::header_bytes)));
@@ -86,10 +85,9 @@ void Modules::add_code(Caller& caller, std::uint64_t address, Binary& binary) {
 }
 
 Task<> Modules::place_managed_variables(Caller& caller, std::uint64_t binary) {
-  const auto found = binaries_.find(binary);
-  if (found == binaries_.end() || std::exchange(found->second.has_placed_variables, true))
-    co_return;
-  const std::vector<Code> codes = found->second.codes;
+  Binary* found = find_in(binaries_, binary);
+  if (found == nullptr || std::exchange(found->has_placed_variables, true)) co_return;
+  const std::vector<Code> codes = found->codes;
   for (const Code& code : codes) co_await place_managed_variables(caller, binary, *code.module);
 }
 

@@ -25,6 +25,15 @@ struct Work {
   std::function<Task<CommandPtr>(Caller&, driver::Queueing)> issue;
 };
 
+/// `issue` takes the arguments between the Caller and the Queueing.
+template <class Issue, class... Arguments>
+Work make_work(Work::Type type, Issue issue, Arguments... arguments) {
+  return {type,
+          [issue, ... kept = std::move(arguments)](Caller& caller, driver::Queueing queueing) {
+            return issue(caller, kept..., std::move(queueing));
+          }};
+}
+
 /// Work that takes no time.
 Work marker();
 

@@ -21,8 +21,7 @@ Buffers::Buffers(const scenario::Scenario& scenario,
     if (declared(index).memory != Memory::symbol) continue;
     const ptx::Module& module = *scenario.modules[declared(index).module];
     const auto all = module.variables();
-    const auto variable =
-        std::ranges::find_if(all, [&](const auto& each) { return each.name == name(index); });
+    const auto variable = std::ranges::find(all, name(index), &ptx::Variable::name);
     placed_[index] = driver::Placement::variable(process_of(index), module, *variable);
     variables_.push_back(index);
   }

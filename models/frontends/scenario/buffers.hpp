@@ -27,6 +27,9 @@ class Buffers {
   }
   const std::string& name(scenario::BufferIndex index) const { return declared(index).name; }
   bool is_input(scenario::BufferIndex index) const { return forecasts_[index].is_input; }
+  bool is_on_host(scenario::BufferIndex index) const {
+    return !placed_[index]->first().start.allocation->owner();
+  }
   /// Those of the key `buffers`.
   std::vector<scenario::BufferIndex> all_declared() const;
   std::vector<driver::BufferPtr> variables_of(std::size_t module, std::size_t process) const;

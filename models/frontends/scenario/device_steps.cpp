@@ -18,10 +18,6 @@ bool is_placed_by_user(const scenario::Buffer& buffer) {
   return buffer.memory != by_design && buffer.memory != mirrored && buffer.memory != symbol;
 }
 
-std::uint64_t offset_of(const scenario::Pointer& pointer) {
-  return static_cast<std::uint64_t>(pointer.offset);
-}
-
 bool starts_on_host(CopyKind kind) {
   return kind == CopyKind::host_to_device || kind == CopyKind::host_to_host;
 }
@@ -53,8 +49,7 @@ Task<> ThreadRunner::perform(const scenario::Launch& launch) {
     std::memcpy(&request.parameters[argument.offset], &address, sizeof address);
   }
   // A kernel names its module's variables without an argument.
-  const std::vector<driver::BufferPtr> variables = buffers_.variables_of(launch.module, process_);
-  for (const driver::BufferPtr& variable : variables) {
+  for (const driver::BufferPtr& variable : buffers_.variables_of(launch.module, process_)) {
     const driver::Use use{variable, device, {}, variable->whole()};
     co_await operands.add(use);
   }
@@ -149,21 +144,16 @@ Task<> ThreadRunner::perform(const scenario::Record& record) {
   Task call =
       host_.delay(buffers_.device_of(record.device), Time::zero(), {stream_named(record.stream)});
   const driver::CommandPtr command = co_await call;
-  workload_.events[{process_, record.event}] = command;
+  workload_.events[{process_, record.event}] = {command};
   follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Wait& wait) {
   open(wait.event);
-  driver::Queueing queueing{stream_named(wait.stream)};
   // As in CUDA, an event that has not been recorded holds nothing up.
-  if (const auto event = workload_.events.find({process_, wait.event});
-      event != workload_.events.end()) {
-    queueing.after.push_back(event->second);
-  }
-  const driver::CommandPtr command =
-      co_await host_.delay(buffers_.device_of(wait.device), Time::zero(), queueing);
-  follow(command);
+  Task call = host_.delay(buffers_.device_of(wait.device), Time::zero(),
+                          {stream_named(wait.stream), workload_.events[{process_, wait.event}]});
+  follow(co_await call);
 }
 
 Task<> ThreadRunner::perform(const scenario::Delay& delay) {
@@ -174,8 +164,7 @@ Task<> ThreadRunner::perform(const scenario::Delay& delay) {
     co_return;
   }
   Task call = host_.delay(*side, delay.time, {stream_named(delay.stream)});
-  const driver::CommandPtr command = co_await call;
-  follow(command);
+  follow(co_await call);
 }
 
 Task<> ThreadRunner::perform(const scenario::Trace& trace) {

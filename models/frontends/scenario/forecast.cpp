@@ -17,9 +17,9 @@ using scenario::BufferIndex;
 /// Follows one thread's steps.
 class ThreadForecast {
  public:
-  ThreadForecast(const scenario::Scenario& scenario, std::vector<Forecast>& all)
-      : scenario_(scenario), all_(all) {
+  ThreadForecast(const scenario::Scenario& scenario, std::vector<Forecast>& all) : all_(all) {
     for (const scenario::Buffer& buffer : scenario.buffers) {
+      sizes_.push_back(buffer.bytes);
       if (!buffer.made_by_step) note_pointers_of(buffer.fill.get());
     }
   }
@@ -67,13 +67,9 @@ class ThreadForecast {
   std::set<BufferIndex> produced;  // written before that
 
  private:
-  driver::Ranges whole(BufferIndex buffer) const {
-    const auto made = sizes_.find(buffer);
-    return driver::ranges_of(0,
-                             made != sizes_.end() ? made->second : scenario_.buffers[buffer].bytes);
-  }
+  driver::Ranges whole(BufferIndex buffer) const { return driver::ranges_of(0, sizes_[buffer]); }
   static driver::Ranges part(const scenario::Pointer& start, std::uint64_t bytes) {
-    return driver::ranges_of(static_cast<std::uint64_t>(start.offset), bytes);
+    return driver::ranges_of(offset_of(start), bytes);
   }
 
   void use(BufferIndex buffer, const driver::Ranges& ranges, bool is_write) {
@@ -100,10 +96,9 @@ class ThreadForecast {
     });
   }
 
-  const scenario::Scenario& scenario_;
   std::vector<Forecast>& all_;
   std::map<BufferIndex, driver::Ranges> written_;
-  std::map<BufferIndex, std::uint64_t> sizes_;
+  std::vector<std::uint64_t> sizes_;
   std::set<BufferIndex> pointed_to_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "models/frontends/scenario/inspector.hpp"
 #include "models/frontends/scenario/lifetime.hpp"
 #include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
@@ -29,11 +30,7 @@ std::unique_ptr<cpu::AccessStream> stream_for(const scenario::HostAccess& access
 
 }  // namespace
 
-Task<> ThreadRunner::perform(const scenario::HostAccess& access) {
-  return access_by_cpu(access, true);
-}
-
-Task<> ThreadRunner::access_by_cpu(const scenario::HostAccess& access, bool opens_step) {
+Task<> ThreadRunner::perform(const scenario::HostAccess& access, bool opens_step) {
   // Steps that the scenario does not spell out leave the others' random numbers as they are.
   const std::uint64_t seed = opens_step && !is_implicit_ ? seeds_.next() : 0;
   driver::Operands operands = operands_in({});
@@ -48,8 +45,7 @@ Task<> ThreadRunner::access_by_cpu(const scenario::HostAccess& access, bool open
     open(fmt::format("{} {}", access.write ? "write" : "read", buffers_.name(access.at.buffer)),
          access.bytes);
   }
-  const auto stream =
-      stream_for(access, start.address + static_cast<std::uint64_t>(access.at.offset), seed);
+  const auto stream = stream_for(access, start.address + offset_of(access.at), seed);
   co_await host_.execute(*stream);
   operands.finish();
 }
@@ -58,10 +54,9 @@ Task<> ThreadRunner::perform(const scenario::Alloc& alloc) {
   open(buffers_.name(alloc.buffer), alloc.bytes);
   co_await buffers_.allocate(placement_, alloc.buffer, alloc.bytes, driver::Charge::full);
   if (is_implicit_) co_return;  // it is filled once all the declared buffers are there
-  const bool is_on_host = !buffers_[alloc.buffer]->first().start.allocation->owner();
-  if (alloc.fill && !alloc.fill->is_zero() && is_on_host) {
+  if (alloc.fill && !alloc.fill->is_zero() && buffers_.is_on_host(alloc.buffer)) {
     const scenario::HostAccess writing = writing_of(alloc.buffer, alloc.bytes, alloc.fill.get());
-    co_await access_by_cpu(writing, false);
+    co_await perform(writing, false);
   }
   buffers_.fill(alloc.buffer, alloc.fill.get());
 }
@@ -98,15 +93,14 @@ Task<> ThreadRunner::perform(const scenario::Advise& advise) {
     if (const Side gpu = buffers_.side_of(node)) advice.accessed_by.push_back(*gpu);
   }
   open(buffers_.name(advise.at.buffer));
-  co_await host_.advise(start + static_cast<std::uint64_t>(advise.at.offset), advise.bytes, advice);
+  co_await host_.advise(start + offset_of(advise.at), advise.bytes, advice);
 }
 
 Task<> ThreadRunner::perform(const scenario::Sync& sync) {
   driver::Commands work;
   if (!sync.event.empty()) {
     open("event " + sync.event);
-    const auto event = workload_.events.find({process_, sync.event});
-    if (event != workload_.events.end()) work.push_back(event->second);
+    work = workload_.events[{process_, sync.event}];
   } else if (!sync.stream.empty()) {
     open("stream " + sync.stream);
     work = driver::last_of(stream_named(sync.stream));
@@ -121,22 +115,21 @@ Task<> ThreadRunner::perform(const scenario::Sync& sync) {
 }
 
 Task<> ThreadRunner::perform(const scenario::Expect& expect) {
-  std::vector<Inspector::Subject> subjects;
+  std::vector<Inspected> subjects;
   const std::array indices{std::optional(expect.buffer), expect.equals};
   for (const std::optional<scenario::BufferIndex> index : indices) {
     if (!index) continue;
     const driver::BufferPtr buffer = buffers_[*index];
     if (buffer && buffer->variable && buffer->process == process_)
       co_await placement_.half_on(buffer, {});
-    Inspector::Subject& subject =
-        subjects.emplace_back(Inspector::Subject{&buffers_.process_of(*index)});
+    Inspected& subject = subjects.emplace_back(Inspected{&buffers_.process_of(*index)});
     if (!buffer || buffer->halves.empty()) continue;
     subject.pieces = buffer->newest_pieces();
     subject.work = buffer->work();
   }
   open(buffers_.name(expect.buffer));
   is_handed_on_ = true;
-  workload_.inspector.look(*ticket_, expect.expectation, std::move(subjects));
+  workload_.inspections.spawn(inspect(log_, *ticket_, expect.expectation, std::move(subjects)));
 }
 
 }  // namespace uvasim::frontend

@@ -20,8 +20,7 @@ scenario::Reader snapshot_of(const scenario::Reader& read, std::uint64_t bytes) 
 
 /// Leaves `reader` empty if the buffer is not allocated. While `other` is still being worked on,
 /// later steps may change or free this one, so its bytes are kept.
-Task<> await_contents(const Inspector::Subject& subject, const Inspector::Subject& other,
-                      scenario::Reader& reader) {
+Task<> await_contents(const Inspected& subject, const Inspected& other, scenario::Reader& reader) {
   for (const driver::CommandPtr& command : subject.work) co_await command->done.wait();
   if (!subject.is_allocated()) co_return;
   reader = [&subject](std::uint64_t offset, std::span<std::byte> out) {
@@ -32,13 +31,13 @@ Task<> await_contents(const Inspector::Subject& subject, const Inspector::Subjec
 
 }  // namespace
 
-bool Inspector::Subject::is_allocated() const {
+bool Inspected::is_allocated() const {
   return !pieces.empty() && std::ranges::none_of(pieces, [](const auto& piece) {
     return piece.start.allocation->is_freed;
   });
 }
 
-void Inspector::Subject::read(std::uint64_t offset, std::span<std::byte> out) const {
+void Inspected::read(std::uint64_t offset, std::span<std::byte> out) const {
   auto piece = std::partition_point(pieces.begin(), pieces.end(), [offset](const auto& each) {
     return each.offset + each.bytes <= offset;
   });
@@ -50,9 +49,9 @@ void Inspector::Subject::read(std::uint64_t offset, std::span<std::byte> out) co
   }
 }
 
-Task<> Inspector::judge(StepLog::Ticket ticket,
-                        std::shared_ptr<const scenario::Expectation> expectation,
-                        std::vector<Subject> subjects) {
+Task<> inspect(StepLog& log, StepLog::Ticket ticket,
+               std::shared_ptr<const scenario::Expectation> expectation,
+               std::vector<Inspected> subjects) {
   scenario::Reader first;
   scenario::Reader second;
   Task<> first_is_there = await_contents(subjects.front(), subjects.back(), first);
@@ -60,9 +59,10 @@ Task<> Inspector::judge(StepLog::Ticket ticket,
   co_await await_contents(subjects.back(), subjects.front(), second);
   co_await first_is_there;
 
-  log_.judge_expectation(ticket, first && second ? expectation->mismatch(first, second)
-                                                 : "the buffer is not allocated");
-  log_.close(ticket, events_.now(), events_.now());
+  log.judge_expectation(ticket, first && second ? expectation->mismatch(first, second)
+                                                : "the buffer is not allocated");
+  const Time now = subjects.front().process->events().now();
+  log.close(ticket, now, now);
 }
 
 }  // namespace uvasim::frontend

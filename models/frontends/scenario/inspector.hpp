@@ -10,35 +10,21 @@
 
 namespace uvasim::frontend {
 
-/// Judges `expect` steps from outside the machine, holding up and disturbing nothing.
-class Inspector {
- public:
-  /// A buffer, to be seen as it is once its earlier work is done.
-  struct Subject {
-    const driver::HostProcess* process = nullptr;
-    std::vector<driver::Buffer::Piece> pieces;  // none if it has never been allocated
-    driver::Commands work;
+/// A buffer, to be seen as it is once its earlier work is done.
+struct Inspected {
+  const driver::HostProcess* process = nullptr;
+  std::vector<driver::Buffer::Piece> pieces;  // none if it has never been allocated
+  driver::Commands work;
 
-    std::uint64_t bytes() const { return pieces.back().offset + pieces.back().bytes; }
-    bool is_allocated() const;
-    void read(std::uint64_t offset, std::span<std::byte> out) const;
-  };
-
-  Inspector(EventQueue& events, StepLog& log) : events_(events), log_(log), tasks_(events) {}
-
-  /// The second subject, if any, is the buffer that the first must equal.
-  void look(StepLog::Ticket ticket, std::shared_ptr<const scenario::Expectation> expectation,
-            std::vector<Subject> subjects) {
-    tasks_.spawn(judge(std::move(ticket), std::move(expectation), std::move(subjects)));
-  }
-
- private:
-  Task<> judge(StepLog::Ticket ticket, std::shared_ptr<const scenario::Expectation> expectation,
-               std::vector<Subject> subjects);
-
-  EventQueue& events_;
-  StepLog& log_;
-  TaskGroup tasks_;
+  std::uint64_t bytes() const { return pieces.back().offset + pieces.back().bytes; }
+  bool is_allocated() const;
+  void read(std::uint64_t offset, std::span<std::byte> out) const;
 };
+
+/// Judges an `expect` step from outside the machine, holding up and disturbing nothing. The second
+/// subject, if any, is the buffer that the first must equal.
+Task<> inspect(StepLog& log, StepLog::Ticket ticket,
+               std::shared_ptr<const scenario::Expectation> expectation,
+               std::vector<Inspected> subjects);
 
 }  // namespace uvasim::frontend

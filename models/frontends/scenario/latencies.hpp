@@ -4,8 +4,8 @@
 #include <map>
 #include <span>
 #include <string>
-
 #include <vector>
+
 #include "models/hardware/common/context.hpp"
 #include "sim/base/percentiles.hpp"
 #include "sim/base/result/result.hpp"

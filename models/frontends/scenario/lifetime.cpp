@@ -22,8 +22,7 @@ template <class Action>
 Task<> OneShot::take_step(std::string op, BufferIndex buffer, Action action) {
   if (workload_.log.has_failed()) co_return;
   const scenario::Buffer& declared = buffers_.declared(buffer);
-  ThreadRunner& thread = *std::ranges::find_if(
-      threads_, [&](const ThreadRunner& each) { return each.process() == declared.process; });
+  ThreadRunner& thread = *std::ranges::find(threads_, declared.process, &ThreadRunner::process);
   const scenario::Step step{
       .op = std::move(op), .where = declared.where, .action = std::move(action)};
   co_await thread.run_step(step, true);
@@ -39,7 +38,7 @@ Task<> OneShot::begin() {
   for (const BufferIndex index : all) {
     if (workload_.log.has_failed()) co_return;
     const scenario::Buffer& declared = buffers_.declared(index);
-    if (buffers_.is_input(index) && is_on_host(index)) {
+    if (buffers_.is_input(index) && buffers_.is_on_host(index)) {
       Task<> step =
           take_step("host", index, writing_of(index, declared.bytes, declared.fill.get()));
       co_await step;
@@ -58,7 +57,7 @@ Task<> OneShot::end() {
     return buffers_[index]->is_freed || is_still_in_use(index);
   });
   for (const BufferIndex index : left) {
-    if (!*buffers_[index]->is_written_by_device || !is_on_host(index)) continue;
+    if (!*buffers_[index]->is_written_by_device || !buffers_.is_on_host(index)) continue;
     Task<> step =
         take_step("host", index,
                   scenario::HostAccess{.at = {index}, .bytes = buffers_.declared(index).bytes});
@@ -70,14 +69,9 @@ Task<> OneShot::end() {
   }
 }
 
-bool OneShot::is_on_host(BufferIndex buffer) const {
-  return !buffers_[buffer]->first().start.allocation->owner();
-}
-
 // A free would wait for the work of a thread in the background, which need have no end.
 bool OneShot::is_still_in_use(BufferIndex buffer) const {
-  const std::vector<scenario::Thread>& threads = workload_.scenario.threads;
-  return std::ranges::any_of(threads, [&](const scenario::Thread& each) {
+  return std::ranges::any_of(workload_.scenario.threads, [&](const scenario::Thread& each) {
     return each.background && each.process == buffers_.declared(buffer).process;
   });
 }

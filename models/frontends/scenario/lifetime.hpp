@@ -25,7 +25,6 @@ class OneShot {
  private:
   template <class Action>
   Task<> take_step(std::string op, scenario::BufferIndex buffer, Action action);
-  bool is_on_host(scenario::BufferIndex buffer) const;
   bool is_still_in_use(scenario::BufferIndex buffer) const;
 
   Workload& workload_;

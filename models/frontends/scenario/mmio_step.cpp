@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
 
 namespace uvasim::frontend {
@@ -37,7 +38,7 @@ Task<> ThreadRunner::perform(const scenario::Mmio& mmio) {
     given.finish();
     if (use.buffer && use.buffer->is_mirrored) handed_out.insert(mmio.address_of->buffer);
     open(fmt::format("address of {} to {}", buffers_.name(mmio.address_of->buffer), place));
-    co_await host_.write_address(at, start + static_cast<std::uint64_t>(mmio.address_of->offset));
+    co_await host_.write_address(at, start + offset_of(*mmio.address_of));
   } else if (mmio.write) {
     open(fmt::format("{:#x} to {}", *mmio.value, place));
     co_await host_.write_register(at, *mmio.value);
@@ -49,7 +50,7 @@ Task<> ThreadRunner::perform(const scenario::Mmio& mmio) {
     const std::uint64_t value = co_await host_.read_register(at);
     open(fmt::format("{:#x} from {}", value, place));
     step_start_ = start;
-    log_.note_value(*ticket_, value);
+    log_.entry_of(*ticket_).value = value;
     if (!mmio.value) co_return;
     std::optional<std::string> mismatch;
     if (value != *mmio.value) {

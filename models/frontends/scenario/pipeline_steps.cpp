@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
 
 namespace uvasim::frontend {
@@ -15,9 +16,8 @@ Task<> ThreadRunner::perform(const scenario::Poll& poll) {
 Task<> ThreadRunner::use_flag(const scenario::Flag& flag,
                               std::optional<driver::FlagRequest::Polling> polling) {
   const Side side = buffers_.side_of(flag.device);
-  const auto offset = static_cast<std::uint64_t>(flag.at.offset);
   driver::Use use{buffers_[flag.at.buffer], side};
-  (polling ? use.needs : use.writes) = driver::ranges_of(offset, sizeof flag.value);
+  (polling ? use.needs : use.writes) = driver::ranges_of(offset_of(flag.at), sizeof flag.value);
   driver::Operands operands = operands_in(flag.stream);
   const driver::Pointer start = co_await operands.add(use);
 
@@ -26,7 +26,8 @@ Task<> ThreadRunner::use_flag(const scenario::Flag& flag,
                    : polling->takes_more ? "for at least"
                                          : "for",
                    flag.value, buffers_.name_of(side)));
-  Task call = host_.use_flag({side, start + offset, flag.value, polling}, operands.queueing());
+  Task call =
+      host_.use_flag({side, start + offset_of(flag.at), flag.value, polling}, operands.queueing());
   const driver::CommandPtr command = co_await call;
   // What comes later must not wait for a poll: it may be the write that ends it.
   if (!polling) operands.finish(command);

@@ -1,5 +1,6 @@
 #include "models/frontends/scenario/scenario_runner.hpp"
 
+#include "models/frontends/scenario/inspector.hpp"
 #include "models/hardware/common/machine_fault.hpp"
 
 namespace uvasim::frontend {
@@ -49,7 +50,7 @@ void ScenarioRunner::finish() {
 std::optional<std::vector<std::byte>> ScenarioRunner::contents_of(scenario::BufferIndex index) {
   const driver::BufferPtr& buffer = workload_.buffers[index];
   if (!buffer || buffer->halves.empty()) return std::nullopt;
-  const Inspector::Subject subject{&workload_.buffers.process_of(index), buffer->newest_pieces()};
+  const Inspected subject{&workload_.buffers.process_of(index), buffer->newest_pieces()};
   if (!subject.is_allocated()) return std::nullopt;
   std::vector<std::byte> bytes(subject.bytes());
   subject.read(0, bytes);

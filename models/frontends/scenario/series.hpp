@@ -8,6 +8,10 @@
 
 namespace uvasim::frontend {
 
+inline std::uint64_t offset_of(const scenario::Pointer& pointer) {
+  return static_cast<std::uint64_t>(pointer.offset);
+}
+
 /// Where a chase goes cannot be told, so it stands for all of any buffer.
 inline constexpr driver::AccessSeries anywhere{0, 1024 * TiB, 1024 * TiB, 1024 * TiB, 1};
 
@@ -15,7 +19,7 @@ inline driver::AccessSeries series_of(const scenario::HostAccess& access, std::u
   if (access.pattern == scenario::Pattern::chase) return anywhere;
   const std::uint64_t stride = access.stride.value_or(cpu::line_bytes);
   const std::uint64_t places = ceil_div(access.bytes, stride);
-  return {static_cast<std::uint64_t>(access.at.offset),
+  return {offset_of(access.at),
           access.bytes,
           stride,
           std::min<std::uint64_t>(stride, cpu::line_bytes),
@@ -25,7 +29,7 @@ inline driver::AccessSeries series_of(const scenario::HostAccess& access, std::u
 
 inline driver::AccessSeries series_of(const scenario::Dma& dma, std::uint64_t seed) {
   if (dma.pattern == scenario::Pattern::chase) return anywhere;
-  return {static_cast<std::uint64_t>(dma.at.offset),
+  return {offset_of(dma.at),
           round_down(dma.window, dma.size),
           dma.size,
           dma.size,

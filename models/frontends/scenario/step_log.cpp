@@ -52,7 +52,7 @@ void StepLog::follow_implicit(const scenario::Step& cause, std::uint32_t thread,
 }
 
 void StepLog::close(const Ticket& ticket, Time start, Time end, const std::optional<Fault>& fault) {
-  StepResult& step = result_.steps[ticket.place];
+  StepResult& step = entry_of(ticket);
   step.prepared_from = step.start = start;
   for (const driver::CommandPtr& each : ticket.preparations) {
     if (each->done.is_open()) step.prepared_from = std::min(step.prepared_from, each->start);
@@ -88,7 +88,7 @@ Task<> StepLog::close_when_done(Ticket ticket, driver::CommandPtr command,
                                 std::shared_ptr<const std::uint64_t> bytes) {
   co_await command->done.wait();
   if (bytes && *bytes == 0) co_return;
-  if (bytes) result_.steps[ticket.place].bytes = *bytes;
+  if (bytes) entry_of(ticket).bytes = *bytes;
   for (const driver::CommandPtr& each : command->preparations) ticket.preparations.push_back(each);
   close(ticket, ticket.start.value_or(command->start), command->end, command->fault);
 }
@@ -107,12 +107,8 @@ void StepLog::fail(Fault fault) {
 }
 
 void StepLog::finish() {
-  std::vector<StepResult>& steps = result_.steps;
-  std::size_t kept = 0;
-  for (std::size_t place = 0; place < steps.size(); ++place) {
-    if (closed_[place]) std::swap(steps[kept++], steps[place]);
-  }
-  steps.resize(kept);
+  std::size_t place = 0;
+  std::erase_if(result_.steps, [&](const StepResult&) { return !closed_[place++]; });
 
   if (!result_.faults.empty()) {
     result_.status = Status::fault;

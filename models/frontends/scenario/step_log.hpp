@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "models/driver/terms/command.hpp"
 #include "sim/base/result/result.hpp"
 #include "sim/formats/scenario/steps.hpp"
@@ -36,17 +36,13 @@ class StepLog {
               std::uint64_t bytes);
   /// The thread's steps from now on are a round of a periodic repeat; with 0, none.
   void begin_round(std::uint32_t thread, std::uint32_t round) { rounds_[thread] = round; }
-  /// The scenario does not spell that step out.
-  void mark_implicit(const Ticket& ticket) { result_.steps[ticket.place].implicit = true; }
+  StepResult& entry_of(const Ticket& ticket) { return result_.steps[ticket.place]; }
   /// A copy that `cause` needs first. It is left out if it turns out to have no bytes.
   void follow_implicit(const scenario::Step& cause, std::uint32_t thread, std::string detail,
                        driver::CommandPtr command, std::shared_ptr<const std::uint64_t> bytes);
   void close(const Ticket& ticket, Time start, Time end, const std::optional<Fault>& fault = {});
   /// Closes the step when its command is done.
   void follow(Ticket ticket, driver::CommandPtr command);
-  void note_value(const Ticket& ticket, std::uint64_t value) {
-    result_.steps[ticket.place].value = value;
-  }
   void judge_expectation(const Ticket& ticket, std::optional<std::string> mismatch);
   void fail(Fault fault);
   bool has_failed() const { return !result_.faults.empty(); }

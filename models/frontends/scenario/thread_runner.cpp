@@ -60,7 +60,7 @@ Task<> ThreadRunner::run_step(const scenario::Step& step, bool is_implicit) {
 void ThreadRunner::open(std::string detail, std::uint64_t bytes) {
   ticket_ = log_.open(*step_, thread_, std::move(detail), bytes);
   ticket_->preparations = mirror_copies_;
-  if (is_implicit_) log_.mark_implicit(*ticket_);
+  log_.entry_of(*ticket_).implicit = is_implicit_;
   step_start_ = events_.now();
 }
 

@@ -9,7 +9,6 @@
 
 #include "models/driver/host_thread.hpp"
 #include "models/frontends/scenario/buffers.hpp"
-#include "models/frontends/scenario/inspector.hpp"
 #include "models/frontends/scenario/latencies.hpp"
 #include "models/frontends/scenario/step_log.hpp"
 #include "models/frontends/trace/traces.hpp"
@@ -24,7 +23,7 @@ struct Workload {
         processes(std::move(all)),
         buffers(loaded, processes),
         log(environment.events, result),
-        inspector(environment.events, log),
+        inspections(environment.events),
         traces({environment, "trace"}, loaded),
         latencies(environment, loaded.latencies),
         statistics(environment.statistics) {}
@@ -33,12 +32,12 @@ struct Workload {
   const std::vector<driver::HostProcess> processes;
   Buffers buffers;
   StepLog log;
-  Inspector inspector;
+  TaskGroup inspections;
   Traces traces;
   Latencies latencies;
   Statistics& statistics;
   // These two are by process and name.
-  std::map<std::pair<std::size_t, std::string>, driver::CommandPtr> events;
+  std::map<std::pair<std::size_t, std::string>, driver::Commands> events;  // the last record
   std::map<std::pair<std::size_t, std::string>, driver::StreamPtr> streams;
   /// The mirrored buffers whose addresses an external device has been given.
   std::map<driver::DeviceId, std::set<scenario::BufferIndex>> handed_out;
@@ -89,8 +88,7 @@ class ThreadRunner {
   Task<> perform(const scenario::Mmio& mmio);
 
   // host_steps.cpp
-  Task<> perform(const scenario::HostAccess& access);
-  Task<> access_by_cpu(const scenario::HostAccess& access, bool opens_step);
+  Task<> perform(const scenario::HostAccess& access, bool opens_step = true);
   Task<> perform(const scenario::Alloc& alloc);
   Task<> perform(const scenario::Free& free);
   Task<> perform(const scenario::Register& registration);

@@ -11,10 +11,11 @@ void IssuedWork::begin(driver::Commands earlier) {
   last_.clear();
 }
 
-driver::Queueing IssuedWork::queueing(const std::string& stream) {
+driver::Queueing IssuedWork::queueing(const std::string& stream, driver::Commands after) {
   driver::StreamPtr& own = streams_[stream];
   if (!own) own = driver::make_stream(name_ + ": " + stream);
-  return {own, last_.contains(stream) ? driver::Commands() : earlier_};
+  if (!last_.contains(stream)) after.insert(after.begin(), earlier_.begin(), earlier_.end());
+  return {own, std::move(after)};
 }
 
 void IssuedWork::add(const std::string& stream, const driver::CommandPtr& command, OnEnd on_end) {
@@ -44,9 +45,7 @@ driver::Commands IssuedWork::last() const {
 }
 
 void IssuedWork::throw_any_fault() {
-  if (const std::optional<Fault> fault = std::exchange(fault_, std::nullopt)) {
-    throw MachineFault(*fault);
-  }
+  if (const auto fault = std::exchange(fault_, std::nullopt)) throw MachineFault(*fault);
 }
 
 }  // namespace uvasim::frontend

@@ -20,8 +20,8 @@ class IssuedWork {
 
   /// From now on, each stream's next command also waits for these.
   void begin(driver::Commands earlier);
-  /// For the next command in a stream.
-  driver::Queueing queueing(const std::string& stream);
+  /// For the next command in a stream, which waits for `after` too.
+  driver::Queueing queueing(const std::string& stream, driver::Commands after = {});
   void add(const std::string& stream, const driver::CommandPtr& command, OnEnd on_end = {});
 
   /// What must end before a stream's work has, or all of it.

@@ -18,10 +18,7 @@ constexpr std::int64_t skew_ns = 10'000;
 }  // namespace
 
 Task<> ProfileReplay::issue() {
-  if (!profile_) {
-    profile_ = trace::read_profile(open_source(), step_.format, reading_);
-    buffers_.emplace(placement_, profile_->largest_transfer, profile_->transferred);
-  }
+  if (!profile_) profile_ = trace::read_profile(open_source(), step_.format, reading_);
   totals_.recorded_time += (profile_->end - profile_->start) * 1ns;
   streams_.clear();
   ends_.clear();
@@ -30,7 +27,7 @@ Task<> ProfileReplay::issue() {
 
   std::uint64_t done = 0;
   auto events = profile_->events.cursor();
-  for (std::optional<Event> event = events.next(); event; event = events.next()) {
+  while (const std::optional<Event> event = events.next()) {
     work_.throw_any_fault();
     if (event->is_work())
       totals_.progress = fmt::format("event {} of {}", ++done, reading_.taken());
@@ -89,10 +86,8 @@ Task<> ProfileReplay::wait_for_unrecorded(const Event& event, driver::Commands a
   if (!step_.keeps_gaps || idle <= longest_latency || was_behind) co_return;
   reading_.note(
       "Some work began late for no reason that the profile shows, and keeps that wait as a delay.");
-  driver::Queueing queueing = work_.queueing(stream.name);
-  queueing.after.insert(queueing.after.end(), after.begin(), after.end());
-  queueing.after.insert(queueing.after.end(), stream.awaited.begin(), stream.awaited.end());
-  Task call = host_.enqueue({}, {gpu_for(*event.device)}, queueing,
+  after.insert(after.end(), stream.awaited.begin(), stream.awaited.end());
+  Task call = host_.enqueue({}, {gpu_for(*event.device)}, work_.queueing(stream.name, after),
                             host_.opaque_work(Activity::delay, idle));
   work_.add(stream.name, co_await call);
 }
@@ -111,9 +106,8 @@ Task<> ProfileReplay::follow_start(const Event& event) {
   const Time gap = idle_before(event, std::exchange(clock_, event.start));
   driver::Commands after = ended_by(event.start);
   if (step_.keeps_gaps && gap > Time::zero()) {
-    driver::Queueing queueing = work_.queueing("host");
-    queueing.after.insert(queueing.after.end(), after.begin(), after.end());
-    Task call = host_.enqueue({}, {*device_}, queueing, pass_gap(gap, work_.issued()));
+    Task call =
+        host_.enqueue({}, {*device_}, work_.queueing("host", after), pass_gap(gap, work_.issued()));
     last_gap_ = co_await call;
     work_.add("host", last_gap_);
   }

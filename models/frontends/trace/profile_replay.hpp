@@ -5,12 +5,10 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 
 #include "models/frontends/trace/replay.hpp"
-#include "models/frontends/trace/stand_in_buffers.hpp"
 #include "sim/formats/trace/profile/profile.hpp"
 
 namespace uvasim::frontend {
@@ -59,13 +57,14 @@ class ProfileReplay final : public Replay {
   // profile_work.cpp: what happens.
   Task<driver::CommandPtr> issue_work(const trace::Event& event, driver::Commands after);
   Task<driver::CommandPtr> transfer(const trace::Event& event, driver::Queueing queueing);
+  Task<driver::Pointer> stand_in(driver::Memory kind, driver::DeviceId device, std::uint64_t bytes);
   Task<> run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time);
   driver::DeviceId gpu_for(std::uint32_t recorded);
   driver::Memory kind_of(const trace::Event& event, trace::Event::Memory memory);
   void describe(Result& result, view::Section& section) const override;
 
   std::unique_ptr<trace::Profile> profile_;
-  std::optional<StandInBuffers> buffers_;
+  std::map<std::pair<driver::Memory, driver::DeviceId>, driver::Place> rings_;  // their next bytes
   std::map<StreamKey, Stream> streams_;
   std::map<std::uint32_t, driver::DeviceId> gpus_;
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "models/frontends/trace/profile_replay.hpp"
 #include "sim/formats/trace/input/text.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
@@ -28,11 +30,9 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
   if (is_copy) totals_.copy_bytes += bytes;
 
   Stream& stream = stream_of(event);
-  driver::Queueing queueing = work_.queueing(stream.name);
+  after.insert(after.end(), stream.awaited.begin(), stream.awaited.end());
+  driver::Queueing queueing = work_.queueing(stream.name, std::move(after));
   queueing.is_prepaid = event.shares_call || !profile_->has_calls;
-  for (const driver::Commands* more : {&after, &stream.awaited}) {
-    queueing.after.insert(queueing.after.end(), more->begin(), more->end());
-  }
   stream.awaited.clear();
 
   const auto keep_recorded_time = [&] {
@@ -58,17 +58,43 @@ Task<driver::CommandPtr> ProfileReplay::transfer(const Event& event, driver::Que
   const std::uint64_t bytes = *event.bytes;
   const driver::DeviceId gpu = gpu_for(*event.device);
   const driver::DeviceId peer = gpu_for(event.peer.value_or(*event.device));
-  const driver::Pointer to = co_await buffers_->take(kind_of(event, event.to), peer, bytes);
+  const driver::Pointer to = co_await stand_in(kind_of(event, event.to), peer, bytes);
   if (event.kind == Event::Kind::fill) {
     const driver::MemsetRequest request{to, 0, bytes};
     co_return co_await host_.memset(request, queueing);
   }
-  const driver::Pointer from = co_await buffers_->take(kind_of(event, event.from), gpu, bytes);
+  const driver::Pointer from = co_await stand_in(kind_of(event, event.from), gpu, bytes);
   if (gpu != peer && peers_.emplace(gpu, peer).second)
     co_await host_.set_peer_access(gpu, peer, true);
   const driver::CopyRequest request{from, to, bytes,
                                     driver::CopyRequest::Direction{!from.side, !to.side}};
   co_return co_await host_.copy(request, queueing);
+}
+
+// A profile's copies have no addresses. Each takes the next bytes of a ring, so that it does not
+// find the last one's in a cache or a TLB.
+Task<driver::Pointer> ProfileReplay::stand_in(driver::Memory kind, driver::DeviceId device,
+                                              std::uint64_t bytes) {
+  constexpr std::uint64_t beyond_caches = 256 * MiB;
+  constexpr std::uint64_t share_of_memory = 8;
+  const bool is_device = kind == driver::Memory::device;
+  driver::Place& next = rings_[{kind, is_device ? device : 0}];
+  if (!next.allocation) {
+    const std::uint64_t memory_bytes =
+        is_device ? process_.facts_of(device).memory_bytes : process_.host_memory_bytes();
+    const std::uint64_t enough =
+        std::min({2 * profile_->transferred, beyond_caches, memory_bytes / share_of_memory});
+    const std::uint64_t size =
+        round_up(std::max(profile_->largest_transfer, enough) + 1, base_page_size);
+    Task call = placement_.allocate_plain({"the profile's copies", size, kind, device},
+                                          driver::Charge::none);
+    next.allocation = co_await call;
+    process_.declare_filled(*next.allocation);
+  }
+  if (next.offset + bytes > next.allocation->bytes()) next.offset = 0;
+  const driver::Pointer start = next.pointer();
+  next.offset += round_up(bytes, base_page_size);
+  co_return start;
 }
 
 Task<> ProfileReplay::run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time) {
@@ -83,12 +109,8 @@ Task<> ProfileReplay::run_kernel(driver::DeviceId gpu, trace::KernelNames::Numbe
 // The first GPU in the profile is the step's, and the others follow it.
 driver::DeviceId ProfileReplay::gpu_for(std::uint32_t recorded) {
   if (const auto known = gpus_.find(recorded); known != gpus_.end()) return known->second;
-  std::vector<driver::DeviceId> all;
-  const std::size_t devices = process_.device_count();
-  for (std::size_t each = 0; each < devices; ++each) {
-    const driver::DeviceId device = (*device_ + each) % devices;
-    if (process_.is_gpu(device)) all.push_back(device);
-  }
+  std::vector<driver::DeviceId> all = process_.gpus();
+  std::ranges::rotate(all, std::ranges::lower_bound(all, *device_));
   if (gpus_.size() == all.size()) {
     reading_.note(
         "The profile has more GPUs than the platform, so some of them share one, and its link.");

@@ -11,30 +11,23 @@ namespace {
 using driver::Range;
 using driver::Ranges;
 
-Range span_of(const trace::Region& region) {
-  return {region.pages.address(), region.pages.address() + region.pages.bytes()};
-}
+Range span_of(trace::PageRange pages) { return {pages.address(), pages.address() + pages.bytes()}; }
 
 }  // namespace
 
 Ranges addresses_of(const trace::Script& script, trace::Stored<trace::PageRange> pages) {
   Ranges all;
-  for (const trace::PageRange range : script.spool.load(pages)) {
-    all += Range(range.address(), range.address() + range.bytes());
-  }
+  for (const trace::PageRange range : script.spool.load(pages)) all += span_of(range);
   return all;
 }
 
+// Foresees the inputs and outputs. A declared buffer is an input, or written by a kernel, as a
+// whole, like a scenario's.
 Regions::Regions(trace::Script& script, driver::Placement& placement)
     : script_(script), placement_(placement), buffers_(script.regions.size()) {
-  foresee();
-}
-
-// A declared buffer is an input, or written by a kernel, as a whole, like a scenario's.
-void Regions::foresee() {
   Ranges written;
   auto phases = script_.phases.cursor();
-  for (std::optional<trace::Phase> phase = phases.next(); phase; phase = phases.next()) {
+  while (const std::optional<trace::Phase> phase = phases.next()) {
     const Ranges fresh = addresses_of(script_, phase->reads) - written - inputs_;
     inputs_ += with_declared(fresh);
     const bool is_by_device = side_of(phase->processor).has_value();
@@ -51,7 +44,7 @@ void Regions::foresee() {
     written += phase->kind == trace::Phase::Kind::kernel ? with_declared(writes) : writes;
   }
   for (const trace::Region& region : script_.regions) {
-    if (region.is_input) inputs_ += span_of(region);
+    if (region.is_input) inputs_ += span_of(region.pages);
   }
 }
 
@@ -66,16 +59,14 @@ Task<> Regions::allocate(bool is_one_shot) {
   for (const Part& part : split(inputs_))
     part.buffer->note_write(part.buffer->first(), part.ranges);
   if (!is_one_shot) co_return;
-  const std::vector<Part> contents = split(inputs_ + uploads_);
-  for (const Part& part : contents) {
+  for (const Part& part : split(inputs_ + uploads_)) {
     Task<> writing = pass_over(part, true, [](const driver::MirrorCopy& /*none*/) {});
     co_await writing;
   }
 }
 
 Task<> Regions::release(driver::Operands::OnCopy on_copy) {
-  const std::vector<Part> results = split(outputs_);
-  for (const Part& part : results) co_await pass_over(part, false, on_copy);
+  for (const Part& part : split(outputs_)) co_await pass_over(part, false, on_copy);
   for (const driver::BufferPtr& buffer : buffers_) co_await placement_.free(buffer);
 }
 
@@ -137,7 +128,7 @@ std::vector<Regions::Part> Regions::split(const Ranges& addresses) const {
   for (const Range& range : addresses) {
     for (std::size_t index = first_reaching(range.lower()); index < buffers_.size(); ++index) {
       const trace::Region& region = script_.regions[index];
-      const Range common = range & span_of(region);
+      const Range common = range & span_of(region.pages);
       if (is_empty(common)) break;
       if (parts.empty() || parts.back().region != &region)
         parts.push_back({&region, buffers_[index]});
@@ -150,7 +141,7 @@ std::vector<Regions::Part> Regions::split(const Ranges& addresses) const {
 
 Ranges Regions::with_declared(Ranges addresses) const {
   for (const Part& part : split(addresses)) {
-    if (part.region->is_declared) addresses += span_of(*part.region);
+    if (part.region->is_declared) addresses += span_of(part.region->pages);
   }
   return addresses;
 }

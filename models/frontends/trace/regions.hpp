@@ -42,7 +42,6 @@ class Regions {
   std::uint64_t assumed_bytes() const { return assumed_bytes_; }
 
  private:
-  void foresee();
   driver::BufferRequest request_for(const trace::Region& region) const;
   std::size_t first_reaching(std::uint64_t address) const;
   /// Widened to the whole of each declared buffer.

@@ -1,4 +1,3 @@
-
 #include <array>
 
 #include "models/frontends/trace/script_replay.hpp"

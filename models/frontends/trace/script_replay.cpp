@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "models/frontends/trace/trace_kernel.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/traces.hpp"
 #include "sim/formats/trace/accesses/readers.hpp"
-#include "sim/formats/trace/input/text.hpp"
 
 namespace uvasim::frontend {
 
@@ -27,7 +27,7 @@ Task<> ScriptReplay::issue() {
   totals_.recorded_time += script_->recorded_ns.value_or(0) * 1ns;
 
   auto phases = script_->phases.cursor();
-  for (std::optional<Phase> phase = phases.next(); phase; phase = phases.next()) {
+  while (const std::optional<Phase> phase = phases.next()) {
     work_.throw_any_fault();
     stream_ = std::to_string(phase->stream);
     co_await perform(*phase);
@@ -51,8 +51,7 @@ Task<> ScriptReplay::perform(const Phase& phase) {
 
 Task<> ScriptReplay::end_lifetime() {
   if (!regions_) co_return;
-  Task<> ending =
-      regions_->release([this](const driver::MirrorCopy& copy) { follow_mirror_copy(copy); });
+  Task<> ending = regions_->release(mirror_follower());
   co_await ending;
   work_.throw_any_fault();
 }
@@ -75,13 +74,12 @@ driver::Operands ScriptReplay::operands_for(const Phase& phase) {
         queueing.after.push_back(uses.at(part.region));
     }
   }
-  return {placement_, std::move(queueing),
-          [this](const driver::MirrorCopy& copy) { follow_mirror_copy(copy); }};
+  return {placement_, std::move(queueing), mirror_follower()};
 }
 
 // What needs the copy waits for it, so it holds up no stream of the trace's by itself.
-void ScriptReplay::follow_mirror_copy(const driver::MirrorCopy& copy, IssuedWork::OnEnd on_end) {
-  work_.add("mirrors", copy.command, std::move(on_end));
+driver::Operands::OnCopy ScriptReplay::mirror_follower(IssuedWork::OnEnd on_end) {
+  return [this, on_end](const auto& copy) { work_.add("mirrors", copy.command, on_end); };
 }
 
 // A page that is written may be so only in part. A kernel gets all of a declared buffer, as it does
@@ -97,8 +95,7 @@ Task<> ScriptReplay::add_pages(driver::Operands& operands, const Phase& phase, R
   }
   for (const Regions::Part& part : regions_->split(writes)) uses[part.region].writes = part.ranges;
 
-  const std::vector<Regions::Part> touched = parts_of(phase);
-  for (const Regions::Part& part : touched) {
+  for (const Regions::Part& part : parts_of(phase)) {
     const driver::Use use{part.buffer, side, uses[part.region].needs, uses[part.region].writes};
     co_await operands.add(use);
     if (!side) continue;
@@ -163,10 +160,8 @@ Task<> ScriptReplay::upload(const Phase& phase) {
   }
   const Ranges bytes = driver::ranges_of(start.offset, phase.bytes);
   start.buffer->note_write(start.buffer->first(), bytes);
-  driver::Operands operands(
-      placement_, work_.queueing(stream_), [this](const driver::MirrorCopy& copy) {
-        follow_mirror_copy(copy, [this](Time duration) { totals_.copy_time += duration; });
-      });
+  const auto count_time = [this](Time duration) { totals_.copy_time += duration; };
+  driver::Operands operands(placement_, work_.queueing(stream_), mirror_follower(count_time));
   const driver::Use use{start.buffer, side_of(phase.processor), bytes};
   co_await operands.add(use);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include <map>
 #include "models/frontends/trace/regions.hpp"
 #include "models/frontends/trace/replay.hpp"
 
@@ -25,7 +25,7 @@ class ScriptReplay final : public Replay {
   std::vector<Regions::Part> parts_of(const trace::Phase& phase) const;
   void note_ended();
   driver::Operands operands_for(const trace::Phase& phase);
-  void follow_mirror_copy(const driver::MirrorCopy& copy, IssuedWork::OnEnd on_end = {});
+  driver::Operands::OnCopy mirror_follower(IssuedWork::OnEnd on_end = {});
   /// Readies the phase's pages. It does not need the old contents of those `overwritten`.
   Task<> add_pages(driver::Operands& operands, const trace::Phase& phase,
                    driver::Ranges overwritten = {});

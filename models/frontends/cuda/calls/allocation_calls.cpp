@@ -1,4 +1,3 @@
-
 #include "models/frontends/cuda/call_table.hpp"
 #include "models/frontends/cuda/calls/transfers.hpp"
 
@@ -93,7 +92,7 @@ void get_pointer_attributes(Caller& caller, Out<PointerAttributes> attributes, A
   Runtime& runtime = caller.runtime;
   const auto found = runtime.memory.find(address, caller.device());
   if (!found || !found->place.has_room_for(1)) {
-    const bool is_reached = runtime.process.facts_of(caller.device()).shares_tables;
+    const bool is_reached = caller.facts().shares_tables;
     caller.store(attributes, {.on_device = is_reached ? address : 0, .on_host = address});
     return;
   }

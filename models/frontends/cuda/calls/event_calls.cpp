@@ -26,9 +26,7 @@ Task<CommandPtr> issue_record(Caller& caller, EventPtr event, driver::Queueing q
 }
 
 Work record_work(const EventPtr& event) {
-  return {Work::Type::record, [event](Caller& caller, driver::Queueing queueing) {
-            return issue_record(caller, event, std::move(queueing));
-          }};
+  return make_work(Work::Type::record, issue_record, event);
 }
 
 Work wait_work(const EventPtr& event) {

@@ -62,10 +62,7 @@ Task<CommandPtr> issue_graph(Caller& caller, GraphPtr graph, driver::Queueing qu
 }
 
 Work graph_work(const Graph& graph) {
-  return {Work::Type::graph,
-          [copy = std::make_shared<const Graph>(graph)](Caller& caller, driver::Queueing queueing) {
-            return issue_graph(caller, copy, std::move(queueing));
-          }};
+  return make_work(Work::Type::graph, issue_graph, std::make_shared<const Graph>(graph));
 }
 
 void create_graph(Caller& caller, Out<Handle> graph) {
@@ -103,11 +100,8 @@ Task<CommandPtr> issue_launch_of(Caller& caller, std::shared_ptr<Graph> executab
 
 Task<> launch_graph(Caller& caller, Handle handle, Handle stream) {
   const std::shared_ptr<Graph> executable = caller.runtime.executables.at(handle);
-  return caller.queue(stream, {Work::Type::graph, [executable, work = graph_work(*executable)](
-                                                      Caller& issuer, driver::Queueing queueing) {
-                                 return issue_launch_of(issuer, executable, work,
-                                                        std::move(queueing));
-                               }});
+  return caller.queue(
+      stream, make_work(Work::Type::graph, issue_launch_of, executable, graph_work(*executable)));
 }
 
 /// Nodes are paired in the order in which they were made, and keep their handles.

@@ -18,19 +18,10 @@ struct FunctionAttributes {
   std::array<int, 6> clusters{};
 };
 
-void register_function(Caller& caller, Address binary, Address function, Address /*unused*/,
-                       Address name) {
-  caller.runtime.modules.add_function(function, {binary, name});
-}
-
-void register_variable(Caller& caller, Address binary, Address variable, Address /*unused*/,
-                       Address name) {
-  caller.runtime.modules.add_variable(variable, {binary, name});
-}
-
-void register_managed(Caller& caller, Address binary, Address pointer, Address /*unused*/,
-                      Address name) {
-  caller.runtime.modules.add_managed_variable(pointer, {binary, name});
+template <void (Modules::*Add)(Address, Modules::Entry)>
+void register_entry(Caller& caller, Address binary, Address on_host, Address /*unused*/,
+                    Address name) {
+  (caller.runtime.modules.*Add)(on_host, {binary, name});
 }
 
 Task<> init_module(Caller& caller, Address binary) {
@@ -57,14 +48,10 @@ void get_parameter(Caller& caller, Address function, Size index, Out<Size> offse
   caller.store_if_wanted(bytes, parameters[index].bytes);
 }
 
-Task<> get_symbol_address(Caller& caller, Out<Address> address, Address symbol) {
+template <std::uint64_t Symbol::*Member>
+Task<> get_of_symbol(Caller& caller, Out<std::uint64_t> value, Address symbol) {
   const Symbol found = co_await caller.runtime.modules.symbol(caller, symbol);
-  caller.store(address, found.address);
-}
-
-Task<> get_symbol_size(Caller& caller, Out<Size> bytes, Address symbol) {
-  const Symbol found = co_await caller.runtime.modules.symbol(caller, symbol);
-  caller.store(bytes, found.bytes);
+  caller.store(value, found.*Member);
 }
 
 void get_function_attributes(Caller& caller, Out<FunctionAttributes> attributes, Address address) {
@@ -109,17 +96,18 @@ const CallRegistration kernel_calls{
     {"__cudaRegisterFatBinaryEnd", accept, ApiCall::ignores_faults},
     {"__cudaRegisterHostVar", accept, ApiCall::ignores_faults},
     {"__cudaRegisterUnifiedTable", accept, ApiCall::ignores_faults},
-    {"__cudaRegisterFunction", register_function, ApiCall::ignores_faults},
-    {"__cudaRegisterVar", register_variable, ApiCall::ignores_faults},
-    {"__cudaRegisterManagedVar", register_managed, ApiCall::ignores_faults},
+    {"__cudaRegisterFunction", register_entry<&Modules::add_function>, ApiCall::ignores_faults},
+    {"__cudaRegisterVar", register_entry<&Modules::add_variable>, ApiCall::ignores_faults},
+    {"__cudaRegisterManagedVar", register_entry<&Modules::add_managed_variable>,
+     ApiCall::ignores_faults},
     {"__cudaInitModule", init_module, ApiCall::ignores_faults},
     {"__cudaUnregisterFatBinary", remove_binary, ApiCall::ignores_faults},
     {"cudaGetKernel", get_kernel},
     {"cudaGetFuncBySymbol", get_kernel},
     {"cudaFuncGetName", get_function_name},
     {"cudaFuncGetParamInfo", get_parameter},
-    {"cudaGetSymbolAddress", get_symbol_address},
-    {"cudaGetSymbolSize", get_symbol_size},
+    {"cudaGetSymbolAddress", get_of_symbol<&Symbol::address>},
+    {"cudaGetSymbolSize", get_of_symbol<&Symbol::bytes>},
     {"cudaFuncGetAttributes", get_function_attributes},
     {"cudaFuncSetAttribute", set_function_attribute},
     {"cudaFuncSetCacheConfig", accept},

@@ -122,11 +122,8 @@ Work launch_work(Caller& caller, Address function, const LaunchShape& shape, Add
   driver::LaunchRequest request = kernel.request(shape);
   check_shape(caller, kernel, shape, request);
   take_arguments(caller, arguments, request);
-  return {Work::Type::kernel,
-          [request = std::move(request), name = kernel.function.short_name,
-           binary = kernel.function.binary](Caller& issuer, driver::Queueing queueing) {
-            return issue_launch(issuer, request, name, binary, std::move(queueing));
-          }};
+  return make_work(Work::Type::kernel, issue_launch, std::move(request), kernel.function.short_name,
+                   kernel.function.binary);
 }
 
 }  // namespace uvasim::runtime

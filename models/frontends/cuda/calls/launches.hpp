@@ -4,6 +4,7 @@
 
 #include "models/driver/launches/launch_limits.hpp"
 #include "models/frontends/cuda/caller.hpp"
+#include "sim/base/lookup.hpp"
 
 namespace uvasim::runtime {
 
@@ -49,10 +50,8 @@ class KernelOnGpu {
     return limit - std::min<Size>(limit, function.kernel->static_shared_bytes);
   }
   Size dynamic_shared_limit() const {
-    const auto chosen = function.dynamic_shared_limits.find(device_);
-    return chosen != function.dynamic_shared_limits.end()
-               ? chosen->second
-               : room_beside_static(default_shared_limit);
+    const Size* chosen = find_in(function.dynamic_shared_limits, device_);
+    return chosen != nullptr ? *chosen : room_beside_static(default_shared_limit);
   }
 
   gpu::KernelShape needs(unsigned threads, Size dynamic_shared) const {

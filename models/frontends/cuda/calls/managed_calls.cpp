@@ -28,7 +28,7 @@ enum RangeAttribute : std::uint8_t {
 /// Nothing for ordinary memory that the device reaches, where hints are accepted too.
 std::optional<Allocations::Found> find_managed(Caller& caller, Address address, Size bytes) {
   auto found = caller.runtime.memory.find(address, std::nullopt);
-  if (!found && caller.runtime.process.facts_of(caller.device()).shares_tables) return found;
+  if (!found && caller.facts().shares_tables) return found;
   require(found && found->buffer.type == MemoryType::managed && bytes > 0 &&
           found->place.offset + bytes <= found->place.allocation->mapped_bytes);
   return found;
@@ -77,10 +77,8 @@ Task<> prefetch(Caller& caller, Address address, Size bytes, MemoryLocation loca
   const auto found = find_managed(caller, address, bytes);
   if (!found) return caller.queue(stream, marker());
   record(found->buffer.advice->last_prefetch, found->place, bytes, ordinal_at(location));
-  return caller.queue(stream, {Work::Type::copy, [=](Caller& issuer, driver::Queueing queueing) {
-                                 return issue_prefetch(issuer, *found, within(found->place, bytes),
-                                                       to, std::move(queueing));
-                               }});
+  return caller.queue(
+      stream, make_work(Work::Type::copy, issue_prefetch, *found, within(found->place, bytes), to));
 }
 
 Task<> prefetch_to_ordinal(Caller& caller, Address address, Size bytes, int ordinal,

@@ -1,6 +1,6 @@
 #include <algorithm>
-
 #include <boost/container_hash/hash.hpp>
+
 #include "models/frontends/cuda/calls/copy_ends.hpp"
 #include "models/hardware/common/machine_fault.hpp"
 
@@ -11,13 +11,12 @@ namespace {
 void exchange_run(Runtime& runtime, const ResolvedEnd& end, Size offset, std::span<std::byte> data,
                   bool is_write) {
   if (!end.found) {
-    const RemoteProcess::Piece piece{end.given.address + offset, data};
+    const Address address = end.given.address + offset;
     const bool is_done =
-        is_write ? runtime.remote->write(piece.address, data) : runtime.remote->read({&piece, 1});
+        is_write ? runtime.remote->write(address, data) : runtime.remote->read({{address, data}});
     if (is_done || !runtime.remote->is_alive()) return;
     throw MachineFault(FaultKind::illegal_address, runtime.process.name_of(std::nullopt),
-                       fmt::format("the program has no such memory at {:#x}", piece.address),
-                       piece.address);
+                       fmt::format("the program has no such memory at {:#x}", address), address);
   }
   const driver::Place start = end.found->place + offset;
   if (!is_write) return runtime.process.read(start, data);

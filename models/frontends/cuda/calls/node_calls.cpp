@@ -61,9 +61,7 @@ Task<CommandPtr> issue_fills(Caller& caller, FillNode node, driver::Queueing que
 Work fill_node(Caller& caller, Address parameters) {
   const auto node = caller.load<FillNode>(parameters);
   require(node.element_bytes == 1 || node.element_bytes == 2 || node.element_bytes == 4);
-  return {Work::Type::fill, [node](Caller& issuer, driver::Queueing queueing) {
-            return issue_fills(issuer, node, std::move(queueing));
-          }};
+  return make_work(Work::Type::fill, issue_fills, node);
 }
 
 using MakeWork = Work (*)(Caller&, Address parameters);

@@ -79,12 +79,9 @@ Task<> free_in_stream(Caller& caller, Address address, Handle handle) {
   runtime.follow(command, caller.step("free", buffer.allocation->name()));
 }
 
-void get_default_pool(Caller& caller, Out<Handle> pool, int ordinal) {
-  caller.store(pool, caller.runtime.device_at(ordinal).default_pool);
-}
-
+template <Handle DeviceState::*Which>
 void get_pool(Caller& caller, Out<Handle> pool, int ordinal) {
-  caller.store(pool, caller.runtime.device_at(ordinal).pool);
+  caller.store(pool, caller.runtime.device_at(ordinal).*Which);
 }
 
 void set_pool(Caller& caller, int ordinal, Handle pool) {
@@ -129,8 +126,7 @@ void get_pool_attribute(Caller& caller, Handle handle, int attribute, Address va
 
 Task<> set_pool_access(Caller& caller, Handle pool, Address list, Size count) {
   const DeviceId owner = caller.runtime.pools.at(pool)->device;
-  const auto descriptions = caller.load<AccessDescription>(list, count);
-  for (const AccessDescription& each : descriptions) {
+  for (const AccessDescription& each : caller.load<AccessDescription>(list, count)) {
     const DeviceId user = caller.runtime.device_at(each.location.id).id;
     if (user != owner && each.flags != 0) co_await caller.host().set_peer_access(user, owner, true);
   }
@@ -140,8 +136,8 @@ const CallRegistration pool_calls{
     {"cudaMallocAsync", allocate_in_stream},
     {"cudaMallocFromPoolAsync", allocate_from},
     {"cudaFreeAsync", free_in_stream},
-    {"cudaDeviceGetDefaultMemPool", get_default_pool},
-    {"cudaDeviceGetMemPool", get_pool},
+    {"cudaDeviceGetDefaultMemPool", get_pool<&DeviceState::default_pool>},
+    {"cudaDeviceGetMemPool", get_pool<&DeviceState::pool>},
     {"cudaDeviceSetMemPool", set_pool},
     {"cudaMemPoolCreate", create_pool},
     {"cudaMemPoolDestroy", destroy_pool},

@@ -114,8 +114,7 @@ void get_properties(Caller& caller, Address target, int ordinal) {
 void get_attribute(Caller& caller, Out<int> value, int attribute, int ordinal) {
   const std::vector<Property> properties = properties_of(caller.runtime, ordinal);
   require(attribute > 0 && attribute <= last_attribute);
-  const auto found = std::ranges::find_if(
-      properties, [&](const Property& each) { return each.attribute == attribute; });
+  const auto found = std::ranges::find(properties, attribute, &Property::attribute);
   const std::uint64_t whole = found != properties.end() ? found->value : 0;
   caller.store(value,
                static_cast<int>(std::min<std::uint64_t>(whole, std::numeric_limits<int>::max())));

@@ -118,9 +118,7 @@ const CallRegistration stream_calls{
 
 Work host_function_work(link::HostFunction function, bool is_told_of_errors) {
   require(function.function != 0);
-  return {Work::Type::host, [=](Caller& caller, driver::Queueing queueing) {
-            return issue_host_function(caller, function, is_told_of_errors, std::move(queueing));
-          }};
+  return make_work(Work::Type::host, issue_host_function, function, is_told_of_errors);
 }
 
 }  // namespace uvasim::runtime

@@ -21,12 +21,11 @@ ResolvedEnd resolve(Caller& caller, const CopyEnd& end, Size bytes, std::optiona
       !resolved.found->place.has_room_for(span)) {
     return {end};
   }
-  if (!resolved.found && link::is_in_window(end.address) &&
-      runtime.process.facts_of(caller.device()).is_separate) {
+  if (!resolved.found && link::is_in_window(end.address) && caller.facts().is_separate) {
     runtime.recorder.leave_unjudged(
         "the program used an address outside the current GPU's buffers");
   }
-  const bool is_reached = runtime.process.facts_of(caller.device()).shares_tables;
+  const bool is_reached = caller.facts().shares_tables;
   require(resolved.found ||
           (!link::is_in_window(end.address) && (on_device != true || is_reached)));
   if (resolved.found) runtime.process.locate(resolved.found->place.pointer(), span);
@@ -58,9 +57,8 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
   Runtime& runtime = caller.runtime;
   // A graph reads the program's memory when the node's turn has come.
   if (!from.found && !queueing.after.empty()) co_await caller.wait_for(queueing.after);
-  const bool is_pinned =
-      runtime.process.pins_copied_memory() ||
-      (to.is_placed_by_design() && !runtime.process.facts_of(caller.device()).shares_tables);
+  const bool is_pinned = runtime.process.pins_copied_memory() ||
+                         (to.is_placed_by_design() && !caller.facts().shares_tables);
   std::vector<driver::Borrowed> stand_ins;
   const auto pointer_for = [&](const ResolvedEnd& end) {
     if (end.found) {
@@ -128,15 +126,11 @@ Task<CommandPtr> issue_fill(Caller& caller, CopyEnd end, std::uint8_t value, Siz
 Work copy_work(const Copy& copy) {
   require(copy.kind >= CopyKind::host_to_host && copy.kind <= CopyKind::inferred,
           Error::invalid_memcpy_direction);
-  return {Work::Type::copy, [copy](Caller& caller, driver::Queueing queueing) {
-            return issue_copy(caller, copy, std::move(queueing));
-          }};
+  return make_work(Work::Type::copy, issue_copy, copy);
 }
 
 Work fill_work(const CopyEnd& target, std::uint8_t value, Size bytes) {
-  return {Work::Type::fill, [=](Caller& caller, driver::Queueing queueing) {
-            return issue_fill(caller, target, value, bytes, std::move(queueing));
-          }};
+  return make_work(Work::Type::fill, issue_fill, target, value, bytes);
 }
 
 Task<> transfer(Caller& caller, Work work, std::optional<Handle> stream,

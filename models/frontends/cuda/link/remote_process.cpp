@@ -53,7 +53,7 @@ bool RemoteProcess::obey(const Orders& orders) {
   return is_done != 0;
 }
 
-bool RemoteProcess::read(std::span<const Piece> pieces) {
+bool RemoteProcess::read(const std::vector<Piece>& pieces) {
   Orders orders;
   std::uint64_t offset = scratch_;
   for (const Piece& piece : pieces) {
@@ -61,11 +61,10 @@ bool RemoteProcess::read(std::span<const Piece> pieces) {
     offset += piece.bytes.size();
   }
   if (!obey(orders)) return false;
-  return std::equal(pieces.begin(), pieces.end(), orders.begin(),
-                    [this](const Piece& piece, const link::Order& order) {
-                      return pread(memory_file_, piece.bytes.data(), order.bytes,
-                                   static_cast<off_t>(order.offset)) == std::ssize(piece.bytes);
-                    });
+  return std::ranges::equal(pieces, orders, [this](const Piece& piece, const link::Order& order) {
+    return pread(memory_file_, piece.bytes.data(), order.bytes, static_cast<off_t>(order.offset)) ==
+           std::ssize(piece.bytes);
+  });
 }
 
 bool RemoteProcess::write(std::uint64_t address, std::span<const std::byte> bytes) {
@@ -79,8 +78,7 @@ std::string RemoteProcess::read_string(std::uint64_t address) {
   while (text.find('\0') == std::string::npos) {  // the next page may not be there
     const std::uint64_t next = address + text.size();
     std::string part(page_bytes - next % page_bytes, '\0');
-    const Piece piece{next, std::as_writable_bytes(std::span(part))};
-    read({&piece, 1});
+    read({{next, std::as_writable_bytes(std::span(part))}});
     text += part;
   }
   return text.substr(0, text.find('\0'));

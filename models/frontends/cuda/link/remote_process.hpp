@@ -41,7 +41,7 @@ class RemoteProcess {
   Mappings& mappings() { return mappings_; }
 
   bool obey(const Orders& orders);
-  bool read(std::span<const Piece> pieces);
+  bool read(const std::vector<Piece>& pieces);
   bool write(std::uint64_t address, std::span<const std::byte> bytes);
   std::string read_string(std::uint64_t address);
 

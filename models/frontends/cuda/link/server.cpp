@@ -7,20 +7,14 @@
 #include <cstring>
 
 namespace uvasim::runtime {
-namespace {
-
-constexpr std::uint64_t ticks_of_patience = 5;  // of 10 ms
-
-}  // namespace
 
 Server::Server(const scenario::Program& program, std::uint64_t memory_bytes, int output)
     : memory_file_(memfd_create("uvasim", MFD_CLOEXEC), "cannot make the host's memory"),
       memory_bytes_(memory_bytes) {
   std::array<int, 2> ends{};
-  if (ftruncate(*memory_file_, static_cast<off_t>(memory_bytes)) != 0 ||
-      socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot prepare for the program");
-  }
+  const char* const failure = "cannot prepare for the program";
+  or_throw(ftruncate(*memory_file_, static_cast<off_t>(memory_bytes)), failure);
+  or_throw(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), failure);
   control_ = {ends[0], ""};
   child_.emplace(program, FileDescriptor(ends[1], ""), memory_file_, output);
 }
@@ -91,8 +85,7 @@ bool Server::has_api_requests() const {
 }
 
 std::vector<Server::Request> Server::take_requests() {
-  std::ranges::sort(requests_,
-                    [](const Request& a, const Request& b) { return a.thread < b.thread; });
+  std::ranges::sort(requests_, {}, &Request::thread);
   return std::exchange(requests_, {});
 }
 
@@ -118,13 +111,14 @@ bool Server::are_all_calling() const {
 }
 
 bool Server::are_all_calling_or_asleep() const {
-  const auto threads = process_->threads();
-  return std::ranges::all_of(
-      threads, [this](const auto& each) { return each.is_asleep || is_calling(each.id); });
+  return std::ranges::all_of(process_->threads(), [this](const auto& each) {
+    return each.is_asleep || is_calling(each.id);
+  });
 }
 
 // It looks twice, since one thread may wake another and fall asleep between their turns.
 bool Server::is_still() {
+  constexpr std::uint64_t ticks_of_patience = 5;  // of 10 ms
   if (are_all_calling()) return true;
   for (int look = 0; look < 2; ++look) {
     for (const RemoteProcess::ThreadState& thread : process_->threads()) {

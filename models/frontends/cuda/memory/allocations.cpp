@@ -4,6 +4,8 @@
 
 #include <iterator>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim::runtime {
 namespace {
 
@@ -29,8 +31,7 @@ std::optional<Allocations::Found> Allocations::find(std::uint64_t address, Side 
     if (!is_registered(own, 1)) return std::nullopt;
     return Found{std::prev(registrations_.upper_bound(own))->second.buffer, *place};
   }
-  const auto buffer = buffers_.find(key_of(allocation));
-  if (buffer != buffers_.end()) return Found{buffer->second, *place};
+  if (const Buffer* buffer = find_in(buffers_, key_of(allocation))) return Found{*buffer, *place};
   if (!allocation.owner()) return std::nullopt;
   return Found{{MemoryType::device, *allocation.owner(), 0, true, place->allocation}, *place};
 }
@@ -38,8 +39,7 @@ std::optional<Allocations::Found> Allocations::find(std::uint64_t address, Side 
 Buffer* Allocations::buffer_at(std::uint64_t address, Side side) {
   const std::optional<driver::Place> place = process_.find({side, {address}});
   if (!place || place->offset != 0) return nullptr;
-  const auto buffer = buffers_.find(key_of(*place->allocation));
-  return buffer != buffers_.end() ? &buffer->second : nullptr;
+  return find_in(buffers_, key_of(*place->allocation));
 }
 
 void Allocations::note_use(driver::Pointer pointer) {

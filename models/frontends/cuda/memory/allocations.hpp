@@ -69,7 +69,6 @@ class Allocations {
 
   /// For a GPU that shares the program's page tables, and has come upon a page of its own.
   bool borrow_page(DeviceId gpu, VirtualAddress address, bool is_write);
-  bool has_borrowed_pages() const { return !borrowed_pages_.empty(); }
   /// No work may be under way. The program may then unmap them without our knowing.
   void return_pages();
 

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "models/frontends/cuda/memory/allocations.hpp"
+#include "sim/base/lookup.hpp"
 
 namespace uvasim::runtime {
 namespace {
@@ -72,7 +73,7 @@ void Allocations::return_pages() {
 Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std::uint64_t address,
                                    std::uint64_t bytes) {
   require(could_be_programs(address, bytes));
-  if (has_borrowed_pages()) {
+  if (!borrowed_pages_.empty()) {
     const driver::Commands work = process_.all_work();
     co_await host.wait_for(work);
     return_pages();
@@ -100,8 +101,8 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
     require(registration.loans.back() != nullptr);
     report(*registration.loans.back());
   }
-  registration.buffer.allocation = registration.loans.back();
   const driver::AllocationPtr newest = registration.loans.back();
+  registration.buffer.allocation = newest;
   registrations_[address] = std::move(registration);
   co_await pairs.register_pages(host, newest);
 }
@@ -110,9 +111,7 @@ Task<> Allocations::unregister_range(driver::HostThread& host, std::uint64_t add
   const auto entry = registrations_.extract(address);
   require(!entry.empty(), Error::host_memory_not_registered);
   for (const driver::AllocationPtr& loan : entry.mapped().loans) {
-    const auto shares_it = [&](const auto& other) {
-      return std::ranges::count(other.second.loans, loan) > 0;
-    };
+    const auto shares_it = [&](const auto& other) { return is_among(loan, other.second.loans); };
     if (std::ranges::any_of(registrations_, shares_it)) continue;
     const driver::Commands work = process_.all_work();
     co_await host.wait_for(work);
