@@ -40,7 +40,8 @@ struct Driver {
         observers{std::move(watching), &pace},
         log(context, observers, pace),
         system(context, settings, hardware),
-        pager(context, settings.paging, hardware, system, log) {
+        shared(context, settings, hardware, observers, log, system),
+        pager(shared) {
     while (processes.size() < process_count) {
       processes.emplace_back(*this, static_cast<Pasid>(processes.size()));
     }
@@ -53,21 +54,19 @@ struct Driver {
   const Observers observers;
   ActivityLog log;
   SystemMemory system;
+  const DriverPart shared;
   Pager pager;
   std::deque<Process> processes;
 };
 
 inline Process::Process(Driver& driver, Pasid pasid)
-    : memory(driver.context.events(), driver.settings, driver.hardware, driver.system, driver.pager,
-             driver.observers, pasid),
-      planner(driver.settings, driver.hardware, driver.system, memory.spaces()),
-      copier(driver.context, driver.settings, driver.hardware, driver.system, memory, driver.log),
-      traffic(driver.hardware, driver.system, memory, copier, driver.log),
-      flags(driver.context.events(), driver.settings, driver.hardware, driver.system, memory,
-            traffic, driver.log),
-      launcher(driver.hardware, memory, driver.log),
+    : memory(driver.shared, driver.pager, pasid),
+      planner(driver.shared, memory.spaces()),
+      copier(driver.shared, memory),
+      traffic(driver.shared, memory, copier),
+      flags(driver.shared, memory, traffic),
+      launcher(driver.shared, memory),
       in_place_turn(driver.context.events(), 1),
-      streams(driver.context.events(), driver.settings, driver.observers,
-              driver.hardware.devices.size()) {}
+      streams(driver.shared) {}
 
 }  // namespace uvasim::driver

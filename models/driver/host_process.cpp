@@ -204,8 +204,7 @@ PhysicalMemory& HostProcess::host_frames() const { return driver_->hardware.cpu.
 
 void HostProcess::attach(ProgramHooks hooks) const {
   process_->launcher.output = std::move(hooks.output);
-  driver_->pager.supply_pages_from(std::move(hooks.supply_page));
-  driver_->pager.watch_host_mappings(std::move(hooks.allow));
+  driver_->pager.attach(std::move(hooks.supply_page), std::move(hooks.allow));
 }
 
 void HostProcess::provide_core(std::uint32_t core) const {
@@ -214,8 +213,7 @@ void HostProcess::provide_core(std::uint32_t core) const {
 }
 
 bool HostProcess::are_touches_watched() const {
-  return std::ranges::any_of(driver_->observers,
-                             [](const Observer* each) { return each->wants_host_touches(); });
+  return std::ranges::any_of(driver_->observers, &Observer::wants_host_touches);
 }
 
 }  // namespace uvasim::driver

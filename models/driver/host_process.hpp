@@ -50,9 +50,6 @@ struct ProgramHooks {
 /// others go through a HostThread.
 class HostProcess {
  public:
-  /// Gets an offset in the allocation, and the bytes from there on to write.
-  using Writer = std::function<void(std::uint64_t offset, std::span<std::byte>)>;
-
   HostProcess(Driver& driver, Pasid pasid);
 
   Pasid id() const { return pasid_; }

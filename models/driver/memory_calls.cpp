@@ -70,7 +70,7 @@ Task<> HostThread::set_registered(Pointer pointer, Side device, bool registered)
   const AllocationPtr allocation = allocation_at(pointer, registered ? "register" : "unregister");
   AccessGrants& grants = process_.memory.grants();
   std::vector<DeviceId> changing;
-  for (DeviceId each = 0; each < driver_.hardware.devices.size(); ++each) {
+  for (DeviceId each = 0; each < own_.device_count(); ++each) {
     if (device.value_or(each) == each && grants.can_register(*allocation, each) &&
         allocation->registered_for.contains(each) != registered) {
       changing.push_back(each);
@@ -113,7 +113,7 @@ Task<CommandPtr> HostThread::prefetch(Pointer start, std::uint64_t bytes, Side t
 }
 
 Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expander) {
-  const std::optional<Place> place = process_.memory.spaces().find(pointer);
+  const std::optional<Place> place = own_.find(pointer);
   if (!place || place->allocation->owner() || place->allocation->request.expander == expander)
     co_return;
   const AllocationPtr allocation = place->allocation;
@@ -127,12 +127,12 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   const std::uint64_t untouched = process_.memory.populate(*allocation);
   Borrowed borrowed = process_.memory.borrow_twin(*allocation, expander);
   const AllocationPtr twin = borrowed.allocation();
-  for (DeviceId device = 0; device < driver_.hardware.devices.size(); ++device) {
+  for (DeviceId device = 0; device < own_.device_count(); ++device) {
     if (driver_.hardware.paging(device) == nullptr || !allocation->is_reachable_by(device) ||
         twin->is_reachable_by(device))
       continue;
     throw MachineFault(
-        FaultKind::out_of_memory, driver_.hardware.name_of(device),
+        FaultKind::out_of_memory, own_.name_of(device),
         fmt::format("it has too few address_bits to follow '{}' there", allocation->name()));
   }
   const Place in_twin{twin, allocation->lead()};
@@ -143,7 +143,7 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
 
   // Other threads may have written since, or have work under way that still uses the old frames.
   for (;;) {
-    const Commands work = process_.streams.last_of_all();
+    const Commands work = own_.all_work();
     if (are_done(work)) break;
     for (const CommandPtr& command : work) co_await command->done.wait();
   }
@@ -176,11 +176,10 @@ Task<> HostThread::unmap(std::function<void()> change) {
 }
 
 AllocationPtr HostThread::allocation_at(Pointer pointer, std::string_view call) {
-  const AddressSpaces& spaces = process_.memory.spaces();
-  if (const std::optional<Place> place = spaces.find(pointer)) return place->allocation;
+  if (const std::optional<Place> place = own_.find(pointer)) return place->allocation;
   Fault fault{FaultKind::illegal_address, driver_.hardware.cpu.node_name, pointer.address.value,
               fmt::format("cannot {} {:#x}, which is not allocated", call, pointer.address.value)};
-  spaces.explain(pointer.side, fault);
+  own_.explain(pointer.side, fault);
   throw MachineFault(fault);
 }
 

@@ -25,14 +25,14 @@ Task<> HostThread::write_register(DeviceRegister at, std::uint64_t value) {
 Task<> HostThread::write_address(DeviceRegister at, Pointer pointer) {
   const PhysicalAddress address = process_.traffic.locate(at.device, pointer).address;
   if (at.size < sizeof address.value && address.value >> 8 * at.size != 0) {
-    throw MachineFault(FaultKind::illegal_address, driver_.hardware.name_of(at.device),
+    throw MachineFault(FaultKind::illegal_address, own_.name_of(at.device),
                        fmt::format("its address for the buffer, {:#x}, does not fit in {} bytes; "
                                    "lower its address_bits",
                                    address.value, at.size),
                        pointer.address.value);
   }
   driver_.hardware.registers(at.device)->allow_transfers_at(address);
-  const Place place = process_.memory.spaces().find(pointer).value();
+  const Place place = own_.find(pointer).value();
   driver_.observers.notify(&Observer::on_fill, *place.allocation, place.offset,
                            place.allocation->bytes() - place.offset);
   co_await write_register(at, address.value);
@@ -48,7 +48,7 @@ Task<> HostThread::poll_register(DeviceRegister at, std::uint64_t value, Time ti
     if (seen == value) break;
     if (events_.now() - start >= timeout) {
       throw MachineFault(
-          FaultKind::watchdog, driver_.hardware.name_of(at.device),
+          FaultKind::watchdog, own_.name_of(at.device),
           fmt::format("its register at {:#x} holds {:#x}, not {:#x}, after {}; if it "
                       "needs longer, raise the step's timeout",
                       at.offset, seen, value, format_setting(SettingKind::time, timeout)));

@@ -26,10 +26,7 @@ Task<> use_pages(cpu::Core& core, MemoryManager& memory, Place start, std::span<
     const auto page = data.first(std::min(data.size(), address.left_in(base_page_size)));
     co_await fault_in(core, memory, address, is_write);
     if (is_write) {
-      memory.write(*start.allocation, start.offset, page.size(),
-                   [&](std::uint64_t at, std::span<std::byte> out) {
-                     std::copy_n(page.data() + (at - start.offset), out.size(), out.data());
-                   });
+      memory.write(*start.allocation, start.offset, page);
     } else {
       memory.read(*start.allocation, start.offset, page);
     }

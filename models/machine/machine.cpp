@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim {
 
 Machine::Machine(Environment& environment, const scenario::Platform& platform,
@@ -46,7 +48,10 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
   for (const auto& [node, each] : settings.expanders) {
     bars_[node] = {next_bar, MemorySystem::span_of(each.memory.size)};
     next_bar = next_bar + round_up(bars_[node].bytes, GiB);
-    add_expander(node);
+    Expander& expander = *expanders_.emplace_back(std::make_unique<Expander>(
+        context_of(node).name().c_str(), context_of(node), each, bars_[node].address));
+    route_to(node);
+    connect_to_parent(node, expander.to_host.out, expander.memory.bus);
   }
 
   std::size_t next_root_port = linked_children_of(root_node_).size();
@@ -61,14 +66,6 @@ void Machine::route_to(NodeIndex node) {
   for (std::size_t hop = 1; hop < route.size(); ++hop) {
     router_of(route[hop - 1]).bars.add(bar.address.value, bar.bytes, port_of(route[hop]));
   }
-}
-
-void Machine::add_expander(NodeIndex node) {
-  const Context context = context_of(node);
-  Expander& expander = *expanders_.emplace_back(std::make_unique<Expander>(
-      context.name().c_str(), context, settings_.expanders.at(node), bars_.at(node).address));
-  route_to(node);
-  connect_to_parent(node, expander.to_host.out, expander.memory.bus);
 }
 
 Attachment Machine::attach(NodeIndex device) {
@@ -92,7 +89,7 @@ Attachment Machine::attach(NodeIndex device) {
 void Machine::add_direct_links(NodeIndex device, Attachment& attachment) const {
   for (std::size_t index = 0; index < platform_.links.size(); ++index) {
     const scenario::DirectLink& link = platform_.links[index];
-    if (std::ranges::find(link.between, device) == link.between.end()) continue;
+    if (!is_among(device, link.between)) continue;
     for (const NodeIndex member : link.between) {
       if (member == cpu_node_) {
         attachment.host_link = attachment.links.size();
@@ -124,7 +121,7 @@ void Machine::connect_to_parent(NodeIndex node, BusInitiator& requests_up,
 void Machine::connect_direct_link(std::size_t index, std::size_t& next_root_port) {
   const scenario::DirectLink& direct = platform_.links[index];
   const pcie::DirectLinkSettings& settings = settings_.links[index];
-  const bool to_cpu = joins_cpu(direct);
+  const bool to_cpu = is_among(cpu_node_, direct.between);
   const auto members = static_cast<pcie::Router::Port>(direct.between.size());
   if (!to_cpu) {
     fabrics_.push_back(
@@ -216,18 +213,13 @@ pcie::Switch& Machine::router_of(NodeIndex node) {
 
 pcie::LinkEnd Machine::end_at(NodeIndex node) const {
   if (node == root_node_) return {settings_.root.latency, context_of(node)};
-  const auto found = settings_.switches.find(node);
-  return {found != settings_.switches.end() ? found->second.latency : Time::zero(),
-          context_of(node)};
-}
-
-bool Machine::joins_cpu(const scenario::DirectLink& link) const {
-  return std::ranges::find(link.between, cpu_node_) != link.between.end();
+  const auto* own = find_in(settings_.switches, node);
+  return {own != nullptr ? own->latency : Time::zero(), context_of(node)};
 }
 
 std::size_t Machine::root_port_count() const {
-  const auto direct =
-      std::ranges::count_if(platform_.links, [this](const auto& link) { return joins_cpu(link); });
+  const auto direct = std::ranges::count_if(
+      platform_.links, [this](const auto& link) { return is_among(cpu_node_, link.between); });
   return linked_children_of(root_node_).size() + static_cast<std::size_t>(direct);
 }
 

@@ -37,12 +37,10 @@ class Machine {
   std::size_t port_of(NodeIndex node) const;
   pcie::Switch& router_of(NodeIndex node);
   pcie::LinkEnd end_at(NodeIndex node) const;
-  bool joins_cpu(const scenario::DirectLink& link) const;
   std::size_t root_port_count() const;
 
   /// Has the routers on the way send the node's BAR to it.
   void route_to(NodeIndex node);
-  void add_expander(NodeIndex node);
   Attachment attach(NodeIndex device);
   void add_direct_links(NodeIndex device, Attachment& attachment) const;
   void connect_to_parent(NodeIndex node, BusInitiator& requests_up, BusTarget& requests_down);

@@ -2,18 +2,24 @@
 
 #include <algorithm>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim {
 
 RunEvidence::RunEvidence(const scenario::Scenario& scenario, const Result& result,
                          const Statistics& statistics, bool had_managed)
     : is_functional(result.functional),
       had_managed_memory(had_managed),
+      may_ask_gpus(scenario.program || !result.expected_faults.empty() || !scenario.traces.empty()),
       platform_(scenario.platform) {
   for (const std::string& name : statistics.ever_counted()) {
     counted_.insert(name);
     counted_.insert("*" + name.substr(name.find('.')));
   }
   for (const ResolvedSetting& setting : scenario.config) settings_[setting.path] = &setting;
+  for (const scenario::Node& node : platform_.nodes) kinds_[node.name] = node.kind;
+  for (const scenario::DirectLink& link : platform_.links) kinds_[link.name] = "link";
+  kinds_["driver"] = "driver";
 }
 
 std::string RunEvidence::in_full(std::string_view name) const {
@@ -61,7 +67,7 @@ bool RunEvidence::is_on_coherent_link() const {
 bool RunEvidence::joins_cpu() const {
   const auto cpu = platform_.nodes_of(scenario::NodeType::cpu).front();
   return std::ranges::any_of(platform_.links, [&](const auto& link) {
-    return link.name == owner && std::ranges::count(link.between, cpu) > 0;
+    return link.name == owner && is_among(cpu, link.between);
   });
 }
 

@@ -27,10 +27,12 @@ class RunEvidence {
   bool is_on_coherent_link() const;
   bool joins_cpu() const;
   bool has_peers() const { return platform_.devices().size() > 1; }
+  std::string_view kind_of_owner() { return kinds_[owner]; }
 
   std::string owner;
   bool is_functional;
   bool had_managed_memory;
+  bool may_ask_gpus;  // for their properties
 
  private:
   std::string in_full(std::string_view name) const;
@@ -39,6 +41,7 @@ class RunEvidence {
   const scenario::Platform& platform_;
   std::set<std::string> counted_;  // each also with a star for its owner
   std::map<std::string_view, const ResolvedSetting*> settings_;
+  std::map<std::string, std::string_view> kinds_;
 };
 
 }  // namespace uvasim

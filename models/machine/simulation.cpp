@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "models/machine/contradictions.hpp"
 #include "models/machine/session.hpp"
 #include "models/machine/unfelt_settings.hpp"
+#include "sim/base/lookup.hpp"
 #include "sim/base/result/miss_curves.hpp"
 #include "sim/formats/cuda/stand_in.hpp"
 #include "sim/host/host_memory.hpp"
@@ -34,8 +34,7 @@ void note_contradictions(const scenario::Scenario& scenario, Result& result) {
 void note_assumptions(const scenario::Scenario& scenario, Result& result) {
   const std::vector<std::string>& features = scenario.platform.features;
   for (const std::string& need : scenario.design_needs) {
-    if (features.empty() || std::ranges::find(features, need) != features.end()) continue;
-    result.assumed.push_back(need);
+    if (!features.empty() && !is_among(need, features)) result.assumed.push_back(need);
   }
   if (result.assumed.empty()) return;
   result.notes.push_back(fmt::format("The design {} assumes {}, which the real {} lacked.",

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim {
 namespace {
 
@@ -186,55 +188,19 @@ bool starts_with_any(std::string_view key, const Words& starts) {
                              [key](std::string_view start) { return key.starts_with(start); });
 }
 
-class Judge {
- public:
-  Judge(const scenario::Scenario& scenario, RunEvidence run, bool may_be_asked)
-      : run_(std::move(run)), may_be_asked_(may_be_asked) {
-    for (const scenario::Node& node : scenario.platform.nodes) kinds_[node.name] = node.kind;
-    for (const scenario::DirectLink& link : scenario.platform.links) kinds_[link.name] = "link";
-    kinds_["driver"] = "driver";
-  }
-
-  /// Empty if the run may feel it.
-  std::string_view why_unfelt(std::string_view path) {
-    run_.owner = path.substr(0, path.find('.'));
-    const std::string_view key = path.substr(run_.owner.size() + 1);
-    const std::string_view kind = kinds_[run_.owner];
-    const bool adds_statistics = key.ends_with("miss_curve") || key == "atc.walk_in";
-    if (adds_statistics ||
-        (may_be_asked_ && kind == "gpu" && starts_with_any(key, gpu_properties))) {
-      return "";
-    }
-    for (const Part& part : model_parts) {
-      if (std::ranges::count(part.owners, kind) > 0 && starts_with_any(key, part.keys) &&
-          part.is_unused(run_)) {
-        return part.reason;
-      }
-    }
-    return "";
-  }
-
- private:
-  RunEvidence run_;
-  bool may_be_asked_;
-  std::map<std::string, std::string_view> kinds_;
-};
-
-std::vector<UnfeltSetting> unfelt_of(const scenario::Scenario& scenario, Judge judge) {
-  std::vector<UnfeltSetting> unfelt;
-  for (const std::string& path : scenario.unused_params) {
-    unfelt.push_back({path, "nothing in the scenario uses it"});
-  }
-  for (const scenario::UserSetting& given : scenario.platform.by_user) {
-    const auto is_unfelt = [&](const std::string& path) { return !judge.why_unfelt(path).empty(); };
-    if (!std::ranges::all_of(given.targets, is_unfelt)) continue;
-    std::string reason(judge.why_unfelt(given.targets.front()));
-    if (given.targets.front() != given.path) {
-      reason = fmt::format("{}: {}", fmt::join(given.targets, ", "), reason);
-    }
-    unfelt.push_back({given.path, std::move(reason)});
-  }
-  return unfelt;
+/// Empty if the run may feel it.
+std::string_view why_unfelt(RunEvidence& run, std::string_view path) {
+  run.owner = path.substr(0, path.find('.'));
+  const std::string_view key = path.substr(run.owner.size() + 1);
+  const std::string_view kind = run.kind_of_owner();
+  const bool adds_statistics = key.ends_with("miss_curve") || key == "atc.walk_in";
+  const bool may_be_asked =
+      run.may_ask_gpus && kind == "gpu" && starts_with_any(key, gpu_properties);
+  if (adds_statistics || may_be_asked) return "";
+  const Part* unused = first_that(model_parts, [&](const Part& part) {
+    return is_among(kind, part.owners) && starts_with_any(key, part.keys) && part.is_unused(run);
+  });
+  return unused != nullptr ? unused->reason : "";
 }
 
 }  // namespace
@@ -244,10 +210,19 @@ void note_unfelt_settings(const scenario::Scenario& scenario, const Statistics& 
   // After a fault, a part may be idle only because its turn never came.
   if (!result.faults.empty()) return;
   if (scenario.platform.by_user.empty() && scenario.unused_params.empty()) return;
-  const bool may_be_asked =
-      scenario.program || !result.expected_faults.empty() || !scenario.traces.empty();
-  result.unfelt = unfelt_of(
-      scenario, {scenario, {scenario, result, statistics, had_managed_memory}, may_be_asked});
+  for (const std::string& path : scenario.unused_params) {
+    result.unfelt.push_back({path, "nothing in the scenario uses it"});
+  }
+  RunEvidence run(scenario, result, statistics, had_managed_memory);
+  const auto is_felt = [&](const std::string& path) { return why_unfelt(run, path).empty(); };
+  for (const scenario::UserSetting& given : scenario.platform.by_user) {
+    if (std::ranges::any_of(given.targets, is_felt)) continue;
+    std::string reason(why_unfelt(run, given.targets.front()));
+    if (given.targets.front() != given.path) {
+      reason = fmt::format("{}: {}", fmt::join(given.targets, ", "), reason);
+    }
+    result.unfelt.push_back({given.path, std::move(reason)});
+  }
   if (result.unfelt.empty()) return;
   result.notes.push_back(describe_unfelt("This run cannot feel", result.unfelt));
 }

@@ -18,24 +18,16 @@ bool is_mapped_by_os(const Allocation& allocation) {
 
 }  // namespace
 
-MemoryManager::MemoryManager(EventQueue& events, const DriverSettings& settings,
-                             const Hardware& hardware, SystemMemory& system, Pager& pager,
-                             const Observers& observers, Pasid pasid)
-    : events_(events),
-      settings_(settings),
-      hardware_(hardware),
-      system_(system),
+MemoryManager::MemoryManager(const DriverPart& shared, Pager& pager, Pasid pasid)
+    : DriverPart(shared),
       pager_(pager),
-      observers_(observers),
-      spaces_(settings, hardware, pasid),
-      tables_(hardware, pasid),
-      grants_(settings, hardware, system, spaces_, tables_),
-      page_request_queue_(events, 1),
-      tasks_(events) {
-  hardware.iommu.bind(pasid, tables_.of(std::nullopt),
-                      [this](VirtualAddress address, std::function<void(bool)> answer) {
-                        tasks_.spawn(serve_page_request(address, std::move(answer)));
-                      });
+      spaces_(settings_, hardware_, pasid),
+      tables_(hardware_, pasid),
+      grants_(shared, spaces_, tables_) {
+  hardware_.iommu.bind(pasid, tables_.of(std::nullopt),
+                       [this](VirtualAddress address, std::function<void(bool)> answer) {
+                         tasks_.spawn(serve_page_request(address, std::move(answer)));
+                       });
 }
 
 Task<AllocationPtr> MemoryManager::allocate(AllocationRequest request) {
@@ -154,10 +146,7 @@ void MemoryManager::add_frames(Allocation& allocation, std::uint64_t offset, std
        system_.pool_of(allocation)
            .take(bytes, allocation.page_size, allocation.name(), allocation.request.below)) {
     allocation.frames.add(offset, frames);
-    if (is_mapped_by_os(allocation)) {
-      tables_.of(std::nullopt)
-          .map(allocation.first_page + offset, frames.address, frames.bytes, allocation.page_size);
-    }
+    map_on_host(allocation, offset, frames);
     offset += frames.bytes;
   }
 }
@@ -170,11 +159,15 @@ void MemoryManager::share_frame(Allocation& allocation) {
           .take_part(std::max<std::uint64_t>(allocation.bytes(), 1), page_size, allocation.name());
   allocation.shares_frame = true;
   allocation.address = allocation.first_page + part.offset_in(page_size);
-  allocation.frames.add(0, {part.page_start(page_size), page_size});
-  if (is_mapped_by_os(allocation)) {
-    tables_.of(std::nullopt)
-        .map(allocation.first_page, part.page_start(page_size), page_size, page_size);
-  }
+  const Extent frame{part.page_start(page_size), page_size};
+  allocation.frames.add(0, frame);
+  map_on_host(allocation, 0, frame);
+}
+
+void MemoryManager::map_on_host(const Allocation& allocation, std::uint64_t offset, Extent frames) {
+  if (!is_mapped_by_os(allocation)) return;
+  tables_.of(std::nullopt)
+      .map(allocation.first_page + offset, frames.address, frames.bytes, allocation.page_size);
 }
 
 void MemoryManager::make_untouched(const Allocation& allocation) {
@@ -208,11 +201,8 @@ void MemoryManager::take_frames_of(const AllocationPtr& twin, const AllocationPt
     pager_.adopt(allocation, tables_);
     pager_.start_on_host(*allocation);
   } else {
-    for (const auto& [offset, frames] : allocation->frames) {
-      tables_.of(std::nullopt)
-          .map(allocation->first_page + offset, frames.address, frames.bytes,
-               allocation->page_size);
-    }
+    for (const auto& [offset, frames] : allocation->frames)
+      map_on_host(*allocation, offset, frames);
     grants_.renew(allocation);
   }
 }
@@ -264,6 +254,13 @@ void MemoryManager::write(Allocation& allocation, std::uint64_t offset, std::uin
            {is_dense ? memory.to_fill(frames.address) : memory.to_write(frames.address), part});
     offset += part;
   }
+}
+
+void MemoryManager::write(Allocation& allocation, std::uint64_t offset,
+                          std::span<const std::byte> data) {
+  write(allocation, offset, data.size(), [&](std::uint64_t at, std::span<std::byte> out) {
+    std::copy_n(data.data() + (at - offset), out.size(), out.data());
+  });
 }
 
 }  // namespace uvasim::driver

@@ -11,13 +11,9 @@
 namespace uvasim::driver {
 
 /// A process's allocations and their frames. Only page faults and evictions take simulated time.
-class MemoryManager : public cpu::Process {
+class MemoryManager : public cpu::Process, private DriverPart {
  public:
-  /// Gets an offset in the allocation, and the bytes from there on to write.
-  using Writer = std::function<void(std::uint64_t offset, std::span<std::byte>)>;
-
-  MemoryManager(EventQueue& events, const DriverSettings& settings, const Hardware& hardware,
-                SystemMemory& system, Pager& pager, const Observers& observers, Pasid pasid);
+  MemoryManager(const DriverPart& shared, Pager& pager, Pasid pasid);
 
   AddressSpaces& spaces() { return spaces_; }
   ProcessTables& tables() { return tables_; }
@@ -53,6 +49,7 @@ class MemoryManager : public cpu::Process {
   void read(const Allocation& allocation, std::uint64_t offset, std::span<std::byte> out);
   void write(Allocation& allocation, std::uint64_t offset, std::uint64_t bytes,
              const Writer& writer);
+  void write(Allocation& allocation, std::uint64_t offset, std::span<const std::byte> data);
 
   const PageTable& table() const override { return tables_.of(std::nullopt); }
   Task<> handle_page_fault(VirtualAddress address, bool is_write) override;
@@ -64,20 +61,16 @@ class MemoryManager : public cpu::Process {
   void add_frames(Allocation& allocation, std::uint64_t offset, std::uint64_t bytes);
   std::uint64_t promote(Allocation& allocation, VirtualAddress address);
   void share_frame(Allocation& allocation);
+  void map_on_host(const Allocation& allocation, std::uint64_t offset, Extent frames);
   void release(Allocation& allocation);
   Task<> serve_page_request(VirtualAddress address, std::function<void(bool)> answer);
 
-  EventQueue& events_;
-  const DriverSettings& settings_;
-  const Hardware& hardware_;
-  SystemMemory& system_;
   Pager& pager_;
-  const Observers& observers_;
   AddressSpaces spaces_;
   ProcessTables tables_;
   AccessGrants grants_;
-  Semaphore page_request_queue_;
-  TaskGroup tasks_;
+  Semaphore page_request_queue_{events_, 1};
+  TaskGroup tasks_{events_};
 };
 
 }  // namespace uvasim::driver

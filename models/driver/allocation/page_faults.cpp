@@ -25,7 +25,7 @@ Task<> MemoryManager::handle_page_fault(VirtualAddress address, bool is_write) {
   if (allocation.is_freed || table().look_up(address)) co_return;  // another came first
   std::uint64_t added = allocation.page_size;
   if (const std::optional<Extent> kept = allocation.frames.from(offset)) {
-    tables_.of(std::nullopt).map(allocation.first_page + offset, kept->address, added, added);
+    map_on_host(allocation, offset, {kept->address, added});
   } else if (const std::uint64_t promoted = promote(allocation, address); promoted > 0) {
     added = promoted;
   } else {
@@ -49,12 +49,12 @@ std::uint64_t MemoryManager::promote(Allocation& allocation, VirtualAddress addr
   const std::optional<Extent> frame = system_.pool_of(allocation).try_take_unbroken();
   if (!frame) return 0;
   allocation.frames.add(offset, *frame);
-  tables_.of(std::nullopt).map(start, frame->address, size, allocation.page_size);
+  map_on_host(allocation, offset, *frame);
   return size;
 }
 
 Task<> MemoryManager::serve_page_request(VirtualAddress address, std::function<void(bool)> answer) {
-  const ActivityLog::Scope scope(pager_.log(), Activity::faults);
+  const ActivityLog::Scope scope(log_, Activity::faults);
   co_await page_request_queue_.acquire();
   const SemaphoreGuard guard(page_request_queue_);
   co_await events_.sleep(settings_.page_request_time);

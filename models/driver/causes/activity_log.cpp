@@ -92,12 +92,11 @@ void ActivityLog::report(Result& result) {
     if (share > Time::zero())
       result.breakdown.push_back(explain(static_cast<Activity>(index), share));
   }
-  std::ranges::stable_sort(result.breakdown,
-                           [](const TimeShare& a, const TimeShare& b) { return a.time > b.time; });
+  std::ranges::stable_sort(result.breakdown, std::greater(), &TimeShare::time);
 
-  const auto largest = std::ranges::find_if(
+  const TimeShare* largest = first_that(
       result.breakdown, [](const TimeShare& share) { return share.activity != Activity::warm_up; });
-  if (largest == result.breakdown.end()) return;
+  if (largest == nullptr) return;
   const Time calls = std::min(pace_.calls(), result.window());
   const bool is_paced_by_host = largest->activity != Activity::driver_call &&
                                 calls > std::max(largest->time, ledger_.longest_occupation());

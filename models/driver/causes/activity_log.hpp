@@ -33,8 +33,6 @@ class ActivityLog {
 
   ActivityLog(const Context& driver, const Observers& observers, HostPace& pace);
 
-  const Observers& observers() const { return observers_; }
-
   /// For how long nothing has gone on but polls.
   Time idle_time();
   /// All so far was the warm-up. Must follow each reset of the statistics at once.

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
+
 namespace uvasim::driver {
 namespace {
 
@@ -34,12 +37,12 @@ Flow flows_of(Activity activity, Flow claimed) {
 }
 
 std::string in_words(const std::vector<std::string>& parts) {
-  if (parts.size() <= 2) return fmt::format("{}", fmt::join(parts, " and "));
+  if (parts.size() <= 2) return list_of(parts);
   return fmt::format("{} and {} others like it", parts.front(), parts.size() - 1);
 }
 
 void add_once(std::vector<std::string>& words, const std::string& word) {
-  if (std::ranges::find(words, word) == words.end()) words.push_back(word);
+  if (!is_among(word, words)) words.push_back(word);
 }
 
 }  // namespace
@@ -120,11 +123,11 @@ std::vector<std::size_t> CauseLedger::parts_to_blame(const Account& account, Lim
     if (parts_[index].limit == limit && account.by_part[index] > Time::zero())
       blamed.push_back(index);
   }
-  std::ranges::stable_sort(blamed, [&](std::size_t a, std::size_t b) {
-    return account.by_part[a] > account.by_part[b];
-  });
-  const Time most = blamed.empty() ? Time::zero() : account.by_part[blamed.front()];
-  std::erase_if(blamed, [&](std::size_t index) { return account.by_part[index] < most / 2; });
+  if (blamed.empty()) return blamed;
+  const auto time_of = [&](std::size_t index) { return account.by_part[index]; };
+  std::ranges::stable_sort(blamed, std::greater(), time_of);
+  const Time most = time_of(blamed.front());
+  std::erase_if(blamed, [&](std::size_t index) { return time_of(index) < most / 2; });
   return blamed;
 }
 
@@ -144,7 +147,7 @@ std::vector<Cause> CauseLedger::causes_of(Activity activity) const {
     cause.description = in_words(descriptions);
     causes.push_back(std::move(cause));
   }
-  std::ranges::stable_sort(causes, [](const Cause& a, const Cause& b) { return a.time > b.time; });
+  std::ranges::stable_sort(causes, std::greater(), &Cause::time);
   return causes;
 }
 

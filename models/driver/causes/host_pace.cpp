@@ -19,8 +19,7 @@ void HostPace::on_command_end(const CommandPtr& command) {
 }
 
 void HostPace::on_host_wait(std::uint32_t thread, const Commands& commands) {
-  const auto last = std::ranges::max_element(
-      commands, [](const CommandPtr& a, const CommandPtr& b) { return a->end < b->end; });
+  const auto last = std::ranges::max_element(commands, {}, &Command::end);
   if (last != commands.end()) thread_at(thread).awaited = (*last)->calls_before;
 }
 
@@ -51,7 +50,7 @@ std::vector<Cause> HostPace::causes_of(Time time) const {
     const Time share = from_nanoseconds(to_nanoseconds(time) * fraction_of(part, all));
     causes.push_back({limit, {"driver"}, descriptions.at(limit), share, part});
   }
-  std::ranges::stable_sort(causes, [](const Cause& a, const Cause& b) { return a.time > b.time; });
+  std::ranges::stable_sort(causes, std::greater(), &Cause::time);
   return causes;
 }
 

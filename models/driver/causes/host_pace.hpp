@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
-#include <map>
 #include "models/driver/terms/observer.hpp"
 #include "sim/base/result/cause.hpp"
 

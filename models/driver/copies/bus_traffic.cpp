@@ -18,8 +18,7 @@ bool BusTraffic::must_bounce(const DmaRequest& request) const {
 
 Task<> BusTraffic::run(DmaRequest request) {
   const ActivityLog::Scope scope(log_, Activity::dma);
-  if (!request.listed)
-    log_.observers().notify(&Observer::on_dma, memory_.tables().pasid(), request);
+  if (!request.listed) observers_.notify(&Observer::on_dma, memory_.tables().pasid(), request);
   Device& device = *hardware_.devices[request.device];
   // The pointers that a device follows are in its own space.
   if (request.chases) {
@@ -54,7 +53,7 @@ Task<> BusTraffic::run(DmaRequest request) {
 }
 
 Task<> BusTraffic::run_bounced(DmaRequest request, cpu::Core& core) {
-  log_.observers().notify(&Observer::on_dma, memory_.tables().pasid(), request);
+  observers_.notify(&Observer::on_dma, memory_.tables().pasid(), request);
   const std::optional<Place> window = memory_.spaces().find(request.start);
   Borrowed bounce;
   if (window) {
@@ -72,11 +71,10 @@ Task<> BusTraffic::run_bounced(DmaRequest request, cpu::Core& core) {
 
 TrafficJob::Transfer BusTraffic::next_listed(const DmaRequest& request) const {
   const TrafficJob::Transfer next = request.listed->next();
-  if (!log_.observers().empty()) {
+  if (!observers_.empty()) {
     const Pointer start = request.listed->find(next.address).pointer();
-    log_.observers().notify(
-        &Observer::on_dma, memory_.tables().pasid(),
-        DmaRequest{request.device, start, next.is_write, 0, next.size, 1, next.size});
+    observers_.notify(&Observer::on_dma, memory_.tables().pasid(),
+                      DmaRequest{request.device, start, next.is_write, 0, next.size, 1, next.size});
   }
   return next;
 }

@@ -5,11 +5,10 @@
 namespace uvasim::driver {
 
 /// The work of a process's `dma` calls, in which a device masters the bus by itself.
-class BusTraffic {
+class BusTraffic : private DriverPart {
  public:
-  BusTraffic(const Hardware& hardware, SystemMemory& system, MemoryManager& memory, Copier& copier,
-             ActivityLog& log)
-      : hardware_(hardware), system_(system), memory_(memory), copier_(copier), log_(log) {}
+  BusTraffic(const DriverPart& shared, MemoryManager& memory, Copier& copier)
+      : DriverPart(shared), memory_(memory), copier_(copier) {}
 
   /// Whether the window is pinned for the device but too high for it.
   bool must_bounce(const DmaRequest& request) const;
@@ -24,11 +23,8 @@ class BusTraffic {
   TrafficJob::Target target_of(const DmaRequest& request, VirtualAddress address) const;
   TrafficJob::Transfer next_listed(const DmaRequest& request) const;
 
-  const Hardware& hardware_;
-  SystemMemory& system_;
   MemoryManager& memory_;
   Copier& copier_;
-  ActivityLog& log_;
 };
 
 }  // namespace uvasim::driver

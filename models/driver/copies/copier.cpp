@@ -24,16 +24,10 @@ Activity activity_of(const CopyPlan& plan) {
 
 }  // namespace
 
-Copier::Copier(const Context& driver, const DriverSettings& settings, const Hardware& hardware,
-               SystemMemory& system, MemoryManager& memory, ActivityLog& log)
-    : events_(driver.events()),
-      settings_(settings),
-      system_(system),
-      memory_(memory),
-      log_(log),
-      engines_(events_, settings, hardware, system, memory) {
-  driver.add_statistic("staged_bytes", staged_bytes_,
-                       "Pageable memory, or another device's, copied through pinned buffers");
+Copier::Copier(const DriverPart& shared, MemoryManager& memory)
+    : DriverPart(shared), memory_(memory), engines_(shared, memory) {
+  context_.add_statistic("staged_bytes", staged_bytes_,
+                         "Pageable memory, or another device's, copied through pinned buffers");
 }
 
 Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_is_free) {
@@ -43,26 +37,29 @@ Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_
   for (const CopyPart& part : parts) {
     for_each_row(plan.from() + part.offset, plan.to() + part.offset, part.bytes,
                  [&](const Place& from, const Place& to, std::uint64_t bytes) {
-                   log_.observers().notify(
+                   observers_.notify(
                        &Observer::on_transfer,
                        Transfer{by, from, to, bytes, plan.occupies_host() || plan.carried});
                  });
   }
   if (plan.carried) plan.source = plan.carried->start();
-  std::exception_ptr error;
   try {
     for (const CopyPart& part : parts) {
       CopyPlan own = plan;
       own.source.offset += part.offset;
       own.target.offset += part.offset;
       own.bytes = part.bytes;
-      co_await copy_part(own, core, &part == &parts.back() ? host_is_free.get() : nullptr);
+      Latch* const after_last = &part == &parts.back() ? host_is_free.get() : nullptr;
+      Task<> work = own.way == Way::by_cpu   ? copy_by_cpu(core, own.from(), own.to(), own.bytes)
+                    : own.way == Way::direct ? copy_directly(own)
+                                             : copy_staged(own, core, after_last);
+      co_await work;
     }
   } catch (const MachineFault&) {
-    error = std::current_exception();
+    host_is_free->open();
+    throw;
   }
   host_is_free->open();
-  if (error) std::rethrow_exception(error);
 }
 
 Task<> Copier::carry(cpu::Core& core, CopyPlan& plan) {
@@ -71,21 +68,14 @@ Task<> Copier::carry(cpu::Core& core, CopyPlan& plan) {
   return copy_by_cpu(core, plan.from(), {plan.carried->start(), plan.source_layout}, plan.bytes);
 }
 
-Task<> Copier::copy_part(CopyPlan plan, cpu::Core& core, Latch* host_is_free) {
-  Task<> work = plan.way == Way::by_cpu   ? copy_by_cpu(core, plan.from(), plan.to(), plan.bytes)
-                : plan.way == Way::direct ? copy_directly(plan)
-                                          : copy_staged(plan, core, host_is_free);
-  co_await work;
-}
-
 Task<> Copier::fill(DeviceId device, Region target, std::uint64_t bytes, std::uint8_t value) {
   const bool is_pinned = target.start.allocation->is(MemoryKind::pinned);
-  for_each_row(
-      target, target, bytes, [&](const Place& /*from*/, const Place& to, std::uint64_t run) {
-        log_.observers().notify(&Observer::on_transfer, Transfer{device, std::nullopt, to, run});
-      });
-  Task<> work = run_engine(is_pinned ? Activity::copy_to_host : Activity::copy_within_device,
-                           {device, std::nullopt, std::move(target), bytes, value});
+  for_each_row(target, target, bytes,
+               [&](const Place& /*from*/, const Place& to, std::uint64_t run) {
+                 observers_.notify(&Observer::on_transfer, Transfer{device, std::nullopt, to, run});
+               });
+  Task<> work = engines_.run(is_pinned ? Activity::copy_to_host : Activity::copy_within_device,
+                             {device, std::nullopt, std::move(target), bytes, value});
   co_await work;
 }
 
@@ -154,8 +144,8 @@ Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch* host_is
 
 Task<> Copier::run_part(const CopyPlan& plan, DeviceId device, Region from, Region to,
                         std::uint64_t bytes) {
-  return run_engine(activity_of(plan), {device, std::move(from), std::move(to), bytes, 0,
-                                        plan.is_through_stage && device == plan.engine});
+  return engines_.run(activity_of(plan), {device, std::move(from), std::move(to), bytes, 0,
+                                          plan.is_through_stage && device == plan.engine});
 }
 
 // An FPGA that reaches neither end reads the staging buffer and writes it back.
@@ -164,11 +154,6 @@ Task<> Copier::pass_stage_then(const CopyPlan& plan, Place buffer, std::uint64_t
   Task<> detour = run_part(plan, plan.engine, buffer, buffer, bytes);
   co_await detour;
   co_await next;
-}
-
-Task<> Copier::run_engine(Activity activity, Engines::Job job) {
-  const ActivityLog::Scope scope(log_, activity);
-  co_await engines_.run(job);
 }
 
 Borrowed Copier::borrow_ring() {

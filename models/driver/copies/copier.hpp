@@ -10,10 +10,9 @@
 namespace uvasim::driver {
 
 /// The work of a process's copies and fills, once their turn has come.
-class Copier {
+class Copier : private DriverPart {
  public:
-  Copier(const Context& driver, const DriverSettings& settings, const Hardware& hardware,
-         SystemMemory& system, MemoryManager& memory, ActivityLog& log);
+  Copier(const DriverPart& shared, MemoryManager& memory);
 
   /// Opens `host_is_free` when the core has done its part.
   Task<> copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_is_free);
@@ -23,21 +22,15 @@ class Copier {
   Task<> copy_by_cpu(cpu::Core& core, Region from, Region to, std::uint64_t bytes);
 
  private:
-  Task<> copy_part(CopyPlan plan, cpu::Core& core, Latch* host_is_free);
   Task<> copy_directly(const CopyPlan& plan);
   Task<> copy_staged(const CopyPlan& plan, cpu::Core& core, Latch* host_is_free);
   /// The plan's job for one device.
   Task<> run_part(const CopyPlan& plan, DeviceId device, Region from, Region to,
                   std::uint64_t bytes);
   Task<> pass_stage_then(const CopyPlan& plan, Place buffer, std::uint64_t bytes, Task<> next);
-  Task<> run_engine(Activity activity, Engines::Job job);
   Borrowed borrow_ring();
 
-  EventQueue& events_;
-  const DriverSettings& settings_;
-  SystemMemory& system_;
   MemoryManager& memory_;
-  ActivityLog& log_;
   Engines engines_;
   std::vector<AllocationPtr> idle_rings_;
   Counter staged_bytes_ = 0;

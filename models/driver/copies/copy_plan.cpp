@@ -18,8 +18,8 @@ Side CopyPlan::mover_of(const Place& end) const {
   const Allocation& allocation = *end.allocation;
   if (allocation.owner()) return allocation.owner();
   if (allocation.is_reachable_by(engine)) return engine;
-  for (const auto& entry : allocation.grants) {
-    if (entry.second.is_active) return entry.first;
+  for (const auto& [device, grant] : allocation.grants) {
+    if (grant.is_active) return device;
   }
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include "models/driver/frames/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
 #include "models/driver/terms/borrowed.hpp"
+#include "models/driver/terms/driver_part.hpp"
 #include "models/driver/terms/requests.hpp"
 
 namespace uvasim::driver {
@@ -42,11 +43,10 @@ struct CopyPlan {
   std::vector<DeviceId> devices() const;
 };
 
-class CopyPlanner {
+class CopyPlanner : private DriverPart {
  public:
-  CopyPlanner(const DriverSettings& settings, const Hardware& hardware, SystemMemory& system,
-              const AddressSpaces& spaces)
-      : settings_(settings), hardware_(hardware), system_(system), spaces_(spaces) {}
+  CopyPlanner(const DriverPart& shared, const AddressSpaces& spaces)
+      : DriverPart(shared), spaces_(spaces) {}
 
   /// Where a range starts that lies within one allocation. Throws `kind`, naming the `role`.
   Place locate(Pointer start, std::uint64_t bytes, std::string_view role,
@@ -61,9 +61,6 @@ class CopyPlanner {
   void choose_for_engine(CopyPlan& plan) const;
   [[noreturn]] void refuse(const CopyPlan& plan) const;
 
-  const DriverSettings& settings_;
-  const Hardware& hardware_;
-  SystemMemory& system_;
   const AddressSpaces& spaces_;
 };
 

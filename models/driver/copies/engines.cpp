@@ -1,7 +1,6 @@
 #include "models/driver/copies/engines.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "models/hardware/common/machine_fault.hpp"
@@ -14,7 +13,8 @@ constexpr std::size_t descriptors_per_list = base_page_size / sizeof(fpga::Descr
 
 }  // namespace
 
-Task<> Engines::run(Job job) {
+Task<> Engines::run(Activity activity, Job job) {
+  const ActivityLog::Scope scope(log_, activity);
   const bool has_tables = hardware_.paging(job.device) != nullptr;
   DescriptorLists* lists = hardware_.devices[job.device]->descriptor_lists();
   if (!has_tables && lists == nullptr) {
@@ -75,9 +75,7 @@ Task<> Engines::run_list(DeviceId device, DescriptorLists::Queue& queue,
     page = memory_.allocate_low("the driver's descriptors", base_page_size,
                                 system_.mapper(device).frame_limit());
   }
-  memory_.write(*page, 0, list.size_bytes(), [&](std::uint64_t offset, std::span<std::byte> out) {
-    std::memcpy(out.data(), std::as_bytes(list).data() + offset, out.size());
-  });
+  memory_.write(*page, 0, std::as_bytes(list));
   std::uint64_t bytes = list.size_bytes();
   fpga::Doorbell doorbell{bus_address(device, Place{page}, bytes).value,
                           static_cast<std::uint32_t>(list.size()), queue.channel};

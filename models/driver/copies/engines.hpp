@@ -14,7 +14,7 @@ namespace uvasim::driver {
 
 /// Has a device's engine copy or fill, in the way that the device is told: a GPU by virtual
 /// addresses, and an FPGA by lists of descriptors.
-class Engines {
+class Engines : private DriverPart {
  public:
   struct Job {
     DeviceId device = 0;
@@ -25,15 +25,9 @@ class Engines {
     bool is_through_stage = false;
   };
 
-  Engines(EventQueue& events, const DriverSettings& settings, const Hardware& hardware,
-          SystemMemory& system, MemoryManager& memory)
-      : events_(events),
-        settings_(settings),
-        hardware_(hardware),
-        system_(system),
-        memory_(memory) {}
+  Engines(const DriverPart& shared, MemoryManager& memory) : DriverPart(shared), memory_(memory) {}
 
-  Task<> run(Job job);
+  Task<> run(Activity activity, Job job);
 
  private:
   Task<> run_by_addresses(const Job& job);
@@ -42,10 +36,6 @@ class Engines {
                   std::span<const fpga::Descriptor> list);
   PhysicalAddress bus_address(DeviceId device, const Region& region, std::uint64_t& bytes) const;
 
-  EventQueue& events_;
-  const DriverSettings& settings_;
-  const Hardware& hardware_;
-  SystemMemory& system_;
   MemoryManager& memory_;
   std::map<std::pair<DeviceId, std::uint32_t>, AllocationPtr> lists_;  // by FPGA and channel
 };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/device/dma_port.hpp"
 
 namespace uvasim::driver {
 namespace {
@@ -32,7 +33,7 @@ Task<> Flags::use(FlagRequest request, cpu::Core& core) {
     fail(FaultKind::misaligned_address, request, "is not aligned to 4 bytes");
   }
   if (const std::optional<Place> place = memory_.spaces().find(request.at)) {
-    log_.observers().notify(&Observer::on_flag, FlagUse{*place, !request.polling});
+    observers_.notify(&Observer::on_flag, FlagUse{*place, !request.polling});
   }
   if (request.polling) {
     co_await poll(request, core);
@@ -105,14 +106,11 @@ Task<> Flags::access_bounced(DeviceId device, Place flag, bool is_write,
   co_await access_by_device(device, low_word, is_write, word);
   if (is_write) co_await events_.sleep(settings_.interrupt_time);
   if (flag.allocation->is_freed) co_return;
-  if (!is_write) {
+  if (is_write) {
+    memory_.write(*flag.allocation, flag.offset, word);
+  } else {
     memory_.read(*flag.allocation, flag.offset, word);
-    co_return;
   }
-  memory_.write(*flag.allocation, flag.offset, word.size(),
-                [&](std::uint64_t /*offset*/, std::span<std::byte> out) {
-                  std::ranges::copy(word, out.begin());
-                });
 }
 
 Task<> Flags::access_by_device(DeviceId id, Pointer at, bool is_write, std::span<std::byte> word) {

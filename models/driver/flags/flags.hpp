@@ -4,22 +4,14 @@
 #include <map>
 
 #include "models/driver/copies/bus_traffic.hpp"
-#include "models/hardware/device/dma_port.hpp"
 
 namespace uvasim::driver {
 
 /// Writes and polls a process's flags. A device does that beside its engines, which stay free.
-class Flags {
+class Flags : private DriverPart {
  public:
-  Flags(EventQueue& events, const DriverSettings& settings, const Hardware& hardware,
-        SystemMemory& system, MemoryManager& memory, BusTraffic& traffic, ActivityLog& log)
-      : events_(events),
-        settings_(settings),
-        hardware_(hardware),
-        system_(system),
-        memory_(memory),
-        traffic_(traffic),
-        log_(log) {}
+  Flags(const DriverPart& shared, MemoryManager& memory, BusTraffic& traffic)
+      : DriverPart(shared), memory_(memory), traffic_(traffic) {}
 
   /// A poll that nothing is left to end is a deadlock.
   Task<> use(FlagRequest request, cpu::Core& core);
@@ -32,13 +24,8 @@ class Flags {
   [[noreturn]] void fail(FaultKind kind, const FlagRequest& request,
                          const std::string& reason) const;
 
-  EventQueue& events_;
-  const DriverSettings& settings_;
-  const Hardware& hardware_;
-  SystemMemory& system_;
   MemoryManager& memory_;
   BusTraffic& traffic_;
-  ActivityLog& log_;
   Time longest_interval_{};
   std::map<DeviceId, AllocationPtr> low_words_;  // for devices that cannot address a flag
 };

@@ -17,7 +17,7 @@ class FramePool {
  public:
   /// Frames come from `preferred` bytes into the memory and upwards first.
   FramePool(std::string owner, MemorySystem& memory, std::uint64_t preferred,
-            FramePlacement placement = {});
+            FramePlacement placement);
 
   /// Whole pages, adjacent if possible. Throws out_of_memory, which names `purpose`.
   std::vector<Extent> take(std::uint64_t bytes, std::uint64_t page_size, const std::string& purpose,

@@ -13,11 +13,6 @@ namespace {
 constexpr std::uint64_t first_high_frame = 4 * GiB;
 constexpr std::uint64_t rdma_pin_unit = 64 * KiB;
 
-FramePlacement placement_of(const Context& driver, const DriverSettings& settings,
-                            const Hardware& hardware) {
-  return {settings.fragmentation, hardware.promotes(), driver.seed()};
-}
-
 std::uint64_t pinned_size(const Allocation& allocation) {
   if (allocation.request.is_internal || allocation.request.is_uncounted) return 0;
   if (allocation.has_host_frames) return allocation.bytes();
@@ -30,17 +25,15 @@ SystemMemory::SystemMemory(const Context& driver, const DriverSettings& settings
                            const Hardware& hardware)
     : settings_(settings),
       hardware_(hardware),
-      host_pool_(hardware.cpu.node_name, hardware.cpu.memory, first_high_frame,
-                 placement_of(driver, settings, hardware)),
+      placement_{settings.fragmentation, hardware.promotes(), driver.seed()},
+      host_pool_(hardware.cpu.node_name, hardware.cpu.memory, first_high_frame, placement_),
       bar_in_use_(hardware.devices.size()) {
   for (Device* device : hardware.devices) {
-    device_pools_.emplace_back(device->node_name, device->memory, 0,
-                               placement_of(driver, settings, hardware));
+    device_pools_.emplace_back(device->node_name, device->memory, 0, placement_);
     mappers_.emplace_back(driver, settings, hardware, mappers_.size());
   }
   for (Expander* expander : hardware.expanders) {
-    expander_pools_.emplace_back(expander->node_name, expander->memory, 0,
-                                 placement_of(driver, settings, hardware));
+    expander_pools_.emplace_back(expander->node_name, expander->memory, 0, placement_);
   }
   driver.add_statistic("pinned_bytes", pinned_peak_,
                        "The most that the workload's buffers had pinned or registered at once");

@@ -46,6 +46,7 @@ class SystemMemory {
  private:
   const DriverSettings& settings_;
   const Hardware& hardware_;
+  FramePlacement placement_;
   FramePool host_pool_;
   std::deque<FramePool> device_pools_;
   std::deque<FramePool> expander_pools_;

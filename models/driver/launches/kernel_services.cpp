@@ -19,11 +19,6 @@ bool KernelServices::release(std::uint64_t address) {
   return !block.empty();
 }
 
-const ptx::Texture* KernelServices::find_texture(std::uint64_t handle) const {
-  const auto found = textures.find(handle);
-  return found != textures.end() ? &found->second : nullptr;
-}
-
 void KernelServices::set_heap(AllocationPtr heap) {
   heap_ = std::move(heap);
   blocks_.clear();

@@ -25,7 +25,9 @@ class KernelServices final : public ptx::DeviceServices {
   void report_assertion(std::string text) override { output_(text, true); }
   std::optional<std::uint64_t> allocate(std::uint64_t bytes) override;
   bool release(std::uint64_t address) override;
-  const ptx::Texture* find_texture(std::uint64_t handle) const override;
+  const ptx::Texture* find_texture(std::uint64_t handle) const override {
+    return find_in(textures, handle);
+  }
 
   const AllocationPtr& heap() const { return heap_; }
   /// Null takes the heap away.

@@ -19,18 +19,9 @@ Task<AllocationPtr> Launcher::image_of(const ptx::Module& module, DeviceId devic
     memory_.free(image);
     co_return images_[key];
   }
-  const std::vector<std::byte> contents =
-      module.initial_image(image->address.value, managed_address_of(module));
-  memory_.write(*image, 0, contents.size(), [&](std::uint64_t offset, std::span<std::byte> out) {
-    std::copy_n(contents.data() + offset, out.size(), out.data());
-  });
-  log_.observers().notify(&Observer::on_fill, *image, 0, bytes);
+  memory_.write(*image, 0, module.initial_image(image->address.value, managed_addresses_[&module]));
+  observers_.notify(&Observer::on_fill, *image, 0, bytes);
   co_return image;
-}
-
-std::optional<std::uint64_t> Launcher::managed_address_of(const ptx::Module& module) const {
-  const auto found = managed_addresses_.find(&module);
-  return found != managed_addresses_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 Task<> Launcher::add_heap(DeviceId device) {
@@ -63,7 +54,7 @@ Task<> Launcher::run(LaunchRequest request, gpu::KernelShape shape) {
                      .parameters = std::move(request.parameters),
                      .sm_count = gpu.sms,
                      .grid_id = ++launches_,
-                     .managed_address = managed_address_of(*request.module),
+                     .managed_address = managed_addresses_[request.module],
                      .services = &services(request.device)};
   if (request.module->image_bytes() > 0) {
     const AllocationPtr image = co_await image_of(*request.module, request.device);
@@ -98,7 +89,7 @@ Task<> Launcher::run(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel)
 
 Task<> Launcher::run_source(StartingKernel starting, gpu::KernelSource& kernel) {
   const ActivityLog::Scope scope(log_, Activity::kernel);
-  const auto watched = log_.observers().watch(&Observer::watch_kernel, starting, kernel);
+  const auto watched = observers_.watch(&Observer::watch_kernel, starting, kernel);
   try {
     co_await hardware_.kernels(starting.device)
         ->run_kernel(*watched, memory_.tables().of(starting.device));

@@ -11,10 +11,9 @@
 namespace uvasim::driver {
 
 /// Loads modules on GPUs, and runs their kernels once their turn has come.
-class Launcher {
+class Launcher : private DriverPart {
  public:
-  Launcher(const Hardware& hardware, MemoryManager& memory, ActivityLog& log)
-      : hardware_(hardware), memory_(memory), log_(log) {}
+  Launcher(const DriverPart& shared, MemoryManager& memory) : DriverPart(shared), memory_(memory) {}
 
   /// The module's variables on a GPU, which are placed there at their first use. That, like the
   /// heap, costs only the evictions that it takes.
@@ -41,14 +40,11 @@ class Launcher {
   bool is_halted = false;  // kernels are skipped, as after a fault in CUDA
 
  private:
-  std::optional<std::uint64_t> managed_address_of(const ptx::Module& module) const;
   Task<> run_source(StartingKernel starting, gpu::KernelSource& kernel);
 
-  const Hardware& hardware_;
   MemoryManager& memory_;
-  ActivityLog& log_;
   std::map<std::pair<const ptx::Module*, DeviceId>, AllocationPtr> images_;
-  std::map<const ptx::Module*, std::uint64_t> managed_addresses_;
+  std::map<const ptx::Module*, std::optional<std::uint64_t>> managed_addresses_;
   std::map<DeviceId, KernelServices> services_;
   std::uint64_t launches_ = 0;
 };

@@ -2,20 +2,17 @@
 
 namespace uvasim::driver {
 
-FaultResolver::FaultResolver(const Context& driver, const PagingSettings& settings,
-                             Migrator& migrator)
-    : events_(driver.events()),
-      settings_(settings),
+FaultResolver::FaultResolver(const DriverPart& shared, Migrator& migrator)
+    : DriverPart(shared),
       migrator_(migrator),
-      prefetcher_(Prefetchers::make(settings.prefetcher)),
-      tasks_(events_) {
-  driver.add_statistic("fault.block_ns", deciding_, "Spent on deciding what to do with blocks");
-  driver.add_statistic("thrashing.throttles", throttles_,
-                       "Times that faults on a block were held back");
-  driver.add_statistic("thrashing.pins", pins_, "Times that a block was pinned to the host");
-  driver.add_holdup(Limit::fault_handling, "the driver's work for each batch and block", faults_,
-                    [this] { return events_.now(); });
-  driver.add_holdup(
+      prefetcher_(Prefetchers::make(settings_.paging.prefetcher)) {
+  context_.add_statistic("fault.block_ns", deciding_, "Spent on deciding what to do with blocks");
+  context_.add_statistic("thrashing.throttles", throttles_,
+                         "Times that faults on a block were held back");
+  context_.add_statistic("thrashing.pins", pins_, "Times that a block was pinned to the host");
+  context_.add_holdup(Limit::fault_handling, "the driver's work for each batch and block", faults_,
+                      [this] { return events_.now(); });
+  context_.add_holdup(
       Limit::thrashing, "the driver's throttling of pages that thrash", all_users_,
       [this] { return throttled_ - std::max(throttled_until_ - events_.now(), Time::zero()); });
 }
@@ -23,14 +20,14 @@ FaultResolver::FaultResolver(const Context& driver, const PagingSettings& settin
 Task<FaultResolver::Outcome> FaultResolver::resolve(BlockPtr pointer, Side side, PageMask faulted,
                                                     PageMask written) {
   ManagedBlock& block = *pointer;
-  deciding_ += settings_.fault.block_time;
-  co_await events_.sleep(settings_.fault.block_time);
+  deciding_ += settings_.paging.fault.block_time;
+  co_await events_.sleep(settings_.paging.fault.block_time);
   if (block.range.is_released) co_return Outcome::served;
 
   const bool only_duplicates = block.is_read_mostly && written.none();
-  const auto verdict =
-      only_duplicates ? ThrashRecord::Verdict::proceed
-                      : block.thrashing.judge(settings_.thrashing, side, faulted, events_.now());
+  const auto verdict = only_duplicates ? ThrashRecord::Verdict::proceed
+                                       : block.thrashing.judge(settings_.paging.thrashing, side,
+                                                               faulted, events_.now());
   if (verdict == ThrashRecord::Verdict::throttle) {
     ++throttles_;
     const Time from = std::max(throttled_until_, events_.now());
@@ -77,7 +74,7 @@ bool FaultResolver::stays_on_host(ManagedBlock& block, DeviceId gpu,
 }
 
 Task<> FaultResolver::unpin_later(BlockPtr block) {
-  co_await events_.sleep(settings_.thrashing.pin_time);
+  co_await events_.sleep(settings_.paging.thrashing.pin_time);
   co_await block->lock.acquire();
   const SemaphoreGuard guard(block->lock);
   block->thrashing = {};

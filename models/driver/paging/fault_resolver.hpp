@@ -10,7 +10,7 @@ namespace uvasim::driver {
 
 /// Decides what a processor's faults on one block lead to: a migration, a duplicate, a mapping
 /// over the link, or a wait.
-class FaultResolver {
+class FaultResolver : private DriverPart {
  public:
   enum class Outcome : std::uint8_t {
     served,
@@ -18,7 +18,7 @@ class FaultResolver {
     no_room,    // try again once other blocks are unlocked
   };
 
-  FaultResolver(const Context& driver, const PagingSettings& settings, Migrator& migrator);
+  FaultResolver(const DriverPart& shared, Migrator& migrator);
 
   /// The caller holds the block's lock. `written` are among `faulted`.
   Task<Outcome> resolve(BlockPtr block, Side side, PageMask faulted, PageMask written);
@@ -27,8 +27,6 @@ class FaultResolver {
   bool stays_on_host(ManagedBlock& block, DeviceId gpu, const PageMask& faulted) const;
   Task<> unpin_later(BlockPtr block);
 
-  EventQueue& events_;
-  const PagingSettings& settings_;
   Migrator& migrator_;
   std::unique_ptr<Prefetcher> prefetcher_;
   Users faults_{Flow::paging};
@@ -38,7 +36,7 @@ class FaultResolver {
   Time deciding_{};
   Counter throttles_ = 0;
   Counter pins_ = 0;
-  TaskGroup tasks_;
+  TaskGroup tasks_{events_};
 };
 
 }  // namespace uvasim::driver

@@ -7,14 +7,14 @@
 
 namespace uvasim::driver {
 
-FaultService::FaultService(const Context& driver, const Parts& parts, DeviceId gpu)
-    : events_(driver.events()), parts_(parts), gpu_(gpu), tasks_(events_) {
-  driver.add_statistic("fault.batches", batches_, "Batches of GPUs' faults");
-  driver.add_statistic("fault.interrupt_ns", waking_, "Spent on waking for faults");
-  driver.add_statistic("fault.fetch_ns", fetching_, "Spent on reading and sorting faults");
-  driver.add_statistic("fault.replay_ns", replaying_, "Spent on replays");
-  driver.add_statistic("access_counters.notifications", notifications_,
-                       "Blocks that a GPU used often enough over its link to migrate");
+FaultService::FaultService(const DriverPart& shared, const Parts& parts, DeviceId gpu)
+    : DriverPart(shared), parts_(parts), gpu_(gpu), tasks_(events_) {
+  context_.add_statistic("fault.batches", batches_, "Batches of GPUs' faults");
+  context_.add_statistic("fault.interrupt_ns", waking_, "Spent on waking for faults");
+  context_.add_statistic("fault.fetch_ns", fetching_, "Spent on reading and sorting faults");
+  context_.add_statistic("fault.replay_ns", replaying_, "Spent on replays");
+  context_.add_statistic("access_counters.notifications", notifications_,
+                         "Blocks that a GPU used often enough over its link to migrate");
 }
 
 bool FaultService::take_fault(const PageTable& table, VirtualAddress address, bool is_write,
@@ -35,8 +35,8 @@ void FaultService::enter(Entry entry) {
 }
 
 Task<> FaultService::serve_all() {
-  const ActivityLog::Scope scope(parts_.log, Activity::faults);
-  const FaultSettings& settings = parts_.settings.fault;
+  const ActivityLog::Scope scope(log_, Activity::faults);
+  const FaultSettings& settings = settings_.paging.fault;
   waking_ += settings.interrupt_time;
   co_await events_.sleep(settings.interrupt_time);
   while (!buffer_.empty()) {
@@ -54,7 +54,7 @@ Task<> FaultService::serve_all() {
 // The batch keeps its blocks locked until the replay, so that none is evicted before it is used.
 // All batches lock in the order of addresses, so none waits for one that waits for it.
 Task<> FaultService::serve_batch(std::vector<Entry> batch) {
-  const FaultSettings& settings = parts_.settings.fault;
+  const FaultSettings& settings = settings_.paging.fault;
   ++batches_;
   const Time start = events_.now();
   fetching_ += settings.fetch_time * std::ssize(batch);
@@ -76,7 +76,7 @@ Task<> FaultService::serve_batch(std::vector<Entry> batch) {
   replaying_ += settings.replay_time;
   co_await events_.sleep(std::max<Time>(settings.replay_time, 1ns));
 
-  parts_.log.observers().notify(&Observer::on_fault_batch, gpu_, batch.size(), start);
+  observers_.notify(&Observer::on_fault_batch, gpu_, batch.size(), start);
 
   // A replay is for all that wait; those that would only fault again are left in the buffer.
   std::erase_if(batch, [](const Entry& entry) { return !entry.replay; });
@@ -119,16 +119,16 @@ bool FaultService::is_satisfied(const Entry& entry) const {
 }
 
 void FaultService::count_remote_access(const PageTable& table, VirtualAddress address) {
-  if (!parts_.settings.access_counters) return;
+  if (!settings_.paging.access_counters) return;
   const BlockPtr block = parts_.ranges.find(static_cast<Pasid>(table.id()), address);
-  if (block && ++block->sides[gpu_].remote_accesses == parts_.settings.access_threshold) {
-    events_.after(parts_.settings.fault.interrupt_time,
+  if (block && ++block->sides[gpu_].remote_accesses == settings_.paging.access_threshold) {
+    events_.after(settings_.paging.fault.interrupt_time,
                   [this, block] { tasks_.spawn(migrate_hot_block(block)); });
   }
 }
 
 Task<> FaultService::migrate_hot_block(BlockPtr block) {
-  const ActivityLog::Scope scope(parts_.log, Activity::migration);
+  const ActivityLog::Scope scope(log_, Activity::migration);
   co_await block->lock.acquire();
   const SemaphoreGuard guard(block->lock);
   const PageMask pages = block->sides[gpu_].remote;

@@ -15,18 +15,16 @@ namespace uvasim::driver {
 using PageSupplier = std::function<bool(DeviceId gpu, VirtualAddress address, bool is_write)>;
 
 /// Serves one GPU's replayable faults in batches, sorted by address, and its access counters.
-class FaultService : public FaultHandler {
+class FaultService : public FaultHandler, private DriverPart {
  public:
   struct Parts {
-    const PagingSettings& settings;
     ManagedRanges& ranges;
     Migrator& migrator;
     FaultResolver& resolver;
-    ActivityLog& log;
     const PageSupplier& supplier;
   };
 
-  FaultService(const Context& driver, const Parts& parts, DeviceId gpu);
+  FaultService(const DriverPart& shared, const Parts& parts, DeviceId gpu);
 
   bool take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                   std::function<void()> replay) override;
@@ -49,7 +47,6 @@ class FaultService : public FaultHandler {
   bool is_satisfied(const Entry& entry) const;
   Task<> migrate_hot_block(BlockPtr block);
 
-  EventQueue& events_;
   Parts parts_;
   DeviceId gpu_;
   std::deque<Entry> buffer_;

@@ -57,14 +57,14 @@ struct ManagedBlock {
     return twice;
   }
   bool allows(Side side, std::size_t page, bool is_write) const {
-    const auto found = sides.find(side);
-    return found != sides.end() && (found->second.resident[page] || found->second.remote[page]) &&
+    const Residence* there = find_in(sides, side);
+    return there != nullptr && (there->resident[page] || there->remote[page]) &&
            !in_transit[page] && (!is_write || !duplicated()[page]);
   }
 };
 
 /// A managed allocation. Its frames on the host are kept for it, wherever its pages are.
-struct ManagedRange : std::enable_shared_from_this<ManagedRange> {
+struct ManagedRange {
   ManagedRange(EventQueue& events, AllocationPtr memory, ProcessTables& process)
       : allocation(std::move(memory)), tables(process) {
     for (std::uint64_t offset = 0; offset < allocation->mapped_bytes; offset += block_bytes) {

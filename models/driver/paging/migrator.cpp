@@ -6,23 +6,18 @@
 
 namespace uvasim::driver {
 
-Migrator::Migrator(const Context& driver, const PagingSettings& settings, const Hardware& hardware,
-                   SystemMemory& system, const Observers& observers)
-    : events_(driver.events()),
-      settings_(settings),
-      hardware_(hardware),
-      system_(system),
-      observers_(observers),
-      eviction_(EvictionPolicies::make(settings.eviction, driver.seed())),
-      queues_(hardware.devices.size()),
-      claims_(hardware.devices.size()) {
-  driver.add_statistic("migrated_bytes", migrated_bytes_,
-                       "Managed memory that faults, prefetches and counters moved or duplicated");
-  driver.add_statistic("evicted_bytes", evicted_bytes_, "Managed memory that left a full GPU");
-  driver.add_statistic("fault.unmap_ns", unmapping_, "Spent on unmapping and shootdowns");
-  driver.add_statistic("fault.copy_ns", copying_, "Spent on moving managed pages");
-  driver.add_statistic("fault.zero_ns", zeroing_, "Spent on clearing fresh managed pages");
-  driver.add_statistic("fault.map_ns", mapping_, "Spent on mapping managed pages");
+Migrator::Migrator(const DriverPart& shared)
+    : DriverPart(shared),
+      eviction_(EvictionPolicies::make(settings_.paging.eviction, context_.seed())),
+      queues_(hardware_.devices.size()),
+      claims_(hardware_.devices.size()) {
+  context_.add_statistic("migrated_bytes", migrated_bytes_,
+                         "Managed memory that faults, prefetches and counters moved or duplicated");
+  context_.add_statistic("evicted_bytes", evicted_bytes_, "Managed memory that left a full GPU");
+  context_.add_statistic("fault.unmap_ns", unmapping_, "Spent on unmapping and shootdowns");
+  context_.add_statistic("fault.copy_ns", copying_, "Spent on moving managed pages");
+  context_.add_statistic("fault.zero_ns", zeroing_, "Spent on clearing fresh managed pages");
+  context_.add_statistic("fault.map_ns", mapping_, "Spent on mapping managed pages");
 }
 
 bool Migrator::connect(ManagedRange& range, DeviceId gpu) {
@@ -78,7 +73,12 @@ Task<> Migrator::move(ManagedBlock& block, Move move) {
     if (from_here.none()) continue;
     const Time start = events_.now();
     co_await transfer(block, entry.first, move.to, from_here);
-    if (!observers_.empty()) announce(block, entry.first, move, from_here, start);
+    if (observers_.empty()) continue;
+    for_each_run(from_here, [&](std::uint64_t /*first*/, std::uint64_t count) {
+      observers_.notify(&Observer::on_migration,
+                        Migration{*block.range.allocation, count * base_page_size, entry.first,
+                                  move.to, move.evicted_from.has_value(), start});
+    });
   }
   // What is nowhere has never been touched.
   if (missing.any()) {
@@ -87,7 +87,7 @@ Task<> Migrator::move(ManagedBlock& block, Move move) {
   if (move.evicted_from) {
     evicted_bytes_ += move.pages.count() * base_page_size;
   } else {
-    co_await spend(settings_.fault.map_time, mapping_);
+    co_await spend(settings_.paging.fault.map_time, mapping_);
   }
 
   for (auto& entry : block.sides) entry.second.resident &= ~move.exclusive;
@@ -128,7 +128,7 @@ Task<> Migrator::hide(ManagedBlock& block, PageMask pages) {
 
   const Time start = events_.now();
   for (const Side side : losers) remap(block, side);
-  co_await events_.sleep(settings_.fault.unmap_time);
+  co_await events_.sleep(settings_.paging.fault.unmap_time);
   for (const Side side : losers) {
     if (side) co_await hardware_.paging(*side)->engine_mmu().uses().drain();
   }
@@ -197,15 +197,6 @@ Extent Migrator::locate(ManagedBlock& block, Side side, Side viewer, std::uint64
   const Extents& frames =
       viewer ? block.range.host_frames_on_bus.at(*viewer) : block.range.allocation->frames;
   return *frames.from(block.offset + offset);
-}
-
-void Migrator::announce(const ManagedBlock& block, Side from, const Move& move,
-                        const PageMask& pages, Time start) const {
-  for_each_run(pages, [&](std::uint64_t /*first*/, std::uint64_t count) {
-    observers_.notify(&Observer::on_migration,
-                      Migration{*block.range.allocation, count * base_page_size, from, move.to,
-                                move.evicted_from.has_value(), start});
-  });
 }
 
 Task<> Migrator::spend(Time time, Time& total) {

@@ -8,14 +8,14 @@
 #include "models/driver/frames/system_memory.hpp"
 #include "models/driver/paging/managed_block.hpp"
 #include "models/driver/policies/eviction_policy.hpp"
-#include "models/driver/terms/observer.hpp"
+#include "models/driver/terms/driver_part.hpp"
 #include "models/hardware/common/scoped_count.hpp"
 
 namespace uvasim::driver {
 
 /// Moves managed pages and keeps the page tables true. The caller holds the lock of the block that
 /// it names.
-class Migrator {
+class Migrator : private DriverPart {
  public:
   struct Move {
     Side to;
@@ -33,8 +33,7 @@ class Migrator {
   using HostWatcher =
       std::function<void(VirtualAddress start, const PageMask& readable, const PageMask& writable)>;
 
-  Migrator(const Context& driver, const PagingSettings& settings, const Hardware& hardware,
-           SystemMemory& system, const Observers& observers);
+  explicit Migrator(const DriverPart& shared);
 
   /// Whether the GPU has bus addresses for the range's host frames, without which nothing moves.
   bool connect(ManagedRange& range, DeviceId gpu);
@@ -61,15 +60,8 @@ class Migrator {
   void remap(ManagedBlock& block, Side side);
   /// Where `viewer` finds the block's bytes on `side`, from `offset` on.
   Extent locate(ManagedBlock& block, Side side, Side viewer, std::uint64_t offset) const;
-  void announce(const ManagedBlock& block, Side from, const Move& move, const PageMask& pages,
-                Time start) const;
   Task<> spend(Time time, Time& total);
 
-  EventQueue& events_;
-  const PagingSettings& settings_;
-  const Hardware& hardware_;
-  SystemMemory& system_;
-  const Observers& observers_;
   std::unique_ptr<EvictionPolicy> eviction_;
   std::vector<std::list<ManagedBlock*>> queues_;  // by device
   std::vector<unsigned> claims_;                  // likewise

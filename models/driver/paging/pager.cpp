@@ -11,18 +11,12 @@ constexpr Time retry_interval = 1us;
 
 }  // namespace
 
-Pager::Pager(const Context& driver, const PagingSettings& settings, const Hardware& hardware,
-             SystemMemory& system, ActivityLog& log)
-    : events_(driver.events()),
-      settings_(settings),
-      system_(system),
-      log_(log),
-      migrator_(driver, settings, hardware, system, log.observers()),
-      resolver_(driver, settings, migrator_) {
-  const FaultService::Parts parts{settings, ranges_, migrator_, resolver_, log, supplier_};
-  for (DeviceId device = 0; device < hardware.devices.size(); ++device) {
-    if (Paging* paging = hardware.paging(device)) {
-      paging->set_fault_handler(services_.emplace_back(driver, parts, device));
+Pager::Pager(const DriverPart& shared)
+    : DriverPart(shared), migrator_(shared), resolver_(shared, migrator_) {
+  const FaultService::Parts parts{ranges_, migrator_, resolver_, supplier_};
+  for (DeviceId device = 0; device < hardware_.devices.size(); ++device) {
+    if (Paging* paging = hardware_.paging(device)) {
+      paging->set_fault_handler(services_.emplace_back(shared, parts, device));
     }
   }
 }
@@ -55,8 +49,8 @@ Task<> Pager::release(const Allocation& allocation, std::function<void()> then) 
   const ActivityLog::Scope scope(log_, Activity::driver_call);
   Task<> unmapping = system_.unmapping([&] {
     if (range) {
-      for (const auto& entry : range->host_frames_on_bus) {
-        system_.mapper(entry.first).unmap(allocation, entry.second);
+      for (const auto& [gpu, on_bus] : range->host_frames_on_bus) {
+        system_.mapper(gpu).unmap(allocation, on_bus);
       }
     }
     then();
@@ -96,7 +90,7 @@ Task<> Pager::prefetch_part(BlockPart part, Side to) {
   if (is_there || block.range.is_released || (to && !migrator_.connect(block.range, *to)))
     co_return;
 
-  co_await events_.sleep(settings_.fault.block_time);
+  co_await events_.sleep(settings_.paging.fault.block_time);
   if (to) {
     const Migrator::Room room = co_await migrator_.find_room(block, *to);
     if (room != Migrator::Room::found) co_return;

@@ -10,10 +10,9 @@
 namespace uvasim::driver {
 
 /// Managed memory: pages that go to whichever processor uses them.
-class Pager {
+class Pager : private DriverPart {
  public:
-  Pager(const Context& driver, const PagingSettings& settings, const Hardware& hardware,
-        SystemMemory& system, ActivityLog& log);
+  explicit Pager(const DriverPart& shared);
 
   /// Its pages are nowhere until they are first touched, or until start_on_host().
   void adopt(const AllocationPtr& allocation, ProcessTables& tables);
@@ -29,9 +28,8 @@ class Pager {
   /// Evicts until a GPU has so much free in pieces of `unit`, or nothing is left to evict.
   Task<> make_room(DeviceId gpu, std::uint64_t bytes, std::uint64_t unit);
 
-  ActivityLog& log() { return log_; }
-  void supply_pages_from(PageSupplier supplier) { supplier_ = std::move(supplier); }
-  void watch_host_mappings(Migrator::HostWatcher watcher) {
+  void attach(PageSupplier supplier, Migrator::HostWatcher watcher) {
+    supplier_ = std::move(supplier);
     migrator_.host_watcher = std::move(watcher);
   }
 
@@ -52,10 +50,6 @@ class Pager {
   std::vector<BlockPart> parts_of(const Place& start, std::uint64_t bytes) const;
   Task<> prefetch_part(BlockPart part, Side to);
 
-  EventQueue& events_;
-  const PagingSettings& settings_;
-  SystemMemory& system_;
-  ActivityLog& log_;
   PageSupplier supplier_;
   bool has_adopted_ = false;
   ManagedRanges ranges_;

@@ -23,13 +23,12 @@ std::vector<Buffer::Piece> Buffer::newest_pieces() {
   for (auto& entry : halves) {
     const Ranges held = left - entry.second.stale.at_most();
     for (const Range& range : held) {
-      pieces.push_back(
-          {range.lower(), range.upper() - range.lower(), entry.second.start + range.lower()});
+      pieces.push_back({range.lower(), length(range), entry.second.start + range.lower()});
     }
     left -= held;
   }
   if (pieces.empty()) pieces.push_back({0, 0, first().start});
-  std::ranges::sort(pieces, [](const Piece& a, const Piece& b) { return a.offset < b.offset; });
+  std::ranges::sort(pieces, {}, &Piece::offset);
   return pieces;
 }
 

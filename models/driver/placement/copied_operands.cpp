@@ -37,12 +37,12 @@ Task<> Operands::copy_between_halves(Buffer& buffer, Side from, Side to, Stalene
   const Range span = hull(part.at_most());
   const auto copied = std::make_shared<std::uint64_t>(0);
   CopyRequest request{(source.start + span.lower()).pointer(),
-                      (target.start + span.lower()).pointer(), span.upper() - span.lower(),
+                      (target.start + span.lower()).pointer(), length(span),
                       CopyRequest::Direction{!from, !to}};
   request.parts = [part, span, copied, held = buffer.whole() - source.stale.at_most()]() mutable {
     std::vector<CopyPart> parts;
     for (const Range& range : joined(part.at_most(), held)) {
-      parts.push_back({range.lower() - span.lower(), range.upper() - range.lower()});
+      parts.push_back({range.lower() - span.lower(), length(range)});
       *copied += parts.back().bytes;
     }
     return parts;
@@ -57,10 +57,7 @@ Side Operands::side_to_read(const BufferOffset& from, std::uint64_t bytes, Side 
   if (!is_own(from.buffer)) return std::nullopt;
   Buffer& buffer = *from.buffer;
   if (!buffer.has_choice()) return buffer.halves.begin()->first;
-  if (buffer.variable) {
-    const HostProcess& process = placement_.host().process();
-    return process.is_gpu(preferred) ? preferred : process.gpus().at(0);
-  }
+  if (buffer.variable) return process_.is_gpu(preferred) ? preferred : process_.gpus().at(0);
   return buffer.holder_of(ranges_of(from.offset, bytes), preferred).value_or(preferred);
 }
 
@@ -70,7 +67,7 @@ Side Operands::side_to_write(const BufferPtr& target, Side source, Side by) cons
   if (!target->has_choice()) return target->halves.begin()->first;
   if (by && by != source) return by;
   if (target->is_mirrored && target->home) return target->home;
-  const std::vector<DeviceId>& gpus = placement_.host().process().gpus();
+  const std::vector<DeviceId>& gpus = process_.gpus();
   return source || !queueing_.stream || gpus.empty() ? source : gpus.front();
 }
 
@@ -121,7 +118,7 @@ void Operands::order_copy(const CopyRequest& request, std::span<Entry> ends) {
 
 Task<MemsetRequest> Operands::add_fill(BufferOffset target, std::uint64_t bytes,
                                        std::optional<Side> onto) {
-  const std::vector<DeviceId>& gpus = placement_.host().process().gpus();
+  const std::vector<DeviceId>& gpus = process_.gpus();
   const Side home = is_own(target.buffer) ? target.buffer->home : std::nullopt;
   const Side side = onto.value_or(home || gpus.empty() ? home : gpus.front());
   Use use{target.buffer, side, {}, ranges_of(target.offset, bytes)};

@@ -8,10 +8,6 @@
 
 namespace uvasim::driver {
 
-bool Operands::is_own(const BufferPtr& buffer) const {
-  return buffer && buffer->process == placement_.host().process().id();
-}
-
 Task<Pointer> Operands::add(Use use) {
   // To another process a buffer is just a number: it has no half there, and no write reaches it.
   if (!is_own(use.buffer)) {
@@ -32,7 +28,7 @@ Task<Pointer> Operands::add(Use use) {
   // A mirror would order these by its copies. But kernels may be waiting for each other, or for
   // another's write, so only a plain read waits for one.
   if (!buffer.is_mirrored && buffer.request.memory == Memory::by_design && use.side &&
-      !queueing_.stream && placement_.host().process().device_count() > 1) {
+      !queueing_.stream && process_.device_count() > 1) {
     half.uses.add_writers_to(queueing_.after, use.needs + use.writes,
                              !use.is_unsure && use.writes.empty());
   }
@@ -50,13 +46,13 @@ Task<Pointer> Operands::add_argument(BufferPtr buffer, DeviceId gpu, const ptx::
   if (!is_own(buffer)) co_return start;
   buffer->home = gpu;
   if (kernel.may_keep(parameter_offset)) {
-    Placement::expose(placement_.host().process(), buffer, *entries_.back().half);
+    Placement::expose(process_, buffer, *entries_.back().half);
   }
   co_return start;
 }
 
 Task<> Operands::add_exposed(Side side, bool may_write) {
-  const std::vector<BufferPtr> exposed = placement_.host().process().process_->exposed;
+  const std::vector<BufferPtr> exposed = process_.process_->exposed;
   for (const BufferPtr& buffer : exposed) {
     std::vector<Side> reached;
     for (const auto& [place, half] : buffer->halves) {
@@ -87,7 +83,7 @@ Task<Pointer> Operands::add_prefetched(BufferPtr buffer, Side to) {
   if (is_own(buffer) && !to) {
     const Side latest = queueing_.stream ? queueing_.stream->latest_device : std::nullopt;
     queueing_.device = latest ? latest : buffer->home;
-    if (!placement_.host().process().is_gpu(queueing_.device)) queueing_.device.reset();
+    if (!process_.is_gpu(queueing_.device)) queueing_.device.reset();
   }
   return add({std::move(buffer), std::nullopt});
 }

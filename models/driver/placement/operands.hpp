@@ -86,7 +86,7 @@ class Operands {
     bool is_contested = false;
   };
 
-  bool is_own(const BufferPtr& buffer) const;
+  bool is_own(const BufferPtr& buffer) const { return buffer && buffer->process == process_.id(); }
   Side side_to_read(const BufferOffset& from, std::uint64_t bytes, Side preferred) const;
   Side side_to_write(const BufferPtr& target, Side source, Side by) const;
   void order_copy(const CopyRequest& request, std::span<Entry> ends);
@@ -94,6 +94,7 @@ class Operands {
   Task<> copy_between_halves(Buffer& buffer, Side from, Side to, Staleness part);
 
   Placement& placement_;
+  const HostProcess& process_ = placement_.host().process();
   const Queueing base_;
   Queueing queueing_;
   OnCopy on_copy_;

@@ -87,9 +87,8 @@ void Pairs::note_merged(std::uint64_t host_address, std::uint64_t device_address
                         std::uint64_t bytes, bool is_upload) {
   Ranges& claimed = claimed_.at(is_upload ? 1 : 0);
   for (const Range& fresh : ranges_of(host_address, bytes) - merged_) {
-    const Ranges there =
-        ranges_of(device_address + (fresh.lower() - host_address), fresh.upper() - fresh.lower());
-    unmatched_bytes_.at(is_upload ? 1 : 0) += bytes_in(claimed & there);
+    const Ranges there = ranges_of(device_address + (fresh.lower() - host_address), length(fresh));
+    unmatched_bytes_ += bytes_in(claimed & there);
   }
   claimed += ranges_of(device_address, bytes);
   merged_ += ranges_of(host_address, bytes);
@@ -111,11 +110,11 @@ Task<std::uint64_t> Pairs::settle(HostThread& host) {
     bytes += size;
   };
   const Ranges copied = rounded(copied_, base_page_size);
-  for (const Range& range : copied) add(range.upper() - range.lower(), Memory::host_of_pair);
+  for (const Range& range : copied) add(length(range), Memory::host_of_pair);
   add(bytes_in(rounded(shared_, base_page_size) - fresh_ - copied -
                rounded(merged_, base_page_size)),
       Memory::pageable);
-  add(unmatched_bytes_[0] + unmatched_bytes_[1], Memory::device_of_pair);
+  add(unmatched_bytes_, Memory::device_of_pair);
   Task<> paying = pay_for(host, std::move(requests));
   co_await paying;
   *this = {};

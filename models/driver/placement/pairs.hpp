@@ -67,7 +67,7 @@ class Pairs {
   Ranges fresh_;
   Ranges merged_;
   std::array<Ranges, 2> claimed_;  // of devices' buffers, by downloads and by uploads
-  std::array<std::uint64_t, 2> unmatched_bytes_{};
+  std::uint64_t unmatched_bytes_ = 0;
   bool frees_buffers_ = false;
 };
 

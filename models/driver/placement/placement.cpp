@@ -76,16 +76,13 @@ Task<> Placement::free(BufferPtr buffer) {
 }
 
 Task<Half*> Placement::half_on(BufferPtr buffer, Side side) {
-  if (!buffer->has_choice()) {
-    const auto own = buffer->halves.find(side);
-    co_return own != buffer->halves.end() ? &own->second : &buffer->first();
-  }
   if (buffer->variable) side = host_.driver_.hardware.gpu_near(side);
-  if (buffer->halves.contains(side)) co_return &buffer->halves.at(side);
+  if (Half* half = find_in(buffer->halves, side)) co_return half;
+  if (!buffer->has_choice()) co_return &buffer->first();
 
   co_await buffer->turn.acquire();
   const SemaphoreGuard guard(buffer->turn);
-  if (buffer->halves.contains(side)) co_return &buffer->halves.at(side);
+  if (Half* half = find_in(buffer->halves, side)) co_return half;
   Place start;
   if (buffer->variable) {
     start.allocation = co_await host_.image_of(*buffer->variable->module, side.value());
@@ -108,7 +105,7 @@ Task<Half*> Placement::half_on(BufferPtr buffer, Side side) {
 void Placement::expose(const HostProcess& process, const BufferPtr& buffer, Half& half) {
   if (buffer->is_freed || std::exchange(half.is_exposed, true)) return;
   std::vector<BufferPtr>& exposed = process.driver_->processes[buffer->process].exposed;
-  if (std::ranges::find(exposed, buffer) == exposed.end()) exposed.push_back(buffer);
+  if (!is_among(buffer, exposed)) exposed.push_back(buffer);
 }
 
 BufferPtr Placement::variable(const HostProcess& process, const ptx::Module& module,

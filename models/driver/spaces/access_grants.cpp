@@ -107,8 +107,7 @@ bool AccessGrants::is_wanted(const Allocation& allocation, DeviceId device) cons
 
 void AccessGrants::update(const AllocationPtr& allocation, DeviceId device) {
   if (allocation->is_freed || allocation->is(MemoryKind::managed)) return;
-  const auto found = allocation->grants.find(device);
-  const bool is_active = found != allocation->grants.end() && found->second.is_active;
+  const bool is_active = allocation->is_granted_to(device);
   if (is_wanted(*allocation, device) == is_active) return;
   is_active ? revoke(*allocation, device) : grant(allocation, device);
 }

@@ -7,20 +7,16 @@
 #include "models/driver/spaces/address_spaces.hpp"
 #include "models/driver/spaces/process_tables.hpp"
 #include "models/driver/terms/borrowed.hpp"
+#include "models/driver/terms/driver_part.hpp"
 
 namespace uvasim::driver {
 
 /// Decides which devices reach each allocation, and keeps their tables and the IOMMU in step with
 /// that. A shared range grants nothing by itself.
-class AccessGrants {
+class AccessGrants : private DriverPart {
  public:
-  AccessGrants(const DriverSettings& settings, const Hardware& hardware, SystemMemory& system,
-               AddressSpaces& spaces, ProcessTables& tables)
-      : settings_(settings),
-        hardware_(hardware),
-        system_(system),
-        spaces_(spaces),
-        tables_(tables) {}
+  AccessGrants(const DriverPart& shared, AddressSpaces& spaces, ProcessTables& tables)
+      : DriverPart(shared), spaces_(spaces), tables_(tables) {}
 
   void add(const AllocationPtr& allocation);
   void remove(const AllocationPtr& allocation);
@@ -51,9 +47,6 @@ class AccessGrants {
            std::uint64_t page_size);
   void unmap(const Allocation& allocation, DeviceId device);
 
-  const DriverSettings& settings_;
-  const Hardware& hardware_;
-  SystemMemory& system_;
   AddressSpaces& spaces_;
   ProcessTables& tables_;
   std::set<std::pair<DeviceId, DeviceId>> peers_;  // a device, and the owner that it may reach

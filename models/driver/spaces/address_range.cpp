@@ -30,10 +30,6 @@ std::string describe_buffer(const Allocation& allocation, const Hardware& hardwa
 
 }  // namespace
 
-AddressRange::AddressRange(std::uint64_t start, std::uint64_t bytes, std::uint64_t first_for_host,
-                           std::uint64_t first_for_devices)
-    : free_(start, bytes), next_for_host_(first_for_host), next_for_devices_(first_for_devices) {}
-
 std::optional<VirtualAddress> AddressRange::add(const AllocationPtr& allocation,
                                                 std::uint64_t alignment) {
   if (allocation->request.at && allocation->first_page == VirtualAddress{}) {
@@ -78,7 +74,7 @@ std::string AddressRange::describe(VirtualAddress address, const Hardware& hardw
   const auto after = live_.upper_bound(address);
   if (after != live_.begin()) consider(std::prev(after)->first, *std::prev(after)->second);
   if (after != live_.end()) consider(after->first, *after->second);
-  for (const Entry& entry : freed_) consider(entry.first, *entry.second);
+  for (const auto& [first_page, allocation] : freed_) consider(first_page, *allocation);
   if (nearest == nullptr) return "in no buffer";
 
   const std::string buffer = describe_buffer(*nearest, hardware);

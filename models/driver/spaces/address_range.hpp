@@ -16,7 +16,8 @@ class AddressRange {
  public:
   /// The host's buffers, and devices', are put from their own starting points upwards.
   AddressRange(std::uint64_t start, std::uint64_t bytes, std::uint64_t first_for_host,
-               std::uint64_t first_for_devices);
+               std::uint64_t first_for_devices)
+      : free_(start, bytes), next_for_host_(first_for_host), next_for_devices_(first_for_devices) {}
 
   /// The allocation's first page here, with an unmapped page behind its last. Freed addresses are
   /// used again as late as possible, so that a stale pointer faults.
@@ -29,13 +30,11 @@ class AddressRange {
   std::string describe(VirtualAddress address, const Hardware& hardware) const;
 
  private:
-  using Entry = std::pair<VirtualAddress, AllocationPtr>;
-
   RangeAllocator free_;
   std::uint64_t next_for_host_;
   std::uint64_t next_for_devices_;
-  std::map<VirtualAddress, AllocationPtr> live_;  // by first page
-  std::deque<Entry> freed_;                       // the latest few
+  std::map<VirtualAddress, AllocationPtr> live_;                // by first page
+  std::deque<std::pair<VirtualAddress, AllocationPtr>> freed_;  // the latest few
 };
 
 }  // namespace uvasim::driver

@@ -18,14 +18,11 @@ void Streams::Latest::add_to(Commands& commands) const {
   for (const auto& entry : by_stream) commands.push_back(entry.second);
 }
 
-Streams::Streams(EventQueue& events, const DriverSettings& settings, const Observers& observers,
-                 std::size_t devices)
-    : events_(events),
-      observers_(observers),
-      submit_latency_(settings.submit_latency),
-      room_(events, settings.queue_depth),
-      devices_(devices),
-      tasks_(events) {}
+Streams::Streams(const DriverPart& shared)
+    : DriverPart(shared),
+      room_(events_, settings_.queue_depth),
+      devices_(hardware_.devices.size()),
+      tasks_(events_) {}
 
 CommandPtr Streams::enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
                             Task<> work) {
@@ -53,7 +50,7 @@ CommandPtr Streams::enqueue(std::uint32_t thread, std::vector<DeviceId> devices,
 
 Task<> Streams::run(CommandPtr command, std::vector<DeviceId> devices, Queueing queueing,
                     Task<> work) {
-  const Time arrival = events_.now() + submit_latency_;
+  const Time arrival = events_.now() + settings_.submit_latency;
   for (const CommandPtr& each : queueing.after) co_await each->done.wait();
   co_await events_.until(arrival);
 

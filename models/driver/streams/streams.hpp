@@ -5,18 +5,16 @@
 
 #include "models/driver/terms/allocation.hpp"
 #include "models/driver/terms/command.hpp"
-#include "models/driver/terms/driver_settings.hpp"
-#include "models/driver/terms/observer.hpp"
+#include "models/driver/terms/driver_part.hpp"
 #include "sim/transport/task_group.hpp"
 
 namespace uvasim::driver {
 
 /// Orders commands as CUDA does. A stream runs its commands in order, on whichever devices. A
 /// device's default stream waits for the device's work in all other streams, and they for it.
-class Streams {
+class Streams : private DriverPart {
  public:
-  Streams(EventQueue& events, const DriverSettings& settings, const Observers& observers,
-          std::size_t devices);
+  explicit Streams(const DriverPart& shared);
 
   /// To be awaited by the host before each enqueue(): waits while too much is queued.
   auto room() { return room_.acquire(); }
@@ -53,9 +51,6 @@ class Streams {
   Latest* list_for(DeviceId device, const Queueing& queueing);
   void retire(const CommandPtr& command, std::uint64_t stream, Latest& latest) const;
 
-  EventQueue& events_;
-  const Observers& observers_;
-  Time submit_latency_;
   Semaphore room_;
   std::vector<DeviceStreams> devices_;
   std::uint64_t streams_seen_ = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -12,6 +11,7 @@
 
 #include "models/hardware/memory/extent.hpp"
 #include "sim/base/address.hpp"
+#include "sim/base/lookup.hpp"
 
 namespace uvasim::driver {
 
@@ -21,9 +21,7 @@ using Side = std::optional<DeviceId>;
 
 /// Unless it is the host, or among them already.
 inline void add_device(std::vector<DeviceId>& devices, Side side) {
-  if (side && std::ranges::find(devices, *side) == devices.end()) {
-    devices.push_back(*side);
-  }
+  if (side && !is_among(*side, devices)) devices.push_back(*side);
 }
 
 /// An address, and whose space it is in. That matters only where spaces are separate.
@@ -42,9 +40,8 @@ struct AllocationRequest {
   MemoryKind kind = MemoryKind::pageable;
   DeviceId device = 0;  // for MemoryKind::device, and the one that `stands_in` is for
   std::optional<std::uint64_t> page_size;
-  std::optional<std::uint64_t>
-      below;                 // for pinned and managed memory, a limit on its physical addresses
-  bool is_internal = false;  // the driver's own, and so not in `driver.pinned_bytes`
+  std::optional<std::uint64_t> below;   // a limit on the frames of pinned and managed memory
+  bool is_internal = false;             // the driver's own, and so not in `driver.pinned_bytes`
   std::optional<VirtualAddress> at;     // for pages that a program already has, their address
   bool is_read_only = false;            // to GPUs
   std::optional<std::size_t> expander;  // the memory node that has the host's frames
@@ -114,10 +111,11 @@ struct Allocation {
   Side owner() const { return is(MemoryKind::device) ? Side(request.device) : std::nullopt; }
   /// The device with whose work its own is ordered.
   Side home() const { return request.stands_in ? Side(request.device) : owner(); }
-  bool is_reachable_by(DeviceId device) const {
-    const auto grant = grants.find(device);
-    return owner() == device || (grant != grants.end() && grant->second.is_active);
+  bool is_granted_to(DeviceId device) const {
+    const Grant* grant = find_in(grants, device);
+    return grant != nullptr && grant->is_active;
   }
+  bool is_reachable_by(DeviceId device) const { return owner() == device || is_granted_to(device); }
 
   /// How far into its first page it starts.
   std::uint64_t lead() const { return address - first_page; }
@@ -127,8 +125,7 @@ struct Allocation {
   }
   /// What the device puts on the bus for a byte and those that follow, or once did.
   std::optional<Extent> on_bus(DeviceId device, std::uint64_t offset) const {
-    const auto grant = grants.find(device);
-    if (grant != grants.end()) return grant->second.on_bus.from(lead() + offset);
+    if (const Grant* grant = find_in(grants, device)) return grant->on_bus.from(lead() + offset);
     return owner() == device ? frames.from(lead() + offset) : std::nullopt;
   }
 };

@@ -29,19 +29,16 @@ struct Hardware {
   Registers* registers(DeviceId device) const { return devices[device]->registers(); }
 
   /// Whether some device works without a command of the driver's.
-  bool has_unseen_work() const {
-    return std::ranges::any_of(devices,
-                               [](Device* device) { return device->registers() != nullptr; });
-  }
+  bool has_unseen_work() const { return std::ranges::any_of(devices, &Device::registers); }
 
-  Side first_gpu() const {
+  /// The side if it is a GPU, or else the first.
+  Side gpu_near(Side side) const {
+    if (side && kernels(*side) != nullptr) return side;
     for (DeviceId device = 0; device < devices.size(); ++device) {
       if (kernels(device) != nullptr) return device;
     }
     return std::nullopt;
   }
-  /// The side if it is a GPU, or else the first.
-  Side gpu_near(Side side) const { return side && kernels(*side) != nullptr ? side : first_gpu(); }
 
   const std::string& name_of(Side side) const {
     return side ? devices[*side]->node_name : cpu.node_name;

@@ -15,6 +15,9 @@ namespace uvasim::driver {
 
 class WrittenPages;
 
+/// Gets an offset in the allocation, and the bytes from there on to write.
+using Writer = std::function<void(std::uint64_t offset, std::span<std::byte>)>;
+
 /// Some bytes from a pointer on, or all of the allocation that it points into.
 struct NamedRange {
   Pointer start;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/driver/terms/driver_settings.hpp"
+#include "models/driver/terms/hardware.hpp"
+#include "models/driver/terms/observer.hpp"
+
+namespace uvasim::driver {
+
+class ActivityLog;
+class SystemMemory;
+
+/// What the driver's parts all work with. Each is given it by its owner, and derives from it.
+class DriverPart {
+ public:
+  DriverPart(const Context& context, const DriverSettings& settings, const Hardware& hardware,
+             const Observers& observers, ActivityLog& log, SystemMemory& system)
+      : context_(context),
+        settings_(settings),
+        hardware_(hardware),
+        observers_(observers),
+        log_(log),
+        system_(system) {}
+
+ protected:
+  const Context& context_;
+  EventQueue& events_ = context_.events();
+  const DriverSettings& settings_;
+  const Hardware& hardware_;
+  const Observers& observers_;
+  ActivityLog& log_;
+  SystemMemory& system_;
+};
+
+}  // namespace uvasim::driver
