@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/text.hpp"
 
 namespace uvasim {
@@ -13,12 +14,8 @@ namespace {
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 std::string_view line_of(std::string_view text, std::uint32_t number) {
-  for (; number > 1; --number) {
-    const std::size_t end = text.find('\n');
-    if (end == std::string_view::npos) return {};
-    text.remove_prefix(end + 1);
-  }
-  text = text.substr(0, text.find('\n'));
+  for (; number > 1 && !text.empty(); --number) take_until(text, "\n");
+  text = take_until(text, "\n");
   if (text.ends_with('\r')) text.remove_suffix(1);
   return text;
 }
@@ -92,12 +89,8 @@ const std::string* nearest_word(std::string_view word, std::span<const std::stri
       bound = distance;
     }
   }
-  if (nearest == nullptr && word.size() >= 3) {
-    const auto longer = std::ranges::find_if(
-        candidates, [&](const auto& name) { return name != word && name.starts_with(word); });
-    if (longer != candidates.end()) nearest = &*longer;
-  }
-  return nearest;
+  if (nearest != nullptr || word.size() < 3) return nearest;
+  return first_that(candidates, [&](auto& name) { return name != word && name.starts_with(word); });
 }
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {

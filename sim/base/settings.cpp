@@ -6,6 +6,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim {
 namespace {
 
@@ -41,11 +43,10 @@ std::string format_exact_time(double picoseconds) {
 struct SettingFormatter {
   SettingKind kind;
 
-  std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+  std::string operator()(const auto& plain) const { return fmt::format("{}", plain); }
   std::string operator()(std::uint64_t number) const {
     return kind == SettingKind::size ? format_exact_size(number) : std::to_string(number);
   }
-  std::string operator()(double number) const { return fmt::format("{}", number); }
   std::string operator()(Time time) const {
     return format_exact_time(static_cast<double>(time.count()));
   }
@@ -59,7 +60,6 @@ struct SettingFormatter {
   std::string operator()(Bandwidth bandwidth) const {
     return format_exact(bandwidth.bytes_per_second, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"});
   }
-  std::string operator()(const std::string& choice) const { return choice; }
 };
 
 }  // namespace
@@ -72,9 +72,7 @@ Value SettingsDeclarer::declare(Text key, SettingKind kind, Value value, Range r
     schema_->push_back({std::move(path), kind, value, range, {}, std::string(meaning)});
     return value;
   }
-  if (const auto given = given_->values.find(path); given != given_->values.end()) {
-    value = std::get<Value>(given->second.value);
-  }
+  if (const auto* given = find_in(given_->values, path)) value = std::get<Value>(given->value);
   declared_.push_back({std::move(path), kind, value});
   return value;
 }
@@ -141,15 +139,12 @@ void SettingsDeclarer::require(bool holds, std::initializer_list<Text> keys, Tex
   const GivenSetting* last = nullptr;
   for (const Text key : keys) {
     const std::string path = prefix_ + std::string(key);
-    const auto setting =
-        std::ranges::find_if(declared_, [&](const Declared& known) { return known.path == path; });
+    const auto setting = std::ranges::find(declared_, path, &ResolvedSetting::path);
     if (setting == declared_.end()) throw std::logic_error("undeclared setting " + path);
     parties.push_back(fmt::format("{}.{} = {}", given_->owner, path,
                                   format_setting(setting->kind, setting->value)));
-    const auto given = given_->values.find(path);
-    if (given != given_->values.end() && (last == nullptr || given->second.order > last->order)) {
-      last = &given->second;
-    }
+    const GivenSetting* given = find_in(given_->values, path);
+    if (given != nullptr && (last == nullptr || given->order > last->order)) last = given;
   }
   throw InputError(last != nullptr ? last->where : SourceLocation{},
                    fmt::format("{}: {}", fmt::join(parties, " and "), reason));

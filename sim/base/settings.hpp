@@ -59,6 +59,13 @@ struct GivenSettings {
   std::map<std::string, GivenSetting, std::less<>> values;
 };
 
+/// A setting with the value that a run used.
+struct ResolvedSetting {
+  std::string path;  // in full, such as "gpu0.link.gen"
+  SettingKind kind = SettingKind::count;
+  SettingValue value;
+};
+
 /// The one place where a setting is declared. A settings struct holds its defaults as member
 /// initialisers, and names each member in `void declare(SettingsDeclarer&)`. The same function
 /// then yields the schema (schema_of) and the values (read_settings).
@@ -109,16 +116,10 @@ class SettingsDeclarer {
   template <class Value>
   Value declare(Text key, SettingKind kind, Value value, Range range, Text meaning);
 
-  struct Declared {
-    std::string path;
-    SettingKind kind;
-    SettingValue value;
-  };
-
   SettingsSchema* schema_ = nullptr;
   const GivenSettings* given_ = nullptr;
   std::string prefix_;
-  std::vector<Declared> declared_;  // for require()
+  std::vector<ResolvedSetting> declared_;  // for require(), by their paths below the owner
 };
 
 template <class Settings>
@@ -139,12 +140,5 @@ Settings read_settings(const GivenSettings& given) {
 
 /// As a user would write it in a scenario, without loss: "50 MiB", "1.98 GHz", "33 cycles".
 std::string format_setting(SettingKind kind, const SettingValue& value);
-
-/// A setting with the value that a run used.
-struct ResolvedSetting {
-  std::string path;  // in full, such as "gpu0.link.gen"
-  SettingKind kind = SettingKind::count;
-  SettingValue value;
-};
 
 }  // namespace uvasim

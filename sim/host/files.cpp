@@ -33,10 +33,10 @@ std::string suggest_neighbour(const std::filesystem::path& missing) {
 }
 
 std::string advice_on_missing(const std::string& path) {
-  if (path.starts_with("~/") || path.find("/~/") != std::string::npos) {
+  if (path.starts_with("~/") || contains(path, "/~/")) {
     return "; only a shell knows '~', so write the path in full";
   }
-  if (path.find('\\') != std::string::npos) return "; folders are parted by '/', not '\\'";
+  if (contains(path, "\\")) return "; folders are parted by '/', not '\\'";
   return suggest_neighbour(path);
 }
 

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "sim/base/text.hpp"
 #include "sim/formats/cuda/compiler_messages.hpp"
 #include "sim/formats/cuda/dependencies.hpp"
 #include "sim/host/embedded_files.hpp"
@@ -161,7 +162,7 @@ void note_headers(const std::string& rule, const SourceFile& source) {
 
 std::string compile_with(const std::filesystem::path& compiler, const SourceFile& source,
                          const SourceLocation& named_at) {
-  const bool is_nvcc = compiler.filename().string().find("nvcc") != std::string::npos;
+  const bool is_nvcc = contains(compiler.filename().string(), "nvcc");
   const InterruptionGuard guard;
   const TemporaryFolder folder;
   folder.write(module_copy, source.text);

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <optional>
 
+#include "sim/base/text.hpp"
+
 namespace uvasim::cuda {
 namespace {
 
@@ -23,10 +25,10 @@ std::optional<CompilerMessage> parse_message(std::string_view line) {
   constexpr std::array<std::string_view, 5> markers{
       ": error: ", ": fatal error: ", ": catastrophic error: ", ": error #", ": note: "};
   for (const std::string_view marker : markers) {
-    const std::size_t split = line.find(marker);
-    if (split == std::string_view::npos) continue;
-    std::string_view place = line.substr(0, split);
-    CompilerMessage message{.text = std::string(line.substr(line.find(": ", split + 1) + 2)),
+    const std::size_t found = line.find(marker);
+    if (found == std::string_view::npos) continue;
+    std::string_view place = line.substr(0, found);
+    CompilerMessage message{.text = std::string(line.substr(line.find(": ", found + 1) + 2)),
                             .is_error = marker != markers.back()};
     if (place.ends_with(')')) {
       place.remove_suffix(1);
@@ -47,9 +49,7 @@ std::optional<CompilerMessage> parse_message(std::string_view line) {
 std::vector<CompilerMessage> first_error(std::string_view output) {
   std::vector<CompilerMessage> messages;
   while (!output.empty()) {
-    const std::string_view line = output.substr(0, output.find('\n'));
-    output.remove_prefix(std::min(line.size() + 1, output.size()));
-    const std::optional<CompilerMessage> message = parse_message(line);
+    const std::optional<CompilerMessage> message = parse_message(take_until(output, "\n"));
     if (!message) continue;
     if (message->is_error && !messages.empty()) break;
     if (message->is_error || !messages.empty()) messages.push_back(*message);

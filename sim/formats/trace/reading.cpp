@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "sim/formats/trace/input/text.hpp"
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::trace {
 
 void Reading::note(std::string sentence) {
-  if (std::ranges::find(notes_, sentence) == notes_.end()) {
-    notes_.push_back(std::move(sentence));
-  }
+  if (!is_among(sentence, notes_)) notes_.push_back(std::move(sentence));
 }
 
 void Reading::note_count(std::uint64_t count, std::string_view noun, std::string_view what) {

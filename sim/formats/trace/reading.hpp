@@ -14,8 +14,6 @@ namespace uvasim::trace {
 struct Selection {
   std::uint64_t skip = 0;
   std::optional<std::uint64_t> limit;
-
-  friend bool operator==(const Selection&, const Selection&) = default;
 };
 
 /// Counts the records as a reader finds them, and gathers what it has to tell.

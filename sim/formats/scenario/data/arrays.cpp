@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
-#include "sim/formats/scenario/input/names.hpp"
 #include "sim/host/files.hpp"
 
 namespace uvasim::scenario {
@@ -75,7 +75,7 @@ class NpyHeader {
   }
 
   [[noreturn]] void fail(std::string_view problem) const {
-    named_at_->fail(fmt::format("'{}' {}", named_at_->text(), problem));
+    named_at_->fail("'{}' {}", named_at_->text(), problem);
   }
 
  private:
@@ -103,7 +103,7 @@ Array read_array(const Yaml& file_name) {
     bytes.erase(0, header.size());
     bytes.resize(size);
   }
-  if (bytes.empty()) file_name.fail(fmt::format("'{}' holds no elements", file_name.text()));
+  if (bytes.empty()) file_name.fail("'{}' holds no elements", file_name.text());
   return {std::make_shared<const std::string>(std::move(bytes)), type};
 }
 
@@ -116,9 +116,9 @@ ElementType Array::type_in(const BufferShape& shape, const Yaml& named_at) const
   const bool holds_bits =
       name_of(*type).starts_with('u') || !(is_float(*type) || is_float(shape.type));
   if (holds_bits && size_of(*type) == size_of(shape.type)) return shape.type;
-  named_at.fail(fmt::format(
+  named_at.fail(
       "'{}' holds {} elements, but the buffer's type is {}; change the type, or convert the array",
-      named_at.text(), name_of(*type), name_of(shape.type)));
+      named_at.text(), name_of(*type), name_of(shape.type));
 }
 
 const Array& ArrayFiles::read(const Yaml& file_name) {

@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/data/elements.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -31,7 +29,7 @@ std::uint64_t encode_element(const Yaml& value, const Number& number, ElementTyp
   return visit_element_type(type, [&]<class T>(T element) {
     element = static_cast<T>(number.to_double());
     if (std::isinf(static_cast<double>(element)) && std::isfinite(number.to_double())) {
-      value.fail(fmt::format("'{}' is too large for {}", value.text(), name_of(type)));
+      value.fail("'{}' is too large for {}", value.text(), name_of(type));
     }
     std::uint64_t bits = 0;
     std::memcpy(&bits, &element, sizeof element);

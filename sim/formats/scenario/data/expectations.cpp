@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <vector>
 
 #include "sim/base/units.hpp"
@@ -15,29 +16,17 @@ namespace {
 
 constexpr std::uint64_t expectation_chunk = 64 * KiB;
 
-class ChecksumExpectation : public Expectation {
+class CheckedExpectation : public Expectation {
  public:
-  ChecksumExpectation(std::string buffer, std::uint64_t bytes, std::uint32_t crc)
-      : buffer_(std::move(buffer)), bytes_(bytes), crc_(crc) {}
+  using Check = std::function<std::optional<std::string>(const Reader&, const Reader&)>;
+  explicit CheckedExpectation(Check check) : check_(std::move(check)) {}
 
-  std::optional<std::string> mismatch(const Reader& buffer,
-                                      const Reader& /*other*/) const override {
-    std::vector<Bytef> chunk;
-    uLong crc = 0;
-    for (std::uint64_t offset = 0; offset < bytes_; offset += chunk.size()) {
-      chunk.resize(std::min(expectation_chunk, bytes_ - offset));
-      buffer(offset, std::as_writable_bytes(std::span(chunk)));
-      crc = crc32_z(crc, chunk.data(), chunk.size());
-    }
-    if (crc == crc_) return std::nullopt;
-    return fmt::format("the crc32 of {} is {:#010x}, but {:#010x} was expected", buffer_, crc,
-                       crc_);
+  std::optional<std::string> mismatch(const Reader& buffer, const Reader& other) const override {
+    return check_(buffer, other);
   }
 
  private:
-  std::string buffer_;
-  std::uint64_t bytes_;
-  std::uint32_t crc_;
+  Check check_;
 };
 
 template <class T>
@@ -73,61 +62,65 @@ std::string format_element(T element) {
 }
 
 template <class T>
-class ElementExpectation : public Expectation {
- public:
-  explicit ElementExpectation(Comparison comparison) : comparison_(std::move(comparison)) {}
-
-  std::optional<std::string> mismatch(const Reader& buffer, const Reader& other) const override {
-    const std::uint64_t count = comparison_.bytes / sizeof(T);
-    std::vector<T> got;
-    std::vector<T> wanted;
-    std::uint64_t differing = 0;
-    std::string first;
-    for (std::uint64_t start = 0; start < count; start += got.size()) {
-      got.resize(std::min(expectation_chunk / sizeof(T), count - start));
-      wanted.resize(got.size());
-      const auto got_bytes = std::as_writable_bytes(std::span(got));
-      const auto wanted_bytes = std::as_writable_bytes(std::span(wanted));
-      buffer(start * sizeof(T), got_bytes);
-      read_wanted(start * sizeof(T), wanted_bytes, other);
-      if (std::memcmp(got_bytes.data(), wanted_bytes.data(), got_bytes.size()) == 0) continue;
-
-      for (std::size_t i = 0; i < got.size(); ++i) {
-        if (elements_match(got[i], wanted[i], comparison_.tolerance) || differing++ > 0) continue;
-        first = fmt::format("{}[{}] is {}, but {} has {}", comparison_.buffer, start + i,
-                            format_element(got[i]), comparison_.source, format_element(wanted[i]));
-      }
-    }
-    if (differing == 0) return std::nullopt;
-    return fmt::format("{}; {} of {} elements {}{}", first, differing, count,
-                       differing == 1 ? "differs" : "differ",
-                       comparison_.tolerance ? " by more than the tolerance" : "");
-  }
-
- private:
-  void read_wanted(std::uint64_t offset, std::span<std::byte> out, const Reader& other) const {
-    if (comparison_.wanted) {
-      std::memcpy(out.data(), comparison_.wanted->data() + offset, out.size());
+std::optional<std::string> compare(const Comparison& comparison, const Reader& buffer,
+                                   const Reader& other) {
+  const std::uint64_t count = comparison.bytes / sizeof(T);
+  std::vector<T> got;
+  std::vector<T> wanted;
+  std::uint64_t differing = 0;
+  std::string first;
+  for (std::uint64_t start = 0; start < count; start += got.size()) {
+    got.resize(std::min(expectation_chunk / sizeof(T), count - start));
+    wanted.resize(got.size());
+    const std::uint64_t offset = start * sizeof(T);
+    const auto got_bytes = std::as_writable_bytes(std::span(got));
+    const auto wanted_bytes = std::as_writable_bytes(std::span(wanted));
+    buffer(offset, got_bytes);
+    if (comparison.wanted) {
+      std::memcpy(wanted_bytes.data(), comparison.wanted->data() + offset, wanted_bytes.size());
     } else {
-      other(offset, out);
+      other(offset, wanted_bytes);
+    }
+    if (std::memcmp(got_bytes.data(), wanted_bytes.data(), got_bytes.size()) == 0) continue;
+
+    for (std::size_t i = 0; i < got.size(); ++i) {
+      if (elements_match(got[i], wanted[i], comparison.tolerance) || differing++ > 0) continue;
+      first = fmt::format("{}[{}] is {}, but {} has {}", comparison.buffer, start + i,
+                          format_element(got[i]), comparison.source, format_element(wanted[i]));
     }
   }
+  if (differing == 0) return std::nullopt;
+  return fmt::format("{}; {} of {} elements {}{}", first, differing, count,
+                     differing == 1 ? "differs" : "differ",
+                     comparison.tolerance ? " by more than the tolerance" : "");
+}
 
-  Comparison comparison_;
-};
+std::optional<std::string> check_crc32(const std::string& name, std::uint64_t bytes,
+                                       std::uint32_t wanted, const Reader& buffer,
+                                       const Reader& /*other*/) {
+  std::vector<Bytef> chunk;
+  uLong crc = 0;
+  for (std::uint64_t offset = 0; offset < bytes; offset += chunk.size()) {
+    chunk.resize(std::min(expectation_chunk, bytes - offset));
+    buffer(offset, std::as_writable_bytes(std::span(chunk)));
+    crc = crc32_z(crc, chunk.data(), chunk.size());
+  }
+  if (crc == wanted) return std::nullopt;
+  return fmt::format("the crc32 of {} is {:#010x}, but {:#010x} was expected", name, crc, wanted);
+}
 
 }  // namespace
 
 std::shared_ptr<const Expectation> expect_elements(Comparison comparison) {
-  return visit_element_type(comparison.type,
-                            [&]<class T>(T /*zero*/) -> std::shared_ptr<const Expectation> {
-                              return std::make_shared<ElementExpectation<T>>(std::move(comparison));
-                            });
+  const auto check =
+      visit_element_type(comparison.type, []<class T>(T /*zero*/) { return &compare<T>; });
+  return std::make_shared<CheckedExpectation>(std::bind_front(check, std::move(comparison)));
 }
 
 std::shared_ptr<const Expectation> expect_crc32(std::string buffer, std::uint64_t bytes,
                                                 std::uint32_t crc) {
-  return std::make_shared<ChecksumExpectation>(std::move(buffer), bytes, crc);
+  return std::make_shared<CheckedExpectation>(
+      std::bind_front(check_crc32, std::move(buffer), bytes, crc));
 }
 
 }  // namespace uvasim::scenario

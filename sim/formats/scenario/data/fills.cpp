@@ -50,29 +50,17 @@ template <class Element>
 #endif
 
 template <class Element>
-class ComputedFill : public Fill {
- public:
-  explicit ComputedFill(Element element) : element_(element) {}
-
-  void generate(std::uint64_t offset, std::span<std::byte> out,
-                const BufferAddresses& /*address_of*/) const override {
+FillPointer computed_fill(Element element) {
+  return fill_by([=](std::uint64_t offset, std::span<std::byte> out, const BufferAddresses&) {
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512bw")) {
-      write_with_avx512(offset, out, element_);
+      write_with_avx512(offset, out, element);
       return;
     }
 #endif
-    write_elements(offset, out, element_);
-  }
-
- private:
-  Element element_;
-};
-
-template <class Element>
-FillPointer computed_fill(Element element) {
-  return std::make_shared<ComputedFill<Element>>(element);
+    write_elements(offset, out, element);
+  });
 }
 
 /// Keeps the low bits of each 64-bit element, which is the same for either sign.

@@ -46,70 +46,39 @@ class Shuffle {
   Keys backward_keys_{};
 };
 
-class RingFill : public Fill {
- public:
-  RingFill(BufferIndex buffer, std::uint64_t seed, std::uint64_t nodes, std::uint64_t stride)
-      : buffer_(buffer), order_(seed, nodes), nodes_(nodes), stride_(stride) {}
-
-  std::uint64_t pointer_spacing() const override { return stride_; }
-
-  void generate(std::uint64_t offset, std::span<std::byte> out,
-                const BufferAddresses& address_of) const override {
-    const std::uint64_t base = address_of(buffer_);
-    const std::uint64_t end = offset + out.size();
-    std::ranges::fill(out, std::byte{});
-    for (std::uint64_t node = offset / stride_; node < nodes_ && node * stride_ < end; ++node) {
-      const std::uint64_t next = base + order_.after(node) * stride_;
-      const std::uint64_t first = std::max(node * stride_, offset);
-      const std::uint64_t last = std::min(node * stride_ + sizeof next, end);
-      if (first >= last) continue;
-      write_elements(first, out.subspan(first - offset, last - first),
-                     [next](std::uint64_t /*word*/) { return next; });
-    }
-  }
-
- private:
-  BufferIndex buffer_;
-  Shuffle order_;
-  std::uint64_t nodes_;
-  std::uint64_t stride_;
-};
-
-class PointersFill : public Fill {
- public:
-  PointersFill(BufferIndex target, FillPointer index, ElementType index_type, std::uint64_t stride)
-      : target_(target),
-        index_(std::move(index)),
-        index_bytes_(size_of(index_type)),
-        stride_(stride) {}
-
-  void generate(std::uint64_t offset, std::span<std::byte> out,
-                const BufferAddresses& address_of) const override {
-    const std::uint64_t base = address_of(target_);
-    write_elements(offset, out, [&](std::uint64_t i) {
-      std::array<std::byte, sizeof base> index{};
-      index_->generate(i * index_bytes_, std::span(index).first(index_bytes_), address_of);
-      return base + std::bit_cast<std::uint64_t>(index) * stride_;
-    });
-  }
-
- private:
-  BufferIndex target_;
-  FillPointer index_;
-  std::size_t index_bytes_;
-  std::uint64_t stride_;
-};
-
 }  // namespace
 
 FillPointer ring_fill(BufferIndex buffer, std::uint64_t seed, std::uint64_t nodes,
                       std::uint64_t stride) {
-  return std::make_shared<RingFill>(buffer, seed, nodes, stride);
+  const Shuffle order(seed, nodes);
+  const auto write = [=](std::uint64_t offset, std::span<std::byte> out, const auto& address_of) {
+    const std::uint64_t base = address_of(buffer);
+    const std::uint64_t end = offset + out.size();
+    std::ranges::fill(out, std::byte{});
+    for (std::uint64_t node = offset / stride; node < nodes && node * stride < end; ++node) {
+      const std::uint64_t next = base + order.after(node) * stride;
+      const std::uint64_t first = std::max(node * stride, offset);
+      const std::uint64_t last = std::min(node * stride + sizeof next, end);
+      if (first >= last) continue;
+      write_elements(first, out.subspan(first - offset, last - first),
+                     [next](std::uint64_t /*word*/) { return next; });
+    }
+  };
+  return fill_by(write, stride);
 }
 
 FillPointer pointers_fill(BufferIndex target, FillPointer index, ElementType index_type,
                           std::uint64_t stride) {
-  return std::make_shared<PointersFill>(target, std::move(index), index_type, stride);
+  const std::size_t index_bytes = size_of(index_type);
+  return fill_by(
+      [=](std::uint64_t offset, std::span<std::byte> out, const BufferAddresses& address_of) {
+        const std::uint64_t base = address_of(target);
+        write_elements(offset, out, [&](std::uint64_t i) {
+          std::array<std::byte, sizeof base> slot{};
+          index->generate(i * index_bytes, std::span(slot).first(index_bytes), address_of);
+          return base + std::bit_cast<std::uint64_t>(slot) * stride;
+        });
+      });
 }
 
 }  // namespace uvasim::scenario

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/literal.hpp"
-#include "sim/formats/scenario/input/names.hpp"
 
 namespace uvasim::scenario {
 namespace {

@@ -47,13 +47,11 @@ void refuse_unknown_preset(PresetKind kind, const std::string& name, const Sourc
 std::vector<Preset> presets(PresetKind kind) {
   std::vector<Preset> found;
   for (const std::string& name : preset_names(kind)) {
-    const std::string file = std::string(builtin_prefix) + embedded_path(kind, name);
+    const std::string file = *preset_file(kind, name);
     YamlDocument document(read_source(file, {}));
     const Yaml& root = document.parse();
-    const Yaml* description = root.find("description");
-    if (description == nullptr) description = root.find("name");
-    found.push_back(
-        {name, description != nullptr ? description->text() : "", builtin_text(file).value_or("")});
+    found.push_back({name, root.text_of(root.has("description") ? "description" : "name"),
+                     *builtin_text(file)});
   }
   return found;
 }

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <optional>
 
-#include "sim/formats/scenario/input/names.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::scenario {
 namespace {

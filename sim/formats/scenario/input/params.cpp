@@ -30,8 +30,7 @@ std::vector<std::string> Params::names() const {
 bool Params::mentions_index(std::string_view text) const {
   while (!text.empty()) {
     const std::string_view word = leading_name(text);
-    const auto is_word = [&](const Index& index) { return index.name == word; };
-    if (!word.empty() && std::ranges::any_of(indices_, is_word)) return true;
+    if (!word.empty() && std::ranges::count(indices_, word, &Index::name) > 0) return true;
     text.remove_prefix(std::max<std::size_t>(word.size(), 1));
   }
   return false;

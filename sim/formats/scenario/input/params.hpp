@@ -17,7 +17,7 @@ class Params {
   void define(const std::string& name, const Quantity& value) { params_[name] = {value}; }
 
   /// Enters a repeat. Its index starts at zero, and hides any other use of the name.
-  void push_index(std::string name) { indices_.push_back({std::move(name)}); }
+  void push_index(std::string name) { indices_.push_back({{}, std::move(name)}); }
   void set_index(std::uint64_t value) { indices_.back().value.amount = Number(value); }
   void pop_index() { indices_.pop_back(); }
 
@@ -38,10 +38,8 @@ class Params {
     Quantity value;
     mutable bool used = false;
   };
-  struct Index {
+  struct Index : Param {
     std::string name;
-    Quantity value;
-    mutable bool used = false;
   };
 
   std::map<std::string, Param, std::less<>> params_;

@@ -13,7 +13,7 @@ namespace uvasim::scenario {
 namespace {
 
 [[noreturn]] void refuse_kind(const Yaml& value, const Quantity& found, std::string_view wanted) {
-  value.fail(fmt::format("expected {}, but '{}' is {}", wanted, value.text(), found.kind()));
+  value.fail("expected {}, but '{}' is {}", wanted, value.text(), found.kind());
 }
 
 bool is_time_or_zero(const Quantity& quantity) {
@@ -31,7 +31,7 @@ bool has_thousands_point(std::string_view text) {
 Time to_time(const Yaml& value, const Quantity& time, Time longest) {
   const double picoseconds = (time.amount * Number(Time(1s).count())).to_double();
   if (!(picoseconds >= 0 && picoseconds <= static_cast<double>(longest.count()))) {
-    value.fail(fmt::format("'{}' is not between 0 and {}", value.text(), format_time(longest)));
+    value.fail("'{}' is not between 0 and {}", value.text(), format_time(longest));
   }
   return Time{std::llround(picoseconds)};
 }
@@ -48,20 +48,19 @@ Integer to_integer(const Yaml& value, const Number& number, Integer min, Integer
   const std::optional<Integer> whole = number.to_integer();
   if (has_thousands_point(value.text())) {
     value.fail(
-        fmt::format("'{}' could have a decimal point or a thousands separator; whole numbers are "
-                    "written as 1, 1000 or 1_000",
-                    value.text()));
+        "'{}' could have a decimal point or a thousands separator; whole numbers are "
+        "written as 1, 1000 or 1_000",
+        value.text());
   }
   if (whole && *whole >= min && *whole <= max) return *whole;
 
   const std::string result = number.to_string();
   const std::string subject =
       value.text() == result ? result : fmt::format("'{}', which is {},", value.text(), result);
-  if (number < Number(min)) value.fail(fmt::format("{} must be at least {}", subject, min));
-  if (Number(max) < number) value.fail(fmt::format("{} must be at most {}", subject, max));
-  const bool divides = value.text().find('/') != std::string::npos;
-  value.fail(fmt::format("{} is not a whole number{}", subject,
-                         divides ? "; round it with ceil() or floor()" : ""));
+  if (number < Number(min)) value.fail("{} must be at least {}", subject, min);
+  if (Number(max) < number) value.fail("{} must be at most {}", subject, max);
+  value.fail("{} is not a whole number{}", subject,
+             contains(value.text(), "/") ? "; round it with ceil() or floor()" : "");
 }
 
 std::uint64_t read_unsigned(const Yaml& value, const Params& params, std::uint64_t min,
@@ -72,7 +71,7 @@ std::uint64_t read_unsigned(const Yaml& value, const Params& params, std::uint64
 
 double read_real(const Yaml& value, const Params& params) {
   const double real = read_number(value, params).amount.to_double();
-  if (!std::isfinite(real)) value.fail(fmt::format("'{}' is not a finite number", value.text()));
+  if (!std::isfinite(real)) value.fail("'{}' is not a finite number", value.text());
   return real;
 }
 
@@ -89,7 +88,7 @@ Latency read_latency(const Yaml& value, const Params& params) {
   constexpr double most_cycles = 1e12;
   const double cycles = latency.amount.to_double();
   if (!(cycles >= 0 && cycles <= most_cycles)) {
-    value.fail(fmt::format("'{}' is not between 0 and {} cycles", value.text(), most_cycles));
+    value.fail("'{}' is not between 0 and {} cycles", value.text(), most_cycles);
   }
   return Latency::of_cycles(cycles);
 }
@@ -110,14 +109,14 @@ bool read_flag(const Yaml& value) {
   const std::string word = lower_case(value.text());
   if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
   if (word == "false" || word == "no" || word == "off" || word == "0") return false;
-  value.fail(fmt::format("expected true or false, but found '{}'", value.text()));
+  value.fail("expected true or false, but found '{}'", value.text());
 }
 
 const std::string& read_name(const Yaml& value, std::string_view what) {
   const std::string& name = value.text();
   if (name.empty() || leading_name(name) != name) {
-    value.fail(fmt::format(
-        "'{}' cannot name a {}: use letters, digits and '_', and start with a letter", name, what));
+    value.fail("'{}' cannot name a {}: use letters, digits and '_', and start with a letter", name,
+               what);
   }
   return name;
 }
@@ -133,8 +132,7 @@ std::size_t read_choice(const Yaml& value, std::string_view what,
   const auto choice = std::ranges::find(choices, value.text());
   if (choice != choices.end()) return static_cast<std::size_t>(choice - choices.begin());
   const std::vector<std::string> names(choices.begin(), choices.end());
-  value.fail(
-      fmt::format("unknown {} '{}'{}", what, value.text(), suggest_one_of(value.text(), names)));
+  value.fail("unknown {} '{}'{}", what, value.text(), suggest_one_of(value.text(), names));
 }
 
 std::vector<const Yaml*> one_or_many(const Yaml& value) {

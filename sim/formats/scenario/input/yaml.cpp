@@ -6,6 +6,8 @@
 #include <array>
 #include <optional>
 
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
 #include "sim/host/files.hpp"
 
 namespace uvasim::scenario {
@@ -13,7 +15,7 @@ namespace {
 
 std::string missing_space_note(std::string_view text) {
   if (text.starts_with('-')) return "; YAML needs a space after the dash";
-  return text.find(':') != std::string_view::npos ? "; YAML needs a space after the colon" : "";
+  return contains(text, ":") ? "; YAML needs a space after the colon" : "";
 }
 
 }  // namespace
@@ -24,9 +26,8 @@ void Yaml::require_kind(Kind kind) const {
                                                   "a mapping of keys to values"};
   const auto name = [&](Kind which) { return names.at(static_cast<std::size_t>(which)); };
   if (is_null()) fail("a value is missing here");
-  if (!is_scalar()) fail(fmt::format("expected {}, but found {}", name(kind), name(kind_)));
-  fail(fmt::format("expected {}, but found '{:.60}'{}", name(kind), *text_,
-                   missing_space_note(*text_)));
+  if (!is_scalar()) fail("expected {}, but found {}", name(kind), name(kind_));
+  fail("expected {}, but found '{:.60}'{}", name(kind), *text_, missing_space_note(*text_));
 }
 
 const std::string& Yaml::text() const {
@@ -36,7 +37,7 @@ const std::string& Yaml::text() const {
 
 std::span<const Yaml* const> Yaml::items() const {
   require_kind(Kind::list);
-  return children();
+  return {children_, child_count_};
 }
 
 std::vector<Yaml::Entry> Yaml::entries() const {
@@ -59,33 +60,31 @@ const Yaml* Yaml::find(std::string_view key) const {
 
 const Yaml& Yaml::require(std::string_view key) const {
   const Yaml* value = find(key);
-  if (value == nullptr) fail(fmt::format("the key '{}' is missing", key));
+  if (value == nullptr) fail("the key '{}' is missing", key);
   return *value;
 }
 
 Yaml::Entry Yaml::one_of(std::initializer_list<std::string_view> keys) const {
   std::optional<Entry> found;
   for (const Entry& entry : entries()) {
-    if (std::ranges::find(keys, entry.key->text()) == keys.end()) continue;
+    if (!is_among(entry.key->text(), keys)) continue;
     if (found) {
-      entry.key->fail(
-          fmt::format("give '{}' or '{}', not both", found->key->text(), entry.key->text()));
+      entry.key->fail("give '{}' or '{}', not both", found->key->text(), entry.key->text());
     }
     found = entry;
   }
-  if (!found) fail(fmt::format("one of the keys '{}' is needed", fmt::join(keys, "', '")));
+  if (!found) fail("one of the keys '{}' is needed", fmt::join(keys, "', '"));
   return *found;
 }
 
 void Yaml::allow_keys(std::string_view owner, const std::vector<std::string_view>& keys) const {
   for (const Entry& entry : entries()) {
     const std::string& key = entry.key->text();
-    if (std::ranges::find(keys, key) != keys.end()) continue;
-    const std::string note = missing_space_note(key);
-    entry.key->fail(fmt::format(
-        "unknown {} key '{}'{}", owner, key,
-        !note.empty() ? note
-                      : suggest_one_of(key, std::vector<std::string>(keys.begin(), keys.end()))));
+    if (is_among(key, keys)) continue;
+    std::string note = missing_space_note(key);
+    if (note.empty())
+      note = suggest_one_of(key, std::vector<std::string>(keys.begin(), keys.end()));
+    entry.key->fail("unknown {} key '{}'{}", owner, key, note);
   }
 }
 

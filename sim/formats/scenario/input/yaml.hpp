@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -10,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "sim/base/diagnostics.hpp"
@@ -42,6 +45,9 @@ class Yaml {
 
   /// The value of a mapping's key, or null.
   const Yaml* find(std::string_view key) const;
+  bool has(std::string_view key) const { return find(key) != nullptr; }
+  /// Empty if the key is not there.
+  std::string text_of(std::string_view key) const { return has(key) ? find(key)->text() : ""; }
   const Yaml& require(std::string_view key) const;
   /// The entry of whichever of `keys` is there. Having none of them, or two, is an error.
   Entry one_of(std::initializer_list<std::string_view> keys) const;
@@ -56,6 +62,11 @@ class Yaml {
   std::string path() const;
 
   [[noreturn]] void fail(std::string message) const;
+  template <class First, class... Rest>
+  [[noreturn]] void fail(fmt::format_string<First, Rest...> message, First&& first,
+                         Rest&&... rest) const {
+    fail(fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+  }
   /// Points at a byte of a scalar's text, if the file spells the scalar just as it reads.
   [[noreturn]] void fail_at(std::size_t offset, std::string message) const;
 
@@ -65,7 +76,6 @@ class Yaml {
   enum class Kind : std::uint8_t { null, scalar, list, mapping };
 
   void require_kind(Kind kind) const;
-  std::span<const Yaml* const> children() const { return {children_, child_count_}; }
 
   // A million steps are many millions of these, so the document holds what they point to.
   YamlDocument* document_ = nullptr;

@@ -9,7 +9,6 @@
 #include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/commas.hpp"
 #include "sim/formats/scenario/input/literal.hpp"
-#include "sim/formats/scenario/input/names.hpp"
 
 namespace uvasim::scenario {
 namespace {
@@ -31,9 +30,9 @@ void refuse_split_call(std::span<const Yaml* const> parts) {
     const std::ptrdiff_t balance = part->is_plain() ? open_parentheses(part->text()) : 0;
     if (balance > 0 && opener == nullptr) opener = part;
     if (balance < 0 && opener != nullptr) {
-      opener->fail(fmt::format(
+      opener->fail(
           "inside {{}} or [], YAML splits '{}, ...' at the comma: quote it, as in \"min(n, 64)\"",
-          opener->text()));
+          opener->text());
     }
   }
 }
@@ -76,8 +75,7 @@ void refuse_mistyped_line(const SourceLocation& noticed_at) {
   Line noticed;
   std::string_view rest = noticed_at.file->text;
   for (std::uint32_t number = 1; number <= noticed_at.line && !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    const std::string_view line = take_until(rest, "\n");
     const std::size_t content = line.find_first_not_of(" \t\r");
     if (content == std::string_view::npos || line[content] == '#') continue;
     before = std::exchange(noticed, {number, line});
@@ -133,7 +131,7 @@ void check_characters(const Yaml& scalar) {
   }
   constexpr std::string_view no_break_space = "\u00A0";
   if (scalar.is_plain() && (text.starts_with(no_break_space) || text.ends_with(no_break_space))) {
-    scalar.fail(fmt::format("YAML takes the space in '{:.60}' for a letter", text));
+    scalar.fail("YAML takes the space in '{:.60}' for a letter", text);
   }
 }
 
@@ -148,8 +146,8 @@ void check_commas(const Yaml& collection) {
     if (!parts.empty() && entry.value->is_null() &&
         has_comma_between_digits(*parts.back(), *entry.key) &&
         open_parentheses(entry.key->text()) == 0) {
-      parts.back()->fail(fmt::format("YAML splits '{},{}' at the comma{}", parts.back()->text(),
-                                     entry.key->text(), number_advice));
+      parts.back()->fail("YAML splits '{},{}' at the comma{}", parts.back()->text(),
+                         entry.key->text(), number_advice);
     }
     parts.insert(parts.end(), {entry.key, entry.value});
   }
@@ -162,8 +160,8 @@ void refuse_syntax(const std::string& complaint, const SourceLocation& where,
   const auto refuse = [&](const char* message) { throw InputError(where, message); };
   if (bracketed != nullptr && (complaint == said::END_OF_MAP_FLOW ||
                                complaint == said::END_OF_SEQ_FLOW || complaint == said::FLOW_END)) {
-    bracketed->fail(fmt::format("this '{}' is not closed, or a comma is missing inside it",
-                                bracketed->is_list() ? '[' : '{'));
+    bracketed->fail("this '{}' is not closed, or a comma is missing inside it",
+                    bracketed->is_list() ? '[' : '{');
   }
   if (complaint.starts_with(said::UNKNOWN_ANCHOR) || complaint == said::ALIAS_NOT_FOUND) {
     refuse("no anchor has this name; a path that starts with '*' must be in quotes");

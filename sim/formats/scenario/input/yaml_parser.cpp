@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 
+#include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/input/yaml_mistakes.hpp"
 #include "sim/host/host_memory.hpp"
 
@@ -50,7 +51,7 @@ class YamlBuilder : public YAML::EventHandler {
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     Yaml& value = make(Yaml::Kind::null, mark);
-    const std::string_view text = value.document_->source()->text;
+    const std::string_view text = document_->source_->text;
     const std::string_view rest =
         text.substr(std::min(static_cast<std::size_t>(mark.pos), text.size()), 4);
     value.is_written_ = rest.starts_with('~') || rest == "null" || rest == "Null" || rest == "NULL";
@@ -172,7 +173,7 @@ class YamlBuilder : public YAML::EventHandler {
     for (const Yaml::Entry& entry : written) {
       if (!entry.key->is_scalar()) entry.key->fail("expected a name as the key");
       if (!keys.insert(entry.key->text()).second) {
-        entry.key->fail(fmt::format("the key '{}' is repeated", entry.key->text()));
+        entry.key->fail("the key '{}' is repeated", entry.key->text());
       }
     }
     if (!keys.contains("<<")) return;
@@ -186,8 +187,7 @@ class YamlBuilder : public YAML::EventHandler {
         keep(entry);
         continue;
       }
-      for (const Yaml* base :
-           entry.value->is_list() ? entry.value->items() : std::span(&entry.value, 1)) {
+      for (const Yaml* base : one_or_many(*entry.value)) {
         for (const Yaml::Entry& inherited : base->entries()) {
           if (keys.insert(inherited.key->text()).second) keep(inherited);
         }

@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/scenario.hpp"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 #include <limits>
 
@@ -10,7 +8,6 @@
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/configuration.hpp"
 #include "sim/formats/scenario/workload/buffer_reader.hpp"
-#include "sim/formats/scenario/workload/latency_reader.hpp"
 #include "sim/formats/scenario/workload/step_list.hpp"
 #include "sim/host/files.hpp"
 
@@ -50,8 +47,8 @@ std::map<std::string, const Yaml*> take_param_overrides(Assignments& overrides,
   for (const Assignment& assignment : overrides) {
     if (!is_param(assignment)) continue;
     if (!values.contains(assignment.path)) {
-      assignment.key->fail(fmt::format("the scenario has no '{}'{}", assignment.path,
-                                       suggest_one_of(assignment.path, names_in(values))));
+      assignment.key->fail("the scenario has no '{}'{}", assignment.path,
+                           suggest_one_of(assignment.path, names_in(values)));
     }
     values[assignment.path] = assignment.value;
   }
@@ -113,8 +110,7 @@ class ScenarioLoader {
     scenario_.name = name != nullptr
                          ? name->text()
                          : std::filesystem::path(root_->where().file->name).stem().string();
-    if (const Yaml* description = root_->find("description"))
-      scenario_.description = description->text();
+    scenario_.description = root_->text_of("description");
   }
 
   /// What the command line gives for `key`, or else the scenario, or else the default.

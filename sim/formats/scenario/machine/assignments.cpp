@@ -6,6 +6,7 @@
 #include <bit>
 #include <set>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 
 namespace uvasim::scenario {
@@ -16,10 +17,10 @@ void flatten_entry(Assignments& assignments, const Yaml::Entry& entry, const std
   constexpr std::size_t most_assignments = 500'000;
   std::string path = prefix + entry.key->text();
   if (path.size() > longest_path) {
-    entry.key->fail(fmt::format("a setting's path may have up to {} characters", longest_path));
+    entry.key->fail("a setting's path may have up to {} characters", longest_path);
   }
   if (assignments.size() == most_assignments) {
-    entry.key->fail(fmt::format("a platform may have up to {} settings", most_assignments));
+    entry.key->fail("a platform may have up to {} settings", most_assignments);
   }
   if (!entry.value->is_mapping()) {
     assignments.push_back({std::move(path), entry.key, entry.value});
@@ -43,9 +44,8 @@ std::string format_bound(SettingKind kind, double bound) {
 double within_range(double amount, const Yaml& value, const SettingInfo& setting) {
   const Range& range = setting.range;
   if (!(amount >= range.min && amount <= range.max)) {
-    value.fail(fmt::format("'{}' is not between {} and {}", value.text(),
-                           format_bound(setting.kind, range.min),
-                           format_bound(setting.kind, range.max)));
+    value.fail("'{}' is not between {} and {}", value.text(), format_bound(setting.kind, range.min),
+               format_bound(setting.kind, range.max));
   }
   return amount;
 }
@@ -55,7 +55,7 @@ std::uint64_t read_whole_setting(const Yaml& value, const SettingInfo& setting,
   within_range(read_real(value, params), value, setting);
   const std::uint64_t whole = read_unsigned(value, params);
   if (setting.range.powers_of_two && whole != 0 && !std::has_single_bit(whole)) {
-    value.fail(fmt::format("'{}' is not a power of two", value.text()));
+    value.fail("'{}' is not a power of two", value.text());
   }
   return whole;
 }
@@ -76,8 +76,8 @@ SettingValue read_by_kind(const Yaml& value, const SettingInfo& setting, const P
     case SettingKind::choice: break;
   }
   if (setting.choices.size() == 1 && value.text() != setting.choices.front()) {
-    value.fail(fmt::format("unknown value '{}'; this program has only '{}'. {}", value.text(),
-                           setting.choices.front(), setting.meaning));
+    value.fail("unknown value '{}'; this program has only '{}'. {}", value.text(),
+               setting.choices.front(), setting.meaning);
   }
   const std::vector<std::string_view> choices(setting.choices.begin(), setting.choices.end());
   return setting.choices[read_choice(value, "value", choices)];
@@ -89,14 +89,12 @@ void append_assignments(Assignments& assignments, const Yaml& mapping, const std
                         std::initializer_list<std::string_view> reserved) {
   const std::size_t first = assignments.size();
   for (const Yaml::Entry& entry : mapping.entries()) {
-    if (std::ranges::find(reserved, entry.key->text()) == reserved.end()) {
-      flatten_entry(assignments, entry, prefix);
-    }
+    if (!is_among(entry.key->text(), reserved)) flatten_entry(assignments, entry, prefix);
   }
   std::set<std::string_view> paths;
   for (const Assignment& assignment : std::span(assignments).subspan(first)) {
     if (!paths.insert(assignment.path).second) {
-      assignment.key->fail(fmt::format("the key '{}' is repeated", assignment.path));
+      assignment.key->fail("the key '{}' is repeated", assignment.path);
     }
   }
 }
@@ -123,8 +121,8 @@ SettingValue read_setting_value(const Yaml& value, const SettingInfo& setting,
 void require_known_version(const Yaml& mapping, std::string_view format) {
   const Yaml* version = mapping.find("version");
   if (version == nullptr || version->text() == "1") return;
-  version->fail(fmt::format("this is version {} of the {} format, and only version 1 is known",
-                            version->text(), format));
+  version->fail("this is version {} of the {} format, and only version 1 is known", version->text(),
+                format);
 }
 
 std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
@@ -135,9 +133,8 @@ std::vector<const Yaml*> follow_extends(const Yaml& reference, PresetKind kind,
   for (const Yaml* next = &reference; next != nullptr; next = chain.front()->find("extends")) {
     const Yaml* mapping = &documents.follow(*next, kind);
     require_known_version(*mapping, name_of(kind));
-    if (std::ranges::find(chain, mapping) != chain.end() || chain.size() == longest_chain) {
-      next->fail(fmt::format("'extends' goes round in a circle, or through more than {} files",
-                             longest_chain));
+    if (is_among(mapping, chain) || chain.size() == longest_chain) {
+      next->fail("'extends' goes round in a circle, or through more than {} files", longest_chain);
     }
     chain.insert(chain.begin(), mapping);
   }

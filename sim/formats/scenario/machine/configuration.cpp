@@ -1,10 +1,12 @@
 #include "sim/formats/scenario/machine/configuration.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
-#include <fnmatch.h>
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
 #include "sim/host/files.hpp"
 
@@ -12,14 +14,7 @@ namespace uvasim::scenario {
 namespace {
 
 const SettingInfo* find_setting(const SettingsSchema& schema, std::string_view path) {
-  const auto setting =
-      std::ranges::find_if(schema, [&](const SettingInfo& info) { return info.path == path; });
-  return setting != schema.end() ? &*setting : nullptr;
-}
-
-/// Whether `name` fits a pattern in which each '*' stands for any text.
-bool fits_pattern(const std::string& name, std::string_view pattern) {
-  return fnmatch(std::string(pattern).c_str(), name.c_str(), 0) == 0;
+  return first_that(schema, [&](const SettingInfo& info) { return info.path == path; });
 }
 
 class Configurer {
@@ -42,22 +37,37 @@ class Configurer {
   }
 
   void apply(const Assignment& assignment) {
-    const std::string_view path = assignment.path;
-    const std::string_view pattern = path.substr(0, path.find('.'));
-    const std::string key(path.substr(std::min(pattern.size() + 1, path.size())));
+    std::string_view rest = assignment.path;
+    const std::string_view pattern = take_until(rest, ".");
+    const std::string key(rest);
     ++order_;
 
     bool applied = false;
     for (const Owner& owner : owners_) {
       if (owner.answers_to(pattern) && assign(owner, key, assignment)) applied = true;
     }
-    const bool is_wildcard = pattern.find('*') != std::string_view::npos;
-    if (applied || (assignment.is_of_design && is_wildcard && some_platform_could_have(key)))
-      return;
+    if (applied) return;
+    if (assignment.is_of_design && contains(pattern, "*") && some_platform_could_have(key)) return;
     assignment.key->fail(explain_unknown(assignment.path, pattern, key));
   }
 
   const std::vector<const Yaml*>& parents() const { return parents_; }
+
+  /// `applied` has the assignments by their order, which counts from 1.
+  std::vector<UserSetting> users_settings(const Assignments& applied) const {
+    std::map<std::uint32_t, UserSetting, std::greater<>> by_order;
+    for (const Owner& owner : owners_) {
+      for (const auto& [key, setting] : owner.given->values) {
+        if (setting.where.file->name.starts_with(builtin_prefix)) continue;
+        UserSetting& entry = by_order[setting.order];
+        entry.path = applied.at(setting.order - 1).path;
+        entry.targets.push_back(owner.given->owner + "." + key);
+      }
+    }
+    std::vector<UserSetting> settings;
+    for (auto& entry : by_order) settings.push_back(std::move(entry.second));
+    return settings;
+  }
 
  private:
   struct Owner {
@@ -68,8 +78,10 @@ class Configurer {
     Kind kind = Kind::software;
     const Yaml** parent = nullptr;  // null unless it is a node that has one
 
+    /// For a node or a link, each '*' in `pattern` stands for any text.
     bool answers_to(std::string_view pattern) const {
-      return kind == Kind::software ? given->owner == pattern : fits_pattern(given->owner, pattern);
+      if (kind == Kind::software) return given->owner == pattern;
+      return fnmatch(std::string(pattern).c_str(), given->owner.c_str(), 0) == 0;
     }
   };
 
@@ -82,13 +94,10 @@ class Configurer {
     }
     const SettingInfo* setting = find_setting(*owner.schema, key);
     if (setting == nullptr) return false;
-    owner.given->values[key] = {
-        read_setting_value(value, *setting, owner.given->owner + "." + key, *params_),
-        value.where(), order_};
-    if (assignment.is_of_design) {
-      platform_->by_design.push_back(
-          {owner.given->owner + "." + key, setting->kind, owner.given->values[key].value});
-    }
+    const std::string path = owner.given->owner + "." + key;
+    const SettingValue read = read_setting_value(value, *setting, path, *params_);
+    owner.given->values[key] = {read, value.where(), order_};
+    if (assignment.is_of_design) platform_->by_design.push_back({path, setting->kind, read});
     return true;
   }
 
@@ -141,9 +150,7 @@ class Configurer {
     std::vector<std::string> in_group;
     for (const std::string& known : keys) {
       if (known.ends_with("." + key)) return ask(known);
-      if (known.starts_with(group) && std::ranges::count(in_group, known) == 0) {
-        in_group.push_back(known);
-      }
+      if (known.starts_with(group) && !is_among(known, in_group)) in_group.push_back(known);
     }
     if (in_group.empty()) return "; 'uvasim show' lists the settings";
     return fmt::format("; there are {}", fmt::join(in_group, ", "));
@@ -157,34 +164,12 @@ class Configurer {
   std::uint32_t order_ = 0;
 };
 
-/// `applied` has the assignments by their order, which counts from 1.
-std::vector<UserSetting> users_settings(const Platform& platform, const Assignments& applied) {
-  std::map<std::uint32_t, UserSetting, std::greater<>> by_order;
-  const auto add = [&](const GivenSettings& given) {
-    for (const auto& [key, setting] : given.values) {
-      if (setting.where.file->name.starts_with(builtin_prefix)) continue;
-      UserSetting& entry = by_order[setting.order];
-      entry.path = applied.at(setting.order - 1).path;
-      entry.targets.push_back(given.owner + "." + key);
-    }
-  };
-  for (const Node& node : platform.nodes) add(node.settings);
-  for (const DirectLink& link : platform.links) add(link.settings);
-  add(platform.driver);
-  add(platform.sim);
-
-  std::vector<UserSetting> settings;
-  settings.reserve(by_order.size());
-  for (auto& entry : by_order) settings.push_back(std::move(entry.second));
-  return settings;
-}
-
 void refuse_orphans(const PlatformDraft& draft, const std::vector<const Yaml*>& parents) {
   for (const Yaml* removed : draft.removed_nodes) {
     for (NodeIndex index = 0; index < parents.size(); ++index) {
       if (parents[index] == nullptr || parents[index]->text() != removed->text()) continue;
-      removed->fail(fmt::format("'{}' is the parent of '{}'; remove that too, or give it another",
-                                removed->text(), draft.platform.nodes[index].name));
+      removed->fail("'{}' is the parent of '{}'; remove that too, or give it another",
+                    removed->text(), draft.platform.nodes[index].name);
     }
   }
 }
@@ -196,7 +181,7 @@ Platform configure(PlatformDraft draft, const Assignments& overrides, const Para
   Configurer configurer(draft.platform, params, catalogue);
   draft.assignments.insert(draft.assignments.end(), overrides.begin(), overrides.end());
   for (const Assignment& assignment : draft.assignments) configurer.apply(assignment);
-  draft.platform.by_user = users_settings(draft.platform, draft.assignments);
+  draft.platform.by_user = configurer.users_settings(draft.assignments);
   refuse_orphans(draft, configurer.parents());
   connect_nodes(draft.platform, configurer.parents(), draft.where);
   connect_links(draft.platform, draft.link_ends);
@@ -208,10 +193,9 @@ std::vector<ResolvedSetting> resolved_settings(const Platform& platform,
   std::vector<ResolvedSetting> resolved;
   const auto add = [&](const GivenSettings& given, const SettingsSchema& schema) {
     for (const SettingInfo& setting : schema) {
-      const auto value = given.values.find(setting.path);
-      resolved.push_back(
-          {given.owner + "." + setting.path, setting.kind,
-           value != given.values.end() ? value->second.value : setting.default_value});
+      const GivenSetting* set = find_in(given.values, setting.path);
+      resolved.push_back({given.owner + "." + setting.path, setting.kind,
+                          set != nullptr ? set->value : setting.default_value});
     }
   };
   for (const Node& node : platform.nodes) {

@@ -1,11 +1,11 @@
 #include "sim/formats/scenario/machine/platform_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
 
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 
 namespace uvasim::scenario {
@@ -41,17 +41,25 @@ const std::string& read_member_name(const Yaml& key, std::string_view what) {
   constexpr std::array<std::string_view, 7> taken{"driver", "sim",     "params",  "pageable",
                                                   "pinned", "managed", "mirrored"};
   const std::string& name = read_name(key, what);
-  if (std::ranges::find(taken, name) != taken.end()) {
-    key.fail(fmt::format("'{}' has a meaning of its own, and cannot name a {}", name, what));
+  if (is_among(name, taken)) {
+    key.fail("'{}' has a meaning of its own, and cannot name a {}", name, what);
   }
   return name;
 }
 
 /// A whole section cannot be taken back, though `null` looks as if it did that.
-void refuse_null_section(const Yaml& layer, const std::string& key, std::string_view advice) {
+const Yaml* find_section(const Yaml& layer, const std::string& key, std::string_view advice) {
   const Yaml* section = layer.find(key);
-  if (section == nullptr || !section->is_written_null() || layer.find("extends") == nullptr) return;
-  section->fail(fmt::format("'{}: null' would change nothing; {}", key, advice));
+  if (section != nullptr && section->is_written_null() && layer.has("extends")) {
+    section->fail("'{}: null' would change nothing; {}", key, advice);
+  }
+  return section;
+}
+
+void append_section(Assignments& assignments, const Yaml& layer, const std::string& key,
+                    const std::string& prefix) {
+  const Yaml* settings = find_section(layer, key, "give each setting the value that it is to have");
+  if (settings != nullptr) append_assignments(assignments, *settings, prefix);
 }
 
 /// The platforms' nodes or links, as `what` says. `removed` gets the names that a null took out.
@@ -59,9 +67,9 @@ std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
                                   const std::string& what, std::vector<const Yaml*>& removed) {
   std::vector<Member> members;
   for (const Yaml* platform : platforms) {
-    const Yaml* listed = platform->find(what + "s");
+    const Yaml* listed =
+        find_section(*platform, what + "s", "remove each " + what + " with 'NAME: null'");
     if (listed == nullptr) continue;
-    refuse_null_section(*platform, what + "s", "remove each " + what + " with 'NAME: null'");
     for (const Yaml::Entry& entry : listed->entries()) {
       const std::string& name = read_member_name(*entry.key, what);
       auto member = std::ranges::find_if(
@@ -70,9 +78,9 @@ std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
         if (member == members.end()) {
           std::vector<std::string> names;
           for (const Member& known : members) names.push_back(known.name->text());
-          entry.key->fail(fmt::format(
+          entry.key->fail(
               "'{1}' has no value, which removes a {0}, but none of that name is inherited{2}",
-              what, name, suggest_one_of(name, names)));
+              what, name, suggest_one_of(name, names));
         }
         members.erase(member);
         removed.push_back(entry.key);
@@ -82,7 +90,7 @@ std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
       if (member == members.end()) member = members.insert(member, {entry.key});
       member->layers.push_back(entry.value);
       if (members.size() > most_members) {
-        entry.key->fail(fmt::format("a platform may have up to {} {}s", most_members, what));
+        entry.key->fail("a platform may have up to {} {}s", most_members, what);
       }
     }
   }
@@ -102,16 +110,14 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
   if (own_type == nullptr && part_type == nullptr) {
     std::vector<std::string> earlier;
     for (const Node& other : draft.platform.nodes) earlier.push_back(other.name);
-    node.name->fail(
-        fmt::format("the new node '{}' needs a 'type'{}", name, did_you_mean(name, earlier)));
+    node.name->fail("the new node '{}' needs a 'type'{}", name, did_you_mean(name, earlier));
   }
   const auto read_kind = [&](const Yaml& value) {
     return &catalogue.nodes[read_choice(value, "node type", catalogue.kind_names())];
   };
   const NodeKind* kind = read_kind(own_type != nullptr ? *own_type : *part_type);
   if (part_type != nullptr && read_kind(*part_type) != kind) {
-    part->fail(
-        fmt::format("this part is a {}, but '{}' is a {}", part_type->text(), name, kind->name));
+    part->fail("this part is a {}, but '{}' is a {}", part_type->text(), name, kind->name);
   }
 
   draft.platform.nodes.push_back({.name = name,
@@ -131,15 +137,14 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
 void add_link(PlatformDraft& draft, const Member& link) {
   const std::string& name = link.name->text();
   for (const Node& node : draft.platform.nodes) {
-    if (node.name == name)
-      link.name->fail(fmt::format("'{}' names a node, and cannot name a link too", name));
+    if (node.name == name) link.name->fail("'{}' names a node, and cannot name a link too", name);
   }
   const Yaml* between = find_last(link.layers, "between");
   if (between == nullptr) {
     std::vector<std::string> earlier;
     for (const DirectLink& other : draft.platform.links) earlier.push_back(other.name);
-    link.name->fail(fmt::format("the new link '{}' needs 'between', such as [gpu0, gpu1]{}", name,
-                                did_you_mean(name, earlier)));
+    link.name->fail("the new link '{}' needs 'between', such as [gpu0, gpu1]{}", name,
+                    did_you_mean(name, earlier));
   }
 
   // An inherited link loses a node that is removed, and goes too if that leaves it nothing to join.
@@ -170,11 +175,8 @@ PlatformDraft read_platform(const Yaml& reference, Documents& documents,
   for (const Yaml* layer : chain) {
     layer->allow_keys("platform", {"version", "name", "description", "features", "extends", "nodes",
                                    "links", "driver", "sim"});
-    for (const std::string owner : {"driver", "sim"}) {
-      refuse_null_section(*layer, owner, "give each setting the value that it is to have");
-      if (const Yaml* settings = layer->find(owner))
-        append_assignments(draft.assignments, *settings, owner + ".");
-    }
+    append_section(draft.assignments, *layer, "driver", "driver.");
+    append_section(draft.assignments, *layer, "sim", "sim.");
   }
 
   Platform& platform = draft.platform;
@@ -203,16 +205,13 @@ Design read_design(const Yaml& reference, Documents& documents) {
     for (const Yaml::Entry& entry : layer->entries()) {
       // Any other key starts a path, unless it can only be one of these misspelled.
       const std::string& key = entry.key->text();
-      if (!entry.value->is_mapping() && key.find('.') == std::string::npos &&
-          std::ranges::find(keys, key) == keys.end()) {
-        entry.key->fail(fmt::format("unknown design key '{}'{}", key, suggest_one_of(key, keys)));
+      if (!entry.value->is_mapping() && !contains(key, ".") && !is_among(key, keys)) {
+        entry.key->fail("unknown design key '{}'{}", key, suggest_one_of(key, keys));
       }
     }
     append_assignments(design.assignments, *layer, "",
                        {"version", "name", "description", "needs", "extends", "set"});
-    refuse_null_section(*layer, "set", "give each setting the value that it is to have");
-    if (const Yaml* settings = layer->find("set"))
-      append_assignments(design.assignments, *settings);
+    append_section(design.assignments, *layer, "set", "");
   }
   for (Assignment& assignment : design.assignments) assignment.is_of_design = true;
   return design;

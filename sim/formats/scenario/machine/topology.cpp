@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
 #include <numeric>
+
+#include "sim/base/lookup.hpp"
 
 namespace uvasim::scenario {
 namespace {
@@ -14,6 +15,15 @@ using Topology = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirect
 /// An edge for each pair of nodes that a link joins. A set of edges refuses a second one.
 using DirectTopology = boost::adjacency_list<boost::setS, boost::vecS, boost::undirectedS,
                                              boost::no_property, const DirectLink*>;
+
+template <class Test>
+std::vector<NodeIndex> nodes_that(const std::vector<Node>& nodes, Test test) {
+  std::vector<NodeIndex> found;
+  for (NodeIndex index = 0; index < nodes.size(); ++index) {
+    if (test(nodes[index])) found.push_back(index);
+  }
+  return found;
+}
 
 Topology topology_of(const Platform& platform) {
   Topology topology(platform.nodes.size());
@@ -55,16 +65,11 @@ NodeIndex only_node_of(NodeType type, std::string_view kind, const Platform& pla
 }
 
 NodeIndex read_parent(const Yaml& name, const Node& child, const Platform& platform) {
-  const NodeIndex index = read_node(name, platform);
-  const Node& parent = platform.nodes[index];
-  const bool may_be_switch = child.type != NodeType::iommu;
-  if (parent.type != NodeType::root_complex &&
-      !(may_be_switch && parent.type == NodeType::pcie_switch)) {
-    name.fail(fmt::format("the parent of '{}' must be the root complex{}, but '{}' has type {}",
-                          child.name, may_be_switch ? " or a switch" : "", parent.name,
-                          parent.kind));
-  }
-  return index;
+  const std::string rule = fmt::format("the parent of '{}' must be the root complex", child.name);
+  if (child.type == NodeType::iommu)
+    return read_node(name, platform, {NodeType::root_complex}, rule + ", but");
+  return read_node(name, platform, {NodeType::root_complex, NodeType::pcie_switch},
+                   rule + " or a switch, but");
 }
 
 /// For a node that the root does not reach, and whose ancestors therefore repeat.
@@ -89,18 +94,12 @@ std::vector<NodeIndex> read_ends(const LinkEnds& written, const Platform& platfo
   }
   std::vector<NodeIndex> ends;
   for (const Yaml* name : written.names) {
-    const NodeIndex end = read_node(*name, platform);
-    const NodeType type = platform.nodes[end].type;
-    if (type != NodeType::cpu && !takes_work(type)) {
-      name->fail(fmt::format("a link joins GPUs, FPGAs or the CPU, but '{}' has type {}",
-                             name->text(), platform.nodes[end].kind));
-    }
-    if (type == NodeType::cpu && written.names.size() > 2) {
+    const NodeIndex end = read_node(*name, platform, {NodeType::cpu, NodeType::gpu, NodeType::fpga},
+                                    "a link joins GPUs, FPGAs or the CPU, but");
+    if (platform.nodes[end].type == NodeType::cpu && written.names.size() > 2) {
       name->fail("a link with the CPU has exactly one device; give each device a link of its own");
     }
-    if (std::ranges::find(ends, end) != ends.end()) {
-      name->fail(fmt::format("'{}' is on this link already", name->text()));
-    }
+    if (is_among(end, ends)) name->fail("'{}' is on this link already", name->text());
     ends.push_back(end);
   }
   return ends;
@@ -141,9 +140,9 @@ void connect_links(Platform& platform, const std::vector<LinkEnds>& ends) {
         if (one >= other) continue;
         const auto [edge, is_new] = boost::add_edge(one, other, &link, topology);
         if (is_new) continue;
-        ends[index].list->fail(fmt::format(
-            "'{}' and '{}' share the link '{}' already, and can have only one",
-            platform.nodes[one].name, platform.nodes[other].name, topology[edge]->name));
+        ends[index].list->fail("'{}' and '{}' share the link '{}' already, and can have only one",
+                               platform.nodes[one].name, platform.nodes[other].name,
+                               topology[edge]->name);
       }
     }
   }
@@ -155,32 +154,27 @@ NodeIndex read_node(const Yaml& name, const Platform& platform) {
   }
   std::vector<std::string> names;
   for (const Node& node : platform.nodes) names.push_back(node.name);
-  name.fail(fmt::format("the platform '{}' has no node '{}'{}", platform.name, name.text(),
-                        suggest_one_of(name.text(), names)));
+  name.fail("the platform '{}' has no node '{}'{}", platform.name, name.text(),
+            suggest_one_of(name.text(), names));
+}
+
+NodeIndex read_node(const Yaml& name, const Platform& platform,
+                    std::initializer_list<NodeType> types, std::string_view rule) {
+  const NodeIndex index = read_node(name, platform);
+  if (is_among(platform.nodes[index].type, types)) return index;
+  name.fail("{} '{}' has type {}", rule, name.text(), platform.nodes[index].kind);
 }
 
 std::vector<NodeIndex> Platform::nodes_of(NodeType type) const {
-  std::vector<NodeIndex> found;
-  for (NodeIndex index = 0; index < nodes.size(); ++index) {
-    if (nodes[index].type == type) found.push_back(index);
-  }
-  return found;
+  return nodes_that(nodes, [&](const Node& node) { return node.type == type; });
 }
 
 std::vector<NodeIndex> Platform::devices() const {
-  std::vector<NodeIndex> found;
-  for (NodeIndex index = 0; index < nodes.size(); ++index) {
-    if (is_device(nodes[index].type)) found.push_back(index);
-  }
-  return found;
+  return nodes_that(nodes, [](const Node& node) { return is_device(node.type); });
 }
 
 std::vector<NodeIndex> Platform::children_of(NodeIndex node) const {
-  std::vector<NodeIndex> found;
-  for (NodeIndex index = 0; index < nodes.size(); ++index) {
-    if (nodes[index].parent == node) found.push_back(index);
-  }
-  return found;
+  return nodes_that(nodes, [&](const Node& child) { return child.parent == node; });
 }
 
 std::vector<NodeIndex> Platform::route(NodeIndex from, NodeIndex to) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+#include <string_view>
 #include <vector>
 
 #include "sim/formats/scenario/input/yaml.hpp"
@@ -26,5 +28,9 @@ void connect_links(Platform& platform, const std::vector<LinkEnds>& ends);
 
 /// The node that `name` names.
 NodeIndex read_node(const Yaml& name, const Platform& platform);
+/// The same, if it has one of `types`. Otherwise the message goes on from `rule`, such as
+/// "expected a GPU, but".
+NodeIndex read_node(const Yaml& name, const Platform& platform,
+                    std::initializer_list<NodeType> types, std::string_view rule);
 
 }  // namespace uvasim::scenario

@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/workload/actions.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "sim/formats/scenario/input/values.hpp"
@@ -77,12 +75,11 @@ Action read_copy(const Yaml& keys, Scope& scope) {
   if (const Yaml* through = keys.find("through")) {
     const NodeIndex fpga = scope.device(*through);
     if (scope.platform.nodes[fpga].type != NodeType::fpga) {
-      through->fail(
-          fmt::format("only an FPGA has a streaming stage, and '{}' is a GPU", through->text()));
+      through->fail("only an FPGA has a streaming stage, and '{}' is a GPU", through->text());
     }
     if (copy.by.value_or(fpga) != fpga) {
-      keys.require("by").fail(fmt::format(
-          "a copy through '{}' is made by its engine; leave 'by' out", through->text()));
+      keys.require("by").fail("a copy through '{}' is made by its engine; leave 'by' out",
+                              through->text());
     }
     copy.by = fpga;
     copy.is_through_stage = true;
@@ -131,8 +128,8 @@ Action read_dma(const Yaml& keys, Scope& scope) {
     dma.count = scope.optional_number(keys, "count").value_or(std::max(room, dma.size) / dma.size);
   }
   if (window && dma.size > room) {
-    keys.require("window").fail(
-        fmt::format("a transfer of {} bytes does not fit in the window of {}", dma.size, room));
+    keys.require("window").fail("a transfer of {} bytes does not fit in the window of {}", dma.size,
+                                room);
   }
   if (const Yaml* rate = keys.find("rate")) {
     dma.rate = read_bandwidth(*rate, scope.params);
@@ -148,7 +145,7 @@ Action read_dma(const Yaml& keys, Scope& scope) {
 }
 
 Action read_register(const Yaml& keys, Scope& scope) {
-  Register registration{.buffer = scope.buffer(keys.require("buffer")).index, .enable = true};
+  Register registration{.buffer = scope.buffer(keys.require("buffer")).index};
   if (const Yaml* name = keys.find("device")) {
     const NodeIndex node = read_node(*name, scope.platform);
     registration.device = is_device(scope.platform.nodes[node].type) ? node : scope.device(*name);
@@ -165,7 +162,7 @@ Action read_unregister(const Yaml& keys, Scope& scope) {
 Action read_peer(const Yaml& keys, Scope& scope) {
   const Yaml& to = keys.require("to");
   const Peer peer{scope.device_of(keys), scope.device(to), flag_of(keys, "enable", true)};
-  if (peer.device == peer.to) to.fail(fmt::format("'{}' cannot be its own peer", to.text()));
+  if (peer.device == peer.to) to.fail("'{}' cannot be its own peer", to.text());
   return peer;
 }
 
@@ -178,13 +175,11 @@ Action read_wait(const Yaml& keys, Scope& scope) {
 }
 
 Action read_sync(const Yaml& keys, Scope& scope) {
-  const Yaml* event = keys.find("event");
-  return Sync{scope.optional_device(keys, "device"), scope.stream_of(keys),
-              event != nullptr ? event->text() : ""};
+  return Sync{scope.optional_device(keys, "device"), scope.stream_of(keys), keys.text_of("event")};
 }
 
 Action read_delay(const Yaml& keys, Scope& scope) {
-  const bool on_device = keys.find("device") != nullptr || keys.find("stream") != nullptr;
+  const bool on_device = keys.has("device") || keys.has("stream");
   return Delay{read_time(keys.require("time"), scope.params),
                on_device ? std::optional(scope.device_of(keys)) : std::nullopt,
                scope.stream_of(keys)};
@@ -192,7 +187,7 @@ Action read_delay(const Yaml& keys, Scope& scope) {
 
 Step read_step(const Operation& operation, const Yaml& op, const Yaml& keys, Scope& scope) {
   Step step{.op = op.text(), .where = op.where(), .action = operation.read(keys, scope)};
-  if (const Yaml* name = keys.find("name")) step.name = name->text();
+  step.name = keys.text_of("name");
   if (const Yaml* fault = keys.find("fault")) {
     step.expected_fault = static_cast<FaultKind>(read_choice(*fault, "fault", fault_kind_names));
   }

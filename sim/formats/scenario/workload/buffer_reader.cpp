@@ -1,10 +1,9 @@
 #include "sim/formats/scenario/workload/buffer_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/workload/actions.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 /// A buffer with neither `count` nor `size` is as long as the file that fills it.
 const Yaml* sizing_file(const Yaml& keys) {
   const Yaml* fill = keys.find("fill");
-  const bool sized = keys.find("count") != nullptr || keys.find("size") != nullptr;
+  const bool sized = keys.has("count") || keys.has("size");
   return !sized && fill != nullptr && fill->is_mapping() ? fill->find("file") : nullptr;
 }
 
@@ -40,8 +39,8 @@ BufferShape read_shape(const Yaml& keys, Scope& scope) {
     shape.untyped = type == nullptr && !counted;
   }
   if (shape.bytes % size_of(shape.type) != 0) {
-    extent->fail(fmt::format("{} bytes are not a whole number of {} elements", shape.bytes,
-                             name_of(shape.type)));
+    extent->fail("{} bytes are not a whole number of {} elements", shape.bytes,
+                 name_of(shape.type));
   }
   return shape;
 }
@@ -70,8 +69,8 @@ void read_memory(const Yaml& value, const Platform& platform, Buffer& buffer) {
 std::uint64_t read_page_size(const Yaml& value, const Params& params) {
   constexpr std::array sizes{4 * KiB, 64 * KiB, 2 * MiB, 1 * GiB};
   const std::uint64_t size = read_unsigned(value, params);
-  if (std::ranges::find(sizes, size) == sizes.end()) {
-    value.fail(fmt::format("a page_size is 4 KiB, 64 KiB, 2 MiB or 1 GiB, not '{}'", value.text()));
+  if (!is_among(size, sizes)) {
+    value.fail("a page_size is 4 KiB, 64 KiB, 2 MiB or 1 GiB, not '{}'", value.text());
   }
   return size;
 }
@@ -80,8 +79,8 @@ std::size_t read_process(const Yaml& name, const Scope& scope) {
   const std::vector<std::string>& known = scope.processes;
   const auto found = std::ranges::find(known, name.text());
   if (found == known.end()) {
-    name.fail(fmt::format("no thread belongs to the process '{}'{}", name.text(),
-                          suggest_one_of(name.text(), known)));
+    name.fail("no thread belongs to the process '{}'{}", name.text(),
+              suggest_one_of(name.text(), known));
   }
   return static_cast<std::size_t>(found - known.begin());
 }
@@ -104,9 +103,8 @@ Buffer read_allocated(const Yaml& keys, const BufferShape& shape, const Scope& s
   Buffer buffer = read_buffer(keys.require("buffer"), keys, shape, scope);
   buffer.made_by_step = true;
   if (buffer.process != scope.process) {
-    keys.require("process").fail(
-        fmt::format("an 'alloc' belongs to its thread's process, which is '{}'",
-                    scope.processes[scope.process]));
+    keys.require("process").fail("an 'alloc' belongs to its thread's process, which is '{}'",
+                                 scope.processes[scope.process]);
   }
   return buffer;
 }
@@ -144,8 +142,8 @@ Action read_alloc(const Yaml& keys, Scope& scope) {
   const Yaml& name = keys.require("buffer");
   const Binding* earlier = scope.buffers.find(name.text());
   if (earlier != nullptr && earlier->allocated) {
-    name.fail(fmt::format("the buffer '{}' exists already; 'free' it before it is allocated again",
-                          name.text()));
+    name.fail("the buffer '{}' exists already; 'free' it before it is allocated again",
+              name.text());
   }
 
   const BufferShape shape = read_shape(keys, scope);
@@ -158,7 +156,7 @@ Action read_alloc(const Yaml& keys, Scope& scope) {
   }
 
   Alloc alloc{index, shape.bytes, fill_buffer(name, keys, scope)};
-  if (keys.find("fault") != nullptr) scope.buffers.release(name.text());
+  if (keys.has("fault")) scope.buffers.release(name.text());
   return alloc;
 }
 
@@ -166,7 +164,7 @@ Action read_free(const Yaml& keys, Scope& scope) {
   const Yaml& name = keys.require("buffer");
   const BufferIndex index = scope.buffer(name).index;
   if (scope.buffers.all()[index].memory == Memory::symbol) {
-    name.fail(fmt::format("'{}' is a module's variable, and cannot be freed", name.text()));
+    name.fail("'{}' is a module's variable, and cannot be freed", name.text());
   }
   scope.buffers.release(name.text());
   return Free{index};

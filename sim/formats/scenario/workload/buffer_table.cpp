@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/names.hpp"
 
 namespace uvasim::scenario {
 
-BufferIndex BufferTable::declare(Buffer buffer, const BufferShape& shape) {
-  const BufferIndex index = buffers_.size();
-  bindings_[buffer.name] = declared_[buffer.name] = {index, shape};
+void BufferTable::declare(Buffer buffer, const BufferShape& shape) {
+  bindings_[buffer.name] = declared_[buffer.name] = {buffers_.size(), shape};
   buffers_.push_back(std::move(buffer));
-  return index;
 }
 
 const Binding& BufferTable::symbol(Buffer buffer, const BufferShape& shape) {
@@ -38,9 +37,7 @@ BufferIndex BufferTable::allocate(const Yaml& keys, Buffer buffer, const BufferS
 }
 
 void BufferTable::release(std::string_view name) {
-  if (const auto binding = bindings_.find(name); binding != bindings_.end()) {
-    binding->second.allocated = false;
-  }
+  if (Binding* binding = find_in(bindings_, name)) binding->allocated = false;
   ++changes_;
 }
 
@@ -66,8 +63,7 @@ void BufferTable::start_thread(std::size_t thread) {
 
 const Binding* BufferTable::find(std::string_view name) {
   if (is_allocated_by_step(name)) ++changeable_uses_;
-  const auto binding = bindings_.find(name);
-  return binding != bindings_.end() ? &binding->second : nullptr;
+  return find_in(bindings_, name);
 }
 
 std::vector<std::string> BufferTable::names() const { return names_in(bindings_); }

@@ -27,7 +27,7 @@ class BufferTable {
   const std::vector<Buffer>& all() const { return buffers_; }
 
   /// Adds a buffer that exists before time zero.
-  BufferIndex declare(Buffer buffer, const BufferShape& shape);
+  void declare(Buffer buffer, const BufferShape& shape);
   /// A module's variable, of which each process has its own. It is added when first named.
   const Binding& symbol(Buffer buffer, const BufferShape& shape);
   void set_fill(BufferIndex index, std::shared_ptr<const Fill> fill);

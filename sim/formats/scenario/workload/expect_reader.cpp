@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <limits>
 
 #include "sim/formats/scenario/data/expectations.hpp"
@@ -10,7 +8,7 @@ namespace uvasim::scenario {
 namespace {
 
 std::optional<Tolerance> read_tolerance(const Yaml& keys, const Params& params) {
-  if (keys.find("atol") == nullptr && keys.find("rtol") == nullptr) return std::nullopt;
+  if (!keys.has("atol") && !keys.has("rtol")) return std::nullopt;
   const auto read = [&](std::string_view key) {
     const Yaml* value = keys.find(key);
     if (value == nullptr) return 0.0;
@@ -26,13 +24,12 @@ void set_wanted(Comparison& comparison, std::shared_ptr<const std::string> wante
                 const Yaml& source) {
   const std::size_t width = size_of(comparison.type);
   if (wanted->size() % width != 0) {
-    source.fail(fmt::format("{} is not a whole number of {} elements", comparison.source,
-                            name_of(comparison.type)));
+    source.fail("{} is not a whole number of {} elements", comparison.source,
+                name_of(comparison.type));
   }
   if (wanted->size() > comparison.bytes) {
-    source.fail(fmt::format("{} has {} elements, but the buffer '{}' has only {}",
-                            comparison.source, wanted->size() / width, comparison.buffer,
-                            comparison.bytes / width));
+    source.fail("{} has {} elements, but the buffer '{}' has only {}", comparison.source,
+                wanted->size() / width, comparison.buffer, comparison.bytes / width);
   }
   comparison.bytes = wanted->size();
   comparison.wanted = std::move(wanted);
@@ -64,8 +61,8 @@ Action read_expect(const Yaml& keys, Scope& scope) {
   if (kind == "equals") {
     const Binding other = scope.buffer(source);
     if (other.shape.bytes != buffer.shape.bytes) {
-      source.fail(fmt::format("'{}' has {} bytes and '{}' has {}, so they cannot be equal",
-                              name.text(), buffer.shape.bytes, source.text(), other.shape.bytes));
+      source.fail("'{}' has {} bytes and '{}' has {}, so they cannot be equal", name.text(),
+                  buffer.shape.bytes, source.text(), other.shape.bytes);
     }
     expect.equals = other.index;
     comparison.source = source.text();

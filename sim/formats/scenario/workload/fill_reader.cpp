@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "sim/formats/scenario/data/fills.hpp"
@@ -35,7 +33,7 @@ FillPointer read_random_floats(const Yaml& keys, ElementType type, const Params&
   };
   const double min = bound("min", 0);
   const double max = bound("max", 1);
-  if (min > max) keys.fail(fmt::format("'min' is {}, which is above the 'max' of {}", min, max));
+  if (min > max) keys.fail("'min' is {}, which is above the 'max' of {}", min, max);
   return random_float_fill(type, read_seed(keys.require("random"), params), min, max);
 }
 
@@ -49,12 +47,12 @@ FillPointer read_random_integers(const Yaml& keys, ElementType type, std::option
     return to_integer(*value, read_number(*value, params).amount, allowed.min, allowed.max);
   };
   const std::uint64_t seed = read_seed(keys.require("random"), params);
-  if (!limit && keys.find("min") == nullptr && keys.find("max") == nullptr) {
+  if (!limit && !keys.has("min") && !keys.has("max")) {
     return random_integer_fill(type, seed, 0, 0);
   }
   const Integer min = bound("min", 0);
   const Integer max = bound("max", limit.value_or(allowed.max));
-  if (min > max) keys.fail(fmt::format("'min' is {}, which is above the 'max' of {}", min, max));
+  if (min > max) keys.fail("'min' is {}, which is above the 'max' of {}", min, max);
   return random_integer_fill(type, seed, static_cast<std::uint64_t>(min),
                              static_cast<std::uint64_t>(max - min + 1));
 }
@@ -63,9 +61,8 @@ FillPointer read_file_fill(const Yaml& file, const BufferShape& shape, ArrayFile
   const Array& array = arrays.read(file);
   const std::size_t width = size_of(array.type_in(shape, file));
   if (array.bytes->size() < shape.bytes) {
-    file.fail(fmt::format("'{}' holds {} {}, and the buffer needs {}", file.text(),
-                          array.bytes->size() / width, width == 1 ? "bytes" : "elements",
-                          ceil_div(shape.bytes, width)));
+    file.fail("'{}' holds {} {}, and the buffer needs {}", file.text(), array.bytes->size() / width,
+              width == 1 ? "bytes" : "elements", ceil_div(shape.bytes, width));
   }
   return repeating_fill(array.bytes);
 }
@@ -89,9 +86,8 @@ FillPointer read_number_fill(const Yaml& fill, const BufferShape& shape, Scope& 
     if (!word.empty() && !is_builtin_name(word) && scope.params.find(word) == nullptr) {
       std::vector<std::string> words = scope.params.names();
       words.emplace_back("iota");
-      fill.fail(fmt::format(
-          "a fill is a number, a list, iota, {{random: SEED}} or {{file: NAME}}, not '{}'{}",
-          fill.text(), did_you_mean(word, words)));
+      fill.fail("a fill is a number, a list, iota, {{random: SEED}} or {{file: NAME}}, not '{}'{}",
+                fill.text(), did_you_mean(word, words));
     }
   }
   return repeating_fill(
@@ -107,8 +103,7 @@ FillPointer read_ring(const Yaml& keys, const Binding& buffer, const Scope& scop
         "the stride of a ring is a multiple of 8 bytes, so that its pointers are aligned");
   }
   if (stride > buffer.shape.bytes) {
-    keys.fail(fmt::format("a node of {} bytes does not fit in this buffer of {}", stride,
-                          buffer.shape.bytes));
+    keys.fail("a node of {} bytes does not fit in this buffer of {}", stride, buffer.shape.bytes);
   }
   return ring_fill(buffer.index, read_seed(keys.require("ring"), scope.params),
                    buffer.shape.bytes / stride, stride);
@@ -120,7 +115,7 @@ ElementType index_type_of(const Yaml& index, ArrayFiles& arrays) {
   if (file == nullptr) return ElementType::u64;
   const ElementType type = arrays.read(*file).type.value_or(ElementType::u64);
   if (is_float(type))
-    file->fail(fmt::format("indices are integers, but '{}' holds {}", file->text(), name_of(type)));
+    file->fail("indices are integers, but '{}' holds {}", file->text(), name_of(type));
   return type;
 }
 

@@ -29,7 +29,7 @@ Action read_signal(const Yaml& keys, Scope& scope) {
 }
 
 Action read_poll(const Yaml& keys, Scope& scope) {
-  const bool is_least = keys.find("at_least") != nullptr;
+  const bool is_least = keys.has("at_least");
   if (is_least) keys.one_of({"value", "at_least"});
   Poll poll{read_flag_keys(keys, scope, is_least ? "at_least" : "value"), is_least};
   if (const Yaml* interval = keys.find("interval")) {

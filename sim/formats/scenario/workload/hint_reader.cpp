@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
@@ -10,13 +8,8 @@ namespace uvasim::scenario {
 namespace {
 
 NodeIndex read_location(const Yaml& name, const Platform& platform) {
-  const NodeIndex index = read_node(name, platform);
-  const NodeType type = platform.nodes[index].type;
-  if (type != NodeType::cpu && type != NodeType::gpu) {
-    name.fail(fmt::format("managed memory is for the CPU and GPUs, but '{}' has type {}",
-                          name.text(), platform.nodes[index].kind));
-  }
-  return index;
+  return read_node(name, platform, {NodeType::cpu, NodeType::gpu},
+                   "managed memory is for the CPU and GPUs, but");
 }
 
 /// The step's `to`, or else the first GPU.
@@ -33,8 +26,7 @@ NodeIndex read_advised_node(const Yaml& advice, const Yaml& keys, const Scope& s
     advice.fail("this advice cannot be taken back; name a node, or write true and give 'to'");
   const NodeIndex node = read_location(advice, scope.platform);
   if (const Yaml* to = keys.find("to"); to != nullptr && to->text() != advice.text()) {
-    advice.fail(fmt::format("this names '{}', but 'to' names '{}'; leave 'to' out", advice.text(),
-                            to->text()));
+    advice.fail("this names '{}', but 'to' names '{}'; leave 'to' out", advice.text(), to->text());
   }
   return node;
 }
@@ -46,7 +38,7 @@ Action read_prefetch(const Yaml& keys, Scope& scope) {
   if (const Yaml* name = keys.find("to")) {
     if (const NodeIndex node = read_node(*name, scope.platform);
         scope.platform.nodes[node].type == NodeType::memory) {
-      if (reach.pointer.offset != 0 || keys.find("bytes") != nullptr) {
+      if (reach.pointer.offset != 0 || keys.has("bytes")) {
         name->fail("a buffer moves to a memory node as a whole; leave 'bytes' and any offset out");
       }
       return Prefetch{reach.pointer, reach.bytes, node, scope.stream_of(keys)};

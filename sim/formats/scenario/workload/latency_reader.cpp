@@ -1,7 +1,3 @@
-#include "sim/formats/scenario/workload/latency_reader.hpp"
-
-#include <fmt/format.h>
-
 #include <map>
 
 #include "sim/formats/scenario/input/names.hpp"
@@ -25,8 +21,7 @@ void collect_step_names(const std::vector<WrittenStep>& steps, StepNames& names)
 
 const std::string& read_step_name(const Yaml& name, const StepNames& names) {
   if (!names.contains(name.text())) {
-    name.fail(fmt::format("no step is named '{}'{}", name.text(),
-                          suggest_one_of(name.text(), names_in(names))));
+    name.fail("no step is named '{}'{}", name.text(), suggest_one_of(name.text(), names_in(names)));
   }
   return name.text();
 }
@@ -41,7 +36,7 @@ std::vector<LatencyProbe> read_latencies(const Yaml& mapping, const std::vector<
   for (const Yaml::Entry& entry : mapping.entries()) {
     const std::string& name = read_name(*entry.key, "latency");
     if (const auto step = names.find(name); step != names.end() && step->second) {
-      entry.key->fail(fmt::format("the dma step '{}' has latencies of this name already", name));
+      entry.key->fail("the dma step '{}' has latencies of this name already", name);
     }
     entry.value->allow_keys("latency", {"from", "to"});
     probes.push_back({name, read_step_name(entry.value->require("from"), names),

@@ -46,9 +46,9 @@ class ArgumentWriter {
     if (argument.is_list()) {
       write_struct(argument);
     } else if (!number_type(parameter_->bytes, false)) {
-      argument.fail(fmt::format(
+      argument.fail(
           "this is a struct of {} bytes; give its fields, as in [{{u64: a}}, {{f32: 1.5}}]",
-          parameter_->bytes));
+          parameter_->bytes);
     } else if (is_pointer(argument)) {
       write_pointer(argument, 0, parameter_->bytes, parameter_->is_float);
     } else {
@@ -86,8 +86,8 @@ class ArgumentWriter {
       }
     }
     if (round_up(end, alignment) != parameter_->bytes) {
-      list.fail(fmt::format("these fields make a struct of {} bytes, but the parameter has {}",
-                            round_up(end, alignment), parameter_->bytes));
+      list.fail("these fields make a struct of {} bytes, but the parameter has {}",
+                round_up(end, alignment), parameter_->bytes);
     }
     for (const Field& field : fields) {
       if (is_pointer(*field.value)) {
@@ -114,7 +114,7 @@ class ArgumentWriter {
     if (name.empty()) return false;
     if (scope_->params.find(name) != nullptr) {
       if (scope_->buffers.find(name) != nullptr) {
-        value.fail(fmt::format("'{}' is both a buffer and a param; rename one of them", name));
+        value.fail("'{}' is both a buffer and a param; rename one of them", name);
       }
       return false;
     }
@@ -124,14 +124,13 @@ class ArgumentWriter {
 
     std::vector<std::string> names = scope_->buffers.names();
     for (std::string& param : scope_->params.names()) names.push_back(std::move(param));
-    value.fail(
-        fmt::format("there is no buffer or param '{}'{}", name, suggest_one_of(name, names)));
+    value.fail("there is no buffer or param '{}'{}", name, suggest_one_of(name, names));
   }
 
   void write_pointer(const Yaml& value, std::size_t offset, std::size_t bytes, bool floating) {
     if (bytes != sizeof(std::uint64_t) || floating) {
-      value.fail(fmt::format("expected a {}-bit {}, but '{}' is a pointer", 8 * bytes,
-                             floating ? "float" : "number", value.text()));
+      value.fail("expected a {}-bit {}, but '{}' is a pointer", 8 * bytes,
+                 floating ? "float" : "number", value.text());
     }
     launch_->pointers.push_back(
         {static_cast<std::uint32_t>(parameter_->offset + offset), scope_->pointer(value).pointer});
@@ -157,8 +156,8 @@ void write_arguments(Launch& launch, const Yaml& keys, Scope& scope) {
   const auto arguments = list != nullptr ? list->items() : std::span<const Yaml* const>();
   if (arguments.size() != parameters.size()) {
     (list != nullptr ? *list : keys)
-        .fail(fmt::format("the kernel '{}' takes {} argument{}, but is given {}", kernel,
-                          parameters.size(), parameters.size() == 1 ? "" : "s", arguments.size()));
+        .fail("the kernel '{}' takes {}, but is given {}", kernel,
+              count_of(parameters.size(), "argument"), arguments.size());
   }
 
   launch.parameters.resize(launch.kernel->parameter_bytes);

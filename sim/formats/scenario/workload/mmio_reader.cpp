@@ -1,7 +1,5 @@
 // The step that reads or writes a register of an external device.
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <initializer_list>
 
@@ -14,16 +12,13 @@ namespace {
 
 NodeIndex external_device_of(const Yaml& keys, const Platform& platform) {
   if (const Yaml* name = keys.find("device")) {
-    const NodeIndex index = read_node(*name, platform);
-    const NodeType type = platform.nodes[index].type;
-    if (type == NodeType::external) return index;
-    name->fail(fmt::format("only an external device has registers for 'mmio', and '{}' has type {}",
-                           name->text(), platform.nodes[index].kind));
+    return read_node(*name, platform, {NodeType::external},
+                     "only an external device has registers for 'mmio', and");
   }
   const std::vector<NodeIndex> devices = platform.nodes_of(NodeType::external);
   if (devices.empty()) {
-    keys.fail(fmt::format("this step needs a node of type external, and the platform '{}' has none",
-                          platform.name));
+    keys.fail("this step needs a node of type external, and the platform '{}' has none",
+              platform.name);
   }
   return devices.front();
 }
@@ -31,8 +26,7 @@ NodeIndex external_device_of(const Yaml& keys, const Platform& platform) {
 void refuse_keys(const Yaml& keys, std::initializer_list<std::string_view> refused,
                  std::string_view taker) {
   for (const std::string_view key : refused) {
-    if (const Yaml* value = keys.find(key))
-      value->fail(fmt::format("only {} takes '{}'", taker, key));
+    if (const Yaml* value = keys.find(key)) value->fail("only {} takes '{}'", taker, key);
   }
 }
 
@@ -51,7 +45,7 @@ Action read_mmio(const Yaml& keys, Scope& scope) {
     return scope.optional_number(keys, key, 0, ~std::uint64_t{0} >> (64 - 8 * mmio.size));
   };
 
-  const bool polls = keys.find("until") != nullptr;
+  const bool polls = keys.has("until");
   if (!polls) refuse_keys(keys, {"timeout"}, "a read with 'until'");
   if (mmio.write) {
     refuse_keys(keys, {"equals", "until"}, "a 'read'");

@@ -30,23 +30,20 @@ class Modules {
   Found<ptx::Variable> variable(std::string_view name, const Yaml& named_at) const;
 
  private:
-  /// A kernel is linked only when it is looked up.
-  struct KernelName {
-    std::string name;
+  /// A kernel is linked only when it is looked up, so it is known by its name alone.
+  struct Entry {
+    std::size_t module = 0;
+    std::string_view name;
+    const ptx::Variable* variable = nullptr;
   };
+  using Directory = std::map<std::string, std::vector<Entry>, std::less<>>;
 
-  template <class Item>
-  using Directory = std::map<std::string, std::vector<Found<Item>>, std::less<>>;
-
-  template <class Item>
-  Found<Item> find(const Directory<Item>& directory, std::string_view name,
-                   const Yaml& named_at) const;
+  const Entry* find(const Directory& directory, std::string_view name, const Yaml& named_at) const;
 
   std::vector<std::shared_ptr<const ptx::Module>> modules_;
   std::vector<std::string> files_;
-  std::vector<std::shared_ptr<const KernelName>> kernel_names_;
-  Directory<KernelName> kernels_;
-  Directory<ptx::Variable> variables_;
+  Directory kernels_;
+  Directory variables_;
 };
 
 }  // namespace uvasim::scenario

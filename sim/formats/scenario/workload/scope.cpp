@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/workload/scope.hpp"
 
-#include <fmt/format.h>
-
 #include "sim/formats/scenario/input/names.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
@@ -33,18 +31,16 @@ BufferShape shape_of(const ptx::Variable& variable) {
 /// The buffer whose name `value` starts with.
 Binding leading_buffer(Scope& scope, const Yaml& value) {
   const std::string_view name = leading_name(value.text());
-  if (name.empty())
-    value.fail(fmt::format("expected a buffer's name, but found '{}'", value.text()));
+  if (name.empty()) value.fail("expected a buffer's name, but found '{}'", value.text());
   if (const Binding* binding = scope.find_buffer(name, value)) return *binding;
   if (scope.buffers.is_ambiguous(name)) {
-    value.fail(fmt::format(
-        "more than one step of other threads allocates '{}'; give each buffer its own name", name));
+    value.fail("more than one step of other threads allocates '{}'; give each buffer its own name",
+               name);
   }
   if (scope.buffers.is_allocated_by_step(name)) {
-    value.fail(fmt::format("the buffer '{}' is used before its 'alloc'", name));
+    value.fail("the buffer '{}' is used before its 'alloc'", name);
   }
-  value.fail(
-      fmt::format("unknown buffer '{}'{}", name, suggest_one_of(name, scope.buffers.names())));
+  value.fail("unknown buffer '{}'{}", name, suggest_one_of(name, scope.buffers.names()));
 }
 
 }  // namespace
@@ -88,13 +84,8 @@ Reach Scope::pointer(const Yaml& value) {
 }
 
 NodeIndex Scope::device(const Yaml& name) const {
-  const NodeIndex index = read_node(name, platform);
-  const NodeType type = platform.nodes[index].type;
-  if (!takes_work(type)) {
-    name.fail(fmt::format("expected a GPU or an FPGA, but '{}' has type {}", name.text(),
-                          platform.nodes[index].kind));
-  }
-  return index;
+  return read_node(name, platform, {NodeType::gpu, NodeType::fpga},
+                   "expected a GPU or an FPGA, but");
 }
 
 NodeIndex Scope::device_of(const Yaml& keys) const {
@@ -102,23 +93,18 @@ NodeIndex Scope::device_of(const Yaml& keys) const {
   std::vector<NodeIndex> devices = platform.nodes_of(NodeType::gpu);
   if (devices.empty()) devices = platform.nodes_of(NodeType::fpga);
   if (devices.empty()) {
-    keys.fail(fmt::format("this step needs a GPU or an FPGA, and the platform '{}' has neither",
-                          platform.name));
+    keys.fail("this step needs a GPU or an FPGA, and the platform '{}' has neither", platform.name);
   }
   return devices.front();
 }
 
 NodeIndex Scope::gpu_of(const Yaml& keys) const {
   if (const Yaml* name = keys.find("device")) {
-    const NodeIndex index = read_node(*name, platform);
-    const NodeType type = platform.nodes[index].type;
-    if (type == NodeType::gpu) return index;
-    name->fail(fmt::format("expected a GPU, but '{}' has type {}", name->text(),
-                           platform.nodes[index].kind));
+    return read_node(*name, platform, {NodeType::gpu}, "expected a GPU, but");
   }
   const std::vector<NodeIndex> gpus = platform.nodes_of(NodeType::gpu);
   if (gpus.empty())
-    keys.fail(fmt::format("this step needs a GPU, and the platform '{}' has none", platform.name));
+    keys.fail("this step needs a GPU, and the platform '{}' has none", platform.name);
   return gpus.front();
 }
 

@@ -4,7 +4,6 @@
 
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/workload/buffer_reader.hpp"
-#include "sim/formats/scenario/workload/step_parser.hpp"
 
 namespace uvasim::scenario {
 namespace {
@@ -36,8 +35,7 @@ class StepChecker {
       step.ever_runs = step.ever_runs || tally.steps > 0;
       total.add(tally);
       if (total.steps > most_steps) {
-        step.op->fail(
-            fmt::format("a scenario may have up to {} steps, with repeats unrolled", most_steps));
+        step.op->fail("a scenario may have up to {} steps, with repeats unrolled", most_steps);
       }
       if (total.delays > longest_delays) step.op->fail("a scenario's delays may add up to 30 days");
     }
@@ -86,8 +84,8 @@ class StepChecker {
       const std::uint64_t least_to_come =
           index == 0 && varies ? remaining * (checked_ - checked_before) : 0;
       if (checked_ + least_to_come > most_checked_steps) {
-        repeat.op->fail(fmt::format("repeats that use their index may unroll to {} steps in all",
-                                    most_checked_steps));
+        repeat.op->fail("repeats that use their index may unroll to {} steps in all",
+                        most_checked_steps);
       }
     }
     scope_->params.pop_index();

@@ -45,9 +45,13 @@ class StepList {
   void enter(Scope& scope) const;
 };
 
+/// Each thread's steps as they are written, with no expression worked out yet.
+std::vector<StepList> parse_threads(const std::vector<WrittenThread>& threads, Scope& scope);
 /// Reads and checks each thread's steps, which may add buffers to the context's scope.
 std::vector<StepList> read_step_lists(const std::vector<WrittenThread>& threads,
                                       const std::shared_ptr<StepContext>& context);
+
+std::vector<LatencyProbe> read_latencies(const Yaml& mapping, const std::vector<Thread>& threads);
 
 /// A repeat's `every`, or zero.
 Time read_period(const WrittenStep& repeat, const Params& params);

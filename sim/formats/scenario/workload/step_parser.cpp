@@ -1,10 +1,7 @@
-#include "sim/formats/scenario/workload/step_parser.hpp"
-
-#include <fmt/format.h>
-
 #include <set>
 
 #include "sim/formats/scenario/input/values.hpp"
+#include "sim/formats/scenario/workload/step_list.hpp"
 
 namespace uvasim::scenario {
 namespace {
@@ -19,8 +16,8 @@ struct Events {
     for (const Yaml* event : awaited) {
       if (recorded.contains(event->text())) continue;
       const std::vector<std::string> names(recorded.begin(), recorded.end());
-      event->fail(fmt::format("no step{} records the event '{}'{}", where, event->text(),
-                              suggest_one_of(event->text(), names)));
+      event->fail("no step{} records the event '{}'{}", where, event->text(),
+                  suggest_one_of(event->text(), names));
     }
   }
 };
@@ -65,9 +62,8 @@ class StepParser {
     }
     const std::vector<Yaml::Entry> entries = item.entries();
     if (entries.size() > 1) {
-      entries[1].key->fail(
-          fmt::format("'{}' must be inside the step '{}', or start a new step with '- '",
-                      entries[1].key->text(), entries[0].key->text()));
+      entries[1].key->fail("'{}' must be inside the step '{}', or start a new step with '- '",
+                           entries[1].key->text(), entries[0].key->text());
     }
     return {entries[0].key, entries[0].value};
   }

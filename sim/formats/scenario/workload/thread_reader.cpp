@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/workload/thread_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "sim/formats/scenario/input/values.hpp"
@@ -23,7 +21,7 @@ std::size_t join_process(const Yaml& thread, std::vector<std::string>& processes
   const auto known = std::ranges::find(processes, name->text());
   if (known != processes.end()) return static_cast<std::size_t>(known - processes.begin());
   if (processes.size() == most_processes) {
-    name->fail(fmt::format("a scenario may have up to {} processes", most_processes));
+    name->fail("a scenario may have up to {} processes", most_processes);
   }
   processes.push_back(name->text());
   return processes.size() - 1;
@@ -37,19 +35,17 @@ WrittenThreads read_threads(const Yaml& scenario) {
   scenario.one_of({"steps", "threads"});
 
   WrittenThreads written;
-  bool has_foreground = false;
   for (const Yaml* item : list->items()) {
     if (written.threads.size() == most_threads) {
-      item->fail(fmt::format("a scenario may have up to {} threads", most_threads));
+      item->fail("a scenario may have up to {} threads", most_threads);
     }
     item->allow_keys("thread", {"process", "background", "steps"});
     const Yaml* flag = item->find("background");
     const bool background = flag != nullptr && read_flag(*flag);
     written.threads.push_back(
         {join_process(*item, written.processes), background, &item->require("steps")});
-    has_foreground |= !background;
   }
-  if (!has_foreground)
+  if (std::ranges::all_of(written.threads, &WrittenThread::background))
     list->fail("at least one thread must run in the foreground, since the run ends with those");
   return written;
 }

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
 #include "sim/formats/scenario/workload/actions.hpp"
@@ -18,7 +16,7 @@ std::optional<NodeIndex> read_trace_device(const Yaml& keys, const Scope& scope,
     return std::nullopt;
   }
   if (format != trace::Format::uvasim) {
-    name->fail(fmt::format("this is {}, which runs on the CPU", trace::describe(format)));
+    name->fail("this is {}, which runs on the CPU", trace::describe(format));
   }
   return scope.device(*name);
 }
@@ -39,8 +37,7 @@ Action read_trace(const Yaml& keys, Scope& scope) {
 
   for (const std::string_view key : {"gaps", "host_memory"}) {
     if (const Yaml* value = keys.find(key); value != nullptr && !trace::is_profile(step.format)) {
-      value->fail(
-          fmt::format("'{}' is for profiles, and this is {}", key, trace::describe(step.format)));
+      value->fail("'{}' is for profiles, and this is {}", key, trace::describe(step.format));
     }
   }
   if (const Yaml* word = keys.find("gaps")) {

@@ -1,11 +1,10 @@
-#include "sim/formats/trace/accesses/accelsim_instruction.hpp"
-
 #include <fmt/format.h>
 
 #include <bit>
 
 #include "sim/base/units.hpp"
 #include "sim/formats/trace/accesses/fields.hpp"
+#include "sim/formats/trace/accesses/gpu_readers.hpp"
 #include "sim/formats/trace/input/text.hpp"
 
 namespace uvasim::trace {

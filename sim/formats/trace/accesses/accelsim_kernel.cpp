@@ -3,8 +3,8 @@
 #include <set>
 
 #include "sim/base/units.hpp"
-#include "sim/formats/trace/accesses/accelsim_instruction.hpp"
 #include "sim/formats/trace/accesses/fields.hpp"
+#include "sim/formats/trace/accesses/gpu_readers.hpp"
 #include "sim/formats/trace/input/text.hpp"
 
 namespace uvasim::trace {

@@ -1,4 +1,3 @@
-
 #include <filesystem>
 
 #include "sim/formats/trace/accesses/fields.hpp"

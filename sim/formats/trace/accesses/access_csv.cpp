@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/units.hpp"
 #include "sim/formats/trace/accesses/access_row.hpp"
 #include "sim/formats/trace/accesses/gpu_readers.hpp"
@@ -65,8 +66,8 @@ class AccessCsvReader {
     });
     const std::initializer_list<std::string_view> kinds{"", "pageable", "pinned", "managed",
                                                         "mirrored"};
-    if (!is_device && std::ranges::count(kinds, row.memory) == 0 &&
-        std::ranges::count(writer_.processors.memory_nodes, row.memory) == 0) {
+    if (!is_device && !is_among(row.memory, kinds) &&
+        !is_among(row.memory, writer_.processors.memory_nodes)) {
       input_.fail(
           "expected pageable, pinned, managed, mirrored, or a device or memory node of the "
           "platform",

@@ -99,17 +99,9 @@ AccessRows::AccessRows(Input& input, const Processors& processors)
 void AccessRows::check_unused_columns() const {
   std::vector<std::string> absent;
   std::set<std::size_t> used{*op_, *address_, *bytes_};
-  for (const auto& [name, column] :
-       std::initializer_list<std::pair<const char*, Rows::Column>>{{"stream", stream_},
-                                                                   {"device", device_},
-                                                                   {"count", count_},
-                                                                   {"stride", stride_},
-                                                                   {"source", source_},
-                                                                   {"block", block_},
-                                                                   {"warp", warp_},
-                                                                   {"threads", threads_},
-                                                                   {"registers", registers_},
-                                                                   {"memory", memory_}}) {
+  for (const std::string_view name : {"stream", "device", "count", "stride", "source", "block",
+                                      "warp", "threads", "registers", "memory"}) {
+    const Rows::Column column = name == "device" ? device_ : header_.find({name});
     if (column) {
       used.insert(*column);
     } else {

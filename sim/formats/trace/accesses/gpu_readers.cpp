@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/trace/accesses/fields.hpp"
 #include "sim/formats/trace/input/text.hpp"
 
@@ -23,9 +24,7 @@ Instruction SassReader::decode(std::string_view opcode, bool has_addresses) {
 
 void SassReader::add(PhaseWriter& kernel, std::uint64_t block, std::uint64_t warp,
                      WarpRecord& record) {
-  if (const auto found = unknown_.find(record.instruction); found != unknown_.end()) {
-    ++found->second.count;
-  }
+  if (UnknownOpcode* unknown = find_in(unknown_, record.instruction)) ++unknown->count;
   if (record.space == simt::Space::global) {
     simt::for_each_bit(record.accessing, [&](unsigned lane) {
       if (record.addresses[lane] >= first_mapped_address) return;

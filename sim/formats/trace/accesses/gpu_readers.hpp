@@ -44,6 +44,17 @@ std::uint32_t read_block_threads(const Input& input, std::string_view text);
 std::uint64_t read_block_index(const Input& input, simt::Dim3 place, simt::Dim3 grid);
 inline constexpr simt::Dim3 largest_grid{0x7FFF'FFFF, 65535, 65535};
 
+/// Where a kernel's generic addresses mean shared and local memory. 0 if unknown.
+struct MemoryWindows {
+  std::uint64_t shared = 0;
+  std::uint64_t local = 0;
+};
+
+/// Reads a line of an Accel-Sim kernel, from the PC on. What follows its addresses differs from
+/// version to version, and is of no use here.
+void read_accelsim_instruction(const Input& input, std::string_view text, MemoryWindows windows,
+                               SassReader& sass, WarpRecord& record);
+
 void read_accelsim(Input& input, SassReader& sass);
 /// Says whether the kernel has any instructions.
 bool read_accelsim_kernel(Input& input, SassReader& sass);

@@ -1,4 +1,3 @@
-
 #include <deque>
 
 #include "sim/base/units.hpp"

@@ -12,9 +12,6 @@ constexpr std::uint64_t most_block_warps = 32;
 
 }  // namespace
 
-PhaseWriter::PhaseWriter(ScriptWriter& script, const Phase& start)
-    : phase(start), script_(script) {}
-
 void PhaseWriter::add(std::uint64_t block, std::uint64_t warp, WarpRecord& record) {
   if (record.space == simt::Space::global) {
     const Instruction& instruction = script_.script().instructions[record.instruction];

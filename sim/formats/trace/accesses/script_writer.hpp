@@ -18,7 +18,7 @@ class ScriptWriter;
 /// A phase that is still being read. Its warps' records may come in any mixture.
 class PhaseWriter {
  public:
-  PhaseWriter(ScriptWriter& script, const Phase& start);
+  PhaseWriter(ScriptWriter& script, const Phase& start) : phase(start), script_(script) {}
 
   Phase phase;
 

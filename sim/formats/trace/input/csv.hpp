@@ -32,6 +32,7 @@ class Header {
   const std::string& name(std::size_t column) const { return names_[column]; }
   /// As in "Start (ns)" or "start_ns"; empty if there is none.
   const std::string& unit(std::size_t column) const { return units_[column]; }
+  const std::vector<std::string>& units() const { return units_; }
 
  private:
   char delimiter_ = ',';

@@ -13,9 +13,6 @@ namespace uvasim::trace {
 /// A window that moves over a stream of bytes.
 class Layer {
  public:
-  Layer() = default;
-  Layer(const Layer&) = delete;
-  Layer& operator=(const Layer&) = delete;
   virtual ~Layer() = default;
 
   std::string_view held() const { return {buffer_.data() + begin_, end_ - begin_}; }

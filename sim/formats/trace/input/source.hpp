@@ -24,8 +24,6 @@ class Source {
   /// "-" is standard input. Throws an InputError at `named_at`.
   Source(const std::string& path, SourceLocation named_at);
   explicit Source(InMemory given) : name_(std::move(given.name)), in_memory_(given.bytes) {}
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
 
   const std::string& name() const { return name_; }
   bool is_pipe() const { return is_pipe_; }

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
-#include "sim/formats/trace/input/text.hpp"
 
 namespace uvasim::trace {
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/trace/profile/readers.hpp"
 
 namespace uvasim::trace {
@@ -14,7 +15,7 @@ bool is_known_memory(std::string_view kind) {
   constexpr std::array<std::string_view, 10> known{
       "",      "pageable", "pinned",        "host",           "device",
       "array", "managed",  "device static", "managed static", "unknown"};
-  return std::ranges::find(known, lower_case(kind)) != known.end();
+  return is_among(lower_case(kind), known);
 }
 
 }  // namespace
@@ -24,10 +25,8 @@ ProfileTable::ProfileTable(Input& input, Findings& findings)
       findings_(findings),
       header_(input.line()),
       columns_(header_),
-      rows_(input, header_.delimiter()) {
-  for (std::size_t column = 0; column < header_.size(); ++column) {
-    units_.push_back(header_.unit(column));
-  }
+      rows_(input, header_.delimiter()),
+      units_(header_.units()) {
   is_nvprof_ = units_[*columns_.start].empty() || header_.find({"registersperthread"});
 }
 

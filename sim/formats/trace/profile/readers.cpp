@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "sim/formats/trace/input/text.hpp"
+#include "sim/base/text.hpp"
 
 namespace uvasim::trace {
 namespace {
