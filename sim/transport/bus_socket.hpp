@@ -3,9 +3,9 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <set>
 #include <vector>
 
-#include <set>
 #include "sim/transport/event_queue.hpp"
 #include "sim/transport/protocol_monitor.hpp"
 #include "sim/transport/sideband.hpp"

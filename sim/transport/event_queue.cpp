@@ -18,7 +18,7 @@ class EventQueue::Alarm : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Alarm);
 
-  Alarm(const sc_core::sc_module_name& name, std::function<void()> action)
+  Alarm(const sc_core::sc_module_name& name, Action action)
       : sc_module(name), action_(std::move(action)) {
     SC_METHOD(ring);
     sensitive << event_ << reminder_;
@@ -33,7 +33,7 @@ class EventQueue::Alarm : public sc_core::sc_module {
 
   sc_core::sc_event event_;
   sc_core::sc_event reminder_;
-  std::function<void()> action_;
+  Action action_;
 };
 
 EventQueue::EventQueue()
@@ -73,7 +73,7 @@ void EventQueue::dispatch() {
     if (now_ >= next_sample_) next_sample_ = sampler_();
     while (!stopped_ && run_next()) {
       last_action_ = now_;
-      if (++done_ % actions_per_heartbeat == 0 && heartbeat_) heartbeat_();
+      if (++done_ % actions_per_heartbeat == 0) beat();
     }
   } catch (...) {
     fail(std::current_exception());  // SystemC would turn it into a report of its own

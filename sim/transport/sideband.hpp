@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include <span>
 #include "sim/base/units.hpp"
 #include "sim/ptx/simt/atomic.hpp"
 #include "sim/transport/flow.hpp"

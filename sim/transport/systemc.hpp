@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cstring>
 #include <systemc>
 #include <tlm>
 
-#include <cstring>
 #include "sim/base/units.hpp"
 
 namespace uvasim {

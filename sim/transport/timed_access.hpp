@@ -30,7 +30,7 @@ struct TimedAccess {
   bool is_floating = false;
 };
 
-/// A cache, or what lies behind one.
+/// What lies behind a cache.
 class TimedMemory {
  public:
   virtual ~TimedMemory() = default;

@@ -76,7 +76,7 @@ class Context {
 
   template <class Total>
   void add_statistic(std::string_view key, Total& total, std::string_view meaning) const {
-    StatisticsScope(environment_->statistics, name_).add(key, total, meaning);
+    environment_->statistics.add((*this / key).name(), total, meaning);
   }
   /// "gpu0's DRAM".
   std::string own(std::string_view part) const { return node_name() + "'s " + std::string(part); }
@@ -87,6 +87,11 @@ class Context {
                   std::function<Time()> held) const {
     environment_->holdups.push_back(
         {limit, node_name(), std::move(description), &users, std::move(held)});
+  }
+  /// Work is held up while a WaitClock or a ShareClock runs.
+  void add_wait(Limit limit, std::string description, Users& users, const auto& clock) const {
+    add_holdup(limit, std::move(description), users,
+               [&clock, &queue = events()] { return clock.until(queue.now()); });
   }
   /// A resource that works at a rate, and so holds work up for as long as it is busy.
   void add_server(Limit limit, std::string_view part, Users& users,

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/base/units.hpp"
+#include "sim/transport/event_queue.hpp"
 
 namespace uvasim {
 
@@ -32,10 +33,9 @@ class WaitClock {
 };
 
 /// A wait that goes on for as long as this lives.
-template <class Events>
 class ScopedWait {
  public:
-  ScopedWait(WaitClock& clock, const Events& events) : clock_(clock), events_(events) {
+  ScopedWait(WaitClock& clock, const EventQueue& events) : clock_(clock), events_(events) {
     clock_.begin(events_.now());
   }
   ~ScopedWait() { clock_.end(events_.now()); }
@@ -44,7 +44,7 @@ class ScopedWait {
 
  private:
   WaitClock& clock_;
-  const Events& events_;
+  const EventQueue& events_;
 };
 
 /// Runs as fast as the share of some requests that wait.

@@ -25,13 +25,11 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Parts& parts)
   cpu.add_statistic("stores", stores_, "Stores of the workload");
   cpu.add_statistic("page_faults", page_faults_, "Walks that found no page");
   cpu.node_users().note_for_good(Flow::cpu);
-  const auto add = [&](Limit limit, std::string description, const WaitClock& clock) {
-    cpu.add_holdup(limit, std::move(description), users_,
-                   [this, &clock] { return clock.until(events_.now()); });
-  };
-  add(Limit::cpu_walks, cpu.own("TLB misses and their walks"), walking_);
-  add(Limit::cpu_faults, "the OS's page faults, which map and zero fresh pages", faulting_);
-  add(Limit::cpu_latency, "the latency of " + cpu.own("caches and memory"), executing_);
+  cpu.add_wait(Limit::cpu_walks, cpu.own("TLB misses and their walks"), users_, walking_);
+  cpu.add_wait(Limit::cpu_faults, "the OS's page faults, which map and zero fresh pages", users_,
+               faulting_);
+  cpu.add_wait(Limit::cpu_latency, "the latency of " + cpu.own("caches and memory"), users_,
+               executing_);
   cpu.add_holdup(Limit::cpu_ports, cpu.own("rate of issuing loads and stores"), users_,
                  [this] { return issuing_; });
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
-#include <deque>
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/cpu/cpu_settings.hpp"
 #include "models/hardware/translation/tlb_notes.hpp"
@@ -23,19 +23,19 @@ class CoreTlbs {
 
   /// Nothing if both TLBs miss: then ask the MMU.
   std::optional<Hit> look_up(VirtualAddress address, bool is_write) {
-    const Translation* page = allowed(l1_.find(table->id(), address), is_write);
-    note_look_up(l1_witness_, l1_latency_, address, page);
-    if (page != nullptr) {
+    const Tlb::Entry* entry = l1_.find(table->id(), address, is_write);
+    note_look_up(l1_witness_, l1_latency_, address, entry);
+    if (entry != nullptr) {
       ++l1_counters_.hits;
-      return Hit{page->apply(address), l1_latency_};
+      return Hit{entry->translation.apply(address), l1_latency_};
     }
     ++l1_counters_.misses;
-    page = allowed(l2_.find(table->id(), address), is_write);
-    note_look_up(l2_witness_, l2_latency_ - l1_latency_, address, page);
-    if (page != nullptr) {
+    entry = l2_.find(table->id(), address, is_write);
+    note_look_up(l2_witness_, l2_latency_ - l1_latency_, address, entry);
+    if (entry != nullptr) {
       ++l2_counters_.hits;
-      l1_.insert(table->id(), address, {*page});
-      return Hit{page->apply(address), l2_latency_};
+      l1_.insert(table->id(), address, {entry->translation});
+      return Hit{entry->translation.apply(address), l2_latency_};
     }
     ++l2_counters_.misses;
     return std::nullopt;
@@ -45,11 +45,6 @@ class CoreTlbs {
 
  private:
   friend class Mmu;
-
-  static const Translation* allowed(const Tlb::Entry* entry, bool is_write) {
-    return entry != nullptr && (entry->translation.writable || !is_write) ? &entry->translation
-                                                                          : nullptr;
-  }
 
   Tlb l1_;
   Tlb& l2_;

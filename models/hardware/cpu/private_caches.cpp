@@ -12,8 +12,7 @@ PrivateCaches::Level::Level(const Context& context, const CacheSettings& setting
 }
 
 Time PrivateCaches::Level::use(const Line& line, Time time) {
-  if (witness) [[unlikely]]
-    witness.note(latency, "hit");
+  witness.note(latency, "hit");
   ++(line.filled_at > time + latency ? counters.merged : counters.hits);
   return std::max(time + latency, line.filled_at);
 }
@@ -39,8 +38,7 @@ PrivateCaches::Timing PrivateCaches::access(PhysicalAddress address, AccessType 
     done = l1_.use(line, time);
   } else {
     ++l1_.counters.misses;
-    if (l1_.witness) [[unlikely]]
-      l1_.witness.note({}, "miss");
+    l1_.witness.note({}, "miss");
     Time& buffer_free = *std::ranges::min_element(buffers_free_);
     buffer_waits_ += std::max(buffer_free - time, Time::zero());
     time = std::max(time, buffer_free);
@@ -63,8 +61,7 @@ Time PrivateCaches::fetch(std::uint64_t number, AccessType type, Time time) {
   if (placement.hit) return l2_.use(line, time);
 
   ++l2_.counters.misses;
-  if (l2_.witness) [[unlikely]]
-    l2_.witness.note({}, "miss");
+  l2_.witness.note({}, "miss");
   const AccessType request = type == AccessType::write ? type : AccessType::read;
   return line.filled_at = memory_.time_of({{number * line_bytes}, line_bytes, request}, time);
 }

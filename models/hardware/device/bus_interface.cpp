@@ -14,8 +14,8 @@ BusInterface::BusInterface(const sc_core::sc_module_name& name, const Context& d
                                     to_host().add_client());
   }
   if (!place.uses_ats) return;
-  device.add_holdup(Limit::tlb_misses, "misses in " + device.own("translation cache (atc)"),
-                    atc_.users, [this] { return shared_.missing.until(shared_.events.now()); });
+  device.add_wait(Limit::tlb_misses, "misses in " + device.own("translation cache (atc)"),
+                  atc_.users, shared_.missing);
 }
 
 std::deque<pcie::BusMaster> BusInterface::make_masters(const Context& device,

@@ -48,7 +48,7 @@ Time DeviceCache::use_line(std::uint64_t number, bool modifies) {
   const auto placement = tags_.place(number);
   Line& line = tags_.state(placement.slot);
   const bool is_hit = placement.hit && (line.is_owned || !modifies);
-  if (witness_) witness_.note(latency_, "{}", is_hit ? "hit" : "miss");
+  witness_.note(latency_, "{}", is_hit ? "hit" : "miss");
   if (is_hit) {
     ++(line.filled_at > looked_up ? counters_.merged : counters_.hits);
     return std::max(looked_up, line.filled_at);

@@ -17,13 +17,9 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& device,
     : sc_module(name),
       context_(device),
       events_(device.events()),
-      tags_(parts.bus.to_host().tags()),
-      tag_waits_(parts.bus.to_host().tag_waits()),
+      parts_(parts),
       node_users_(device.node_users()),
       is_for_paging_(is_for_paging),
-      mmu_(parts.mmu),
-      buffer_bytes_(parts.buffer_bytes),
-      start_latency_(parts.start_latency),
       port_(events_, parts.memory, parts.bus, parts.timing),
       piece_bytes_(parts.bus.to_host().piece_bytes(parts.buffer_bytes)),
       turn_(events_, 1) {
@@ -33,13 +29,13 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& device,
 // With its first job, since most engines of a large machine never have one.
 void DmaEngine::add_holdups() {
   const auto add = [this](Limit limit, std::string description, const auto& clock) {
-    context_.add_holdup(limit, std::move(description), users_,
-                        [this, &clock] { return clock.until(events_.now()); });
+    context_.add_wait(limit, std::move(description), users_, clock);
   };
   add(Limit::engine_buffer, "the buffer of " + context_.own("DMA engine"), buffer_full_);
   add(Limit::outstanding, "the step's outstanding transfers", all_outstanding_);
   add(Limit::engine_latency, "the latency of " + context_.own("DMA engine and memory"), working_);
-  if (mmu_ != nullptr) add(Limit::tlb_misses, context_.own("TLB misses and their walks"), missing_);
+  if (parts_.mmu != nullptr)
+    add(Limit::tlb_misses, context_.own("TLB misses and their walks"), missing_);
   context_.add_holdup(Limit::engine_start, "the latency of starting " + context_.own("DMA engine"),
                       users_, [this] { return starting_; });
   context_.add_holdup(Limit::pacing, "the step's own rate", users_, [this] { return pacing_; });
@@ -65,7 +61,7 @@ Task<> DmaEngine::run(CopyJob job) {
   std::uint64_t pieces = 0;
   for (const CopyJob::Segment& segment : job.segments)
     pieces += ceil_div(segment.bytes, piece_bytes_);
-  const Turn turn{std::min(pieces, ceil_div(buffer_bytes_, piece_bytes_)), flow_of(job),
+  const Turn turn{std::min(pieces, ceil_div(parts_.buffer_bytes, piece_bytes_)), flow_of(job),
                   &buffer_full_};
   Task<> work = take_turn(turn, [&] { return copy_pieces(job); });
   co_await work;
@@ -73,11 +69,13 @@ Task<> DmaEngine::run(CopyJob job) {
 
 Task<> DmaEngine::run(TrafficJob job) {
   // Only a chase looks at what it reads, so all transfers share these bytes.
-  std::vector<std::byte> data(std::min(job.size, buffer_bytes_), std::byte{job.value});
+  std::vector<std::byte> data(std::min(job.size, parts_.buffer_bytes), std::byte{job.value});
   Turn turn{std::min<std::uint64_t>(job.count, job.chases ? 1 : job.outstanding),
             job.is_write ? Flow::outward : Flow::inward};
+  pcie::BusMaster& master = parts_.bus.to_host();
   // Transfers that go one at a time wait for latency, and not for room.
-  if (turn.workers > 1) turn.window = job.outstanding == tags_ ? &tag_waits_ : &all_outstanding_;
+  if (turn.workers > 1)
+    turn.window = job.outstanding == master.tags() ? &master.tag_waits() : &all_outstanding_;
   Task<> work = take_turn(turn, [&] { return make_transfers(job, data); });
   co_await work;
 }
@@ -88,8 +86,8 @@ Task<> DmaEngine::take_turn(Turn turn, std::function<Task<>()> work) {
   if (!std::exchange(has_worked_, true)) add_holdups();
   context_.note_new_phase();
   users_.note(port_.flow = turn.flow);
-  starting_ += start_latency_;
-  co_await events_.sleep(start_latency_);
+  starting_ += parts_.start_latency;
+  co_await events_.sleep(parts_.start_latency);
 
   const ScopedWait working(working_, events_);
   current_ = turn;
@@ -153,12 +151,12 @@ Task<> DmaEngine::move(const PageTable* table, bool is_write, std::uint64_t addr
   if (table != nullptr) {
     node_users_.note(port_.flow);
     missing_.set(++translating_workers_, current_.workers, events_.now());
-    target = co_await mmu_->translate(*table, {address}, is_write);
+    target = co_await parts_.mmu->translate(*table, {address}, is_write);
     missing_.set(--translating_workers_, current_.workers, events_.now());
-    ticket = mmu_->uses().begin();
+    ticket = parts_.mmu->uses().begin();
   }
   const pcie::BusStatus status = co_await port_.transfer(is_write, target, data);
-  if (table != nullptr) mmu_->uses().end(ticket);
+  if (table != nullptr) parts_.mmu->uses().end(ticket);
   if (status == pcie::BusStatus::done) co_return;
 
   const std::uint64_t shown = without_pasid({address}).value;

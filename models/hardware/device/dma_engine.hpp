@@ -112,13 +112,9 @@ class DmaEngine : public sc_core::sc_module {
 
   Context context_;
   EventQueue& events_;
-  std::uint32_t tags_;
-  WaitClock& tag_waits_;
+  Parts parts_;
   Users& node_users_;
   bool is_for_paging_;
-  EngineMmu* mmu_;
-  std::uint64_t buffer_bytes_;
-  Time start_latency_;
   DmaPort port_;
   std::uint64_t piece_bytes_;
   Semaphore turn_;

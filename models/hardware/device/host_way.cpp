@@ -11,9 +11,7 @@ HostWay::HostWay(Shared& shared, BusTarget& master)
            {.on_ready = [this] { send(); },
             .on_response = [this](Payload& payload) { in.respond(payload); }}) {
   out_.bind(master);
-  in.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
-    pass_blocking(payload, delay);
-  };
+  in.on_blocking_call = [this](auto&... call) { pass_blocking(call...); };
   in.way_on = [this](Payload& payload) { return BusTarget::Way{&out_, payload.get_address()}; };
 }
 

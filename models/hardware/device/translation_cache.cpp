@@ -3,8 +3,6 @@
 #include <span>
 #include <utility>
 
-#include "models/hardware/translation/page_table.hpp"
-
 #include "models/hardware/translation/tlb_notes.hpp"
 
 namespace uvasim {
@@ -20,9 +18,7 @@ TranslationCache::TranslationCache(const Context& context, const AtcSettings& se
   to_host_.out.bind(to_host);
   if (settings.walk_in == WalkPlace::device) {
     walker_.emplace(context / "walks", settings.walker,
-                    Walker::FetchEntry([this](PhysicalAddress entry, EventQueue::Action then) {
-                      fetch_entry(entry, std::move(then));
-                    }));
+                    std::bind_front(&TranslationCache::fetch_entry, this));
     walker_->add_holdup(context, users);
     tables_.watch([this](SpaceId space, VirtualAddress address, std::uint64_t bytes) {
       walker_->invalidate(space, address, bytes);
@@ -36,7 +32,7 @@ TranslationCache::TranslationCache(const Context& context, const AtcSettings& se
 std::optional<PhysicalAddress> TranslationCache::look_up(std::optional<Pasid> pasid,
                                                          VirtualAddress address) {
   const Tlb::Entry* entry = tlb_.find(space_of(pasid), address);
-  note_look_up(witness_, latency_, address, entry != nullptr ? &entry->translation : nullptr);
+  note_look_up(witness_, latency_, address, entry);
   if (entry == nullptr) return std::nullopt;
   return entry->translation.apply(address);
 }
@@ -97,18 +93,11 @@ void TranslationCache::ask(std::uint64_t key, Message message) {
       .pasid = miss.pasid,
       .message = message,
       .flow = miss.flow};
-  to_host_.submit(
-      request, [this, key, message](pcie::BusStatus status) { take_answer(key, message, status); });
-}
-
-void TranslationCache::take_answer(std::uint64_t key, Message message, pcie::BusStatus status) {
-  if (status != pcie::BusStatus::done) {
-    finish(key, std::nullopt);
-  } else if (message == Message::page_request) {
-    translate(key);
-  } else {
+  to_host_.submit(request, [this, key, message](pcie::BusStatus status) {
+    if (status != pcie::BusStatus::done) return finish(key, std::nullopt);
+    if (message == Message::page_request) return translate(key);
     take_page(key, decode_page(misses_.at(key).answer));
-  }
+  });
 }
 
 void TranslationCache::take_page(std::uint64_t key, std::optional<Translation> page) {

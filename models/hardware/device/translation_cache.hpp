@@ -56,7 +56,6 @@ class TranslationCache {
   void fetch_entry(PhysicalAddress entry, EventQueue::Action then);
   void take_page(std::uint64_t key, std::optional<Translation> page);
   void ask(std::uint64_t key, Message message);
-  void take_answer(std::uint64_t key, Message message, pcie::BusStatus status);
   void finish(std::uint64_t key, std::optional<Translation> page);
 
   EventQueue& events_;

@@ -13,8 +13,7 @@ Expander::Expander(const sc_core::sc_module_name& name, const Context& context,
                    const ExpanderSettings& settings, PhysicalAddress base)
     : sc_module(name),
       node_name(context.name()),
-      memory("memory", context, base,
-             {.memory = settings.memory, .clock = settings.clock, .device_read = AccessType::read}),
+      memory("memory", context, base, {.memory = settings.memory, .clock = settings.clock}),
       to_host("to_host", context.events()) {
   to_host.sideband.is_translated = true;
   memory.keep_coherent(*this);

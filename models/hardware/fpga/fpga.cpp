@@ -16,9 +16,7 @@ const bool fpga_is_registered = add_device_kind<Fpga, FpgaSettings>("fpga", Node
 Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
            const FpgaSettings& fpga_settings, const Attachment& place)
     : Device(name, context, fpga_settings, place,
-             {.memory = fpga_settings.memory,
-              .clock = fpga_settings.clock,
-              .device_read = AccessType::read}),
+             {.memory = fpga_settings.memory, .clock = fpga_settings.clock}),
       settings(fpga_settings),
       events_(context.events()),
       stage_(context / "stage", settings.stage, settings.clock),

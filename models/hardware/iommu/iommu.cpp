@@ -70,9 +70,7 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
       entries_free_(settings.queue_entries),
       witness_(context),
       iotlb_witness_(context / "iotlb") {
-  in.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
-    pass_blocking(payload, delay);
-  };
+  in.on_blocking_call = [this](auto&... call) { pass_blocking(call...); };
   in.way_on = std::bind_front(&Iommu::way_of, this);
   tables.sideband.flow = Flow::passing;
   const std::size_t parts =
@@ -95,15 +93,12 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
   context.add_statistic("ats_requests", ats_requests_, "Translations that devices asked for");
   context.add_statistic("page_requests", page_requests_, "Pages that devices asked the OS for");
   walker_.add_holdup(context, users_);
-  context.add_holdup(Limit::iommu_queue, context.own("queue of requests"), users_,
-                     [this] { return queue_full_.until(events_.now()); });
-  context.add_holdup(Limit::tlb_misses, context.own("TLB misses and their walks"), users_,
-                     [this] { return missing_.until(events_.now()); });
-  context.add_holdup(Limit::tlb_misses,
-                     context.own("TLB misses and the queue that their walks fill"), users_,
-                     [this] { return missing_in_full_queue_.until(events_.now()); });
-  context.add_holdup(Limit::page_requests, "the OS's service of devices' page requests",
-                     page_users_, [this] { return requesting_pages_.until(events_.now()); });
+  context.add_wait(Limit::iommu_queue, context.own("queue of requests"), users_, queue_full_);
+  context.add_wait(Limit::tlb_misses, context.own("TLB misses and their walks"), users_, missing_);
+  context.add_wait(Limit::tlb_misses, context.own("TLB misses and the queue that their walks fill"),
+                   users_, missing_in_full_queue_);
+  context.add_wait(Limit::page_requests, "the OS's service of devices' page requests", page_users_,
+                   requesting_pages_);
 }
 
 RequesterId Iommu::add_device(const std::string& device) {
@@ -248,8 +243,7 @@ void Iommu::translate(Request& request) {
   const PageTable& table = table_of(sideband.requester, sideband.pasid);
   Tlb& iotlb = iotlb_of(sideband.requester);
   const Tlb::Entry* entry = iotlb.find(table.id(), address);
-  note_look_up(iotlb_witness_, lookup_latency_, address,
-               entry != nullptr ? &entry->translation : nullptr);
+  note_look_up(iotlb_witness_, lookup_latency_, address, entry);
   if (entry != nullptr) {
     ++device.iotlb.hits;
     if (hits_until_calm_ > 0) --hits_until_calm_;

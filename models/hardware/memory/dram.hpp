@@ -29,12 +29,12 @@ struct MemorySettings {
 /// DRAM's timing. Rows are dealt out over the channels; each channel has a data bus, a row open
 /// in each bank, and a limit on how often it opens another. Banks are refreshed in turn, and a
 /// read of one waits for that without holding up the others.
-class Dram final : public TimedMemory {
+class Dram {
  public:
   Dram(const Context& context, const MemorySettings& settings, Frequency clock);
 
   /// A read is complete when its data is back, and a write when the bus has taken it.
-  Time serve(const TimedAccess& access, Time time) override;
+  Time serve(const TimedAccess& access, Time time);
   /// For how long accesses have waited for their channels' buses and used them, summed.
   Time occupied() const { return occupied_; }
 
@@ -45,7 +45,6 @@ class Dram final : public TimedMemory {
   };
 
   Time transfer(std::uint64_t row, Time duration, Time time);
-
   Time refresh_wait(std::uint64_t row, Time time) const;
 
   Witness witness_;

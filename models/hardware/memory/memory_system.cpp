@@ -45,9 +45,7 @@ BusTarget& MemorySystem::add_port() {
   BusTarget& port = ports_.emplace_back(
       "port", events_,
       [this, index = ports_.size()](Payload& payload) { take_request(ports_[index], payload); });
-  port.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
-    serve_blocking(payload, delay);
-  };
+  port.on_blocking_call = [this](auto&... call) { serve_blocking(call...); };
   port.on_debug = std::bind_front(&MemorySystem::serve_debug, this);
   port.on_pointer_request = std::bind_front(&MemorySystem::grant_pointer, this);
   if (&port == &ports_.front()) return port;

@@ -34,7 +34,7 @@ class MemorySystem : public sc_core::sc_module, private TimedMemory {
     const char* cache_name;
     LineFormat format;
     Frequency clock;
-    AccessType device_read;  // whether what the bus reads is kept in the cache
+    AccessType device_read = AccessType::read;  // whether what the bus reads is kept in the cache
   };
 
   /// The addresses that a memory of `size` takes up, with its page tables.

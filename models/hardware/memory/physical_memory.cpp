@@ -112,10 +112,8 @@ void PhysicalMemory::discard(PhysicalAddress address, std::uint64_t bytes) {
 
 void PhysicalMemory::keep_in(int file) {
   const std::size_t bytes = round_up(size_, chunk_bytes);
-  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
+  file_ = map_from_host(bytes, MAP_SHARED, file);
   descriptor_ = {fcntl(file, F_DUPFD_CLOEXEC, 0), "cannot keep the host's memory"};
-  file_ = host_mappings_.emplace_back(static_cast<std::byte*>(start), bytes).data();
   for (std::size_t index = 0; index < bytes / chunk_bytes; ++index) {
     std::byte* const kept = file_ + index * chunk_bytes;
     if (chunks_[index] != nullptr) std::memcpy(kept, chunks_[index], chunk_bytes);
@@ -162,7 +160,8 @@ std::byte* PhysicalMemory::new_chunk(bool dense) {
   if (arena.next == arena.end) {
     const std::size_t arena_bytes = chunk_bytes
                                     << std::min(host_mappings_.size(), most_arena_doublings);
-    arena.next = map_from_host(arena_bytes + (dense ? chunk_bytes : 0));
+    arena.next =
+        map_from_host(arena_bytes + (dense ? chunk_bytes : 0), MAP_PRIVATE | MAP_ANONYMOUS);
     const auto address = reinterpret_cast<std::uintptr_t>(arena.next);
     if (dense) arena.next += round_up(address, chunk_bytes) - address;  // as huge pages are
     arena.end = arena.next + arena_bytes;
@@ -173,9 +172,8 @@ std::byte* PhysicalMemory::new_chunk(bool dense) {
   return chunk;
 }
 
-std::byte* PhysicalMemory::map_from_host(std::size_t bytes) {
-  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+std::byte* PhysicalMemory::map_from_host(std::size_t bytes, int flags, int file) {
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, file, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
   return host_mappings_.emplace_back(static_cast<std::byte*>(start), bytes).data();
 }

@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
 
-#include <functional>
 #include "models/hardware/common/zeroed_array.hpp"
 #include "sim/base/address.hpp"
 #include "sim/base/units.hpp"
@@ -81,7 +81,7 @@ class PhysicalMemory final : public ByteStore {
   std::byte* make(PhysicalAddress address, bool dense);
   void drop_adopted(std::uint64_t offset, std::uint64_t bytes);
   std::byte* new_chunk(bool dense);
-  std::byte* map_from_host(std::size_t bytes);
+  std::byte* map_from_host(std::size_t bytes, int flags, int file = -1);
 
   PhysicalAddress base_;
   std::uint64_t size_;

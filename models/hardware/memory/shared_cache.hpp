@@ -44,12 +44,12 @@ struct LineFormat {
 ///
 /// A line has its home in one partition. A requester on another side goes through its own
 /// partition, which keeps a copy. Copies are never invalidated, which affects only the time.
-class SharedCache final : public TimedMemory {
+class SharedCache {
  public:
   SharedCache(const Context& context, const SharedCacheSettings& settings, LineFormat format,
               Frequency clock, TimedMemory& behind);
 
-  Time serve(const TimedAccess& access, Time time) override;
+  Time serve(const TimedAccess& access, Time time);
 
   /// See CacheTags::warm.
   void warm(PhysicalAddress address) const {

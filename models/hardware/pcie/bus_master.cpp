@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <utility>
+
 #include "models/hardware/pcie/packets.hpp"
 
 namespace uvasim::pcie {
@@ -36,10 +37,9 @@ BusMaster::BusMaster(const sc_core::sc_module_name& module_name, const Context& 
   const std::string name(link_name);
   const std::string pool = "pool of " + name + " tags";
   device.add_resource(pool, [this] { return tags_held_ / link_.tags; });
-  device.add_holdup(Limit::tags, device.own(pool), users_,
-                    [this] { return tag_waits_.until(events_.now()); });
-  device.add_holdup(Limit::round_trips, "the latency of " + device.own("requests over " + name),
-                    users_, [this] { return round_trips_.until(events_.now()); });
+  device.add_wait(Limit::tags, device.own(pool), users_, tag_waits_);
+  device.add_wait(Limit::round_trips, "the latency of " + device.own("requests over " + name),
+                  users_, round_trips_);
 }
 
 BusTarget& BusMaster::add_client() {
@@ -51,9 +51,7 @@ BusTarget& BusMaster::add_client() {
         waiting_.push_back(own);
         send();
       });
-  client.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
-    pass_blocking(payload, delay);
-  };
+  client.on_blocking_call = [this](auto&... call) { pass_blocking(call...); };
   client.way_on = [this](Payload& payload) {
     sign(sideband_of(payload));
     return BusTarget::Way{&out, payload.get_address()};

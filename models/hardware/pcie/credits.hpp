@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <optional>
 
-#include <algorithm>
 #include "models/hardware/pcie/packets.hpp"
 #include "sim/base/units.hpp"
 

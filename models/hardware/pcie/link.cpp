@@ -32,9 +32,7 @@ Direction::Direction(const Context& link, const std::string& name, const LinkSet
       keeps_order_(!settings.relaxed_ordering),
       witness_(link),
       receiver_(receiver.node.value_or(link)) {
-  in.on_blocking_call = [this](Payload& payload, sc_core::sc_time& delay) {
-    pass_blocking(payload, delay);
-  };
+  in.on_blocking_call = [this](auto&... call) { pass_blocking(call...); };
   in.way_on = [this](Payload& payload) { return BusTarget::Way{&out, payload.get_address()}; };
   link.add_statistic(name + "_bytes", payload_bytes_, "Payload carried");
   link.add_statistic(name + "_packets", packets_, "Requests and completions carried");

@@ -23,7 +23,7 @@ struct RootComplexSettings {
 class RootComplex : public sc_core::sc_module {
  public:
   RootComplex(const sc_core::sc_module_name& name, const Context& context, std::size_t children,
-              const RootComplexSettings& settings = {})
+              const RootComplexSettings& settings)
       : sc_module(name),
         ports("ports", context.events(), children, true),
         decoder_(context.events(), 2, 2,

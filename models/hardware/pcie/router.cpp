@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "models/hardware/pcie/packets.hpp"
 
 namespace uvasim::pcie {
@@ -12,18 +13,18 @@ Router::Router(EventQueue& events, Port inputs, Port outputs, Route route)
     BusTarget& in = inputs_.emplace_back(
         "input", events, [this, port](Payload& payload) { take_request(port, payload); });
     in.on_blocking_call = [this, port](Payload& payload, sc_core::sc_time& delay) {
-      ways_[route_(port, payload)]->socket->b_transport(payload, delay);
+      outputs_[route_(port, payload)]->socket->b_transport(payload, delay);
     };
     in.way_on = [this, port](Payload& payload) {
-      return BusTarget::Way{ways_[route_(port, payload)], payload.get_address()};
+      return BusTarget::Way{&output(route_(port, payload)), payload.get_address()};
     };
   }
   for (Port port = 0; port < outputs; ++port) {
-    outputs_.emplace_back("output", events,
-                          BusInitiator::Handlers{
-                              .on_ready = [this, port] { forward(port); },
-                              .on_response = [this](Payload& payload) { take_response(payload); }});
-    ways_.push_back(&outputs_.back());
+    outputs_.push_back(std::make_unique<BusInitiator>(
+        "output", events,
+        BusInitiator::Handlers{
+            .on_ready = [this, port] { forward(port); },
+            .on_response = [this](Payload& payload) { take_response(payload); }}));
   }
 }
 
@@ -35,7 +36,7 @@ void Router::take_request(Port input, Payload& payload) {
 
 void Router::forward(Port output) {
   std::vector<Port>& waiting = waiting_[output];
-  while (outputs_[output].ready() && !waiting.empty()) {
+  while (outputs_[output]->ready() && !waiting.empty()) {
     const auto first = std::ranges::min_element(
         waiting, [&](Port one, Port other) { return turns_[output].comes_before(one, other); });
     const Port input = *first;
@@ -44,7 +45,7 @@ void Router::forward(Port output) {
     turns_[output].charge(input, request_packets(payload).count);
     sideband_of(payload).return_path.push_back(input);
     inputs_[input].accept();
-    outputs_[output].send(payload);
+    outputs_[output]->send(payload);
   }
 }
 

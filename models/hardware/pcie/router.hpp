@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 
 #include "models/hardware/pcie/fair_turns.hpp"
 #include "sim/transport/bus_socket.hpp"
@@ -19,7 +20,7 @@ class Router {
   Router(EventQueue& events, Port inputs, Port outputs, Route route);
 
   BusTarget& input(Port port) { return inputs_[port]; }
-  BusInitiator& output(Port port) { return outputs_[port]; }
+  BusInitiator& output(Port port) { return *outputs_[port]; }
 
  private:
   void take_request(Port input, Payload& payload);
@@ -28,9 +29,8 @@ class Router {
 
   Route route_;
   std::deque<BusTarget> inputs_;
-  std::deque<BusInitiator> outputs_;
-  std::vector<BusInitiator*> ways_;         // indexing a deque is slower
-  std::vector<std::vector<Port>> waiting_;  // these two are by output
+  std::vector<std::unique_ptr<BusInitiator>> outputs_;  // indexing a deque is slower
+  std::vector<std::vector<Port>> waiting_;              // these two are by output
   std::vector<FairTurns> turns_;
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "sim/base/units.hpp"
 
 namespace uvasim::pcie {

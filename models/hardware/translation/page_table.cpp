@@ -1,6 +1,5 @@
 #include "models/hardware/translation/page_table.hpp"
 
-#include <algorithm>
 #include <bit>
 
 namespace uvasim {

@@ -45,7 +45,12 @@ class Tlb {
     }
     return search(space, address);
   }
-  /// The same, but it does not count as a use.
+  /// A write misses on a page that is only for reading.
+  const Entry* find(SpaceId space, VirtualAddress address, bool is_write) {
+    const Entry* entry = find(space, address);
+    return entry != nullptr && (entry->translation.writable || !is_write) ? entry : nullptr;
+  }
+  /// As find(), but it does not count as a use.
   const Entry* peek(SpaceId space, VirtualAddress address) const;
   /// For a look-up that missed, unless it is a prefetch.
   void insert(SpaceId space, VirtualAddress address, const Entry& entry, bool is_prefetch = false);

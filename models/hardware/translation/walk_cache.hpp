@@ -15,7 +15,7 @@ class WalkCache {
   using Position = TableFormat::Position;
 
   /// `entries` for each level; with none, every walk starts at the root.
-  explicit WalkCache(std::uint32_t entries) : entries_(entries) {}
+  explicit WalkCache(std::uint32_t entries) : level_settings_{.entries = entries} {}
 
   /// With `is_use` false, the cache is left as it is.
   Position start_of(const PageTable& table, VirtualAddress address, bool is_use = true) {
@@ -29,14 +29,10 @@ class WalkCache {
 
   void remember(const PageTable& table, VirtualAddress address, Position position) {
     const unsigned reach_bits = table.format().reach_bits(position);
-    if (entries_ == 0 || reach_bits == 0) return;
-    auto level = levels_.find({reach_bits, position.level});
-    if (level == levels_.end()) {
-      level = levels_.try_emplace({reach_bits, position.level}, TlbSettings{.entries = entries_}, 0)
-                  .first;
-    }
-    level->second.insert(table.id(), address,
-                         {{position.node, static_cast<std::uint8_t>(reach_bits)}});
+    if (level_settings_.entries == 0 || reach_bits == 0) return;
+    Tlb& level =
+        levels_.try_emplace({reach_bits, position.level}, level_settings_, 0).first->second;
+    level.insert(table.id(), address, {{position.node, static_cast<std::uint8_t>(reach_bits)}});
   }
 
   void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
@@ -44,7 +40,7 @@ class WalkCache {
   }
 
  private:
-  std::uint32_t entries_;
+  TlbSettings level_settings_;
   std::map<std::pair<unsigned, unsigned>, Tlb> levels_;  // by reach and level, so lowest first
 };
 

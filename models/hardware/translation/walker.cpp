@@ -17,10 +17,10 @@ unsigned page_bits_of(std::uint64_t key) { return static_cast<unsigned>(key % ba
 
 Walker::Walker(const Context& owner, const WalkerSettings& settings, ReadEntry read_entry)
     : Walker(owner, settings,
-             FetchEntry([&events = owner.events(), read_entry = std::move(read_entry)](
-                            PhysicalAddress entry, EventQueue::Action then) {
+             [&events = owner.events(), read_entry = std::move(read_entry)](
+                 PhysicalAddress entry, EventQueue::Action then) {
                events.at(read_entry(entry), std::move(then));
-             })) {}
+             }) {}
 
 Walker::Walker(const Context& owner, const WalkerSettings& settings, FetchEntry fetch_entry)
     : events_(owner.events()),
@@ -41,11 +41,6 @@ Walker::Walker(const Context& owner, const WalkerSettings& settings, FetchEntry 
   owner.add_statistic("translating_ns", translating_.total,
                       "Time during which some walk was under way");
   owner.add_resource("page walker", [this] { return busy_ / settings_.walkers; });
-}
-
-void Walker::add_holdup(const Context& owner, Users& users) {
-  owner.add_holdup(Limit::walkers, owner.own("page walkers"), users,
-                   [this] { return all_taken_.until(events_.now()); });
 }
 
 // Hardware learns a page's size on the way, and lets the misses behind it hit. Looking ahead comes

@@ -46,7 +46,9 @@ class Walker : private WalkQueue {
   void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes);
 
   /// Says that these may wait for its walkers.
-  void add_holdup(const Context& owner, Users& users);
+  void add_holdup(const Context& owner, Users& users) const {
+    owner.add_wait(Limit::walkers, owner.own("page walkers"), users, all_taken_);
+  }
 
   /// For nested tables: when the frame that a walk has found now is translated in turn.
   void set_second_stage(ReadEntry translate_frame) { second_stage_ = std::move(translate_frame); }

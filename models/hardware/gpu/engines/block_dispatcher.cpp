@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 namespace uvasim::gpu {
@@ -14,8 +13,6 @@ BlockDispatcher::BlockDispatcher(const GpuSettings& settings, FreeResources free
       max_blocks_(settings.sm.max_blocks),
       listed_(settings.sms) {}
 
-void BlockDispatcher::remove(const Grid& grid) { std::erase(waiting_, &grid); }
-
 std::optional<BlockDispatcher::Placement> BlockDispatcher::next() {
   while (!waiting_.empty() && !waiting_.front()->has_blocks_to_dispatch()) waiting_.pop_front();
   if (waiting_.empty()) {
@@ -25,9 +22,7 @@ std::optional<BlockDispatcher::Placement> BlockDispatcher::next() {
 
   Grid& grid = *waiting_.front();
   if (grid.id != grid_in_turn_) open_turn(grid);
-  std::ranges::sort(vacated_, [](const Vacancy& a, const Vacancy& b) {
-    return std::tie(a.since, a.sm) < std::tie(b.since, b.sm);
-  });
+  std::ranges::sort(vacated_, {}, [](Vacancy each) { return std::pair(each.since, each.sm); });
   for (const Vacancy& vacancy : vacated_) list_vacancy(grid, vacancy);
   // A larger block of another kernel may have left room for several.
   for (const Vacancy& vacancy : vacated_) {

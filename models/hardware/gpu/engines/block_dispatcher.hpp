@@ -26,7 +26,7 @@ class BlockDispatcher {
   BlockDispatcher(const GpuSettings& settings, FreeResources free_resources);
 
   void add(Grid& grid) { waiting_.push_back(&grid); }
-  void remove(const Grid& grid);
+  void remove(const Grid& grid) { std::erase(waiting_, &grid); }
   void note_vacancy(unsigned sm, Cycle cycle) { vacated_.push_back({sm, cycle}); }
 
   /// Nothing while no block has a place.

@@ -45,7 +45,6 @@ ComputeEngine::ComputeEngine(const sc_core::sc_module_name& name, const Context&
               memory,
               mmu,
               remote_,
-              untimed_,
               [this] { run_window_at(shared_.now() + 1); }},
       watchdog_(shared_.cycles(settings.watchdog)),
       multiprocessors_(settings.sms),
@@ -54,22 +53,16 @@ ComputeEngine::ComputeEngine(const sc_core::sc_module_name& name, const Context&
         return sm ? sm->free_resources() : SmResources::of_sm(shared_.settings.sm);
       }) {
   to_l2_.out.bind(memory.add_port());
-  if (!is_timed_) untimed_.emplace(events_, bus, remote_, shared_.counters.l1_cache);
+  if (!is_timed_) shared_.untimed.emplace(events_, bus, remote_, shared_.counters.l1_cache);
   to_l2_.sideband.flow = Flow::kernel;
   shared_.counters.add_to(gpu, settings);
-  add_holdups();
-}
 
-void ComputeEngine::add_holdups() {
-  const Context& gpu = shared_.context;
   Users& users = shared_.counters.users;
-  const auto add = [&](Limit limit, std::string description, const auto& clock) {
-    gpu.add_holdup(limit, std::move(description), users,
-                   [this, &clock] { return clock.until(events_.now()); });
-  };
-  add(Limit::tlb_misses, gpu.own("TLB misses and their walks"), missing_);
-  add(Limit::sm_accesses, "the room for accesses under way in " + gpu.own("SMs"), full_);
-  add(Limit::sm_latency, "the latency of " + gpu.own("instructions and memory"), running_);
+  gpu.add_wait(Limit::tlb_misses, gpu.own("TLB misses and their walks"), users, missing_);
+  gpu.add_wait(Limit::sm_accesses, "the room for accesses under way in " + gpu.own("SMs"), users,
+               full_);
+  gpu.add_wait(Limit::sm_latency, "the latency of " + gpu.own("instructions and memory"), users,
+               running_);
   gpu.add_holdup(Limit::launch, "the latency of starting and ending " + gpu.own("kernels"), users,
                  [this] { return launching_; });
 }
@@ -166,7 +159,7 @@ void ComputeEngine::run_window(Cycle begin) {
         multiprocessors_[request.sm].sm->lsu.foresee(request);
       });
 
-  if (untimed_) untimed_->flush();
+  if (!is_timed_) shared_.untimed->flush();
   remote_.send();
 
   Cycle next = settle();

@@ -34,7 +34,6 @@ class ComputeEngine : public sc_core::sc_module {
   };
 
   Multiprocessor& multiprocessor(unsigned id);
-  void add_holdups();
   void note_launching(Latency latency);
   void run_window_at(Cycle cycle);
   Cycle next_window_cycles() const;
@@ -53,7 +52,6 @@ class ComputeEngine : public sc_core::sc_module {
   Users& node_users_;
   MemoryPort to_l2_;
   RemotePort remote_;
-  std::optional<UntimedLines> untimed_;
   SharedParts shared_;
   Cycle watchdog_;
   std::vector<Multiprocessor> multiprocessors_;

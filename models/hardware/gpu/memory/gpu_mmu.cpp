@@ -37,8 +37,8 @@ GpuMmu::GpuMmu(const sc_core::sc_module_name& name, const Context& gpu, const Gp
   gpu.add_statistic("page_faults", page_faults_,
                     "Faults, one for each 4 KiB page that an SM or engine lacks");
   walker_.add_holdup(gpu, gpu.node_users());
-  gpu.add_holdup(Limit::gpu_faults, "the driver's service of " + gpu.own("page faults"), engines_,
-                 [this] { return engine_faults_.until(context_.events().now()); });
+  gpu.add_wait(Limit::gpu_faults, "the driver's service of " + gpu.own("page faults"), engines_,
+               engine_faults_);
 }
 
 Tlb& GpuMmu::l1_tlb_of(unsigned sm) {
@@ -48,10 +48,9 @@ Tlb& GpuMmu::l1_tlb_of(unsigned sm) {
 
 std::optional<Translation> GpuMmu::look_up(const PageTable& table, VirtualAddress address,
                                            bool is_write) {
-  const Tlb::Entry* entry = tlb_.find(table.id(), address);
-  const bool is_hit = entry != nullptr && allows(entry->translation, is_write);
-  note_look_up(witness_, latency_, address, is_hit ? &entry->translation : nullptr);
-  if (is_hit) {
+  const Tlb::Entry* entry = tlb_.find(table.id(), address, is_write);
+  note_look_up(witness_, latency_, address, entry);
+  if (entry != nullptr) {
     ++counters_.hits;
     return entry->translation;
   }
@@ -106,7 +105,7 @@ Task<PhysicalAddress> GpuMmu::translate(const PageTable& table, VirtualAddress a
                                         bool is_write) {
   std::optional<Translation> page = look_up(table, address, is_write);
   if (!page) {
-    std::optional<ScopedWait<EventQueue>> faulting;
+    std::optional<ScopedWait> faulting;
     if (!allows(table.look_up(address), is_write))
       faulting.emplace(engine_faults_, context_.events());
     page = co_await answer<std::optional<Translation>>([&](Walker::Done done) {

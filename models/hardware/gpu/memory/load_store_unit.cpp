@@ -23,7 +23,6 @@ constexpr std::uint64_t local_bytes_per_warp = 64 * MiB;
 LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& listener)
     : pipe(shared),
       port(shared, sm),
-
       shared_(shared),
       sm_(sm),
       side_(static_cast<std::uint8_t>(sm % shared.settings.l2_cache.partitions)),

@@ -1,9 +1,11 @@
 #include "models/hardware/gpu/memory/remote_lines.hpp"
 
 #include <cstring>
+
 #include "models/hardware/gpu/memory/access_traits.hpp"
 
 namespace uvasim::gpu {
+
 RemoteLines::RemoteLines(SharedParts& shared, AccessTable& accesses, L1Cache& l1)
     : shared_(shared),
       accesses_(accesses),

@@ -41,7 +41,6 @@ struct SharedParts {
   const MemorySystem& warmed;  // see MemorySystem::warm
   GpuMmu& mmu;
   RemotePort& remote;
-  std::optional<UntimedLines>& untimed;  // only in a functional run
   /// Tells the compute engine that a walk or another device has answered an SM.
   std::function<void()> wake;
 
@@ -50,6 +49,7 @@ struct SharedParts {
   // One SM runs at a time, so they share these too, which keeps them in the host's cache.
   simt::MemoryAccess scratch_access;
   LineAccesses scratch_lines;
+  std::optional<UntimedLines> untimed;  // only in a functional run
 
   Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }
   Cycle now() const { return clock.cycle_at(context.events().now()); }

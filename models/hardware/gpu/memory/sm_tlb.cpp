@@ -27,9 +27,9 @@ std::optional<SmTlb::Hit> SmTlb::ask_l2(const PageTable& table, VirtualAddress a
   return Hit{page->apply(address), cycle + l2_latency_ + latency_};
 }
 
-void SmTlb::note(VirtualAddress address, const Translation* page) const {
+void SmTlb::note(VirtualAddress address, const Tlb::Entry* entry) const {
   note_look_up(witness_, shared_.settings.l1_tlb.latency.time(shared_.settings.clock), address,
-               page);
+               entry);
 }
 
 SmTlb::Miss* SmTlb::miss_for(const PageTable& table, VirtualAddress address) {

@@ -34,11 +34,10 @@ class SmTlb {
                              Cycle cycle) {
     // Nothing may overtake a parked line, though its page may have been mapped meanwhile.
     if (!misses_.empty() && miss_for(table, address) != nullptr) return std::nullopt;
-    const Tlb::Entry* entry = tlb_.find(table.id(), address);
-    const bool is_hit = entry != nullptr && (!is_write || entry->translation.writable);
+    const Tlb::Entry* entry = tlb_.find(table.id(), address, is_write);
     if (witness_) [[unlikely]]
-      note(address, is_hit ? &entry->translation : nullptr);
-    if (!is_hit) return ask_l2(table, address, is_write, cycle);
+      note(address, entry);
+    if (entry == nullptr) return ask_l2(table, address, is_write, cycle);
     ++(entry->usable_from > cycle ? counters_.merged : counters_.hits);
     return Hit{entry->translation.apply(address), std::max(cycle, entry->usable_from) + latency_};
   }
@@ -57,7 +56,7 @@ class SmTlb {
   Miss* miss_for(const PageTable& table, VirtualAddress address);
   std::optional<Hit> ask_l2(const PageTable& table, VirtualAddress address, bool is_write,
                             Cycle cycle);
-  void note(VirtualAddress address, const Translation* page) const;
+  void note(VirtualAddress address, const Tlb::Entry* entry) const;
   void finish_walk(std::uint64_t key, std::optional<Translation> page);
 
   SharedParts& shared_;

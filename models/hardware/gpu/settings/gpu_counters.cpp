@@ -15,9 +15,8 @@ void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
                     "Distinct 32-byte sectors of each warp's store");
   gpu.add_statistic("shared_passes", shared_passes, "Passes over the banks of shared memory");
   gpu.add_statistic("barrier_arrivals", barrier_arrivals, "Warps' arrivals at barriers");
-  for (std::size_t op_class = 0; op_class < issued.size(); ++op_class) {
-    gpu.add_statistic("issued_operations", issued[op_class], "Machine instructions issued");
-  }
+  for (Counter& each : issued)
+    gpu.add_statistic("issued_operations", each, "Machine instructions issued");
   l1_cache.add_to(gpu / "l1_cache");
   l1_tlb.add_to(gpu / "l1_tlb");
 

@@ -6,7 +6,6 @@
 #include "models/hardware/gpu/settings/sm_settings.hpp"
 #include "models/hardware/memory/dram.hpp"
 #include "models/hardware/memory/shared_cache.hpp"
-
 #include "models/hardware/translation/walker.hpp"
 #include "sim/ptx/simt/timing_op.hpp"
 
@@ -54,8 +53,8 @@ struct GpuSettings : DeviceSettings {
 
   void declare(SettingsDeclarer& declarer);
 
-  /// A latency in cycles that need not be whole.
   simt::OpTimings op_timings() const;
+  /// A latency in cycles that need not be whole.
   double exact_cycles(Latency latency) const {
     return latency.in_cycles ? latency.amount : clock.cycles_in(latency.time(clock));
   }

@@ -26,7 +26,7 @@ void Sm::admit(Grid& grid, Cycle start) {
   free_.take(grid.block_needs);
   ++shared_.counters.blocks;
 
-  ResidentBlock& block = free_block();
+  ResidentBlock& block = *std::ranges::find(blocks_, nullptr, &ResidentBlock::grid);
   block = {.grid = &grid, .end = start};
   if (grid.idle_blocks.empty()) grid.idle_blocks.push_back(grid.source->make_block());
   block.source = std::move(grid.idle_blocks.back());
@@ -61,11 +61,6 @@ void Sm::admit(Grid& grid, Cycle start) {
   }
   block.unfinished = block.warps;
   woken_ |= block.warps;
-}
-
-ResidentBlock& Sm::free_block() {
-  return *std::ranges::find_if(blocks_,
-                               [](const ResidentBlock& block) { return block.grid == nullptr; });
 }
 
 void Sm::cancel(const Grid& grid) {

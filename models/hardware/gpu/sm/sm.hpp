@@ -45,7 +45,6 @@ class Sm : private AccessListener {
 
  private:
   // sm.cpp
-  ResidentBlock& free_block();
   bool wait_before_run(ResidentWarp& warp);
   void leave(ResidentWarp& warp);
   void retire(ResidentBlock& block);

@@ -13,10 +13,10 @@ WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm, Wheel& wheel)
       wheel_(wheel),
       counters_(shared.counters),
       policy_(WarpPolicies::make(shared.settings.sm.warp_policy)),
+      timing_(shared.settings.op_timings()),
       retry_latency_(shared.cycles(shared.settings.sm.retry_latency)),
       schedulers_(shared.settings.sm.schedulers) {
   const SmSettings& settings = shared.settings.sm;
-  timing_ = shared.settings.op_timings();
   for (unsigned slot = 0; slot < settings.max_warps; ++slot) {
     schedulers_[slot % settings.schedulers].warps |= warp_bit(slot);
   }
@@ -79,7 +79,7 @@ inline void WarpSchedulers::issue(Scheduler& scheduler, ResidentWarp& warp, Cycl
     use_memory_pipe(warp, op, cycle);
   } else {
     constexpr auto multiplier = static_cast<std::size_t>(OpClass::integer_multiply);
-    const OpTiming& timing = timing_[op_class];
+    const simt::OpTiming& timing = timing_[op_class];
     Cycle* free = &scheduler.pipe_free[timing.pipe];
     if (op.op_class == OpClass::add && scheduler.pipe_free[multiplier] <= *free &&
         timing_[multiplier].interval <= timing.interval) {

@@ -22,7 +22,6 @@ class WarpSchedulers final : public IssueLogic {
   void run(Cycle begin, Cycle end) override;
 
  private:
-  using OpTiming = simt::OpTiming;
   struct Scheduler {
     WarpMask warps = 0;
     unsigned last = 0;
@@ -41,7 +40,7 @@ class WarpSchedulers final : public IssueLogic {
   Wheel& wheel_;
   GpuCounters& counters_;
   std::unique_ptr<WarpPolicy> policy_;
-  std::array<OpTiming, simt::op_class_count> timing_;
+  simt::OpTimings timing_;
   Cycle retry_latency_;
   std::vector<Scheduler> schedulers_;
 
