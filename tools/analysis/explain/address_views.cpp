@@ -11,7 +11,8 @@ ViewOfByte AddressViews::view_from(Side side, driver::Pointer pointer) const {
   const VirtualAddress address = place ? place->on(side) : pointer.address;
   ViewOfByte view{hardware_.name_of(side), address.value};
   std::optional<PhysicalAddress> target;
-  if (memory_.tables().exists_on(side)) {
+  const bool has_table = memory_.tables().exists_on(side);
+  if (has_table) {
     const auto page = memory_.tables().of(side).look_up(address);
     // In a space of its own, the same number may be another buffer's.
     const bool is_same_byte = !place || !side || place->allocation->is_reachable_by(*side);
@@ -22,8 +23,8 @@ ViewOfByte AddressViews::view_from(Side side, driver::Pointer pointer) const {
   }
 
   if (!target) {
-    const bool is_managed = place && place->allocation->is(driver::MemoryKind::managed) &&
-                            memory_.tables().exists_on(side);
+    const bool is_managed =
+        has_table && place && place->allocation->is(driver::MemoryKind::managed);
     view.memory = is_managed ? "faults it in" : "not mapped";
   } else if (side) {
     follow_bus(*side, *target, view);
@@ -35,10 +36,7 @@ ViewOfByte AddressViews::view_from(Side side, driver::Pointer pointer) const {
 
 void AddressViews::follow_bus(driver::DeviceId id, PhysicalAddress target, ViewOfByte& view) const {
   Device& device = *hardware_.devices[id];
-  if (device.memory.extent().contains(target)) {
-    arrive(target, view);
-    return;
-  }
+  if (device.memory.extent().contains(target)) return arrive(target, view);
   const VirtualAddress on_bus{without_pasid(target).value};
   view.on_bus = on_bus.value;
   if (!hardware_.iommu.translates() || device.attachment.peers.child_of(target.value)) {
@@ -81,9 +79,9 @@ void AddressViews::add_fields(Side side, const ViewOfByte& view, Explanation& ex
   }
   explanation.table_address = address.value;
   const auto page = table->look_up(address);
-  std::vector<TableFormat::Field> fields =
-      table->format().fields(page ? page->page_bits : base_page_bits);
-  fields.push_back({"offset in the page", 0, page ? page->page_bits : base_page_bits});
+  const auto page_bits = page ? page->page_bits : base_page_bits;
+  std::vector<TableFormat::Field> fields = table->format().fields(page_bits);
+  fields.push_back({"offset in the page", 0, page_bits});
   for (const TableFormat::Field& field : fields) {
     explanation.fields.push_back(
         {field.name, field.low_bit, field.bits,

@@ -109,7 +109,7 @@ class Inquiry {
     const driver::Pointer pointer = pointer_on(side);
     const AddressViews views(driver_.hardware, process.memory);
     const ViewOfByte own = views.view_from(side, pointer);
-    explanation_.address = own.pointer.value_or(0);
+    explanation_.address = own.pointer;
 
     Probe& probe = probe_.emplace(environment_, driver_, process);
     for (const char* name : {"cold", "warm"}) {

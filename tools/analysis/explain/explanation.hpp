@@ -39,7 +39,7 @@ struct Attempt {
 /// How the CPU or a device comes to the byte. Each address is there only if the one before is.
 struct ViewOfByte {
   std::string device;
-  std::optional<std::uint64_t> pointer;
+  std::uint64_t pointer = 0;
   std::optional<std::uint64_t> on_bus;  // if its access leaves the node
   std::optional<std::uint64_t> physical;
   std::string memory;  // whose that is, or why it does not get there

@@ -4,6 +4,7 @@
 
 #include "models/driver/terms/memory_name.hpp"
 #include "models/hardware/cpu/watched_accesses.hpp"
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/scenario.hpp"
 
 namespace uvasim::profile {
@@ -22,9 +23,7 @@ void BufferLedger::add(Pasid process, const driver::AllocationPtr& allocation) {
   report::BufferCost& cost = cost_named(allocation->name());
   const bool recurs = allocation->request.is_internal && cost.bytes > 0;  // for each copy, say
   cost.bytes = std::max(cost.bytes, allocation->bytes());
-  if (std::ranges::find(cost.memories, memory) == cost.memories.end()) {
-    cost.memories.push_back(memory);
-  }
+  if (!is_among(memory, cost.memories)) cost.memories.push_back(memory);
   Live& live = live_[allocation.get()] = {process, &cost};
   if (recurs) return;
   ++allocations_;
@@ -35,10 +34,7 @@ void BufferLedger::add(Pasid process, const driver::AllocationPtr& allocation) {
 }
 
 void BufferLedger::remove(const driver::Allocation& allocation) {
-  const auto live = live_.find(&allocation);
-  if (live == live_.end()) return;
-  note_views(allocation, live->second);
-  live_.erase(live);
+  if (const auto live = live_.extract(&allocation)) note_views(allocation, live.mapped());
 }
 
 report::BufferCost& BufferLedger::cost_named(const std::string& name) {
@@ -50,8 +46,8 @@ report::BufferCost& BufferLedger::cost_named(const std::string& name) {
 }
 
 report::BufferCost::Use& BufferLedger::use_of(const driver::Allocation& allocation) {
-  const auto live = live_.find(&allocation);
-  return live != live_.end() ? live->second.cost->use : freed_;
+  const Live* live = find_in(live_, &allocation);
+  return live != nullptr ? live->cost->use : freed_;
 }
 
 void BufferLedger::find(Pasid process, driver::Side side, VirtualAddress address, Found& found) {

@@ -84,10 +84,8 @@ void Recording::note_activity(Activity activity, int step) {
   const Time elapsed = now - std::exchange(last_activity_, now);
   if (kernels_under_way_ > 0 && copies_under_way_ > 0) overlap_ += elapsed;
   if (activity == kernel) kernels_under_way_ += step;
-  if (activity == faults || activity == migration) paging_under_way_ += step;
-  if (activity == copy_to_device || activity == copy_to_host || activity == copy_between_devices) {
-    copies_under_way_ += step;
-  }
+  if (is_paging(activity)) paging_under_way_ += step;
+  if (is_copy(activity) && activity != copy_within_device) copies_under_way_ += step;
   residency.note_change();
   spans.note_activity(activity, step);
 }

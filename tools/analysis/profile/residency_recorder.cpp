@@ -31,8 +31,7 @@ Cell cell_of(const driver::ManagedRange& range, std::uint64_t first_page, std::u
     page += count;
   }
   const bool is_on_host = std::exchange(pages[0], 0) > 0;
-  const auto most = std::ranges::max_element(
-      pages, [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto most = std::ranges::max_element(pages, {}, [](auto& entry) { return entry.second; });
   if (most->second == 0) return {0, is_on_host ? Cell::whole : std::uint8_t{0}};
   return {static_cast<std::uint8_t>(most->first),
           static_cast<std::uint8_t>(ceil_div(most->second * Cell::whole, end_page - first_page))};
@@ -94,16 +93,13 @@ void ResidencyRecorder::halve() {
 void ResidencyRecorder::extend_to(std::size_t intervals) {
   intervals_ = intervals;
   for (Followed& followed : followed_) {
-    for (std::vector<Cell>& cells : followed.residency.stripes) {
-      const Cell last = cells.back();
-      cells.resize(intervals, last);
-    }
+    for (std::vector<Cell>& cells : followed.residency.stripes)
+      cells.resize(intervals, cells.back());
   }
 }
 
 std::vector<report::Residency> ResidencyRecorder::take() {
   std::vector<report::Residency> all;
-  all.reserve(followed_.size());
   for (Followed& followed : followed_) all.push_back(std::move(followed.residency));
   followed_.clear();
   return all;

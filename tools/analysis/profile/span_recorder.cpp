@@ -173,8 +173,7 @@ void SpanRecorder::finish(const Result& result, report::Timeline& timeline) {
     return std::tuple(rank, track.group, track.name != "kernels", track.name == "fault handler",
                       track.name);
   };
-  std::ranges::sort(timeline.tracks,
-                    [&](const auto& a, const auto& b) { return place(a) < place(b); });
+  std::ranges::sort(timeline.tracks, {}, place);
   name_after_steps(timeline.tracks, result.steps);
 }
 

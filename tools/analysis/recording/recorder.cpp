@@ -55,17 +55,17 @@ class RunWatcher final : public Recorder {
   }
 
   void on_dma(Pasid process, const driver::DmaRequest& request) override {
-    const auto start = driver_->processes[process].memory.spaces().find(request.start);
+    driver::MemoryManager& memory = driver_->processes[process].memory;
+    const auto start = memory.spaces().find(request.start);
     if (start && start->allocation->request.is_internal) return;  // the bounce pool
-    if (request.chases) {
-      record_chase(process, request);
-      return;
-    }
     RunRecorder runs({*rows_, process, request.device, current_});
-    AddressPattern offsets(request.window / request.size, request.size,
-                           request.random_seed.has_value(), request.random_seed.value_or(0));
-    for (std::uint64_t each = 0; each < request.count; ++each) {
-      runs.add(request.start + offsets.next(), request.size, request.is_write);
+    if (request.chases) {
+      add_chase(memory, request, runs);
+    } else {
+      AddressPattern offsets(request.window / request.size, request.size,
+                             request.random_seed.has_value(), request.random_seed.value_or(0));
+      for (std::uint64_t each = 0; each < request.count; ++each)
+        runs.add(request.start + offsets.next(), request.size, request.is_write);
     }
     runs.flush();
   }
@@ -105,9 +105,8 @@ class RunWatcher final : public Recorder {
     idle_.push_back(stream);
   }
 
-  void record_chase(Pasid process, const driver::DmaRequest& request) {
-    driver::MemoryManager& memory = driver_->processes[process].memory;
-    RunRecorder runs({*rows_, process, request.device, current_});
+  static void add_chase(driver::MemoryManager& memory, const driver::DmaRequest& request,
+                        RunRecorder& runs) {
     const std::optional<driver::Place> start = memory.spaces().find(request.start);
     std::optional<driver::Place> place = start;
     const std::uint64_t most =
@@ -121,7 +120,6 @@ class RunWatcher final : public Recorder {
       if (request.count == 0 && next == start->on(request.device)) break;
       place = memory.spaces().find({request.device, next});
     }
-    runs.flush();
   }
 
   const scenario::Scenario* scenario_ = nullptr;

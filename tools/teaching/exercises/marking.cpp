@@ -55,8 +55,7 @@ void Marking::write_json(std::ostream& out) const {
     if (!answers.empty()) entry["right"] = question.accepts(answers[index]);
     if (shows_solutions) entry["answer"] = question.answer;
   }
-  const Json result{{"topic", topic.name}, {"seed", seed}, {"questions", questions}};
-  report::write_document(out, result);
+  report::write_document(out, {{"topic", topic.name}, {"seed", seed}, {"questions", questions}});
 }
 
 }  // namespace uvasim::exercises

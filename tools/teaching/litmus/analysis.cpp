@@ -3,9 +3,8 @@
 #include "tools/teaching/litmus/outcomes.hpp"
 
 namespace uvasim::litmus {
-namespace {
 
-Analysis enumerate(const Test& test, const Limits& limits) {
+Analysis analyse(const Test& test, const Limits& limits) try {
   const Unrolled unrolled = unroll(test, limits.repeats);
   const std::uint64_t work = limits.effort * limits.work_per_effort;
   Budget budget(work);
@@ -22,17 +21,9 @@ Analysis enumerate(const Test& test, const Limits& limits) {
   analysis.example = sequential.example ? sequential.example : std::move(allowed.example);
   if (!analysis.example) analysis.refutation = refute(test, unrolled, Budget(work / 8));
   return analysis;
-}
-
-}  // namespace
-
-Analysis analyse(const Test& test, const Limits& limits) {
-  try {
-    return enumerate(test, limits);
-  } catch (const TooLarge& reason) {
-    throw InputError(test.where,
-                     std::string("this test is too large to enumerate: ") + reason.what());
-  }
+} catch (const TooLarge& reason) {
+  throw InputError(test.where,
+                   std::string("this test is too large to enumerate: ") + reason.what());
 }
 
 }  // namespace uvasim::litmus

@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t work_of_a_way = 50'000;  // high, because each is kept in memory
 
 /// The arrivals that meet: a block's nth at a barrier of one number and name.
-std::vector<EventSet> meetings_of(const Execution& execution) {
+auto meetings_of(const Execution& execution) {
   const EventGraph& graph = *execution.graph;
   using Barrier = std::array<Value, 3>;
   std::map<std::pair<Barrier, std::size_t>, int> uses_by_thread;
@@ -22,9 +22,7 @@ std::vector<EventSet> meetings_of(const Execution& execution) {
                           execution.value_of(arrival).value_or(0)};
     by_use[{barrier, uses_by_thread[{barrier, event.thread}]++}] |= only(arrival);
   }
-  std::vector<EventSet> meetings;
-  for (const auto& entry : by_use) meetings.push_back(entry.second);
-  return meetings;
+  return by_use;
 }
 
 /// Adds to `ways` a copy of `way` for each choice of `missing` more arrivals from `candidates`.
@@ -54,7 +52,7 @@ bool barriers_are_known(const Execution& execution) {
 
 std::vector<Relation> ways_to_open_barriers(const Execution& execution, Budget& budget) {
   std::vector<Relation> ways(1);
-  for (const EventSet arrivals : meetings_of(execution)) {
+  for (const auto& [use, arrivals] : meetings_of(execution)) {
     EventSet departures = 0;
     Value quorum = 0;
     for (const std::size_t arrival : Members{arrivals}) {

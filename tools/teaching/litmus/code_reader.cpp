@@ -1,11 +1,9 @@
-#include "tools/teaching/litmus/code_reader.hpp"
-
 #include <fmt/format.h>
 
 #include <map>
 
-#include "tools/teaching/litmus/condition_reader.hpp"
 #include "tools/teaching/litmus/mnemonic.hpp"
+#include "tools/teaching/litmus/readers.hpp"
 #include "tools/teaching/litmus/symbols.hpp"
 
 namespace uvasim::litmus {

@@ -1,9 +1,10 @@
-#include "tools/teaching/litmus/condition_reader.hpp"
-
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 
+#include "sim/base/lookup.hpp"
+#include "tools/teaching/litmus/readers.hpp"
 #include "tools/teaching/litmus/symbols.hpp"
 
 namespace uvasim::litmus {
@@ -29,8 +30,10 @@ Observed read_observed_location(Tokens& tokens, const Test& test) {
   }
   const auto known = index_of(test.names, &Name::text, name.text);
   if (!known) {
+    std::vector<std::string> names;
+    for (const Name& each : test.names) names.push_back(each.text);
     tokens.fail(name, fmt::format("there is no location '{}'{}", name.text,
-                                  suggest(test.names, &Name::text, name.text)));
+                                  did_you_mean(name.text, names)));
   }
   if (is_bracketed) tokens.expect("]");
   return {std::string(name.text), std::nullopt, test.names[*known].location};
@@ -144,10 +147,8 @@ void observe_everything(Test& test) {
 }  // namespace
 
 bool at_final_clauses(const Tokens& tokens) {
-  for (const std::string_view word : {"", "exists", "~", "not", "forall", "filter", "locations"}) {
-    if (tokens.peek().text == word) return true;
-  }
-  return false;
+  constexpr std::array words{"", "exists", "~", "not", "forall", "filter", "locations"};
+  return is_among(tokens.peek().text, words);
 }
 
 void read_final_clauses(Tokens& tokens, Test& test) {

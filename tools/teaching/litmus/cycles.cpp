@@ -47,91 +47,83 @@ Edges joined(Edges first, const Edges& second) {
   return first;
 }
 
-class CycleFinder {
- public:
-  CycleFinder(const Execution& execution, const Orders& orders)
-      : execution_(execution), graph_(*execution.graph), orders_(orders) {}
+std::vector<Layer> base_layers(const Execution& execution, const Orders& orders) {
+  return {{Link::program_order, execution.graph->program_order},
+          {Link::release_acquire, orders.release_acquire},
+          {Link::barrier, execution.barriers},
+          {Link::fence_order, execution.fence_order}};
+}
 
-  Edges find(const Violation& violation) const {
-    const auto [first, second] = violation.events;
-    switch (violation.rule) {
-      case Rule::deadlock:
-        return shortest_cycle(
-            {{Link::program_order, graph_.program_order}, {Link::barrier, execution_.barriers}});
-      case Rule::no_thin_air:
-        return shortest_cycle(
-            {{Link::dependency, graph_.dependency}, {Link::reads_from, orders_.reads_from}});
-      case Rule::acyclic_causality: return shortest_cycle(base_layers());
-      case Rule::coherence: return coherence_way(first, first);
-      case Rule::final_value:
-        return joined(coherence_way(first, second), {{second, first, Link::final_value}});
-      case Rule::causality: {
-        const bool is_read = orders_.reads_from.has(second, first);
-        return joined(causality_way(first, second),
-                      {{second, first, is_read ? Link::reads_from : Link::reads_before}});
-      }
-      case Rule::atomicity:
-        return {{first, second, Link::reads_before},
-                {second, first + 1, Link::coherence},
-                {first + 1, first, Link::atomic}};
-      case Rule::sequential_per_location: {
-        std::vector<Layer> layers = communication_layers();
-        for (Layer& layer : layers) {
-          layer.pairs = layer.pairs & graph_.morally_strong & graph_.same_address;
-        }
-        return shortest_cycle(layers);
-      }
-      case Rule::sequential: return shortest_cycle(communication_layers());
-    }
-    return {};
+std::vector<Layer> communication_layers(const Execution& execution, const Orders& orders) {
+  return {{Link::program_order, execution.graph->program_order},
+          {Link::barrier, execution.barriers},
+          {Link::reads_from, orders.reads_from},
+          {Link::coherence, orders.coherence},
+          {Link::reads_before, orders.reads_before}};
+}
+
+Edges causality_way(const Execution& execution, const Orders& orders, std::size_t from,
+                    std::size_t to) {
+  if (orders.preserved.has(from, to)) return shortest_way(from, to, base_layers(execution, orders));
+  const std::size_t observer =
+      first_of(orders.observation.after(from) & orders.preserved.inverse().after(to));
+  const Link link = orders.reads_from.has(from, observer) ? Link::reads_from : Link::observation;
+  return joined({{from, observer, link}},
+                shortest_way(observer, to, base_layers(execution, orders)));
+}
+
+/// Spells out each step of coherence order that causality order demands.
+Edges coherence_way(const Execution& execution, const Orders& orders, std::size_t from,
+                    std::size_t to) {
+  const std::vector<Layer> layers{
+      {Link::observation, orders.causality & execution.graph->write_pairs},
+      {Link::coherence, orders.chosen_coherence}};
+  Edges way;
+  for (const Edge& edge : from == to ? shortest_cycle(layers) : shortest_way(from, to, layers)) {
+    way = joined(std::move(way), edge.link == Link::coherence
+                                     ? Edges{edge}
+                                     : causality_way(execution, orders, edge.from, edge.to));
   }
-
- private:
-  std::vector<Layer> base_layers() const {
-    return {{Link::program_order, graph_.program_order},
-            {Link::release_acquire, orders_.release_acquire},
-            {Link::barrier, execution_.barriers},
-            {Link::fence_order, execution_.fence_order}};
-  }
-
-  std::vector<Layer> communication_layers() const {
-    return {{Link::program_order, graph_.program_order},
-            {Link::barrier, execution_.barriers},
-            {Link::reads_from, orders_.reads_from},
-            {Link::coherence, orders_.coherence},
-            {Link::reads_before, orders_.reads_before}};
-  }
-
-  Edges causality_way(std::size_t from, std::size_t to) const {
-    if (orders_.preserved.has(from, to)) return shortest_way(from, to, base_layers());
-    const std::size_t observer =
-        first_of(orders_.observation.after(from) & orders_.preserved.inverse().after(to));
-    const Link link = orders_.reads_from.has(from, observer) ? Link::reads_from : Link::observation;
-    return joined({{from, observer, link}}, shortest_way(observer, to, base_layers()));
-  }
-
-  /// Spells out each step of coherence order that causality order demands.
-  Edges coherence_way(std::size_t from, std::size_t to) const {
-    const std::vector<Layer> layers{{Link::observation, orders_.causality & graph_.write_pairs},
-                                    {Link::coherence, orders_.chosen_coherence}};
-    Edges way;
-    for (const Edge& edge : from == to ? shortest_cycle(layers) : shortest_way(from, to, layers)) {
-      way = joined(std::move(way),
-                   edge.link == Link::coherence ? Edges{edge} : causality_way(edge.from, edge.to));
-    }
-    return way;
-  }
-
-  const Execution& execution_;
-  const EventGraph& graph_;
-  const Orders& orders_;
-};
+  return way;
+}
 
 }  // namespace
 
 std::vector<Edge> cycle_of(const Execution& execution, const Orders& orders,
                            const Violation& violation) {
-  return CycleFinder(execution, orders).find(violation);
+  const EventGraph& graph = *execution.graph;
+  const auto [first, second] = violation.events;
+  switch (violation.rule) {
+    case Rule::deadlock:
+      return shortest_cycle(
+          {{Link::program_order, graph.program_order}, {Link::barrier, execution.barriers}});
+    case Rule::no_thin_air:
+      return shortest_cycle(
+          {{Link::dependency, graph.dependency}, {Link::reads_from, orders.reads_from}});
+    case Rule::acyclic_causality: return shortest_cycle(base_layers(execution, orders));
+    case Rule::coherence: return coherence_way(execution, orders, first, first);
+    case Rule::final_value:
+      return joined(coherence_way(execution, orders, first, second),
+                    {{second, first, Link::final_value}});
+    case Rule::causality: {
+      const bool is_read = orders.reads_from.has(second, first);
+      return joined(causality_way(execution, orders, first, second),
+                    {{second, first, is_read ? Link::reads_from : Link::reads_before}});
+    }
+    case Rule::atomicity:
+      return {{first, second, Link::reads_before},
+              {second, first + 1, Link::coherence},
+              {first + 1, first, Link::atomic}};
+    case Rule::sequential_per_location: {
+      std::vector<Layer> layers = communication_layers(execution, orders);
+      for (Layer& layer : layers) {
+        layer.pairs = layer.pairs & graph.morally_strong & graph.same_address;
+      }
+      return shortest_cycle(layers);
+    }
+    case Rule::sequential: return shortest_cycle(communication_layers(execution, orders));
+  }
+  return {};
 }
 
 }  // namespace uvasim::litmus

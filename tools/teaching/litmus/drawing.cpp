@@ -2,30 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 namespace uvasim::litmus {
 namespace {
 
 std::size_t first_box(const EventGraph& graph) {
-  std::size_t event = 0;
-  while (event < graph.events.size() && graph.events[event].instruction == nullptr) ++event;
-  return event;
+  return std::ranges::count(graph.events, Event::Kind::initial, &Event::kind);
 }
 
 std::string label_of(Link link) {
-  switch (link) {
-    case Link::program_order: return "program order";
-    case Link::dependency: return "decides";
-    case Link::atomic: return "atomic with";
-    case Link::reads_from: return "read by";
-    case Link::observation: return "observed by";
-    case Link::release_acquire: return "synchronizes with";
-    case Link::fence_order: return "Fence-SC order";
-    case Link::barrier: return "barrier";
-    case Link::coherence: return "overwritten by";
-    case Link::reads_before: return "misses";
-    case Link::final_value: return "outlasted by";
-  }
-  return {};
+  constexpr std::array labels{
+      "program order",  "decides", "atomic with",    "read by", "observed by", "synchronizes with",
+      "Fence-SC order", "barrier", "overwritten by", "misses",  "outlasted by"};
+  return labels.at(static_cast<std::size_t>(link));
 }
 
 std::string describe_event(const Execution& execution, std::size_t index) {

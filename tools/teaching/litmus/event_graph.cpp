@@ -107,7 +107,8 @@ void EventGraph::relate(std::size_t from, std::size_t to) {
   }
   if (a.thread == b.thread && from < to) program_order.add(from, to);
   if (contains(b.depends_on, from)) dependency.add(from, to);
-  if (to == from + 1 && contains(writes, to) && is_atomic(to)) atomic.add(from, to);
+  const bool ends_atomic = b.kind == Event::Kind::write && second.kind != Instruction::Kind::store;
+  if (to == from + 1 && ends_atomic) atomic.add(from, to);
 
   if (from != to && first.proxy == second.proxy && (!are_accesses || same_address.has(from, to)) &&
       (a.thread == b.thread || (reaches(from, to) && reaches(to, from)))) {
@@ -146,12 +147,6 @@ EventSet EventGraph::writes_to(std::size_t location) const {
 bool EventGraph::reaches(std::size_t event, std::size_t other) const {
   const Event& own = events[event];
   return is_strong(own) && in_scope(test, own.thread, own.instruction->scope, events[other].thread);
-}
-
-bool EventGraph::is_atomic(std::size_t event) const {
-  const Instruction::Kind kind = events[event].instruction->kind;
-  return kind == Instruction::Kind::atomic || kind == Instruction::Kind::reduction ||
-         kind == Instruction::Kind::compare_and_swap;
 }
 
 }  // namespace uvasim::litmus

@@ -16,7 +16,6 @@ struct EventGraph {
   EventSet writes_to(std::size_t location) const;
   /// Whether the scope of a strong event includes the other's thread.
   bool reaches(std::size_t event, std::size_t other) const;
-  bool is_atomic(std::size_t event) const;
 
   const Test& test;
   std::vector<Event> events;

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
+
 namespace uvasim::litmus {
 namespace {
 
@@ -46,12 +49,9 @@ const Words<Ordering> fence_orderings{{"sc", Ordering::sc},
 /// The parts of a mnemonic after the first, which may come in any order.
 class Qualifiers {
  public:
-  Qualifiers(const Tokens& tokens, const Token& word) : tokens_(tokens), word_(word) {
-    for (std::size_t dot = word.text.find('.'); dot != std::string_view::npos;) {
-      const std::size_t start = dot + 1;
-      dot = word.text.find('.', start);
-      left_.push_back(word.text.substr(start, dot - start));
-    }
+  Qualifiers(const Tokens& tokens, const Token& word)
+      : tokens_(tokens), word_(word), left_(split(word.text, '.')) {
+    left_.erase(left_.begin());
   }
 
   bool take(std::string_view name) {
@@ -83,7 +83,7 @@ class Qualifiers {
     if (left_.empty()) return;
     Token at = word_;
     at.column += static_cast<std::uint32_t>(left_.front().data() - word_.text.data());
-    const bool is_repeated = std::ranges::count(offered_, left_.front()) > 0;
+    const bool is_repeated = is_among(left_.front(), offered_);
     tokens_.fail(at, fmt::format("'.{}' does not fit in '{}'{}", left_.front(), word_.text,
                                  is_repeated ? "" : did_you_mean(left_.front(), offered_)));
   }
@@ -135,11 +135,11 @@ Instruction fence_of(bool is_membar, Qualifiers& qualifiers) {
 
 std::optional<Instruction> instruction_of(std::string_view opcode, Qualifiers& qualifiers) {
   using Kind = Instruction::Kind;
-  if (load_words.contains(opcode)) {
-    return plain_access(Kind::load, load_words.at(opcode), load_orderings, qualifiers);
+  if (const Proxy* proxy = find_in(load_words, opcode)) {
+    return plain_access(Kind::load, *proxy, load_orderings, qualifiers);
   }
-  if (store_words.contains(opcode)) {
-    return plain_access(Kind::store, store_words.at(opcode), store_orderings, qualifiers);
+  if (const Proxy* proxy = find_in(store_words, opcode)) {
+    return plain_access(Kind::store, *proxy, store_orderings, qualifiers);
   }
   if (opcode == "atom") return atomic_access(Kind::atomic, qualifiers);
   if (opcode == "red") return atomic_access(Kind::reduction, qualifiers);
@@ -150,11 +150,11 @@ std::optional<Instruction> instruction_of(std::string_view opcode, Qualifiers& q
     return Instruction{.kind = qualifiers.require(kinds), .scope = Scope::cta};
   }
   if (opcode == "mov") return Instruction{};
-  if (arithmetic_words.contains(opcode)) {
-    return Instruction{.operation = arithmetic_words.at(opcode)};
+  if (const Operation* operation = find_in(arithmetic_words, opcode)) {
+    return Instruction{.operation = *operation};
   }
-  if (branch_words.contains(opcode)) {
-    return Instruction{.kind = Kind::branch, .operation = branch_words.at(opcode)};
+  if (const Operation* comparison = find_in(branch_words, opcode)) {
+    return Instruction{.kind = Kind::branch, .operation = *comparison};
   }
   if (opcode == "goto" || opcode == "bra") return Instruction{.kind = Kind::jump};
   return std::nullopt;

@@ -136,9 +136,10 @@ Relation open_pairs(const Execution& execution, const Orders& orders, Model mode
   return needed - ordered;
 }
 
-void put_in_order(Execution& execution, EventPair pair) {
+Execution with_order(Execution execution, EventPair pair) {
   const bool are_writes = contains(execution.graph->writes, pair.first);
   (are_writes ? execution.write_order : execution.fence_order).add(pair.first, pair.second);
+  return execution;
 }
 
 Relation forced_pairs(const Execution& execution, const Orders& orders) {

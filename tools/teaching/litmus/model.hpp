@@ -49,7 +49,7 @@ std::optional<Violation> first_violation(const Execution& execution, const Order
 
 /// The writes and the fences that must be ordered one way or the other, and are not yet.
 Relation open_pairs(const Execution& execution, const Orders& orders, Model model);
-void put_in_order(Execution& execution, EventPair pair);
+Execution with_order(Execution execution, EventPair pair);
 
 /// Open pairs of writes that would break a rule the other way round. Saves searching.
 Relation forced_pairs(const Execution& execution, const Orders& orders);

@@ -48,9 +48,7 @@ class OutcomeCollector : public CandidateJudge {
     const std::optional<EventPair> pair = open_pairs(execution, *orders, model_).first_pair();
     if (!pair) return execution;
     for (const EventPair& way : {*pair, EventPair{pair->second, pair->first}}) {
-      Execution next = execution;
-      put_in_order(next, way);
-      if (std::optional<Execution> whole = complete(std::move(next))) return whole;
+      if (std::optional<Execution> whole = complete(with_order(execution, way))) return whole;
     }
     return std::nullopt;
   }

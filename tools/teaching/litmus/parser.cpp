@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "tools/teaching/litmus/code_reader.hpp"
-#include "tools/teaching/litmus/condition_reader.hpp"
 #include "tools/teaching/litmus/mnemonic.hpp"
+#include "tools/teaching/litmus/readers.hpp"
 #include "tools/teaching/litmus/symbols.hpp"
 
 namespace uvasim::litmus {

@@ -49,8 +49,7 @@ Event& PathBuilder::add_event(Event::Kind kind, const Instruction& instruction) 
     throw TooLarge(fmt::format("{} alone makes more than {} accesses, fences and barriers",
                                test_->threads[thread_].name, most_events));
   }
-  path_.events.push_back({kind, &instruction, thread_});
-  return path_.events.back();
+  return path_.events.emplace_back(Event{kind, &instruction, thread_});
 }
 
 std::size_t PathBuilder::read(const Instruction& instruction) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "tools/teaching/litmus/budget.hpp"
 #include "tools/teaching/litmus/path_builder.hpp"
@@ -16,10 +15,8 @@ constexpr std::size_t longest_path = 2'000;  // instructions
 constexpr std::size_t most_forks = 20'000;
 constexpr std::size_t most_terms = 4'000'000;  // of all paths, which are kept in memory
 
-using RegisterSet = std::set<std::size_t>;
-
 /// The registers whose values may still matter, for a thread that is about to run `start`.
-RegisterSet live_registers(const Test& test, std::size_t thread, std::size_t start) {
+std::vector<std::size_t> live_registers(const Test& test, std::size_t thread, std::size_t start) {
   const std::vector<Instruction>& code = test.threads[thread].code;
   const auto is_live = [&](std::size_t index) {
     std::vector<bool> seen(code.size() + 1);
@@ -41,9 +38,9 @@ RegisterSet live_registers(const Test& test, std::size_t thread, std::size_t sta
              return each.thread == thread && each.index == index;
            });
   };
-  RegisterSet live;
+  std::vector<std::size_t> live;
   for (std::size_t index = 0; index < test.threads[thread].registers.size(); ++index) {
-    if (is_live(index)) live.insert(index);
+    if (is_live(index)) live.push_back(index);
   }
   return live;
 }
@@ -148,7 +145,7 @@ class Unroller {
 
   const Thread& thread_;
   unsigned most_repeats_;
-  std::map<std::size_t, RegisterSet> live_at_head_;
+  std::map<std::size_t, std::vector<std::size_t>> live_at_head_;
   std::vector<Walk> waiting_;
   bool is_bounded_ = false;
 };

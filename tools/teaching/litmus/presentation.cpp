@@ -67,8 +67,7 @@ view::Section outcome_section(const Test& test, const Analysis& analysis) {
                                   : "None: no execution both finishes and passes the filter.");
   } else {
     section.blocks.emplace_back(outcome_table(test, analysis));
-    const auto sequential = std::ranges::count_if(
-        analysis.outcomes, [](const Outcome& each) { return each.is_sequential; });
+    const auto sequential = std::ranges::count(analysis.outcomes, true, &Outcome::is_sequential);
     say(fmt::format("PTX allows {}, and sequential consistency (SC) {}.{}",
                     count_of(analysis.outcomes.size(), "outcome"), sequential,
                     analysis.outcomes.size() > most_rows ? " --json lists them all." : ""));
@@ -111,12 +110,11 @@ void write_json(std::ostream& out, const Test& test, const Analysis& analysis) {
                         {"satisfies", test.condition.evaluate(outcome.values).value()},
                         {"sequentially_consistent", outcome.is_sequential}});
   }
-  const Json result{{"name", test.name},
-                    {"condition", test.condition_text},
-                    {"holds", analysis.holds},
-                    {"bounded", analysis.bound.has_value()},
-                    {"outcomes", std::move(outcomes)}};
-  report::write_document(out, result);
+  report::write_document(out, {{"name", test.name},
+                               {"condition", test.condition_text},
+                               {"holds", analysis.holds},
+                               {"bounded", analysis.bound.has_value()},
+                               {"outcomes", std::move(outcomes)}});
 }
 
 }  // namespace uvasim::litmus

@@ -85,7 +85,7 @@ std::vector<std::string> gaps_in(const EventGraph& graph, const Orders& orders,
                                  tag_of(graph, edge.from), *why));
     }
   }
-  if (unseen_links > 1 && !cycle.empty() && cycle.back().link != Link::atomic) {
+  if (unseen_links > 1 && cycle.back().link != Link::atomic) {
     gaps.emplace_back(
         "Release and acquire order only threads that read from each other. The rest "
         "takes a fence.sc in each, with scopes that include one another.");

@@ -46,10 +46,10 @@ class Refuter : public CandidateJudge {
             threads.size()};
   }
 
-  bool fails_with(Execution execution, EventPair pair) {
+  bool fails_with(const Execution& execution, EventPair pair) {
     budget_.spend(work_of_orders(*execution.graph));
-    put_in_order(execution, pair);
-    return first_violation(execution, Orders(execution, Model::ptx), Model::ptx).has_value();
+    const Execution next = with_order(execution, pair);
+    return first_violation(next, Orders(next, Model::ptx), Model::ptx).has_value();
   }
 
   /// The open pair that fails at once in the most directions.
@@ -80,11 +80,9 @@ class Refuter : public CandidateJudge {
     }
     const EventPair pair = decisive_pair(execution, open_pairs(execution, orders, Model::ptx));
     for (const EventPair& way : {pair, turned(pair)}) {
-      Execution next = execution;
-      put_in_order(next, way);
       std::vector<EventPair> more = assumed;
       more.push_back(way);
-      add_cases(next, more, refutation);
+      add_cases(with_order(execution, way), more, refutation);
     }
   }
 

@@ -22,18 +22,9 @@ inline bool is_register(const Token& token) { return is_numbered(token.text, 'r'
 template <class Item>
 std::optional<std::size_t> index_of(const std::vector<Item>& items, std::string Item::*key,
                                     std::string_view text) {
-  const auto found =
-      std::ranges::find_if(items, [&](const Item& item) { return item.*key == text; });
+  const auto found = std::ranges::find(items, text, key);
   if (found == items.end()) return std::nullopt;
   return static_cast<std::size_t>(found - items.begin());
-}
-
-/// "; did you mean ...?" for a name that is not among `items`.
-template <class Item>
-std::string suggest(const std::vector<Item>& items, std::string Item::*key, std::string_view text) {
-  std::vector<std::string> names;
-  for (const Item& item : items) names.push_back(item.*key);
-  return did_you_mean(text, names);
 }
 
 /// These take the next token. A register or a name that is new is added, and starts as 0.

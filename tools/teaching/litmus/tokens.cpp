@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim_all.hpp>
 #include <cctype>
 #include <charconv>
 
@@ -19,16 +20,7 @@ bool is_of_word(char c) {
 }
 
 std::string on_one_line(std::string_view text) {
-  std::string line;
-  for (const char c : text) {
-    if (!is_blank(c)) {
-      line += c;
-    } else if (!line.empty() && line.back() != ' ') {
-      line += ' ';
-    }
-  }
-  if (line.ends_with(' ')) line.pop_back();
-  return line;
+  return boost::trim_fill_copy_if(std::string(text), " ", is_blank);
 }
 
 }  // namespace

@@ -108,14 +108,14 @@ void AccessChecks::start() {
   strong_reads_.clear();
 }
 
-Stamp AccessChecks::stamp_of(unsigned thread, std::uint32_t instruction) const {
-  return {order_.group(), order_.now(), std::min(instruction, Stamp::last_instruction), thread};
+Stamp AccessChecks::stamp_of(unsigned thread, std::uint32_t instruction, Use use) const {
+  instruction = std::min(instruction, Stamp::last_instruction);
+  return Stamp{order_.group(), order_.now(), instruction, thread, use};
 }
 
 Stamp AccessChecks::stamp_of(const WarpAccess& access, unsigned lane) const {
-  Stamp stamp =
-      stamp_of(access.warp * simt::warp_size + access.owner.value_or(lane), access.instruction);
-  stamp.use = access.use;
+  Stamp stamp = stamp_of(access.warp * simt::warp_size + access.owner.value_or(lane),
+                         access.instruction, access.use);
   stamp.strength = strength_of(access.ordering, access.scope);
   return stamp;
 }

@@ -30,7 +30,7 @@ class AccessChecks {
   AccessChecks(CheckedLaunch& launch, BlockOrder& order);
 
   void start();
-  Stamp stamp_of(unsigned thread, std::uint32_t instruction) const;
+  Stamp stamp_of(unsigned thread, std::uint32_t instruction, Use use = Use::read) const;
 
   /// As a global or shared access is issued, and for one that reads, once it has its data.
   void begin(const WarpAccess& access);

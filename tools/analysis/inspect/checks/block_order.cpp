@@ -1,5 +1,7 @@
 #include "tools/analysis/inspect/checks/block_order.hpp"
 
+#include <utility>
+
 namespace uvasim::inspect {
 namespace {
 
@@ -151,7 +153,8 @@ void BlockOrder::publish(unsigned thread, WatchedMemory& memory, std::uint64_t o
 
   Flag& flag = memory.flags[offset];
   forget_if_over(flag);
-  flag.note_publisher(launch_.agent.first_group);
+  const Group earlier = std::exchange(flag.publisher, launch_.agent.first_group);
+  if (earlier != 0 && earlier != flag.publisher) flag.has_several_publishers = true;
   flag.for_block[group_].add(released[0]);
   if (scope >= simt::Scope::gpu) flag.for_device[*launch_.agent.device].add(released[1]);
   if (scope < simt::Scope::system) return;

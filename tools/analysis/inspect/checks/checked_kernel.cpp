@@ -16,18 +16,12 @@ namespace {
 
 /// All that is known of the running block.
 struct BlockChecks {
-  BlockChecks(CheckedLaunch& its_launch, unsigned warps)
-      : launch(its_launch),
-        order(launch, warps),
-        accesses(launch, order),
-        barriers(launch, order, accesses, warps),
-        copies(launch, accesses) {}
-
   CheckedLaunch& launch;
-  BlockOrder order;
-  AccessChecks accesses;
-  BarrierChecks barriers;
-  PendingCopies copies;
+  unsigned warps;
+  BlockOrder order{launch, warps};
+  AccessChecks accesses{launch, order};
+  BarrierChecks barriers{launch, order, accesses, warps};
+  PendingCopies copies{launch, accesses};
 };
 
 Use use_of(simt::AccessKind kind) {
@@ -159,12 +153,12 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
   /// The interpreter itself refuses what lies beyond the memories that it holds.
   void note_fault() {
     const ptx::WarpFault& fault = warp_.fault();
-    if (fault.kind != FaultKind::illegal_address ||
-        !accesses_memory(code_[fault.instruction].effect))
-      return;
-    Stamp stamp =
-        block_.accesses.stamp_of(index_ * simt::warp_size + fault.lane, fault.instruction);
-    stamp.use = writes_memory(code_[fault.instruction].effect) ? Use::write : Use::read;
+    if (fault.kind != FaultKind::illegal_address) return;
+    const ptx::Effect effect = code_[fault.instruction].effect;
+    if (!accesses_memory(effect)) return;
+    const Stamp stamp =
+        block_.accesses.stamp_of(index_ * simt::warp_size + fault.lane, fault.instruction,
+                                 writes_memory(effect) ? Use::write : Use::read);
     block_.launch.run.findings.add(Problem::out_of_bounds, stamp, stamp, [&] {
       return fmt::format("{}\n  {}", fault.message, block_.launch.agent.describe(stamp));
     });
@@ -183,7 +177,7 @@ class CheckedBlock final : public gpu::ForwardingBlock {
   CheckedBlock(std::unique_ptr<gpu::BlockSource> inner, const gpu::KernelShape& shape,
                CheckedLaunch& launch)
       : ForwardingBlock(std::move(inner)),
-        checks_(launch, static_cast<unsigned>(ceil_div(shape.block_threads, simt::warp_size))) {
+        checks_{launch, static_cast<unsigned>(ceil_div(shape.block_threads, simt::warp_size))} {
     wrap_warps(shape, [this](gpu::WarpSource& warp, unsigned index) {
       return std::make_unique<CheckedWarp>(warp, index, checks_);
     });

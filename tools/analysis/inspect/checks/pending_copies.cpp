@@ -33,8 +33,7 @@ void PendingCopies::begin(unsigned thread, const Copy& copy) {
   const std::size_t first = copy.offset / word_bytes;
   words_.resize(std::max(words_.size(), first + copy.bytes / word_bytes));
   if (words_[first].group != 0) return;  // or a loop that never waits would pile them up
-  Stamp stamp = accesses_.stamp_of(thread, copy.instruction);
-  stamp.use = Use::write;
+  const Stamp stamp = accesses_.stamp_of(thread, copy.instruction, Use::write);
   std::fill_n(&words_[first], copy.bytes / word_bytes, stamp);
   threads_[thread].copies.push_back(copy);
 }
@@ -64,8 +63,8 @@ simt::LaneMask PendingCopies::check(const WarpAccess& access) const {
     if (at >= end) return;
 
     others &= ~(1U << lane);
-    Stamp stamp = accesses_.stamp_of(access.warp * simt::warp_size + lane, access.instruction);
-    stamp.use = access.use;
+    const Stamp stamp =
+        accesses_.stamp_of(access.warp * simt::warp_size + lane, access.instruction, access.use);
     launch_.run.findings.add_race(
         words_[at / word_bytes], stamp, [&] { return launch_.agent.kernel->describe_shared(at); },
         [] { return "the first is an asynchronous copy that its thread has not waited for"; });

@@ -8,8 +8,7 @@ Shadow::Shadow(std::uint64_t bytes) : chunks_(ceil_div(bytes, page_bytes * chunk
 
 void Shadow::clear() {
   for (const std::unique_ptr<Chunk>& chunk : chunks_) {
-    if (!chunk) continue;
-    for (Page& page : *chunk) page.reset(nullptr);
+    if (chunk) *chunk = {};
   }
 }
 
@@ -20,11 +19,6 @@ void Shadow::Page::split(int finer_bits) {
     for (std::size_t cell = plane->size(); cell-- > 0;) (*plane)[cell] = (*plane)[cell >> growth];
   }
   cell_bits = finer_bits;
-}
-
-void Shadow::Page::reset(const Stamp* write) {
-  *this = {};
-  if (write != nullptr) writes = {*write};
 }
 
 }  // namespace uvasim::inspect

@@ -33,7 +33,7 @@ class Shadow {
       for (std::uint64_t at = offset; at < stop; at += 1U << page.cell_bits) {
         page.access((at - start) >> page.cell_bits, at, stamp, judge);
       }
-      if (stop - offset == page_bytes && stamp.writes()) page.reset(&stamp);
+      if (stop - offset == page_bytes && stamp.writes()) page = {.writes = {stamp}};
       offset = stop;
     }
   }
@@ -51,8 +51,6 @@ class Shadow {
     int cell_bits = page_bits;
 
     void split(int finer_bits);
-    /// Forgets all but `write`, which may be null.
-    void reset(const Stamp* write);
     Stamp& cell_of(Plane& plane, std::size_t cell) const {
       if (plane.empty()) plane.resize(page_bytes >> cell_bits);
       return plane[cell];

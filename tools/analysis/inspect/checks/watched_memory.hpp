@@ -20,11 +20,6 @@ struct Flag {
   Knowledge for_system;
   Group publisher = 0;  // the first group of the launch, copy or thread that did so
   bool has_several_publishers = false;
-
-  void note_publisher(Group first_group) {
-    has_several_publishers = has_several_publishers || (publisher != 0 && publisher != first_group);
-    publisher = first_group;
-  }
 };
 
 /// A buffer, or a block's shared memory.

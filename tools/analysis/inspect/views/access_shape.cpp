@@ -1,6 +1,5 @@
 #include "tools/analysis/inspect/views/access_shape.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <set>
 
@@ -14,11 +13,7 @@ namespace {
 
 void add_lines(AccessShape& shape, const simt::MemoryAccess& access,
                const FindMapping& find_mapping) {
-  const Mapping first = find_mapping(access.addresses[std::countr_zero(access.lanes)]);
-  shape.buffer = first.buffer;
-  shape.buffer_start = first.buffer_start;
-  shape.page_size = first.page_size;
-
+  shape.mapping = find_mapping(access.addresses[std::countr_zero(access.lanes)]);
   gpu::LineAccesses lines;
   std::set<std::uint64_t> pages;
   for (const gpu::LineAccess& part : gpu::coalesce(access, lines)) {
@@ -36,9 +31,8 @@ void add_banks(AccessShape& shape, const simt::MemoryAccess& access, const ptx::
   shape.passes = gpu::bank_passes(offsets, shape.lanes, shape.lane_bytes, gpu::is_atomic(access));
   const std::uint32_t first = offsets[std::countr_zero(shape.lanes)];
   for (const ptx::SharedVariable& variable : program.shared_variables) {
-    if (first - variable.offset >= variable.bytes) continue;
-    shape.buffer = ptx::plain_name(variable.name);
-    shape.buffer_start = variable.offset;
+    if (first - variable.offset < variable.bytes)
+      shape.mapping = {ptx::plain_name(variable.name), variable.offset};
   }
 }
 

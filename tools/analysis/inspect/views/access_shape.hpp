@@ -7,12 +7,6 @@
 
 namespace uvasim::inspect {
 
-/// What a GPU has at an address. All is zero where it has nothing.
-struct Mapping {
-  std::string buffer;
-  std::uint64_t buffer_start = 0;
-  std::uint64_t page_size = 0;
-};
 using FindMapping = std::function<Mapping(std::uint64_t address)>;
 
 /// As the SM's coalescer and shared memory see the access.

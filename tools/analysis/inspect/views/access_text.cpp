@@ -20,10 +20,10 @@ using gpu::bank_count;
 
 std::string describe_place(const AccessShape& access) {
   RegisterValue offsets{{}, ptx::Type::s64, access.lanes, access.addresses};
-  for (std::uint64_t& offset : offsets.bits) offset -= access.buffer_start;
-  return fmt::format("{} {} of {} B at {}{}", name_of(access.space), name_of(access.kind),
-                     access.lane_bytes, access.buffer.empty() ? "" : access.buffer + " + ",
-                     format_value(offsets));
+  for (std::uint64_t& offset : offsets.bits) offset -= access.mapping.buffer_start;
+  return fmt::format(
+      "{} {} of {} B at {}{}", name_of(access.space), name_of(access.kind), access.lane_bytes,
+      access.mapping.buffer.empty() ? "" : access.mapping.buffer + " + ", format_value(offsets));
 }
 
 std::string describe_sectors(const AccessShape& access) {
@@ -31,22 +31,18 @@ std::string describe_sectors(const AccessShape& access) {
   simt::for_each_bit(access.lanes, [&](unsigned lane) { distinct.insert(access.addresses[lane]); });
   return fmt::format("{} in {}, {}; uses {} of {} bytes", count_of(access.sectors, "sector"),
                      count_of(access.lines.size(), "line"),
-                     access.page_size == 0
+                     access.mapping.page_size == 0
                          ? "where nothing is mapped"
                          : fmt::format("on {} of {}", count_of(access.pages, "page"),
-                                       format_bytes(access.page_size)),
+                                       format_bytes(access.mapping.page_size)),
                      distinct.size() * access.lane_bytes, access.sectors * gpu::sector_bytes);
 }
 
-std::vector<std::string> list_lines(const AccessShape& access) {
-  std::vector<std::string> rows;
-  for (const AccessShape::Line& line : access.lines) {
-    std::string sectors = "....";
-    simt::for_each_bit(unsigned{line.sectors}, [&](unsigned sector) { sectors[sector] = '#'; });
-    rows.push_back(fmt::format("  page {:#x} + {:#07x}  sectors {}  {}", line.page,
-                               line.address - line.page, sectors, format_lanes(line.lanes)));
-  }
-  return rows;
+std::string describe_line(const AccessShape::Line& line) {
+  std::string sectors = "....";
+  simt::for_each_bit(unsigned{line.sectors}, [&](unsigned sector) { sectors[sector] = '#'; });
+  return fmt::format("  page {:#x} + {:#07x}  sectors {}  {}", line.page, line.address - line.page,
+                     sectors, format_lanes(line.lanes));
 }
 
 struct Bank {
@@ -83,7 +79,7 @@ std::vector<std::string> describe_access(const AccessShape& access, bool with_de
   std::vector<std::string> details;
   if (access.space == simt::Space::global) {
     lines.push_back(describe_sectors(access));
-    details = list_lines(access);
+    for (const AccessShape::Line& line : access.lines) details.push_back(describe_line(line));
   } else if (access.space == simt::Space::shared) {
     const std::map<std::uint64_t, Bank> banks = banks_of(access);
     std::size_t most = 0;
@@ -93,9 +89,8 @@ std::vector<std::string> describe_access(const AccessShape& access, bool with_de
       details.push_back(fmt::format("  bank {:2}  {} words  {}", number, bank.words.size(),
                                     format_lanes(bank.lanes)));
     }
-    lines.push_back(fmt::format("{} pass{}: {}, with at most {} in each", access.passes,
-                                access.passes == 1 ? "" : "es", count_of(banks.size(), "bank"),
-                                count_of(most, "word")));
+    lines.push_back(fmt::format("{}: {}, with at most {} in each", count_of(access.passes, "pass"),
+                                count_of(banks.size(), "bank"), count_of(most, "word")));
   }
   if (access.space == simt::Space::shared && name_of(access.kind) == "atomic" &&
       access.passes > 1) {

@@ -35,7 +35,7 @@ Json access_json(const AccessShape& access) {
   Json json{{"space", name_of(access.space)},
             {"kind", name_of(access.kind)},
             {"lane_bytes", access.lane_bytes},
-            {"buffer", access.buffer}};
+            {"buffer", access.mapping.buffer}};
   if (access.space == simt::Space::global) {
     json.update(
         {{"sectors", access.sectors}, {"lines", access.lines.size()}, {"pages", access.pages}});

@@ -2,18 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
 namespace uvasim::inspect {
 namespace {
-
-bool has_even_steps(const std::vector<unsigned>& numbers) {
-  for (std::size_t index = 2; index < numbers.size(); ++index) {
-    if (numbers[index] - numbers[index - 1] != numbers[1] - numbers[0]) return false;
-  }
-  return true;
-}
 
 double as_real(const RegisterValue& value, unsigned lane) {
   const std::uint64_t bits = value.bits[lane];
@@ -28,7 +22,9 @@ bool is_real(ptx::Type type) { return type == ptx::Type::f32 || type == ptx::Typ
 std::string format_lanes(simt::LaneMask lanes) {
   std::vector<unsigned> all;
   simt::for_each_bit(lanes, [&](unsigned lane) { all.push_back(lane); });
-  if (all.size() > 4 && all[1] > all[0] + 1 && has_even_steps(all)) {
+  const auto is_uneven = [&](unsigned one, unsigned next) { return next - one != all[1] - all[0]; };
+  if (all.size() > 4 && all[1] > all[0] + 1 &&
+      std::ranges::adjacent_find(all, is_uneven) == all.end()) {
     return fmt::format("lanes {}, {}, ... {}", all[0], all[1], all.back());
   }
   std::vector<std::string> ranges;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "tools/analysis/inspect/views/occupancy.hpp"
 #include "tools/analysis/report/terminal_text.hpp"
@@ -9,9 +10,7 @@ namespace uvasim::inspect {
 namespace {
 
 std::string in_words(std::string_view resource) {
-  std::string words(resource);
-  std::ranges::replace(words, '_', ' ');
-  return words;
+  return boost::replace_all_copy(std::string(resource), "_", " ");
 }
 
 std::string limits_in_words(const Occupancy& occupancy) {
@@ -44,10 +43,6 @@ std::string describe_residents(const OccupancyQuestion& question, const Occupanc
 }
 
 view::Section answer_section(const OccupancyQuestion& question, const Occupancy& occupancy) {
-  view::Section section;
-  section.blocks.emplace_back(view::Paragraph{describe_block(question, occupancy)});
-  section.blocks.emplace_back(view::Paragraph{describe_residents(question, occupancy)});
-
   view::Table limits{
       {{"Resource"}, {"an SM has", true}, {"a block takes", true}, {"room for", true}}};
   for (const Occupancy::Limit& limit : occupancy.limits) {
@@ -55,7 +50,6 @@ view::Section answer_section(const OccupancyQuestion& question, const Occupancy&
                             std::to_string(limit.of_block), std::to_string(limit.blocks)},
                            limit.blocks == occupancy.blocks});
   }
-  section.blocks.emplace_back(std::move(limits));
 
   const gpu::SmSettings& sm = question.sm;
   std::string notes = fmt::format(
@@ -70,15 +64,16 @@ view::Section answer_section(const OccupancyQuestion& question, const Occupancy&
                          count_of(question.kernel.blocks, "block"), wave,
                          count_of(ceil_div(question.kernel.blocks, wave), "wave"));
   }
-  section.blocks.emplace_back(view::Paragraph{std::move(notes)});
-  return section;
+  return {
+      "",
+      {view::Paragraph{describe_block(question, occupancy)},
+       view::Paragraph{describe_residents(question, occupancy)}, limits, view::Paragraph{notes}}};
 }
 
 view::Section sizes_section(const OccupancyQuestion& question, const Occupancy& chosen) {
   std::vector<Occupancy> sizes = occupancy_by_block_size(question);
   const Occupancy best = best_of(sizes);
-  const auto place = std::ranges::find_if(
-      sizes, [&](const Occupancy& size) { return size.threads >= chosen.threads; });
+  const auto place = std::ranges::lower_bound(sizes, chosen.threads, {}, &Occupancy::threads);
   if (place == sizes.end() || place->threads != chosen.threads) sizes.insert(place, chosen);
 
   view::Table table{

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "sim/base/lookup.hpp"
 #include "sim/ptx/link/program.hpp"
 
 namespace uvasim::inspect {
@@ -77,11 +78,9 @@ ptx::Run TracedWarp::step(ptx::Warp& warp) {
   const bool is_counted = counts[before.pc + 1] > counts[before.pc];
   if (is_counted) count(instruction, warp.paths().current(), run.stop);
   current_.number = std::max<std::uint64_t>(trace_.totals.instructions, 1);
-  const bool is_visible = is_counted || (touches_memory(instruction) && active != 0);
-  const std::optional<std::size_t> kept =
-      is_visible ? keep(std::move(current_), instruction) : std::nullopt;
-  if (is_visible) {
-    last_kept_ = kept;
+  std::optional<std::size_t> kept;
+  if (is_counted || (touches_memory(instruction) && active != 0)) {
+    last_kept_ = kept = keep(std::move(current_), instruction);
     has_looped_ = is_branch(instruction) && warp.paths().current().pc <= before.pc;
   }
 
@@ -208,11 +207,10 @@ void TracedWarp::read_results(const Awaited& step) {
     const ptx::Location place = places[index];
     RegisterValue value{std::string(names[index]), type_of_result(instruction, place), step.lanes,
                         read_operand(*interpreter(), step.depth, place)};
-    if (const auto chosen = trace_.registers.find(value.name); chosen != trace_.registers.end()) {
-      RegisterValue& whole = chosen->second;
-      whole.type = value.type;
-      whole.lanes |= value.lanes;
-      simt::for_each_bit(value.lanes, [&](unsigned lane) { whole.bits[lane] = value.bits[lane]; });
+    if (RegisterValue* whole = find_in(trace_.registers, value.name)) {
+      whole->type = value.type;
+      whole->lanes |= value.lanes;
+      simt::for_each_bit(value.lanes, [&](unsigned lane) { whole->bits[lane] = value.bits[lane]; });
     }
     if (step.kept && value.name != "_")
       trace_.steps[*step.kept].results.push_back(std::move(value));

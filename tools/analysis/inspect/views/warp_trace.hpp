@@ -35,6 +35,13 @@ struct RegisterValue {
   ptx::LaneValues bits{};
 };
 
+/// What a GPU has at an address. All is zero where it has nothing.
+struct Mapping {
+  std::string buffer;
+  std::uint64_t buffer_start = 0;
+  std::uint64_t page_size = 0;
+};
+
 /// How the addresses of one instruction's lanes fall.
 struct AccessShape {
   struct Line {
@@ -49,14 +56,12 @@ struct AccessShape {
   unsigned lane_bytes = 0;
   simt::LaneMask lanes = 0;
   ptx::LaneValues addresses{};
-  std::string buffer;              // or shared variable, if one holds the first lane's address
-  std::uint64_t buffer_start = 0;  // its address
+  Mapping mapping;  // of the first lane's address; a shared variable counts as a buffer
 
   std::vector<Line> lines;  // these are of global memory
   unsigned sectors = 0;
   unsigned pages = 0;
-  std::uint64_t page_size = 0;  // of the first lane; zero if nothing is there
-  unsigned passes = 0;          // over shared memory's banks
+  unsigned passes = 0;  // over shared memory's banks
 };
 
 /// One instruction of the warp.
