@@ -77,10 +77,10 @@ struct Context {
 /// Why a warp cannot go on. An instruction throws it, and the Warp catches it.
 struct WarpFault {
   FaultKind kind = FaultKind::trap;
-  std::optional<std::uint64_t> address;
   std::uint32_t instruction = 0;
   unsigned lane = 0;
   std::string message;
+  std::optional<std::uint64_t> address;
 };
 
 }  // namespace uvasim::ptx

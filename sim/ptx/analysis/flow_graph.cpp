@@ -4,13 +4,10 @@
 #include <utility>
 
 namespace uvasim::ptx {
-namespace {
 
-using Edges = std::vector<std::vector<std::uint32_t>>;
-
-/// Appends, in postorder, `root` and all that it reaches and `seen` lacks.
-void walk(const Edges& edges, std::uint32_t root, std::vector<bool>& seen,
-          std::vector<std::uint32_t>& order) {
+std::vector<std::uint32_t> walk_from(std::uint32_t root, const Edges& edges,
+                                     std::vector<bool>& seen) {
+  std::vector<std::uint32_t> order;
   std::vector<std::pair<std::uint32_t, std::size_t>> stack{{root, 0}};
   seen[root] = true;
   while (!stack.empty()) {
@@ -24,9 +21,8 @@ void walk(const Edges& edges, std::uint32_t root, std::vector<bool>& seen,
       stack.emplace_back(next, 0);
     }
   }
+  return order;
 }
-
-}  // namespace
 
 FlowGraph::FlowGraph(const Function& function)
     : successors(function.blocks.size()),
@@ -68,7 +64,7 @@ std::vector<std::uint32_t> immediate_post_dominators(const Function& function,
     for (std::uint32_t block = exit; block-- > 0;) {
       if (seen[block] || (!endless && !forward[block].empty())) continue;
       forward[block].push_back(exit);
-      walk(backward, block, seen, order);
+      for (const std::uint32_t next : walk_from(block, backward, seen)) order.push_back(next);
     }
   }
   std::vector<std::uint32_t> rank(exit + 1, exit);

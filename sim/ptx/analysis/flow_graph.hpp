@@ -8,6 +8,12 @@
 
 namespace uvasim::ptx {
 
+using Edges = std::vector<std::vector<std::uint32_t>>;
+
+/// Marks `root` and all that it reaches and `seen` lacks, and returns them in postorder.
+std::vector<std::uint32_t> walk_from(std::uint32_t root, const Edges& edges,
+                                     std::vector<bool>& seen);
+
 /// The edges between a function's blocks. Lanes that return or exit follow none.
 struct FlowGraph {
   /// The blocks from a backward branch's target to the branch. Every cycle lies within these.
@@ -23,8 +29,8 @@ struct FlowGraph {
   std::uint32_t size() const { return static_cast<std::uint32_t>(successors.size()); }
   bool in_loop(std::uint32_t block) const { return innermost_loop[block].has_value(); }
 
-  std::vector<std::vector<std::uint32_t>> successors;
-  std::vector<std::vector<std::uint32_t>> predecessors;
+  Edges successors;
+  Edges predecessors;
   std::vector<std::optional<Loop>> innermost_loop;
 };
 

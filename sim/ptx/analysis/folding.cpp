@@ -166,11 +166,7 @@ void keep_only(BasicBlock& block, const std::vector<bool>& needed) {
     kept.push_back(std::move(block[index]));
     kept.back().weight = std::exchange(weight, 0);
   }
-  if (kept.empty()) {
-    Operation& placeholder = kept.emplace_back(make_operation("pmevent"));
-    placeholder.position = block.back().position;
-    placeholder.weight = 0;
-  }
+  if (kept.empty()) kept.push_back(unwritten("pmevent", block.back().position));
   kept.back().weight += weight;
   block = std::move(kept);
 }

@@ -38,8 +38,6 @@ struct Allocation {
   Allocation(const FlowGraph& graph, const References& references, std::span<const Width> widths,
              std::span<const Operand> pinned);
 
-  std::uint32_t count(Width width) const { return counts[static_cast<std::size_t>(width)]; }
-
   std::vector<std::uint32_t> places;  // by value
   std::array<std::uint32_t, 3> counts{};
 };

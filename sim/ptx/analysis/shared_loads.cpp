@@ -16,15 +16,9 @@ class Alignments {
  public:
   explicit Alignments(const Function& function) : zeros_(function.registers.size(), most) {
     for (const Operand& operand : function.interface) zeros_[operand.index] = 0;
-    for (bool changed = true; changed;) {
-      changed = false;
-      function.for_each_operation([&](const Operation& operation) {
-        for (const Operand& result : operation.results) {
-          const int zeros = std::min(zeros_[result.index], zeros_of_result(operation));
-          changed |= std::exchange(zeros_[result.index], zeros) != zeros;
-        }
-      });
-    }
+    function.settle(zeros_, [&](const Operation& operation, const Operand& result) {
+      return std::min(zeros_[result.index], zeros_of_result(operation));
+    });
   }
 
   bool is_aligned(const Operation& access, unsigned bytes) const {

@@ -1,7 +1,5 @@
 #include "sim/ptx/analysis/taint.hpp"
 
-#include <utility>
-
 #include "sim/ptx/analysis/usage.hpp"
 
 namespace uvasim::ptx {
@@ -16,15 +14,9 @@ class PointerOrigins {
  public:
   explicit PointerOrigins(const Function& function) : origins_(function.registers.size()) {
     for (const Operand& operand : function.interface) origins_[operand.index] = unknown_pointer;
-    for (bool changed = true; changed;) {
-      changed = false;
-      function.for_each_operation([&](const Operation& operation) {
-        for (const Operand& result : operation.results) {
-          const ParameterSet origins = origins_[result.index] | of_result(operation, result);
-          changed |= std::exchange(origins_[result.index], origins) != origins;
-        }
-      });
-    }
+    function.settle(origins_, [&](const Operation& operation, const Operand& result) {
+      return origins_[result.index] | of_result(operation, result);
+    });
   }
 
   ParameterSet of(const Operand& operand) const {

@@ -6,18 +6,12 @@ namespace uvasim::ptx {
 
 Uniformity::Uniformity(const Function& function) : varies_(function.registers.size()) {
   for (const Operand& operand : function.interface) varies_[operand.index] = true;
-  for (bool changed = true; changed;) {
-    changed = false;
-    function.for_each_operation([&](const Operation& operation) {
-      const bool is_constant_load =
-          operation.effect == Effect::load && operation.mode.space == StateSpace::constant;
-      const bool is_pure = operation.effect == Effect::none || is_constant_load;
-      if (is_pure && (operation.is("vote") || holds_for(operation))) return;
-      for (const Operand& result : operation.results) {
-        if (!varies_[result.index]) changed = varies_[result.index] = true;
-      }
-    });
-  }
+  function.settle(varies_, [&](const Operation& operation, const Operand& result) {
+    const bool is_constant_load =
+        operation.effect == Effect::load && operation.mode.space == StateSpace::constant;
+    const bool is_pure = operation.effect == Effect::none || is_constant_load;
+    return varies_[result.index] || !is_pure || !(operation.is("vote") || holds_for(operation));
+  });
 }
 
 bool Uniformity::holds_for(const Operation& operation) const {

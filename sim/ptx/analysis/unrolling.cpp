@@ -103,6 +103,7 @@ class Unroller {
            const std::vector<std::uint32_t>& live_after)
       : function_(function), loop_(function.blocks[block]), count_(count) {
     kept_.insert(live_after.begin(), live_after.end());
+    for (const Operand& operand : function.interface) kept_.insert(operand.index);
   }
 
   /// The test, the four rounds, and the way out. Their targets count from the first of them.
@@ -139,13 +140,11 @@ class Unroller {
  private:
   Operand add(BasicBlock& block, const std::string& mnemonic, Width width,
               std::vector<Operand> sources) {
-    Operation& operation = block.emplace_back(make_operation(mnemonic));
+    Operation& operation = block.emplace_back(unwritten(mnemonic, loop_.back().position));
     operation.modifiers.clear();  // they are views of the mnemonic, and `mode` has their meaning
     operation.results = {function_.new_register(width)};
     operation.sources = std::move(sources);
-    operation.position = loop_.back().position;
     operation.debug_line = loop_.back().debug_line;
-    operation.weight = 0;
     return operation.results[0];
   }
   Operand vote(BasicBlock& block, const Operand& predicate) {
@@ -205,9 +204,7 @@ void unroll_loops(Function& function) {
     if (!count) continue;
     if (!liveness)
       liveness.emplace(FlowGraph(function), references_of(function), function.registers.size());
-    std::vector<std::uint32_t> live_after = liveness->on_exit[block];
-    for (const Operand& operand : function.interface) live_after.push_back(operand.index);
-    additions[block] = Unroller(function, block, *count, live_after).make_blocks();
+    additions[block] = Unroller(function, block, *count, liveness->on_exit[block]).make_blocks();
   }
 
   std::vector<std::uint32_t> starts{0};

@@ -14,12 +14,10 @@ class Usage {
 
   std::uint32_t reads(std::uint32_t reg) const { return entries_[reg].reads; }
   /// The one operation that writes the register, if there is only one and it has no guard.
-  const Operation* sole_writer(std::uint32_t reg) const {
-    const Entry& entry = entries_[reg];
-    return entry.writes == 1 && !entry.writer->guard ? entry.writer : nullptr;
-  }
   const Operation* sole_writer(const Operand& operand) const {
-    return operand.is_register() ? sole_writer(operand.index) : nullptr;
+    if (!operand.is_register()) return nullptr;
+    const Entry& entry = entries_[operand.index];
+    return entry.writes == 1 && !entry.writer->guard ? entry.writer : nullptr;
   }
   /// The block of that operation.
   std::uint32_t block_of(std::uint32_t reg) const { return entries_[reg].block; }

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "sim/ptx/async/copies.hpp"
-#include "sim/ptx/async/mbarrier.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/own_memory.hpp"
 #include "sim/ptx/instructions/plain_access.hpp"
@@ -43,8 +42,8 @@ void begin_bulk_step(const Instruction& copy, Context& context, LaneMask lanes) 
   const u64 address = read_lane(context, copy.sources[0], owner) + copy.offset;
   if (address % piece_bytes != 0) fail_access(copy, owner, StateSpace::global, address, 0);
   if (left[owner] % piece_bytes != 0) {
-    throw WarpFault{FaultKind::misaligned_address, address, copy.index, owner,
-                    "a bulk copy's size must be a multiple of 16 bytes"};
+    throw WarpFault{FaultKind::misaligned_address, copy.index, owner,
+                    "a bulk copy's size must be a multiple of 16 bytes", address};
   }
   PerLane<u32> offsets{};
   for (unsigned piece = 0; piece < std::min(left[owner], step_bytes) / piece_bytes; ++piece) {
@@ -101,7 +100,7 @@ void expand_bulk(Operation written, Expansion& code) {
   code.repeat_while(more, loop);
   if (!loads) return;
   add_wait_for_all(code);
-  add_completed_bytes(code, in[5], in[6].value, in[4]);
+  add_notice(code, "mbarrier.complete_tx.shared.b64", {in[5], in[4]}, in[6].value);
 }
 
 /// A bulk store has read its source by the time that the thread goes on.

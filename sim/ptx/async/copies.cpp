@@ -4,7 +4,6 @@
 #include <array>
 #include <cstring>
 
-#include "sim/ptx/async/mbarrier.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/memory_shapes.hpp"
 #include "sim/ptx/instructions/plain_access.hpp"
@@ -77,7 +76,8 @@ void expand_group(Operation written, Expansion& code) {
 /// The thread waits for its copies here, so without .noinc there is nothing left to count.
 void expand_arrival(Operation written, Expansion& code) {
   add_wait_for_all(code);
-  if (written.has("noinc")) add_arrival(code, written.sources[0], written.offset);
+  if (!written.has("noinc")) return;
+  add_notice(code, "mbarrier.arrive.shared.b64", written.sources, written.offset);
 }
 
 constexpr auto rows = std::to_array<Opcode>({
@@ -125,6 +125,13 @@ Operation& add_event(Expansion& code, const Opcode& step, std::vector<Operand> s
 }
 
 void add_wait_for_all(Expansion& code) { expand_group<true, true>({}, code); }
+
+void add_notice(Expansion& code, std::string_view mnemonic, std::vector<Operand> sources,
+                u64 offset) {
+  Operation& notice = code.add(mnemonic, {}, std::move(sources));
+  notice.offset = offset;
+  notice.mode.ordering = simt::Ordering::acquire_release;
+}
 
 }  // namespace copies
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "sim/ptx/instructions/lanewise.hpp"
@@ -27,5 +28,9 @@ Handlers landing(const Operation& /*copy*/) {
 Operation& add_event(Expansion& code, const Opcode& step, std::vector<Operand> sources,
                      unsigned bytes = 4);
 void add_wait_for_all(Expansion& code);
+
+/// Adds the step by which copies that are complete tell an mbarrier in shared memory so.
+void add_notice(Expansion& code, std::string_view mnemonic, std::vector<Operand> sources,
+                u64 offset);
 
 }  // namespace uvasim::ptx::copies

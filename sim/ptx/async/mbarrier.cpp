@@ -1,5 +1,3 @@
-#include "sim/ptx/async/mbarrier.hpp"
-
 #include <fmt/core.h>
 
 #include <array>
@@ -7,6 +5,7 @@
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/memory_shapes.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 namespace mbarrier {
@@ -24,27 +23,20 @@ struct State {
 static_assert(sizeof(State) == 8);
 
 /// One lane's instruction.
-struct Update {
-  const Instruction& instruction;
-  const Context& context;
-  unsigned lane;
+struct Update : Lane {
   u32 offset;
   State state;
 
-  u64 source() const { return read_lane(context, instruction.sources[1], lane); }
-  void give(u64 value) const { write_lane(context, instruction.results[0], lane, value); }
   void tell_observer(bool arrives) const {
-    if (context.observer != nullptr) context.observer->on_mbarrier(offset, lane, arrives);
-  }
-  [[noreturn]] void fail(std::string message) const {
-    throw WarpFault{FaultKind::trap, {}, instruction.index, lane, std::move(message)};
+    if (context.observer != nullptr) context.observer->on_mbarrier(offset, index, arrives);
   }
 
   void add_bytes(u64 bytes) { state.bytes = (state.bytes + bytes) & 0x1F'FFFF; }
 
   void count_arrivals(u64 count) {
     if (count > state.pending) {
-      fail(fmt::format("the mbarrier at shared address {:#x} awaits {} arrivals, but gets {}",
+      fail(FaultKind::trap,
+           fmt::format("the mbarrier at shared address {:#x} awaits {} arrivals, but gets {}",
                        offset, u64{state.pending}, count));
     }
     give(std::bit_cast<u64>(state));
@@ -60,19 +52,20 @@ struct Update {
 };
 
 void initialise(Update& update) {
-  const u64 count = update.source();
+  const u64 count = update.source(1);
   if (count == 0 || count > max_count) {
-    update.fail(fmt::format("an mbarrier counts 1 to {} arrivals, not {}", max_count, count));
+    update.fail(FaultKind::trap,
+                fmt::format("an mbarrier counts 1 to {} arrivals, not {}", max_count, count));
   }
   update.state = {.expected = count & max_count, .pending = count & max_count};
 }
 
 void invalidate(Update& update) { update.state = {}; }
 
-void expect_bytes(Update& update) { update.add_bytes(update.source()); }
+void expect_bytes(Update& update) { update.add_bytes(update.source(1)); }
 
 void complete_bytes(Update& update) {
-  update.add_bytes(0 - update.source());
+  update.add_bytes(0 - update.source(1));
   update.tell_observer(true);
   update.complete_if_due();
 }
@@ -80,7 +73,7 @@ void complete_bytes(Update& update) {
 template <bool Expects>
 void arrive(Update& update) {
   if (Expects) expect_bytes(update);
-  const u64 count = Expects || update.instruction.source_count == 1 ? 1 : update.source();
+  const u64 count = Expects || update.instruction.source_count == 1 ? 1 : update.source(1);
   update.count_arrivals(count);
   const bool drops = update.instruction.mode.variant == 1;
   if (drops) update.state.expected = (update.state.expected - count) & max_count;
@@ -89,7 +82,7 @@ void arrive(Update& update) {
 
 /// Both a token and a parity have the phase in their lowest bit.
 void test(Update& update) {
-  const bool is_complete = (update.source() & 1) != update.state.phase;
+  const bool is_complete = (update.source(1) & 1) != update.state.phase;
   update.give(is_complete ? 1 : 0);
   if (is_complete) update.tell_observer(false);
 }
@@ -104,7 +97,7 @@ void for_each_lane(const Instruction& instruction, Context& context, LaneMask la
   if (context.observer != nullptr)
     context.observer->on_shared_access({instruction.index, {}, 0, 8, true, false});
   simt::for_each_bit(lanes, [&](unsigned lane) {
-    Update update{instruction, context, lane, offsets[lane], load<State>(&shared[offsets[lane]])};
+    Update update{{instruction, context, lane}, offsets[lane], load<State>(&shared[offsets[lane]])};
     Act(update);
     store(&shared[offsets[lane]], 0, update.state);
   });
@@ -151,22 +144,8 @@ constexpr auto rows = std::to_array<Opcode>({
     {"mbarrier", "pending_count", "b64", "=u32 T", Cost::bit_field, rare<pending_count>},
 });
 
-void place(Operation& step, std::uint64_t offset) {
-  step.offset = offset;
-  step.mode.ordering = simt::Ordering::acquire_release;
-}
-
 }  // namespace
 }  // namespace mbarrier
-
-void add_arrival(Expansion& code, const Operand& base, std::uint64_t offset) {
-  mbarrier::place(code.add("mbarrier.arrive.shared.b64", {}, {base}), offset);
-}
-
-void add_completed_bytes(Expansion& code, const Operand& base, std::uint64_t offset,
-                         const Operand& bytes) {
-  mbarrier::place(code.add("mbarrier.complete_tx.shared.b64", {}, {base, bytes}), offset);
-}
 
 std::span<const Opcode> mbarrier_opcodes() { return mbarrier::rows; }
 

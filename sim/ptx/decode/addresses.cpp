@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "sim/ptx/decode/operands.hpp"
@@ -21,19 +19,19 @@ void OperandDecoder::add_address(const syntax::Operand& operand) {
   if (meaning.kind == Meaning::Kind::variable) {
     place = names_.place_of(*meaning.declaration, operand.position);
     if (written != StateSpace::generic && written != meaning.declaration->space) {
-      fail(operand, fmt::format("'{}' is a .{} variable, but this accesses .{}", operand.name,
-                                name_of(place.space), name_of(written)));
+      fail(operand, "'{}' is a .{} variable, but this accesses .{}", operand.name,
+           name_of(place.space), name_of(written));
     }
     space = place.space;
   } else if (meaning.declaration != nullptr) {
     place.base = decode_register(operand, meaning, {Type::u32, false, true});
   } else if (!operand.name.empty()) {
-    fail(operand, fmt::format("'{}' is not an address", operand.name));
+    fail(operand, "'{}' is not an address", operand.name);
   }
   if (writes_memory(operation_.effect) &&
       (space == StateSpace::constant || space == StateSpace::param)) {
-    fail(operand, space == StateSpace::constant ? "a .const variable cannot be written"
-                                                : "a kernel's parameters cannot be written");
+    fail(operand, "{} cannot be written",
+         space == StateSpace::constant ? "a .const variable" : "a kernel's parameters");
   }
   operation_.sources.push_back(place.base);
   operation_.offset = place.offset + operand.literal.bits;
@@ -41,7 +39,7 @@ void OperandDecoder::add_address(const syntax::Operand& operand) {
 
 void OperandDecoder::add_texture(const syntax::Operand& operand) {
   if (operand.kind != syntax::Operand::Kind::address)
-    fail(operand, "expected a texture, such as [%rd1, {%f1}]");
+    fail(operand, "expected a texture, such as [%rd1, {{%f1}}]");
   if (operand.name.empty()) {
     operation_.sources.push_back(Operand::double_word(operand.literal.bits));
   } else if (operand.parts.size() > 1 || names_.resolve(operand).kind != Meaning::Kind::reg) {

@@ -1,7 +1,3 @@
-#include "sim/ptx/decode/call.hpp"
-
-#include <fmt/core.h>
-
 #include <span>
 
 #include "sim/ptx/decode/operands.hpp"
@@ -20,9 +16,8 @@ Transfer decode_transfer(const syntax::Operand& actual, const syntax::Declaratio
       names.source().fail(actual.position, "a kernel's parameter must be loaded to be passed on");
     }
     if (formal != nullptr && formal->bytes() != 0 && formal->bytes() != declared->bytes()) {
-      names.source().fail(actual.position,
-                          fmt::format("'{}' has {} bytes, but '{}' has {}", actual.name,
-                                      declared->bytes(), formal->name, formal->bytes()));
+      names.source().fail(actual.position, "'{}' has {} bytes, but '{}' has {}", actual.name,
+                          declared->bytes(), formal->name, formal->bytes());
     }
     return {true, static_cast<std::uint32_t>(place.offset),
             static_cast<std::uint32_t>(declared->bytes())};
@@ -37,17 +32,17 @@ Transfer decode_transfer(const syntax::Operand& actual, const syntax::Declaratio
 void check_callee(const syntax::Function& callee, std::size_t results, std::size_t arguments,
                   const Source& source, Position position) {
   if (callee.is_kernel) {
-    source.fail(position, fmt::format("'{}' is a kernel, and cannot be called", callee.name));
+    source.fail(position, "'{}' is a kernel, and cannot be called", callee.name);
   }
   if (results != callee.result_count || arguments != callee.parameter_count) {
-    source.fail(position, fmt::format("'{}' takes {} arguments and gives {} results, not {} and {}",
-                                      callee.name, callee.parameter_count, callee.result_count,
-                                      arguments, results));
+    source.fail(position, "'{}' takes {} arguments and gives {} results, not {} and {}",
+                callee.name, callee.parameter_count, callee.result_count, arguments, results);
   }
   if (!callee.is_defined) {
-    source.decline(position, fmt::format("the function '{}' is not defined in this module, and "
-                                         "calls to it are not supported",
-                                         callee.name));
+    source.decline(position,
+                   "the function '{}' is not defined in this module, and "
+                   "calls to it are not supported",
+                   callee.name);
   }
 }
 
@@ -69,7 +64,7 @@ void decode_call(const syntax::Statement& statement, Names& names, Operation& ca
   const Meaning meaning = names.resolve(target);
   const bool direct = meaning.kind == Meaning::Kind::function;
   if (rest.size() != (direct ? 0 : 1)) {
-    names.source().fail(statement.position,
+    names.source().fail(statement.position, "{}",
                         direct ? "a direct call ends with its arguments"
                                : "an indirect call ends with a prototype or a list of targets");
   }

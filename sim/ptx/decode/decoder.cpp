@@ -1,10 +1,7 @@
 #include "sim/ptx/decode/decoder.hpp"
 
-#include <fmt/core.h>
-
 #include <unordered_map>
 
-#include "sim/ptx/decode/call.hpp"
 #include "sim/ptx/decode/operands.hpp"
 #include "sim/ptx/library/library.hpp"
 #include "sim/ptx/operations/expansion.hpp"
@@ -26,8 +23,8 @@ void check_conversion(const Operation& cvt, const syntax::Statement& statement,
       cvt.has("rn") || cvt.has("rz") || cvt.has("rm") || cvt.has("rp") || cvt.has("rna");
   const bool narrows = bytes_of(to) < bytes_of(from);
   if (is_float(to) && is_float(from) && narrows && !rounds) {
-    source.fail(statement.position,
-                fmt::format("'{}' needs a rounding: .rn, .rz, .rm or .rp", statement.opcode));
+    source.fail(statement.position, "'{}' needs a rounding: .rn, .rz, .rm or .rp",
+                statement.opcode);
   }
 }
 
@@ -91,13 +88,6 @@ void add_prologue(const syntax::Function& syntax, Names& names,
   code.append_to(operations);
 }
 
-/// Tells the flow graph that no lane comes back from a failed assertion.
-void add_trap(const syntax::Statement& call, std::vector<Operation>& operations) {
-  Operation& trap = operations.emplace_back(make_operation("trap"));
-  trap.position = call.position;
-  trap.weight = 0;
-}
-
 /// The targets of branches become indices of operations.
 std::vector<Operation> decode_statements(const syntax::Function& syntax, Names& names) {
   std::unordered_map<std::string_view, Operation> mnemonics;
@@ -119,14 +109,15 @@ std::vector<Operation> decode_statements(const syntax::Function& syntax, Names& 
       if (!operation.targets.empty()) branches.push_back(operations.size());
       if (targets += operation.targets.size(); targets > max_branch_targets) {
         names.source().fail(statement.position,
-                            fmt::format("a function's branches have at most {} targets in all",
-                                        max_branch_targets));
+                            "a function's branches have at most {} targets in all",
+                            max_branch_targets);
       }
       if (operation.opcode->expand == nullptr) {
         const bool fails = operation.callee && !operation.guard &&
                            names.module().functions[*operation.callee].name == assertion_function;
         operations.push_back(std::move(operation));
-        if (fails) add_trap(statement, operations);
+        // Tells the flow graph that no lane comes back from a failed assertion.
+        if (fails) operations.push_back(unwritten("trap", statement.position));
       } else {
         Expansion code(names, operation);
         operation.opcode->expand(operation, code);

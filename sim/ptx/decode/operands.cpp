@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "sim/ptx/operations/mnemonic.hpp"
 #include "sim/ptx/syntax/expression.hpp"
@@ -42,9 +41,8 @@ void OperandDecoder::decode_all(const syntax::Statement& statement) {
   if (given < least || given > most) {
     const std::string range =
         least == most ? "" : fmt::format("{} {} ", least, most == least + 1 ? "or" : "to");
-    names_.source().fail(statement.position,
-                         fmt::format("'{}' takes {}{} operand{}, not {}", statement.opcode, range,
-                                     most, most == 1 ? "" : "s", given));
+    names_.source().fail(statement.position, "'{}' takes {}{} operand{}, not {}", statement.opcode,
+                         range, most, most == 1 ? "" : "s", given);
   }
   std::size_t optional = given - least;
   auto next = statement.operands.begin();
@@ -98,7 +96,7 @@ void OperandDecoder::add(const syntax::Operand& operand, std::string_view patter
   } else if (marked('<') && operand.kind == Written::vector && parts > 1) {
     if ((parts != 2 && parts != 4) || parts > bytes_of(expected.type) ||
         operation_.results.size() > 1) {
-      fail(operand, fmt::format("a .{} cannot be made of these parts", name_of(expected.type)));
+      fail(operand, "a .{} cannot be made of these parts", name_of(expected.type));
     }
     expected.type = untyped(bytes_of(expected.type) / static_cast<unsigned>(parts));
     add_vector(operand, expected, parts);
@@ -133,7 +131,7 @@ void OperandDecoder::add_vector(const syntax::Operand& operand, Expected expecte
   Meaning whole = operand.kind == Written::name ? names_.resolve(operand) : Meaning{};
   if (whole.declaration == nullptr || whole.kind != Meaning::Kind::reg || whole.component ||
       whole.declaration->vector != count) {
-    fail(operand, fmt::format("expected a vector of {} elements", count));
+    fail(operand, "expected a vector of {} elements", count);
   }
   for (std::uint32_t component = 0; component < count; ++component) {
     whole.component = component;
@@ -172,11 +170,11 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
   const Width width = width_of(expected.type);
   if (operand.kind == Written::literal && !expected.is_result) {
     const auto bits = syntax::bits_as(operand.literal, expected.type);
-    if (!bits) fail(operand, fmt::format("this is not a .{} value", name_of(expected.type)));
+    if (!bits) fail(operand, "this is not a .{} value", name_of(expected.type));
     return Operand::immediate(*bits, width);
   }
   if (operand.kind != Written::name) {
-    fail(operand, expected.is_result ? "expected a register" : "expected a register or a value");
+    fail(operand, "expected a register{}", expected.is_result ? "" : " or a value");
   }
   const bool may_negate = expected.type == Type::pred || operation_.is("vmad");
   if (operand.negated && (expected.is_result || !may_negate)) {
@@ -190,7 +188,7 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
   if (!is_symbol && operand.literal.bits != 0)
     fail(operand, "a register cannot have an offset here");
   if (meaning.kind == Meaning::Kind::reg) return decode_register(operand, meaning, expected);
-  if (expected.is_result) fail(operand, fmt::format("'{}' cannot be written", operand.name));
+  if (expected.is_result) fail(operand, "'{}' cannot be written", operand.name);
   if (operand.negated && expected.type != Type::pred) {
     fail(operand, "only a register can be negated");
   }
@@ -198,7 +196,7 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
     return Operand::immediate(meaning.index ^ (operand.negated ? 1U : 0U), width);
   }
   if (is_float(expected.type) || expected.type == Type::pred) {
-    fail(operand, fmt::format("'{}' is not a .{} value", operand.name, name_of(expected.type)));
+    fail(operand, "'{}' is not a .{} value", operand.name, name_of(expected.type));
   }
   if (is_symbol) return decode_symbol(operand, meaning, expected.type);
 
@@ -214,11 +212,11 @@ Operand OperandDecoder::decode_register(const syntax::Operand& operand, const Me
                                         Expected expected) {
   const Type declared = meaning.declaration->type;
   if (meaning.declaration->vector > 1 && !meaning.component) {
-    fail(operand, fmt::format("'{}' is a vector, but one value is needed here", operand.name));
+    fail(operand, "'{}' is a vector, but one value is needed here", operand.name);
   }
   if (!can_hold(declared, expected)) {
-    fail(operand, fmt::format("'{}' is a .{} register, but a .{} is needed here", operand.name,
-                              name_of(declared), name_of(expected.type)));
+    fail(operand, "'{}' is a .{} register, but a .{} is needed here", operand.name,
+         name_of(declared), name_of(expected.type));
   }
   Operand result = names_.register_of(meaning);
   result.negated = operand.negated;
@@ -234,7 +232,7 @@ Operand OperandDecoder::decode_symbol(const syntax::Operand& operand, const Mean
   place.offset += operand.literal.bits;
   if (place.base.is_register()) {  // the frame's address, to which only these two can add
     if (!operation_.is("mov") && !operation_.is("cvta")) {
-      fail(operand, fmt::format("only mov and cvta can take the address of '{}'", operand.name));
+      fail(operand, "only mov and cvta can take the address of '{}'", operand.name);
     }
     operation_.offset = place.offset;
     return place.base;
@@ -242,10 +240,6 @@ Operand OperandDecoder::decode_symbol(const syntax::Operand& operand, const Mean
   place.base.width = width_of(type);
   place.base.value = place.offset;
   return place.base;
-}
-
-void OperandDecoder::fail(const syntax::Operand& operand, std::string message) const {
-  names_.source().fail(operand.position, std::move(message));
 }
 
 }  // namespace uvasim::ptx

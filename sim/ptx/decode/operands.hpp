@@ -38,11 +38,18 @@ class OperandDecoder {
                           Expected expected);
   Operand decode_symbol(const syntax::Operand& operand, const Meaning& meaning, Type type);
   Type type_for(std::string_view pattern) const;
-  [[noreturn]] void fail(const syntax::Operand& operand, std::string message) const;
+  template <class... Values>
+  [[noreturn]] void fail(const syntax::Operand& at, Message<Values...> text,
+                         const Values&... values) const {
+    names_.source().fail(at.position, text, values...);
+  }
 
   Names& names_;
   Operation& operation_;
   std::vector<Operand> selectors_;
 };
+
+/// Decodes the operands of `call (results), function, (arguments), prototype;`
+void decode_call(const syntax::Statement& statement, Names& names, Operation& call);
 
 }  // namespace uvasim::ptx

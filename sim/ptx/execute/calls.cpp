@@ -94,8 +94,8 @@ void Warp::grow_stack(const Instruction& instruction, LaneMask lanes) {
       end = std::max(end, static_cast<std::uint32_t>(round_up(top, program_->stack_alignment)));
       if (reserve(frame)) return;
     }
-    throw WarpFault{
-        FaultKind::illegal_address, {}, instruction.index, lane, "the stack overflows in alloca"};
+    throw WarpFault{FaultKind::illegal_address, instruction.index, lane,
+                    "the stack overflows in alloca"};
   });
   enter_frame();
 }
@@ -126,8 +126,8 @@ std::uint16_t Warp::find_callee(const Instruction& call, unsigned lane) const {
   if (found == routines.end() || found->arguments.parameters.size() != given.parameters.size() ||
       found->arguments.results.size() != given.results.size()) {
     throw WarpFault{
-        FaultKind::illegal_address, address, call.index, lane,
-        fmt::format("there is no function with this call's signature at {:#x}", address)};
+        FaultKind::illegal_address, call.index, lane,
+        fmt::format("there is no function with this call's signature at {:#x}", address), address};
   }
   return static_cast<std::uint16_t>(found - routines.begin());
 }
@@ -139,10 +139,7 @@ Path Warp::enter(std::uint16_t function, const Instruction& call, LaneMask lanes
                      caller.stack_base, call.index};
   if (callee.depth > max_call_depth || callee.stack_base + routine.stack_bytes > max_stack_bytes ||
       !reserve(callee)) {
-    throw WarpFault{FaultKind::illegal_address,
-                    {},
-                    call.index,
-                    first_lane(lanes),
+    throw WarpFault{FaultKind::illegal_address, call.index, first_lane(lanes),
                     fmt::format("the stack overflows, {} calls deep", callee.depth)};
   }
   const Side inside{context_at(callee.depth), callee.stack_base};

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "sim/ptx/block.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
 #include "sim/ptx/link/program.hpp"
 #include "sim/ptx/warp.hpp"
@@ -52,10 +51,7 @@ void Warp::branch_by_index(const Instruction& instruction, LaneMask taken) {
     const unsigned lane = first_lane(taken);
     if (indices[lane] >= table.size()) {
       throw WarpFault{
-          FaultKind::trap,
-          {},
-          instruction.index,
-          lane,
+          FaultKind::trap, instruction.index, lane,
           fmt::format("brx.idx has {} targets, but the index is {}", table.size(), indices[lane])};
     }
     const LaneMask lanes = lanes_like(indices, lane) & taken;

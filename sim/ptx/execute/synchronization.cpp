@@ -4,7 +4,6 @@
 
 #include "sim/ptx/block.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
-#include "sim/ptx/link/program.hpp"
 #include "sim/ptx/warp.hpp"
 
 namespace uvasim::ptx {
@@ -53,10 +52,7 @@ void Warp::check_barrier() const {
   const BarrierOperands barrier(*event_, context_, event_lanes_);
   if (barrier.id < Block::barrier_count && barrier.threads % warp_size == 0) return;
   throw WarpFault{
-      FaultKind::trap,
-      {},
-      event_->index,
-      first_lane(event_lanes_),
+      FaultKind::trap, event_->index, first_lane(event_lanes_),
       barrier.id >= Block::barrier_count
           ? fmt::format("there is no barrier {}; they are numbered 0 to 15", barrier.id)
           : fmt::format("a barrier counts whole warps, not {} threads", barrier.threads)};

@@ -143,8 +143,7 @@ inline Run Warp::conclude(std::uint32_t begin, const Instruction& last) {
     case Effect::ret: return_from_call(lanes); break;
     case Effect::trap:
       if (lanes == 0) break;
-      throw WarpFault{
-          FaultKind::trap, {}, last.index, first_lane(lanes), "the thread executed a trap"};
+      throw WarpFault{FaultKind::trap, last.index, first_lane(lanes), "the thread executed a trap"};
     case Effect::barrier:
       check_barrier();
       run.stop = Stop::barrier;

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "sim/ptx/analysis/flow_graph.hpp"
 #include "sim/ptx/block.hpp"
 #include "sim/ptx/link/program.hpp"
 
 namespace uvasim::ptx {
 namespace {
-
-using Edges = std::vector<std::vector<std::uint32_t>>;
 
 std::vector<std::uint32_t> successors_of(const Program& program, const Instruction& instruction) {
   std::vector<std::uint32_t> next;
@@ -18,18 +17,6 @@ std::vector<std::uint32_t> successors_of(const Program& program, const Instructi
   if (instruction.guarded || !ends_block(instruction.effect)) next.push_back(instruction.index + 1);
   std::erase_if(next, [&](std::uint32_t index) { return index >= program.code.size(); });
   return next;
-}
-
-std::vector<bool> reached_from(std::uint32_t start, const Edges& edges) {
-  std::vector<bool> reached(edges.size());
-  for (std::vector<std::uint32_t> open{start}; !open.empty();) {
-    const std::uint32_t from = open.back();
-    open.pop_back();
-    if (reached[from]) continue;
-    reached[from] = true;
-    open.insert(open.end(), edges[from].begin(), edges[from].end());
-  }
-  return reached;
 }
 
 }  // namespace
@@ -60,11 +47,10 @@ std::vector<bool> instructions_past(const Kernel& kernel, std::uint32_t barrier)
       backwards[next].push_back(instruction.index);
     }
   }
-  std::vector<bool> past = reached_from(barrier, forwards);
-  const std::vector<bool> before = reached_from(barrier, backwards);
-  for (std::size_t index = 0; index < past.size(); ++index) {
-    if (before[index]) past[index] = false;
-  }
+  std::vector<bool> past(program.code.size());
+  std::vector<bool> before(program.code.size());
+  walk_from(barrier, forwards, past);
+  for (const std::uint32_t index : walk_from(barrier, backwards, before)) past[index] = false;
   return past;
 }
 

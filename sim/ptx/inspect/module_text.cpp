@@ -4,6 +4,7 @@
 #include <cctype>
 #include <unordered_set>
 
+#include "sim/base/text.hpp"
 #include "sim/ptx/inspect/provenance.hpp"
 #include "sim/ptx/operations/layout.hpp"
 #include "sim/ptx/syntax/parser.hpp"
@@ -18,10 +19,6 @@ std::unordered_set<std::string_view> names_read_in(const syntax::Function& funct
     for (const std::string_view name : sources_of(statement)) names.insert(name);
   }
   return names;
-}
-
-bool has_suffix(std::string_view opcode, std::string_view suffix) {
-  return opcode.find(suffix) != std::string_view::npos;
 }
 
 }  // namespace
@@ -59,9 +56,9 @@ void ModuleText::read(const syntax::Function& function) {
     written.results = results_of(statement);
     written.result_is_read = std::ranges::any_of(
         written.results, [&](std::string_view name) { return read_names.contains(name); });
-    written.is_aligned_barrier = opcode.starts_with("bar.") || has_suffix(opcode, ".aligned");
-    written.is_vector = has_suffix(opcode, ".v2") || has_suffix(opcode, ".v4");
-    written.is_bulk_copy = has_suffix(opcode, ".bulk");
+    written.is_aligned_barrier = opcode.starts_with("bar.") || contains(opcode, ".aligned");
+    written.is_vector = contains(opcode, ".v2") || contains(opcode, ".v4");
+    written.is_bulk_copy = contains(opcode, ".bulk");
     written.variable = provenance.variable_accessed_by(statement);
   }
 }

@@ -105,6 +105,30 @@ inline void write_lane(const Context& context, Location at, unsigned lane, u64 v
   }
 }
 
+/// One lane's part in a rare instruction.
+struct Lane {
+  const Instruction& instruction;
+  const Context& context;
+  unsigned index;
+
+  u64 source(std::size_t place) const {
+    const OperandLists* const lists = instruction.lists;
+    return read_lane(context, lists ? lists->sources[place] : instruction.sources[place], index);
+  }
+  void give(u64 value, std::size_t place = 0) const {
+    const OperandLists* const lists = instruction.lists;
+    write_lane(context, lists ? lists->results[place] : instruction.results[place], index, value);
+  }
+  [[noreturn]] void fail(FaultKind kind, std::string why, std::optional<u64> address = {}) const {
+    throw WarpFault{kind, instruction.index, index, std::move(why), address};
+  }
+};
+
+template <void (*Act)(const Lane&)>
+void in_each_lane(const Instruction& instruction, Context& context, LaneMask lanes) {
+  simt::for_each_bit(lanes, [&](unsigned lane) { Act({instruction, context, lane}); });
+}
+
 /// An operand's value in each lane.
 template <class T>
 class Lanes {

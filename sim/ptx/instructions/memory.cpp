@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <deque>
 
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/memory_shapes.hpp"
@@ -176,31 +177,25 @@ constexpr std::string_view atomic_qualifiers =
     "L2::cache_hint?";
 
 std::vector<Opcode> with_atomics(std::vector<Opcode> all) {
-  struct Update {
-    std::string modifiers;
-    std::string_view types;
+  static std::deque<std::string> patterns;
+  const auto add_atom = [&](std::string own, std::string_view types, std::string_view operands) {
+    patterns.push_back(own.append(atomic_qualifiers));
+    all.push_back({"atom", patterns.back(), types, operands, Cost::memory, select, Effect::atomic});
   };
-  const auto qualified = [](std::string name) { return name.append(atomic_qualifiers); };
-  static const std::array<Update, 7> updates{
-      {{qualified("and|or|xor"), "b32|b64"},
-       {qualified("add"), "u32|s32|u64|s64|f32|f64"},
-       {qualified("inc|dec"), "u32"},
-       {qualified("min|max"), "u32|s32|u64|s64"},
-       {qualified("add noftz"), "f16|f16x2|bf16|bf16x2"},
-       {qualified("add|min|max noftz v2|v4"), "f16|f16x2|bf16|bf16x2"},
-       {qualified("add v2|v4"), "f32"}}};
-  static const std::string exchange = qualified("exch");
-  static const std::string swap = qualified("cas");
-  for (const auto& [modifiers, types] : updates) {
+  const auto add_atom_and_red = [&](const std::string& own, std::string_view types) {
+    add_atom(own, types, "={T} [] {T} hint");
     all.push_back(
-        {"atom", modifiers, types, "={T} [] {T} hint", Cost::memory, select, Effect::atomic});
-    all.push_back(
-        {"red", modifiers, types, "[] {T} hint", Cost::memory, select, Effect::reduction});
-  }
-  all.push_back(
-      {"atom", exchange, "b32|b64|b128", "={T} [] {T} hint", Cost::memory, select, Effect::atomic});
-  all.push_back(
-      {"atom", swap, "b16|b32|b64|b128", "={T} [] {T} {T}", Cost::memory, select, Effect::atomic});
+        {"red", patterns.back(), types, "[] {T} hint", Cost::memory, select, Effect::reduction});
+  };
+  add_atom_and_red("and|or|xor", "b32|b64");
+  add_atom_and_red("add", "u32|s32|u64|s64|f32|f64");
+  add_atom_and_red("inc|dec", "u32");
+  add_atom_and_red("min|max", "u32|s32|u64|s64");
+  add_atom_and_red("add noftz", "f16|f16x2|bf16|bf16x2");
+  add_atom_and_red("add|min|max noftz v2|v4", "f16|f16x2|bf16|bf16x2");
+  add_atom_and_red("add v2|v4", "f32");
+  add_atom("exch", "b32|b64|b128", "={T} [] {T} hint");
+  add_atom("cas", "b16|b32|b64|b128", "={T} [] {T} {T}");
   return all;
 }
 

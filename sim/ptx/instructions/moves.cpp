@@ -85,14 +85,11 @@ void move_vector(Operation written, Expansion& code) {
 }
 
 void give_first_source(Operation written, Expansion& code) {
-  code.add(bytes_of(written.mode.type) == 8 ? "mov.b64" : "mov.b32", written.results,
-           {written.sources[0]});
+  code.move(written.results[0], written.sources[0]);
 }
 
 void give_zero(Operation written, Expansion& code) {
-  const Width width = written.results[0].width;
-  code.add(width == Width::word ? "mov.b32" : "mov.b64", written.results,
-           {Operand::immediate(0, width)});
+  code.move(written.results[0], Operand::immediate(0, written.results[0].width));
 }
 
 constexpr auto rows = std::to_array<Opcode>({

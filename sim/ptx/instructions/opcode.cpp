@@ -36,16 +36,6 @@ constexpr auto control_rows = std::to_array<Opcode>({
     // A cluster is one block.
     {"barrier", "cluster wait acquire? aligned?", "", "", Cost::control, nullptr, Effect::barrier},
 });
-
-constexpr auto unsupported_names = std::to_array<std::string_view>({
-    "alloca", "clusterlaunchcontrol", "cp", "createpolicy", "istypep", "ldmatrix", "mbarrier", "mma",
-    "multimem", "redux", "stackrestore", "stacksave", "stmatrix", "suld", "suq", "sured", "sust",
-    "tcgen05", "tensormap", "tex", "tld4", "txq", "wgmma", "wmma"});
-
-constexpr auto unsupported_words = std::to_array<std::string_view>({
-    "async", "bf16", "bf16x2", "bulk", "e2m1x2", "e2m1x4", "e2m3x2", "e2m3x4", "e3m2x2", "e3m2x4",
-    "e4m3x4", "e5m2x4", "f16", "f16x2", "f32x2", "oob", "proxy", "rs", "s2", "s4", "s8x4",
-    "tensormap", "u2", "u4", "u8x4", "ue8m0x2", "v2", "v4", "v8"});
 // clang-format on
 
 }  // namespace
@@ -65,8 +55,5 @@ std::span<const Opcode> opcode_table() {
   }();
   return table;
 }
-
-std::span<const std::string_view> unsupported_opcodes() { return unsupported_names; }
-std::span<const std::string_view> unsupported_suffixes() { return unsupported_words; }
 
 }  // namespace uvasim::ptx

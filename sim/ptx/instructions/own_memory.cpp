@@ -50,8 +50,9 @@ void access_lanes(const Instruction& instruction, const Context& context, StateS
     if (access.kind == simt::AccessKind::prefetch) return;
     if (offset + access.lane_bytes > size) fail_access(instruction, lane, space, offset, size);
     if (access.kind != simt::AccessKind::load && !writable) {
-      throw WarpFault{FaultKind::illegal_address, window_of(space) + offset, instruction.index,
-                      lane, fmt::format(".{} memory cannot be written", name_of(space))};
+      throw WarpFault{FaultKind::illegal_address, instruction.index, lane,
+                      fmt::format(".{} memory cannot be written", name_of(space)),
+                      window_of(space) + offset};
     }
     for (std::size_t done = 0; done < access.lane_bytes; done += piece) {
       std::byte* const place =
@@ -109,11 +110,11 @@ void fail_access(const Instruction& instruction, unsigned lane, StateSpace space
   const std::string what =
       fmt::format("a {}-byte access to {} address {:#x}", bytes, name_of(space), address);
   if (address % bytes != 0) {
-    throw WarpFault{FaultKind::misaligned_address, address, instruction.index, lane,
-                    what + " is misaligned"};
+    throw WarpFault{FaultKind::misaligned_address, instruction.index, lane, what + " is misaligned",
+                    address};
   }
-  throw WarpFault{FaultKind::illegal_address, address, instruction.index, lane,
-                  fmt::format("{} is beyond the {} bytes of that memory", what, size)};
+  throw WarpFault{FaultKind::illegal_address, instruction.index, lane,
+                  fmt::format("{} is beyond the {} bytes of that memory", what, size), address};
 }
 
 }  // namespace uvasim::ptx

@@ -11,35 +11,22 @@
 #include "sim/ptx/operations/names.hpp"
 
 namespace uvasim::ptx {
-namespace library {
 namespace {
 
 /// One lane's part in a step. The first source is the warp's index.
-struct Call {
-  const Instruction& step;
-  const Context& context;
-  unsigned lane;
-
-  u64 operator[](std::size_t index) const {
-    return read_lane(context, step.lists->sources[1 + index], lane);
-  }
-  void give(u64 value, std::size_t index = 0) const {
-    write_lane(context, step.lists->results[index], lane, value);
-  }
+struct Call : Lane {
+  u64 operator[](std::size_t place) const { return source(1 + place); }
   DeviceServices* services() const { return context.memory->services; }
 
-  u64 thread() const { return read_lane(context, step.lists->sources[0], lane) * warp_size + lane; }
+  u64 thread() const { return source(0) * warp_size + index; }
   Printouts& printouts() const { return *context.memory->printouts; }
   Printout& printout() const { return printouts().by_thread[thread()].text; }
 
   void give_wanted() const {
     Printouts::Entry& entry = printouts().by_thread[thread()];
     if (!printouts().charge(entry)) {
-      throw WarpFault{FaultKind::out_of_memory,
-                      {},
-                      step.index,
-                      lane,
-                      "the resident threads and what they are printing need more than 2 GiB"};
+      fail(FaultKind::out_of_memory,
+           "the resident threads and what they are printing need more than 2 GiB");
     }
     const std::optional<u64> address = entry.text.wanted();
     give(address.value_or(0));
@@ -71,7 +58,7 @@ void finish_printf(const Call& call) {
 void finish_assertion(const Instruction& step, Context& context, LaneMask lanes) {
   std::string first;
   simt::for_each_bit(lanes, [&](unsigned lane) {
-    const Call call{step, context, lane};
+    const Call call{{step, context, lane}};
     const Printout& text = call.printout();
     const std::string line =
         fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.",
@@ -80,7 +67,7 @@ void finish_assertion(const Instruction& step, Context& context, LaneMask lanes)
     if (call.services() != nullptr) call.services()->report_assertion(line + '\n');
     if (first.empty()) first = line;
   });
-  throw WarpFault{FaultKind::trap, {}, step.index, first_lane(lanes), first};
+  throw WarpFault{FaultKind::trap, step.index, first_lane(lanes), first};
 }
 
 void allocate(const Call& call) {
@@ -90,14 +77,15 @@ void allocate(const Call& call) {
 
 void release(const Call& call) {
   if (call[0] == 0 || (call.services() != nullptr && call.services()->release(call[0]))) return;
-  throw WarpFault{
-      FaultKind::illegal_address, call[0], call.step.index, call.lane,
-      fmt::format("free of {:#x}, which malloc did not give or which is already free", call[0])};
+  call.fail(
+      FaultKind::illegal_address,
+      fmt::format("free of {:#x}, which malloc did not give or which is already free", call[0]),
+      call[0]);
 }
 
 template <void (*Act)(const Call&)>
 void for_each_call(const Instruction& step, Context& context, LaneMask lanes) {
-  simt::for_each_bit(lanes, [&](unsigned lane) { Act({step, context, lane}); });
+  simt::for_each_bit(lanes, [&](unsigned lane) { Act({{step, context, lane}}); });
 }
 
 template <Handler Body>
@@ -180,14 +168,13 @@ void add_transfer(Expansion& code, const Transfer& transfer, const Operand& valu
 }
 
 }  // namespace
-}  // namespace library
 
 void provide_library(syntax::Module& module) {
   const auto is_value = [](const syntax::Declaration& parameter) {
     return parameter.space == StateSpace::param &&
            (parameter.bytes() == 4 || parameter.bytes() == 8);
   };
-  for (const library::Entry& entry : library::entries) {
+  for (const Entry& entry : entries) {
     const auto found = module.function_index.find(entry.name);
     if (found == module.function_index.end()) continue;
     syntax::Function& function = module.functions[found->second];
@@ -206,14 +193,14 @@ void write_library_function(std::string_view name, Expansion& code) {
   const auto register_for = [&](const Transfer& transfer) {
     return code.temporary(transfer.bytes == 8 ? Width::double_word : Width::word);
   };
-  library::Values in;
-  library::Values out;
+  Values in;
+  Values out;
   for (const Transfer& parameter : signature.parameters) {
-    library::add_transfer(code, parameter, in.emplace_back(register_for(parameter)), true);
+    add_transfer(code, parameter, in.emplace_back(register_for(parameter)), true);
   }
   for (const Transfer& result : signature.results) out.push_back(register_for(result));
-  std::ranges::find(library::entries, name, &library::Entry::name)->write(code, in, out);
-  if (!out.empty()) library::add_transfer(code, signature.results[0], out[0], false);
+  std::ranges::find(entries, name, &Entry::name)->write(code, in, out);
+  if (!out.empty()) add_transfer(code, signature.results[0], out[0], false);
 }
 
 }  // namespace uvasim::ptx

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/units.hpp"
 
 namespace uvasim::ptx {
@@ -35,10 +36,7 @@ int take_number(std::string_view& text) {
   return std::min(number, longest);
 }
 
-bool is_among(char letter, std::string_view letters) {
-  return letters.find(letter) != std::string_view::npos;
-}
-
+constexpr std::string_view other_conversions = "%cdiouxXps";
 constexpr std::string_view real_conversions = "eEfFgGaA";
 
 template <class T>
@@ -52,8 +50,7 @@ std::string print_one(const std::string& pattern, int width, int precision, T va
 }  // namespace
 
 Printout Printout::of_printf(std::uint64_t format, std::uint64_t arguments) {
-  Printout printout;
-  printout.pieces_.push_back({format, format == 0 ? 0U : longest, true});
+  Printout printout = of_strings({format});
   printout.stage_ = Stage::format;
   printout.next_argument_ = arguments;
   printout.argument_count_ = format == 0 ? -1 : 0;
@@ -123,14 +120,15 @@ bool Printout::parse_conversion(std::string_view& rest, Field& field) {
   if (!takes_precision && take_prefix(rest, ".")) field.precision = take_number(rest);
   const std::string_view size = take_while(rest, "hlz");
   if (rest.empty() ||
-      !(is_among(rest.front(), "%cdiouxXps") || is_among(rest.front(), real_conversions)))
+      !(is_among(rest.front(), other_conversions) || is_among(rest.front(), real_conversions)))
     return false;
   field.letter = rest.front();
   rest.remove_prefix(1);
   if (field.letter == '%') return true;
 
   if (!size.empty() && field.letter != 'c') field.bytes = size == "hh" ? 1 : size == "h" ? 2 : 8;
-  if (is_among(field.letter, "ps") || is_among(field.letter, real_conversions)) field.bytes = 8;
+  if (field.letter == 'p' || field.letter == 's' || is_among(field.letter, real_conversions))
+    field.bytes = 8;
   if (takes_width) field.width_argument = add_argument(4);
   if (takes_precision) field.precision_argument = add_argument(4);
   field.argument = add_argument(std::max(field.bytes, 4U));

@@ -80,7 +80,6 @@ class Emitter {
   std::vector<Argument> locate(const std::vector<Transfer>& transfers,
                                const std::vector<Operand>& operands) {
     std::vector<Argument> arguments;
-    arguments.reserve(transfers.size());
     for (const Transfer& transfer : transfers) {
       arguments.push_back(transfer.on_stack ? Argument{true, {}, transfer.place, transfer.bytes}
                                             : Argument{false, locate(operands[transfer.place]), 0,

@@ -1,9 +1,8 @@
 #include "sim/ptx/link/linker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "sim/base/units.hpp"
@@ -146,7 +145,7 @@ void add_program(DecodedModule& module, std::uint32_t index, Kernel& kernel) {
   }
 
   auto program = std::make_shared<Program>();
-  program->debug_files = module.debug_files;
+  program->debug_files = module.tree.debug_files;
   program->constant_bytes = module.layout.image.constant_bytes;
   program->managed_offset = module.layout.image.managed_offset;
   lay_out_shared_memory(module, functions, kernel, *program);

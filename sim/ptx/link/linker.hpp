@@ -1,10 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "sim/ptx/module.hpp"
@@ -19,8 +16,7 @@ struct DecodedModule {
   syntax::Module tree;
   ModuleLayout layout;
   std::vector<std::optional<Function>> functions;  // as in the tree
-  std::shared_ptr<const std::map<std::uint32_t, std::string>> debug_files;
-  bool as_written = false;  // then no instruction is folded, moved or merged
+  bool as_written = false;                         // then no instruction is folded, moved or merged
 
   /// Decodes it at its first use. It must have a body.
   const Function& function(std::uint32_t index);

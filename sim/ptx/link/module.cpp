@@ -1,5 +1,6 @@
 #include "sim/ptx/module.hpp"
 
+#include "sim/base/lookup.hpp"
 #include "sim/ptx/decode/decoder.hpp"
 #include "sim/ptx/library/library.hpp"
 #include "sim/ptx/link/linker.hpp"
@@ -15,8 +16,6 @@ std::shared_ptr<DecodedModule> parse_module(std::shared_ptr<const SourceFile> fi
   module->tree = syntax::parse(module->source);
   provide_library(module->tree);
   module->layout = lay_out_module(module->tree, module->source);
-  module->debug_files =
-      std::make_shared<const std::map<std::uint32_t, std::string>>(module->tree.debug_files);
   module->functions.resize(module->tree.functions.size());
   return module;
 }
@@ -28,17 +27,16 @@ void Kernel::require_supported() const {
 }
 
 const TimingProgram& Kernel::timing(const simt::OpTimings& timings) const {
-  const auto found = program->assembled.find(timings);
-  if (found != program->assembled.end()) return found->second;
+  if (const TimingProgram* known = find_in(program->assembled, timings)) return *known;
   return program->assembled[timings] = program->assemble(timings);
 }
 
 Line Kernel::line_of(std::uint32_t instruction) const {
   const Origin& origin = program->origins.at(instruction);
   Line line{.ptx = {where.file, origin.position.line, origin.position.column}};
-  const auto file = program->debug_files->find(origin.debug_line.file);
-  if (file != program->debug_files->end() && origin.debug_line.line != 0) {
-    line.source_file = file->second;
+  const std::string* const file = find_in(*program->debug_files, origin.debug_line.file);
+  if (file != nullptr && origin.debug_line.line != 0) {
+    line.source_file = *file;
     line.source_line = origin.debug_line.line;
   }
   return line;

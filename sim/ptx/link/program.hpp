@@ -3,12 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "sim/ptx/operations/instruction.hpp"
 #include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/timing_program.hpp"
@@ -89,7 +89,7 @@ struct Program {
   std::function<TimingProgram(const simt::OpTimings&)> assemble;
   mutable std::map<simt::OpTimings, TimingProgram> assembled;
   std::vector<Origin> origins;
-  std::shared_ptr<const std::map<std::uint32_t, std::string>> debug_files;
+  std::shared_ptr<const syntax::DebugFiles> debug_files;
 };
 
 }  // namespace uvasim::ptx

@@ -54,7 +54,7 @@ void transpose(const Instruction& instruction, Context& context, LaneMask lanes)
 
 /// The low half of a generic address in shared memory is its offset.
 void expand(Operation written, Expansion& code) {
-  const unsigned count = written.has("x4") ? 4 : written.has("x2") ? 2 : 1;
+  const unsigned count = 1U << written.choice_among({"x1", "x2", "x4"});
   if (written.list_lengths[0] != count) {
     code.fail(fmt::format("this takes {} registers, not {}", count, written.list_lengths[0]));
   }

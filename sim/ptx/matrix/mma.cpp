@@ -5,7 +5,6 @@
 
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/matrix/fragment.hpp"
-#include "sim/ptx/matrix/tensor_core.hpp"
 #include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {

@@ -3,7 +3,7 @@
 
 #include "sim/ptx/instructions/float_rules.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
-#include "sim/ptx/matrix/tensor_core.hpp"
+#include "sim/ptx/matrix/fragment.hpp"
 #include "sim/ptx/operations/expansion.hpp"
 #include "sim/ptx/simt/half.hpp"
 
@@ -15,6 +15,7 @@ enum Layout : u8 { a_by_rows = 1, b_by_columns = 2 };
 
 /// m8n8k4 of halves is four products, each in eight lanes. An H100 does them with its adders.
 void multiply(const Instruction& instruction, Context& context, LaneMask lanes) {
+  const Mode& mode = instruction.mode;
   const OperandLists& lists = *instruction.lists;
   const auto half_at = [&](unsigned first, unsigned lane, unsigned index) {
     return simt::Half::decode(Lanes<u32>(context, lists.sources[first + index / 2])[lane] >>
@@ -33,24 +34,23 @@ void multiply(const Instruction& instruction, Context& context, LaneMask lanes) 
                      in_one_lane ? term : line % 4);
     };
     for (unsigned index = 0; index < 8; ++index) {
-      const auto [row, column] = element_at(lane, index, instruction.mode.fourth_type);
+      const auto [row, column] = element_at(lane, index, mode.fourth_type);
       float sum = 0;
       for (unsigned term = 0; term < 4; ++term)
-        sum += factor(0, (instruction.mode.variant & a_by_rows) != 0, row, term) *
-               factor(2, (instruction.mode.variant & b_by_columns) != 0, column, term);
-      sum += instruction.mode.fourth_type == Type::f16
-                 ? half_at(4, lane, index)
-                 : Lanes<float>(context, lists.sources[4 + index])[lane];
+        sum += factor(0, (mode.variant & a_by_rows) != 0, row, term) *
+               factor(2, (mode.variant & b_by_columns) != 0, column, term);
+      sum += mode.fourth_type == Type::f16 ? half_at(4, lane, index)
+                                           : Lanes<float>(context, lists.sources[4 + index])[lane];
       sums[lane % 16 / 4][8 * row + column] = canonical(sum);
     }
   }
   for (unsigned reg = 0; reg < lists.results.size(); ++reg) {
     write_lanes(context, lists.results[reg], lanes, [&](unsigned lane) {
       const auto sum = [&](unsigned index) {
-        const auto [row, column] = element_at(lane, index, instruction.mode.type);
+        const auto [row, column] = element_at(lane, index, mode.type);
         return sums[lane % 16 / 4][8 * row + column];
       };
-      if (instruction.mode.type == Type::f32) return std::bit_cast<u32>(sum(reg));
+      if (mode.type == Type::f32) return std::bit_cast<u32>(sum(reg));
       return simt::Half::encode(sum(2 * reg + 1)) << 16 | simt::Half::encode(sum(2 * reg));
     });
   }

@@ -1,5 +1,3 @@
-#include "sim/ptx/matrix/tensor_core.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -113,8 +113,7 @@ void expand_access(Operation written, Expansion& code) {
     }
   }
   for (std::size_t reg = 0; reg < written.results.size(); ++reg) {
-    code.add(bits == 64 ? "mov.b64" : "mov.b32", {written.results[reg]},
-             {held[reg % fragment.registers()]});
+    code.move(written.results[reg], held[reg % fragment.registers()]);
   }
 }
 

@@ -36,6 +36,10 @@ Operand Expansion::compute(std::string_view mnemonic, Operands sources) {
       temporary(operation.has("wide") ? Width::double_word : width_of(operation.mode.type)));
 }
 
+void Expansion::move(const Operand& result, const Operand& source) {
+  add(result.width == Width::word ? "mov.b32" : "mov.b64", {result}, {source});
+}
+
 void Expansion::repeat_while(const Operand& condition, std::uint32_t from) {
   Operation& branch = add("bra", {}, {});
   branch.guard = condition;
@@ -43,12 +47,8 @@ void Expansion::repeat_while(const Operand& condition, std::uint32_t from) {
   branch.keeps_loop = true;
 }
 
-void Expansion::fail(std::string message) const {
-  names_.source().fail(written_.position, std::move(message));
-}
-
-void Expansion::decline(std::string message) const {
-  names_.source().decline(written_.position, std::move(message));
+void Expansion::fail(std::string_view message) const {
+  names_.source().fail(written_.position, "{}", message);
 }
 
 void Expansion::append_to(std::vector<Operation>& function) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,12 +28,12 @@ class Expansion {
   Operation& add(const Opcode& step, Operands results, Operands sources);
   /// Returns the new register that takes the result.
   Operand compute(std::string_view mnemonic, Operands sources);
+  void move(const Operand& result, const Operand& source);
 
   std::uint32_t here() const { return static_cast<std::uint32_t>(operations_.size()); }
   void repeat_while(const Operand& condition, std::uint32_t from);
 
-  [[noreturn]] void fail(std::string message) const;
-  [[noreturn]] void decline(std::string message) const;
+  [[noreturn]] void fail(std::string_view message) const;
 
   /// Branches then have indices in `function` as their targets.
   void append_to(std::vector<Operation>& function);

@@ -1,10 +1,8 @@
 #include "sim/ptx/operations/layout.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cstring>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/units.hpp"
 #include "sim/ptx/syntax/expression.hpp"
 
@@ -22,10 +20,9 @@ class ModuleLayouter {
 
   ModuleLayout lay_out() {
     layout_.address_taken.resize(module_.functions.size());
-    Image& image = layout_.image;
     for_each_variable(StateSpace::constant, [&](const auto& variable) { place(variable); });
-    image.constant_bytes = image.bytes;
-    image.managed_offset = image.bytes;
+    image_.constant_bytes = image_.bytes;
+    image_.managed_offset = image_.bytes;
     for_each_variable(StateSpace::global, [&](const auto& variable) {
       if (variable.is_managed) place_managed(variable);
     });
@@ -60,33 +57,31 @@ class ModuleLayouter {
   }
 
   void place(const syntax::Declaration& variable) {
-    Image& image = layout_.image;
     const bool constant = variable.space == StateSpace::constant;
-    const std::uint64_t offset = round_up(image.bytes, variable.alignment);
-    image.bytes = offset + variable.bytes();
-    image.alignment = std::max<std::uint64_t>(image.alignment, variable.alignment);
-    if (constant && image.bytes > max_constant_bytes) {
+    const std::uint64_t offset = round_up(image_.bytes, variable.alignment);
+    image_.bytes = offset + variable.bytes();
+    image_.alignment = std::max<std::uint64_t>(image_.alignment, variable.alignment);
+    if (constant && image_.bytes > max_constant_bytes) {
       source_.fail(variable.position, "the .const variables take more than 64 KiB");
     }
-    if (!variable.initializers.empty() && image.bytes > max_initialised_bytes) {
+    if (!variable.initializers.empty() && image_.bytes > max_initialised_bytes) {
       source_.fail(variable.position, "the variables with initial values take more than 1 GiB");
     }
-    if (image.bytes > max_image_bytes) {
+    if (image_.bytes > max_image_bytes) {
       source_.fail(variable.position, "the .global variables take more than 256 TiB");
     }
     layout_.places[&variable] = offset;
-    image.variables.push_back({std::string(variable.name),
-                               constant ? simt::Space::constant : simt::Space::global, offset,
-                               variable.bytes(), variable.type, variable.is_managed});
+    image_.variables.push_back({std::string(variable.name),
+                                constant ? simt::Space::constant : simt::Space::global, offset,
+                                variable.bytes(), variable.type, variable.is_managed});
   }
 
   void place_managed(const syntax::Declaration& variable) {
-    Image& image = layout_.image;
     // The range keeps its variables aligned wherever it is put.
-    if (image.managed_bytes == 0)
-      image.managed_offset = image.bytes = round_up(image.bytes, 4 * KiB);
+    if (image_.managed_bytes == 0)
+      image_.managed_offset = image_.bytes = round_up(image_.bytes, 4 * KiB);
     place(variable);
-    image.managed_bytes = image.bytes - image.managed_offset;
+    image_.managed_bytes = image_.bytes - image_.managed_offset;
   }
 
   void note_pointers_in(const syntax::Function& function) {
@@ -104,16 +99,15 @@ class ModuleLayouter {
   }
 
   void initialise(const syntax::Declaration& variable) {
-    Image& image = layout_.image;
     const unsigned bytes = bytes_of(variable.type);
     for (const syntax::Initializer& initializer : variable.initializers) {
       const std::uint64_t offset = layout_.places.at(&variable) + initializer.element * bytes;
-      image.contents.resize(std::max<std::size_t>(image.contents.size(), offset + bytes));
+      image_.contents.resize(std::max<std::size_t>(image_.contents.size(), offset + bytes));
       Relocation field{offset, 0, std::min(bytes, 8U), initializer.shift};
       if (evaluate(initializer, variable.type, field)) {
-        image.relocations.push_back(field);
+        image_.relocations.push_back(field);
       } else {
-        field.apply(0, image.contents);
+        field.apply(0, image_.contents);
       }
     }
   }
@@ -123,34 +117,33 @@ class ModuleLayouter {
     std::uint64_t& value = field.value;
     const syntax::Operand& given = initializer.value;
     const auto bits = syntax::bits_as(given.literal, type);
-    if (!bits) source_.fail(given.position, fmt::format("this is not a .{} value", name_of(type)));
+    if (!bits) source_.fail(given.position, "this is not a .{} value", name_of(type));
     value = *bits;
     if (given.name.empty()) return false;
 
-    if (const auto found = module_.function_index.find(given.name);
-        found != module_.function_index.end()) {
-      layout_.address_taken[found->second] = true;
-      value += address_of_function(found->second);
+    if (const std::uint32_t* function = find_in(module_.function_index, given.name)) {
+      layout_.address_taken[*function] = true;
+      value += address_of_function(*function);
       return false;
     }
-    const auto found = module_.variable_index.find(given.name);
-    const syntax::Declaration* target =
-        found != module_.variable_index.end() ? &module_.variables[found->second] : nullptr;
+    const std::uint32_t* const index = find_in(module_.variable_index, given.name);
+    const syntax::Declaration* target = index != nullptr ? &module_.variables[*index] : nullptr;
     if (!layout_.places.contains(target)) {
       source_.fail(given.position,
-                   fmt::format("'{}' is not a function, or a .global or .const variable that "
-                               "this module defines",
-                               given.name));
+                   "'{}' is not a function, or a .global or .const variable that "
+                   "this module defines",
+                   given.name);
     }
     value += layout_.places.at(target) + (initializer.generic ? window_of(target->space) : 0);
     field.to_managed = target->is_managed;
-    if (field.to_managed) value -= layout_.image.managed_offset;
+    if (field.to_managed) value -= image_.managed_offset;
     return target->space == StateSpace::global;
   }
 
   const syntax::Module& module_;
   const Source& source_;
   ModuleLayout layout_;
+  Image& image_ = layout_.image;
 };
 
 }  // namespace

@@ -3,17 +3,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
-#include <span>
+
+#include "sim/base/lookup.hpp"
 
 namespace uvasim::ptx {
 namespace {
 
 using Suffixes = std::vector<std::string_view>;
 
-bool contains(std::span<const std::string_view> words, std::string_view word) {
-  return std::ranges::find(words, word) != words.end();
-}
+// clang-format off
+/// The instructions that have forms which the table lacks.
+constexpr auto unsupported_opcodes = std::to_array<std::string_view>({
+    "alloca", "clusterlaunchcontrol", "cp", "createpolicy", "istypep", "ldmatrix", "mbarrier", "mma",
+    "multimem", "redux", "stackrestore", "stacksave", "stmatrix", "suld", "suq", "sured", "sust",
+    "tcgen05", "tensormap", "tex", "tld4", "txq", "wgmma", "wmma"});
+
+/// The modifiers and types of others that are PTX but not supported.
+constexpr auto unsupported_suffixes = std::to_array<std::string_view>({
+    "async", "bf16", "bf16x2", "bulk", "e2m1x2", "e2m1x4", "e2m3x2", "e2m3x4", "e3m2x2", "e3m2x4",
+    "e4m3x4", "e5m2x4", "f16", "f16x2", "f32x2", "oob", "proxy", "rs", "s2", "s4", "s8x4",
+    "tensormap", "u2", "u4", "u8x4", "ue8m0x2", "v2", "v4", "v8"});
+// clang-format on
 
 struct Group {
   Suffixes choices;
@@ -49,7 +61,7 @@ const std::map<std::string_view, std::vector<Form>>& forms_by_name() {
 /// Types must come in order, but modifiers need not.
 bool matches(const Form& form, const Suffixes& modifiers, const Suffixes& types) {
   const auto type_fits = [](const Group& group, std::string_view type) {
-    return contains(group.choices, type);
+    return is_among(type, group.choices);
   };
   if (!std::ranges::equal(form.types, types, type_fits)) return false;
   Suffixes left = modifiers;
@@ -64,20 +76,13 @@ bool matches(const Form& form, const Suffixes& modifiers, const Suffixes& types)
   return left.empty();
 }
 
-/// The index of the modifier that `operation` has, or the number of choices if it has none.
-std::uint8_t choice_among(const Operation& operation, const Suffixes& choices) {
-  const auto chosen =
-      std::ranges::find_if(choices, [&](std::string_view word) { return operation.has(word); });
-  return static_cast<std::uint8_t>(chosen - choices.begin());
-}
-
 void read_arithmetic_modifiers(Operation& operation) {
   Mode& mode = operation.mode;
   const unsigned rounding =
-      choice_among(operation, {"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"});
+      operation.choice_among({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"});
   mode.rounding = static_cast<Rounding>(rounding % 4);
   mode.integral = rounding / 4 == 1;
-  mode.combine = static_cast<Combine>(choice_among(operation, {"or", "and", "xor"}) % 3);
+  mode.combine = static_cast<Combine>(operation.choice_among({"or", "and", "xor"}) % 3);
   mode.flush = operation.has("ftz");
   mode.saturate = operation.has("sat");
   mode.finite = operation.has("satfinite");
@@ -114,8 +119,8 @@ void read_memory_modifiers(Operation& operation) {
     mode.atomic.type = atomic_type_of(mode.type);
     mode.atomic.count =
         static_cast<std::uint8_t>(mode.lane_bytes() / bytes_of(element_of(mode.type)));
-    mode.atomic.op = static_cast<simt::AtomicOp>(choice_among(
-        operation, {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"}));
+    mode.atomic.op = static_cast<simt::AtomicOp>(operation.choice_among(
+        {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"}));
   }
   if (mode.type == Type::b128) {  // held in two registers
     mode.type = Type::b64;
@@ -140,17 +145,11 @@ Operation operation_of(const Form& form, Suffixes modifiers, const Suffixes& typ
   if (types.size() > 2) operation.mode.third_type = *type_named(types[2]);
   if (types.size() > 3) operation.mode.fourth_type = *type_named(types[3]);
   if (!form.modifiers.empty()) {
-    operation.mode.variant = choice_among(operation, form.modifiers[0].choices);
+    operation.mode.variant = operation.choice_among(form.modifiers[0].choices);
   }
   read_arithmetic_modifiers(operation);
   read_memory_modifiers(operation);
   return operation;
-}
-
-std::string describe_unknown_opcode(std::string_view name) {
-  std::vector<std::string> names(unsupported_opcodes().begin(), unsupported_opcodes().end());
-  for (const auto& entry : forms_by_name()) names.emplace_back(entry.first);
-  return fmt::format("unknown instruction '{}'{}", name, did_you_mean(name, names));
 }
 
 /// In the notation of the PTX manual.
@@ -176,14 +175,14 @@ std::string describe_mismatch(std::string_view text, const Suffixes& suffixes,
       for (const Group& group : *groups) {
         known.insert(known.end(), group.choices.begin(), group.choices.end());
         shared += std::ranges::count_if(
-            suffixes, [&](std::string_view word) { return contains(group.choices, word); });
+            suffixes, [&](std::string_view word) { return is_among(word, group.choices); });
       }
     }
     if (shared > most_shared) nearest = &form;
     most_shared = std::max(most_shared, shared);
   }
   for (const std::string_view word : suffixes) {
-    if (std::ranges::find(known, word) != known.end()) continue;
+    if (is_among(word, known)) continue;
     return fmt::format("'{}' has no modifier or type '{}'{}", nearest->opcode->name, word,
                        did_you_mean(word, known));
   }
@@ -198,32 +197,38 @@ Operation decode_mnemonic(std::string_view text, const Source& source, Position 
   const std::string_view name = suffixes.front();
   suffixes.erase(suffixes.begin());
   const auto decline = [&] {
-    source.decline(position, fmt::format("the instruction '{}' is not supported", text));
+    source.decline(position, "the instruction '{}' is not supported", text);
   };
 
-  const auto forms = forms_by_name().find(name);
-  if (forms == forms_by_name().end()) {
-    if (contains(unsupported_opcodes(), name)) decline();
-    source.fail(position, describe_unknown_opcode(name));
+  const std::vector<Form>* const forms = find_in(forms_by_name(), name);
+  if (forms == nullptr) {
+    if (is_among(name, unsupported_opcodes)) decline();
+    std::vector<std::string> names(unsupported_opcodes.begin(), unsupported_opcodes.end());
+    for (const auto& entry : forms_by_name()) names.emplace_back(entry.first);
+    source.fail(position, "unknown instruction '{}'{}", name, did_you_mean(name, names));
   }
   Suffixes modifiers;
   Suffixes types;
   for (const std::string_view word : suffixes)
     (type_named(word) ? types : modifiers).push_back(word);
-  for (const Form& form : forms->second) {
+  for (const Form& form : *forms) {
     if (matches(form, modifiers, types)) return operation_of(form, std::move(modifiers), types);
   }
-  if (contains(unsupported_opcodes(), name)) decline();
+  if (is_among(name, unsupported_opcodes)) decline();
   for (const std::string_view word : suffixes) {
-    if (contains(unsupported_suffixes(), word.substr(0, word.find(':'))) ||
-        contains(unsupported_suffixes(), word)) {
-      decline();
-    }
+    if (is_among(word.substr(0, word.find(':')), unsupported_suffixes)) decline();
   }
-  source.fail(position, describe_mismatch(text, suffixes, forms->second));
+  source.fail(position, "{}", describe_mismatch(text, suffixes, *forms));
 }
 
 Operation make_operation(std::string_view mnemonic) { return decode_mnemonic(mnemonic, {}, {}); }
+
+Operation unwritten(std::string_view mnemonic, Position position) {
+  Operation operation = make_operation(mnemonic);
+  operation.position = position;
+  operation.weight = 0;
+  return operation;
+}
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> words;

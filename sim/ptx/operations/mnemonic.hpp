@@ -12,6 +12,8 @@ namespace uvasim::ptx {
 Operation decode_mnemonic(std::string_view text, const Source& source, Position position);
 /// The same for a mnemonic that we wrote ourselves.
 Operation make_operation(std::string_view mnemonic);
+/// And for one that has a place in the text, but counts as no instruction.
+Operation unwritten(std::string_view mnemonic, Position position);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 

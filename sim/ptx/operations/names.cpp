@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/units.hpp"
 
 namespace uvasim::ptx {
@@ -67,9 +68,9 @@ void Names::describe_signature() {
     if (variable.space == StateSpace::reg) {
       transfer.place = static_cast<std::uint32_t>(function_.interface.size());
       function_.interface.push_back(register_of({.declaration = &variable}));
-    } else if (frame_places_.contains(&variable)) {
+    } else if (const Place* place = find_in(frame_places_, &variable)) {
       transfer.on_stack = true;
-      transfer.place = static_cast<std::uint32_t>(frame_places_.at(&variable).offset);
+      transfer.place = static_cast<std::uint32_t>(place->offset);
     } else {
       source_.fail(variable.position, "a parameter needs a name of its own");
     }
@@ -86,15 +87,13 @@ const syntax::Symbol* Names::find(std::string_view name, std::uint32_t scope,
   for (;; scope = syntax_.scopes[scope].parent) {
     const syntax::Scope& names = syntax_.scopes[scope];
     number = 0;
-    if (const auto found = names.symbols.find(name); found != names.symbols.end()) {
-      return &found->second;
-    }
+    if (const syntax::Symbol* symbol = find_in(names.symbols, name)) return symbol;
     for (std::size_t digit = first_digit; digit < name.size(); ++digit) {
-      const auto found = names.numbered.find(name.substr(0, digit));
-      if (found == names.numbered.end()) continue;
+      const syntax::Symbol* family = find_in(names.numbered, name.substr(0, digit));
+      if (family == nullptr) continue;
       const bool parsed =
           std::from_chars(name.data() + digit, name.data() + name.size(), number).ec == std::errc();
-      if (parsed && number < syntax_.variables[found->second.index].numbered) return &found->second;
+      if (parsed && number < syntax_.variables[family->index].numbered) return family;
     }
     if (scope == 0) return nullptr;
   }
@@ -105,9 +104,8 @@ std::optional<Meaning> Names::find_variable(std::string_view name) const {
   if (const syntax::Symbol* symbol = find(name, scope_, meaning.index)) {
     if (symbol->kind != SymbolKind::variable) return std::nullopt;
     meaning.declaration = &syntax_.variables[symbol->index];
-  } else if (const auto found = module_.variable_index.find(name);
-             found != module_.variable_index.end()) {
-    meaning.declaration = &module_.variables[found->second];
+  } else if (const std::uint32_t* index = find_in(module_.variable_index, name)) {
+    meaning.declaration = &module_.variables[*index];
   } else {
     return std::nullopt;
   }
@@ -123,8 +121,8 @@ Meaning Names::resolve(const syntax::Operand& operand) const {
     return {.kind = Meaning::Kind::special,
             .index = static_cast<std::uint32_t>(special - special_register_names.begin())};
   }
-  if (const auto found = module_.function_index.find(name); found != module_.function_index.end()) {
-    return {.kind = Meaning::Kind::function, .index = found->second};
+  if (const std::uint32_t* index = find_in(module_.function_index, name)) {
+    return {.kind = Meaning::Kind::function, .index = *index};
   }
   if (name.size() > 2 && name[name.size() - 2] == '.') {
     const std::size_t component = std::string_view("xyzwrgba").find(name.back());
@@ -143,11 +141,10 @@ Meaning Names::resolve(const syntax::Operand& operand) const {
     if (name.starts_with(prefix)) return {.kind = Meaning::Kind::fixed, .index = value};
   }
   if (name.starts_with("%reserved_smem")) {
-    source_.decline(operand.position, fmt::format("the register '{}' is not supported", name));
+    source_.decline(operand.position, "the register '{}' is not supported", name);
   }
-  source_.fail(operand.position,
-               fmt::format("unknown {} '{}'{}", name.starts_with('%') ? "register" : "name", name,
-                           suggest(name, scope_, SymbolKind::variable)));
+  source_.fail(operand.position, "unknown {} '{}'{}", name.starts_with('%') ? "register" : "name",
+               name, suggest(name, scope_, SymbolKind::variable));
 }
 
 std::string Names::suggest(std::string_view name, std::uint32_t scope, SymbolKind kind) const {
@@ -182,13 +179,13 @@ std::uint32_t Names::find_label(const syntax::Operand& operand, std::uint32_t sc
                                 SymbolKind kind) const {
   const std::string_view what = kind == SymbolKind::label ? "label" : ".branchtargets list";
   if (operand.kind != syntax::Operand::Kind::name || operand.negated || operand.literal.bits != 0) {
-    source_.fail(operand.position, fmt::format("expected a {}", what));
+    source_.fail(operand.position, "expected a {}", what);
   }
   std::uint32_t number = 0;
   const syntax::Symbol* symbol = find(operand.name, scope, number);
   if (symbol == nullptr || symbol->kind != kind) {
-    source_.fail(operand.position, fmt::format("unknown {} '{}'{}", what, operand.name,
-                                               suggest(operand.name, scope, kind)));
+    source_.fail(operand.position, "unknown {} '{}'{}", what, operand.name,
+                 suggest(operand.name, scope, kind));
   }
   return symbol->index;
 }
@@ -202,7 +199,6 @@ std::vector<std::uint32_t> Names::labels(const syntax::Operand& operand) const {
       syntax_.target_lists[find_label(operand, scope_, SymbolKind::branch_targets)];
   if (list.labels.empty()) source_.fail(operand.position, "this list of targets is empty");
   std::vector<std::uint32_t> statements;
-  statements.reserve(list.labels.size());
   for (const syntax::Operand& target : list.labels) {
     statements.push_back(find_label(target, list.scope, SymbolKind::label));
   }
@@ -229,24 +225,21 @@ Operand Names::stack_top() {
 }
 
 Place Names::place_of(const syntax::Declaration& variable, Position use) const {
-  if (const auto found = frame_places_.find(&variable); found != frame_places_.end()) {
-    return found->second;
-  }
-  const auto found = layout_.places.find(&variable);
-  if (found == layout_.places.end()) {
-    source_.decline(use, fmt::format("'{}' is not defined in this module", variable.name));
+  if (const Place* place = find_in(frame_places_, &variable)) return *place;
+  const std::uint64_t* const found = find_in(layout_.places, &variable);
+  if (found == nullptr) {
+    source_.decline(use, "'{}' is not defined in this module", variable.name);
   }
   if (variable.space == StateSpace::shared) {
     return {variable.space,
-            {.kind = Operand::Kind::shared_address,
-             .index = static_cast<std::uint32_t>(found->second)}};
+            {.kind = Operand::Kind::shared_address, .index = static_cast<std::uint32_t>(*found)}};
   }
-  if (variable.space == StateSpace::constant) return {variable.space, {}, found->second};
+  if (variable.space == StateSpace::constant) return {variable.space, {}, *found};
   return {variable.space,
           {.kind = Operand::Kind::image_address,
            .width = Width::double_word,
            .index = variable.is_managed ? 1U : 0U},
-          found->second - (variable.is_managed ? layout_.image.managed_offset : 0)};
+          *found - (variable.is_managed ? layout_.image.managed_offset : 0)};
 }
 
 std::vector<Parameter> lay_out_parameters(const syntax::Function& kernel, const Source& source) {
@@ -257,8 +250,8 @@ std::vector<Parameter> lay_out_parameters(const syntax::Function& kernel, const 
     const std::uint64_t offset = round_up(end, variable.alignment);
     end = offset + variable.bytes();
     if (end > max_parameter_bytes) {
-      source.fail(variable.position,
-                  fmt::format("a kernel's parameters take at most {} bytes", max_parameter_bytes));
+      source.fail(variable.position, "a kernel's parameters take at most {} bytes",
+                  max_parameter_bytes);
     }
     parameters.push_back({std::string(variable.name), static_cast<std::uint32_t>(offset),
                           static_cast<std::uint32_t>(variable.bytes()), is_float(variable.type),

@@ -78,9 +78,4 @@ constexpr Opcode expanded(std::string_view name, std::string_view modifiers, std
 
 std::span<const Opcode> opcode_table();
 
-/// The instructions that have forms which the table lacks, and the modifiers and types of others
-/// that are PTX but not supported.
-std::span<const std::string_view> unsupported_opcodes();
-std::span<const std::string_view> unsupported_suffixes();
-
 }  // namespace uvasim::ptx

@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "sim/base/lookup.hpp"
 #include "sim/ptx/operations/instruction.hpp"
 #include "sim/ptx/operations/opcode.hpp"
 #include "sim/ptx/operations/special_registers.hpp"
@@ -95,8 +97,11 @@ struct Operation {
   std::uint32_t weight = 1;  // how many of the instructions that were written it stands for
 
   bool is(std::string_view name) const { return opcode->name == name; }
-  bool has(std::string_view modifier) const {
-    return std::ranges::find(modifiers, modifier) != modifiers.end();
+  bool has(std::string_view modifier) const { return is_among(modifier, modifiers); }
+  /// The index of the first that it has, or the number of choices if it has none.
+  std::uint8_t choice_among(const std::vector<std::string_view>& choices) const {
+    const auto chosen = std::ranges::find_first_of(choices, modifiers);
+    return static_cast<std::uint8_t>(chosen - choices.begin());
   }
 
   /// Whether it takes effect only when the caller of Warp::run says so.
@@ -149,6 +154,20 @@ struct Function {
   template <class Visit>
   void for_each_operation(Visit&& visit) const {
     for (const BasicBlock& block : blocks) std::ranges::for_each(block, std::ref(visit));
+  }
+
+  /// Gives every result's register `value_of(operation, result)`, until that changes nothing.
+  template <class Value, class ValueOf>
+  void settle(std::vector<Value>& by_register, ValueOf value_of) const {
+    for (bool changed = true; std::exchange(changed, false);) {
+      for_each_operation([&](const Operation& operation) {
+        for (const Operand& result : operation.results) {
+          const Value value = value_of(operation, result);
+          changed |= by_register[result.index] != value;
+          by_register[result.index] = value;
+        }
+      });
+    }
   }
 };
 

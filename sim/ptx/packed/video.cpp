@@ -161,13 +161,9 @@ void take_negations(Operation& written, Plan& plan, const Expansion& code) {
 
 void expand(Operation written, Expansion& code) {
   std::string_view name = written.opcode->name;
-  Plan plan{.second = written.has("add")   ? Second::add
-                      : written.has("min") ? Second::min
-                      : written.has("max") ? Second::max
-                                           : Second::merge,
-            .scale = static_cast<u8>(written.has("shr7")    ? 7
-                                     : written.has("shr15") ? 15
-                                                            : 0)};
+  constexpr std::array<u8, 3> scales{7, 15, 0};
+  Plan plan{.second = static_cast<Second>(written.choice_among({"add", "min", "max"})),
+            .scale = scales[written.choice_among({"shr7", "shr15"})]};
   if (name.ends_with('2') || name.ends_with('4')) {
     plan.parts = static_cast<u8>(name.back() - '0');
     name.remove_suffix(1);

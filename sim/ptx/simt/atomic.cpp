@@ -83,27 +83,8 @@ void apply_to_halves(Atomic atomic, std::byte* memory, std::byte* operand) {
   });
 }
 
-std::size_t bytes_of(AtomicType type) {
-  switch (type) {
-    case AtomicType::u16:
-    case AtomicType::f16:
-    case AtomicType::bf16: return 2;
-    case AtomicType::u32:
-    case AtomicType::s32:
-    case AtomicType::f32: return 4;
-    case AtomicType::u64:
-    case AtomicType::s64:
-    case AtomicType::f64: return 8;
-    case AtomicType::b128: break;
-  }
-  return 16;
-}
-
-/// Gives what was there. libatomic's 16-byte one may take a lock, which other processes do not.
-template <class Word>
-Word swap_if_same(std::byte* memory, Word before, Word after) {
-  return __sync_val_compare_and_swap(reinterpret_cast<Word*>(memory), before, after);
-}
+/// In the order of AtomicType.
+constexpr std::array<std::size_t, 10> type_bytes{2, 4, 4, 8, 8, 4, 8, 2, 2, 16};
 
 template <class Word>
 void apply_until_undisturbed(Atomic atomic, std::byte* memory, std::byte* operand,
@@ -113,7 +94,8 @@ void apply_until_undisturbed(Atomic atomic, std::byte* memory, std::byte* operan
     Word given = load<Word>(operand);
     apply(atomic, reinterpret_cast<std::byte*>(&after), reinterpret_cast<std::byte*>(&given),
           expected);
-    const Word found = swap_if_same(memory, before, after);
+    // libatomic's 16-byte swap may take a lock, which other processes do not.
+    const Word found = __sync_val_compare_and_swap(reinterpret_cast<Word*>(memory), before, after);
     if (found == before) {
       std::memcpy(operand, &before, sizeof before);
       return;
@@ -142,7 +124,7 @@ void apply(Atomic atomic, std::byte* memory, std::byte* operand, const std::byte
 
 void apply_indivisibly(Atomic atomic, std::byte* memory, std::byte* operand,
                        const std::byte* expected) {
-  switch (bytes_of(atomic.type) * atomic.count) {
+  switch (type_bytes[static_cast<std::size_t>(atomic.type)] * atomic.count) {
     case 2: return apply_until_undisturbed<std::uint16_t>(atomic, memory, operand, expected);
     case 4: return apply_until_undisturbed<std::uint32_t>(atomic, memory, operand, expected);
     case 8: return apply_until_undisturbed<std::uint64_t>(atomic, memory, operand, expected);

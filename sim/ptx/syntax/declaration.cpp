@@ -28,16 +28,14 @@ Type parse_type(Lexer& lexer) {
   const Token token = lexer.expect(Token::Kind::directive, "a type");
   if (const auto type = type_named(token.text.substr(1))) {
     if (bits_of(*type) % 8 == 0) return *type;
-    lexer.fail(token.position, fmt::format("nothing can be declared as {}", token.text));
+    lexer.fail(token.position, "nothing can be declared as {}", token.text);
   }
   if (token.text == ".texref" || token.text == ".samplerref" || token.text == ".surfref") {
     return Type::b64;  // an opaque handle
   }
   std::vector<std::string> names;
-  names.reserve(type_table.size());
   for (const TypeInfo& type : type_table) names.push_back(fmt::format(".{}", type.name));
-  lexer.fail(token.position,
-             fmt::format("unknown type '{}'{}", token.text, did_you_mean(token.text, names)));
+  lexer.fail(token.position, "unknown type '{}'{}", token.text, did_you_mean(token.text, names));
 }
 
 /// All that comes before the name.
@@ -124,7 +122,7 @@ std::uint64_t parse_initializer(Lexer& lexer, Declaration& variable,
   while (!lexer.accept("}")) {
     if (rows > 0) lexer.expect(",");
     if (rows == (dimensions[0] != 0 ? dimensions[0] : max_elements / row_size)) {
-      lexer.fail(lexer.peek().position, fmt::format("too many values for '{}'", variable.name));
+      lexer.fail(lexer.peek().position, "too many values for '{}'", variable.name);
     }
     parse_initializer(lexer, variable, dimensions.subspan(1), first + rows++ * row_size);
   }

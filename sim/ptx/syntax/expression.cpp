@@ -1,11 +1,8 @@
 #include "sim/ptx/syntax/expression.hpp"
 
-#include <fmt/core.h>
-
-#include <array>
 #include <bit>
 #include <charconv>
-#include <utility>
+#include <unordered_map>
 
 namespace uvasim::ptx::syntax {
 namespace {
@@ -53,28 +50,12 @@ std::optional<Literal> read_number(std::string_view text) {
 
 /// Zero for anything but a binary operator.
 int precedence_of(std::string_view symbol) {
-  static constexpr std::array<std::pair<std::string_view, int>, 18> operators{{{"||", 1},
-                                                                               {"&&", 2},
-                                                                               {"|", 3},
-                                                                               {"^", 4},
-                                                                               {"&", 5},
-                                                                               {"==", 6},
-                                                                               {"!=", 6},
-                                                                               {"<", 7},
-                                                                               {">", 7},
-                                                                               {"<=", 7},
-                                                                               {">=", 7},
-                                                                               {"<<", 8},
-                                                                               {">>", 8},
-                                                                               {"+", 9},
-                                                                               {"-", 9},
-                                                                               {"*", 10},
-                                                                               {"/", 10},
-                                                                               {"%", 10}}};
-  for (const auto& [text, precedence] : operators) {
-    if (text == symbol) return precedence;
-  }
-  return 0;
+  static const std::unordered_map<std::string_view, int> operators{
+      {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
+      {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
+  const auto found = operators.find(symbol);
+  return found != operators.end() ? found->second : 0;
 }
 
 template <class T>
@@ -154,7 +135,7 @@ Literal parse_binary(Lexer& lexer, int weakest, Nesting nesting) {
     const auto result = is_float(left.type) || is_float(right.type)
                             ? combine_reals(op.text, value_of(left), value_of(right))
                             : combine_integers(op.text, left, right);
-    if (!result) lexer.fail(op.position, fmt::format("'{}' has no value here", op.text));
+    if (!result) lexer.fail(op.position, "'{}' has no value here", op.text);
     left = *result;
   }
   return left;
@@ -167,7 +148,7 @@ bool at_name(const Lexer& lexer) { return lexer.at(Token::Kind::word) && !lexer.
 Literal parse_number(Lexer& lexer) {
   const Token token = lexer.expect(Token::Kind::number, "a value");
   const auto literal = read_number(token.text);
-  if (!literal) lexer.fail(token.position, fmt::format("'{}' is not a valid number", token.text));
+  if (!literal) lexer.fail(token.position, "'{}' is not a valid number", token.text);
   return *literal;
 }
 
@@ -185,7 +166,7 @@ std::uint64_t parse_count(Lexer& lexer, std::string_view what, std::uint64_t min
   const Position position = lexer.peek().position;
   const Literal count = parse_unary(lexer, {});
   if (is_float(count.type) || count.bits < min || count.bits > max) {
-    lexer.fail(position, fmt::format("{} must be a whole number from {} to {}", what, min, max));
+    lexer.fail(position, "{} must be a whole number from {} to {}", what, min, max);
   }
   return count.bits;
 }

@@ -81,7 +81,7 @@ class FunctionParser {
               Position position, Symbol::Kind kind, std::size_t index) {
     const Symbol symbol{kind, static_cast<std::uint32_t>(index)};
     if (!symbols.emplace(name, symbol).second && name != "_") {
-      lexer_.fail(position, fmt::format("'{}' is already defined in this scope", name));
+      lexer_.fail(position, "'{}' is already defined in this scope", name);
     }
   }
 
@@ -155,9 +155,7 @@ class FunctionParser {
     } else if (lexer_.accept(".calltargets") || lexer_.accept(".callprototype")) {
       // Each indirect call is checked against the function that it reaches.
       define_label(Symbol::Kind::call_signature, 0);
-      for (; !lexer_.accept(";"); lexer_.take()) {
-        if (lexer_.at(Token::Kind::end)) lexer_.fail_expecting("';'");
-      }
+      lexer_.skip_past(";");
     } else {
       define_label(Symbol::Kind::label, function_.statements.size());
     }

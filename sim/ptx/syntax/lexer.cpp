@@ -46,10 +46,14 @@ Token Lexer::expect(Token::Kind kind, std::string_view what) {
   return take();
 }
 
+void Lexer::skip_past(std::string_view text) {
+  while (!at(text) && !at(Token::Kind::end)) take();
+  expect(text);
+}
+
 void Lexer::fail_expecting(std::string_view what) const {
-  fail(next_.position, at(Token::Kind::end)
-                           ? fmt::format("expected {}, but the file ends here", what)
-                           : fmt::format("expected {}, found '{}'", what, next_.text));
+  if (at(Token::Kind::end)) fail(next_.position, "expected {}, but the file ends here", what);
+  fail(next_.position, "expected {}, found '{}'", what, next_.text);
 }
 
 char Lexer::character(std::size_t ahead) const {
@@ -89,58 +93,50 @@ Token::Kind Lexer::scan() {
   if (first == '\0' && text_.find_first_not_of('\0', offset_) == std::string_view::npos) {
     return Token::Kind::end;
   }
-  if (is_digit(first) || (first == '.' && is_digit(character(1)))) {
-    scan_number();
-    return Token::Kind::number;
-  }
-  if (continues_name(first) || (first == '%' && continues_name(character(1)))) {
-    scan_word();
-    return Token::Kind::word;
-  }
+  if (is_digit(first) || (first == '.' && is_digit(character(1)))) return scan_number();
+  if (continues_name(first) || (first == '%' && continues_name(character(1)))) return scan_word();
   if (first == '.' && continues_name(character(1))) {
     for (++offset_; continues_name(character());) ++offset_;
     return Token::Kind::directive;
   }
-  if (first == '"') {
-    scan_string();
-    return Token::Kind::string;
-  }
+  if (first == '"') return scan_string();
   if (!is_one_of(first, "{}[]()<>,;:@!~+-*/%&|^=?")) {
-    fail(position(), first > ' ' && first <= '~'
-                         ? fmt::format("unexpected character '{}'", first)
-                         : fmt::format("unexpected byte {:#04x}; PTX is plain text",
-                                       static_cast<unsigned char>(first)));
+    if (first > ' ' && first <= '~') fail(position(), "unexpected character '{}'", first);
+    fail(position(), "unexpected byte {:#04x}; PTX is plain text",
+         static_cast<unsigned char>(first));
   }
   offset_ += std::ranges::count(two_character_symbols, text_.substr(offset_, 2)) != 0 ? 2 : 1;
   return Token::Kind::symbol;
 }
 
-void Lexer::scan_word() {
+Token::Kind Lexer::scan_word() {
   for (++offset_;; ++offset_) {
     if (character() == ':' && character(1) == ':') {
       ++offset_;
     } else if (!continues_name(character(character() == '.' ? 1 : 0))) {
-      return;
+      return Token::Kind::word;
     }
   }
 }
 
-void Lexer::scan_number() {
+Token::Kind Lexer::scan_number() {
   const bool decimal = character() != '0' || !is_one_of(character(1), "xXfFdD");
   while (continues_name(character()) || character() == '.') {
     const bool signed_exponent =
         decimal && is_one_of(character(), "eE") && is_one_of(character(1), "+-");
     offset_ += signed_exponent ? 2 : 1;
   }
+  return Token::Kind::number;
 }
 
-void Lexer::scan_string() {
+Token::Kind Lexer::scan_string() {
   const Position start = position();
   for (++offset_; character() != '"'; ++offset_) {
     if (character() == '\\') ++offset_;
     if (character() == '\n' || character() == '\0') fail(start, "this string is never closed");
   }
   ++offset_;
+  return Token::Kind::string;
 }
 
 }  // namespace uvasim::ptx::syntax

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 #include "sim/ptx/syntax/source.hpp"
@@ -38,9 +37,11 @@ class Lexer {
   bool accept(std::string_view text);
   void expect(std::string_view text);
   Token expect(Token::Kind kind, std::string_view what);
+  void skip_past(std::string_view text);
 
-  [[noreturn]] void fail(Position at, std::string message) const {
-    source_->fail(at, std::move(message));
+  template <class... Values>
+  [[noreturn]] void fail(Position at, Message<Values...> text, const Values&... values) const {
+    source_->fail(at, text, values...);
   }
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
@@ -50,9 +51,9 @@ class Lexer {
   void advance();
   void skip_blanks();
   Token::Kind scan();
-  void scan_word();
-  void scan_number();
-  void scan_string();
+  Token::Kind scan_word();
+  Token::Kind scan_number();
+  Token::Kind scan_string();
 
   const Source* source_;
   std::string_view text_;
@@ -63,18 +64,14 @@ class Lexer {
 };
 
 /// Bounds the depth of the parser's recursion, and so its use of the stack.
-class Nesting {
- public:
-  Nesting() = default;
-  Nesting deeper(const Lexer& lexer) const {
-    if (depth_ == limit) lexer.fail(lexer.peek().position, "this is nested too deeply");
-    return Nesting(depth_ + 1);
-  }
-
- private:
+struct Nesting {
   static constexpr unsigned limit = 200;
-  explicit Nesting(unsigned depth) : depth_(depth) {}
-  unsigned depth_ = 0;
+  unsigned depth = 0;
+
+  Nesting deeper(const Lexer& lexer) const {
+    if (depth == limit) lexer.fail(lexer.peek().position, "this is nested too deeply");
+    return {depth + 1};
+  }
 };
 
 }  // namespace uvasim::ptx::syntax

@@ -1,9 +1,8 @@
 #include "sim/ptx/syntax/parser.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
 
+#include "sim/base/lookup.hpp"
 #include "sim/ptx/syntax/declaration.hpp"
 #include "sim/ptx/syntax/expression.hpp"
 #include "sim/ptx/syntax/function.hpp"
@@ -35,7 +34,9 @@ class ModuleParser {
     } else if (lexer_.accept(".file")) {
       parse_debug_file();
     } else if (lexer_.accept(".section")) {
-      skip_section();
+      lexer_.take();
+      lexer_.expect("{");
+      lexer_.skip_past("}");
     } else if (lexer_.accept(".alias")) {
       parse_alias();
     } else if (!skip_pragma(lexer_)) {
@@ -46,7 +47,7 @@ class ModuleParser {
   void parse_debug_file() {
     const auto number = static_cast<std::uint32_t>(
         parse_count(lexer_, "a file's number", 0, std::numeric_limits<std::uint32_t>::max()));
-    std::string& path = module_.debug_files[number];
+    std::string& path = (*module_.debug_files)[number];
     path.clear();
     do {  // clang may give the directory apart from the name
       const std::string_view quoted = lexer_.expect(Token::Kind::string, "a file's name").text;
@@ -56,31 +57,19 @@ class ModuleParser {
     while (lexer_.accept(",")) parse_number(lexer_);
   }
 
-  void skip_section() {
-    lexer_.take();
-    lexer_.expect("{");
-    for (; !lexer_.accept("}"); lexer_.take()) {
-      if (lexer_.at(Token::Kind::end)) lexer_.fail_expecting("'}'");
-    }
-  }
-
   void parse_alias() {
     const Token alias = lexer_.expect(Token::Kind::word, "a name");
     lexer_.expect(",");
     const Token original = lexer_.expect(Token::Kind::word, "a function");
     lexer_.expect(";");
-    const auto found = module_.function_index.find(original.text);
-    if (found == module_.function_index.end()) {
-      lexer_.fail(original.position, fmt::format("unknown function '{}'", original.text));
-    }
-    const std::uint32_t index = found->second;
-    if (const auto earlier = module_.function_index.find(alias.text);
-        earlier != module_.function_index.end() &&
-        module_.functions[earlier->second].name == alias.text &&
-        module_.functions[earlier->second].is_defined) {
+    const std::uint32_t* const index = find_in(module_.function_index, original.text);
+    if (index == nullptr) lexer_.fail(original.position, "unknown function '{}'", original.text);
+    const std::uint32_t* const earlier = find_in(module_.function_index, alias.text);
+    if (earlier != nullptr && module_.functions[*earlier].name == alias.text &&
+        module_.functions[*earlier].is_defined) {
       fail_on_duplicate(alias.text, alias.position);
     }
-    module_.function_index[alias.text] = index;
+    module_.function_index[alias.text] = *index;
   }
 
   void parse_definition() {
@@ -101,12 +90,12 @@ class ModuleParser {
         ".address_size", ".alias",  ".const",   ".entry",  ".extern", ".file",    ".func",
         ".global",       ".pragma", ".section", ".shared", ".target", ".visible", ".weak"};
     const Token& token = lexer_.peek();
-    lexer_.fail(token.position, fmt::format("unexpected directive '{}'{}", token.text,
-                                            did_you_mean(token.text, known)));
+    lexer_.fail(token.position, "unexpected directive '{}'{}", token.text,
+                did_you_mean(token.text, known));
   }
 
   [[noreturn]] void fail_on_duplicate(std::string_view name, Position position) const {
-    lexer_.fail(position, fmt::format("'{}' is already defined", name));
+    lexer_.fail(position, "'{}' is already defined", name);
   }
 
   void add(Function function) {
@@ -122,8 +111,8 @@ class ModuleParser {
   void add(Declaration variable) {
     if (variable.space != StateSpace::global && variable.space != StateSpace::constant &&
         variable.space != StateSpace::shared) {
-      lexer_.fail(variable.position,
-                  fmt::format("a .{} variable must be inside a function", name_of(variable.space)));
+      lexer_.fail(variable.position, "a .{} variable must be inside a function",
+                  name_of(variable.space));
     }
     const auto [entry, is_new] =
         module_.variable_index.emplace(variable.name, module_.variables.size());

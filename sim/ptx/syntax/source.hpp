@@ -1,9 +1,9 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <memory>
-#include <string>
-#include <utility>
 
 #include "sim/base/diagnostics.hpp"
 
@@ -20,16 +20,21 @@ class Unsupported : public InputError {
   using InputError::InputError;
 };
 
+template <class... Values>
+using Message = fmt::format_string<const Values&...>;
+
 /// The text of a module, which every string_view in its syntax tree points into.
 struct Source {
   std::shared_ptr<const SourceFile> file;
 
   SourceLocation locate(Position at) const { return {file, at.line, at.column}; }
-  [[noreturn]] void fail(Position at, std::string message) const {
-    throw InputError(locate(at), std::move(message));
+  template <class... Values>
+  [[noreturn]] void fail(Position at, Message<Values...> text, const Values&... values) const {
+    throw InputError(locate(at), fmt::format(text, values...));
   }
-  [[noreturn]] void decline(Position at, std::string message) const {
-    throw Unsupported(locate(at), std::move(message));
+  template <class... Values>
+  [[noreturn]] void decline(Position at, Message<Values...> text, const Values&... values) const {
+    throw Unsupported(locate(at), fmt::format(text, values...));
   }
 };
 

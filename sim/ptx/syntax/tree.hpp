@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,8 @@ struct Operand {
   Literal literal;  // or the offset from the name
   std::vector<Operand> parts;
 };
+
+using DebugFiles = std::map<std::uint32_t, std::string>;
 
 /// What the last .loc said.
 struct DebugLine {
@@ -124,7 +127,7 @@ struct Module {
   std::vector<Function> functions;
   std::unordered_map<std::string_view, std::uint32_t> variable_index;
   std::unordered_map<std::string_view, std::uint32_t> function_index;
-  std::map<std::uint32_t, std::string> debug_files;
+  std::shared_ptr<DebugFiles> debug_files = std::make_shared<DebugFiles>();
 };
 
 }  // namespace uvasim::ptx::syntax

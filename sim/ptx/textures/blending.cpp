@@ -6,7 +6,6 @@
 #include "sim/ptx/textures/sampler.hpp"
 
 namespace uvasim::ptx {
-namespace blending {
 namespace {
 
 using Kind = Texture::Kind;
@@ -101,14 +100,13 @@ class Channel {
 };
 
 }  // namespace
-}  // namespace blending
 
 Colour blend_taps(const Texture& texture, std::span<const Tap> taps,
                   std::span<const Texel> texels) {
   const bool filters = taps.size() > 1 && (texture.linear_filter || taps[0].weight != Tap::whole);
   Colour colour{};
   for (unsigned index = 0; index < std::min<unsigned>(texture.channels, 4); ++index) {
-    const blending::Channel channel(texture, index);
+    const Channel channel(texture, index);
     colour[index] = filters ? channel.filter(taps, texels) : channel.read(taps[0], texels[0]);
   }
   return colour;

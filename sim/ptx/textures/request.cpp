@@ -5,20 +5,18 @@
 #include <algorithm>
 
 #include "sim/ptx/device_services.hpp"
+#include "sim/ptx/instructions/lanewise.hpp"
 #include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 
-const Texture& texture_at(const Instruction& instruction, const Context& context, unsigned lane,
-                          std::uint64_t handle) {
-  const DeviceServices* const services = context.memory->services;
+const Texture& texture_of(const Lane& lane) {
+  const u64 handle = lane.source(0);
+  const DeviceServices* const services = lane.context.memory->services;
   const Texture* const texture = services != nullptr ? services->find_texture(handle) : nullptr;
   if (texture != nullptr && !texture->levels.empty()) return *texture;
-  throw WarpFault{FaultKind::illegal_address,
-                  {},
-                  instruction.index,
-                  lane,
-                  fmt::format("{:#x} is not a texture or surface object", handle)};
+  lane.fail(FaultKind::illegal_address,
+            fmt::format("{:#x} is not a texture or surface object", handle));
 }
 
 std::vector<Operand> coordinates_in(const Operation& written, Expansion& code) {

@@ -8,15 +8,16 @@
 
 namespace uvasim::ptx {
 
+struct Lane;
+
 /// What an instruction takes a texture or surface to be.
 struct Geometry {
   static Geometry of(const Operation& operation) {
     const bool is_cube = operation.has("cube") || operation.has("acube");
     const bool is_line = operation.has("1d") || operation.has("a1d");
-    return {static_cast<std::uint8_t>(is_line               ? 1
-                                      : operation.has("3d") ? 3
-                                                            : 2),
-            is_cube, operation.has("a1d") || operation.has("a2d") || operation.has("acube")};
+    const std::uint8_t dimensions = is_line ? 1 : operation.has("3d") ? 3 : 2;
+    return {dimensions, is_cube,
+            operation.has("a1d") || operation.has("a2d") || operation.has("acube")};
   }
 
   /// Without the layer, which comes before them.
@@ -27,9 +28,8 @@ struct Geometry {
   bool is_layered = false;
 };
 
-/// Throws a WarpFault if `handle` is not that of a texture or surface.
-const Texture& texture_at(const Instruction& instruction, const Context& context, unsigned lane,
-                          std::uint64_t handle);
+/// Throws a WarpFault if the first source is not the handle of a texture or surface.
+const Texture& texture_of(const Lane& lane);
 
 /// The layer, or zero, and three coordinates, from the list that follows the handle.
 std::vector<Operand> coordinates_in(const Operation& written, Expansion& code);

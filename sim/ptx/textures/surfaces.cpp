@@ -15,42 +15,32 @@ namespace {
 enum class OutOfRange : std::uint8_t { trap, clamp, zero };
 
 /// From the handle, x in bytes, y and z, gives an address and whether to use it.
-void locate(const Instruction& step, Context& context, LaneMask lanes) {
-  const auto policy = static_cast<OutOfRange>(step.mode.variant);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
-    const auto source = [&](unsigned index) {
-      return read_lane(context, step.lists->sources[index], lane);
-    };
-    const Texture& surface = texture_at(step, context, lane, source(0));
-    const Texture::Level& level = surface.levels[0];
-    const s64 bytes = step.mode.lane_bytes();
-    const std::array<s64, 3> last{(s64{level.width} * surface.texel_bytes() / bytes - 1) * bytes,
-                                  level.height - 1, level.depth - 1};
-    std::array<s64, 3> at{};
-    std::array<u64, 3> within{};
-    bool inside = true;
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      at[axis] = static_cast<s32>(source(1 + axis));
-      within[axis] = static_cast<u64>(std::max<s64>(std::min(at[axis], last[axis]), 0));
-      inside &= at[axis] >= 0 && at[axis] <= last[axis];
-    }
-    if (!inside && policy == OutOfRange::trap) {
-      throw WarpFault{
-          FaultKind::illegal_address,
-          {},
-          step.index,
-          lane,
-          fmt::format("byte {} of row {} of slice {} is outside the surface", at[0], at[1], at[2])};
-    }
-    write_lane(
-        context, step.lists->results[0], lane,
-        level.address + (within[2] * level.height + within[1]) * level.row_bytes + within[0]);
-    write_lane(context, step.lists->results[1], lane,
-               inside || (policy == OutOfRange::clamp && last[0] >= 0) ? 1 : 0);
-  });
+void locate(const Lane& lane) {
+  const Mode& mode = lane.instruction.mode;
+  const auto policy = static_cast<OutOfRange>(mode.variant);
+  const Texture& surface = texture_of(lane);
+  const Texture::Level& level = surface.levels[0];
+  const s64 bytes = mode.lane_bytes();
+  const std::array<s64, 3> last{(s64{level.width} * surface.texel_bytes() / bytes - 1) * bytes,
+                                level.height - 1, level.depth - 1};
+  std::array<s64, 3> at{};
+  std::array<u64, 3> within{};
+  bool inside = true;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    at[axis] = static_cast<s32>(lane.source(1 + axis));
+    within[axis] = static_cast<u64>(std::max<s64>(std::min(at[axis], last[axis]), 0));
+    inside &= at[axis] >= 0 && at[axis] <= last[axis];
+  }
+  if (!inside && policy == OutOfRange::trap) {
+    lane.fail(
+        FaultKind::illegal_address,
+        fmt::format("byte {} of row {} of slice {} is outside the surface", at[0], at[1], at[2]));
+  }
+  lane.give(level.address + (within[2] * level.height + within[1]) * level.row_bytes + within[0]);
+  lane.give(inside || (policy == OutOfRange::clamp && last[0] >= 0) ? 1 : 0, 1);
 }
 
-constexpr Opcode locate_step{"suld", "", "", "", Cost::texture, rare_handler<locate>};
+constexpr Opcode locate_step{"suld", "", "", "", Cost::texture, rare_handler<in_each_lane<locate>>};
 
 void expand_access(Operation written, Expansion& code) {
   const std::vector<Operand> at = coordinates_in(written, code);
@@ -60,8 +50,7 @@ void expand_access(Operation written, Expansion& code) {
            {written.sources[0], at[1], at[2], Geometry::of(written).is_layered ? at[0] : at[3]});
 
   for (const Operand& result : written.results) {
-    code.add(result.width == Width::word ? "mov.b32" : "mov.b64", {result},
-             {Operand::immediate(0, result.width)});
+    code.move(result, Operand::immediate(0, result.width));
   }
   std::vector<Operand> sources(written.sources.begin() + written.list_lengths[0],
                                written.sources.end());
@@ -77,32 +66,28 @@ void expand_access(Operation written, Expansion& code) {
   access.mode.atomic = written.mode.atomic;
 }
 
-void query(const Instruction& instruction, Context& context, LaneMask lanes) {
-  simt::for_each_bit(lanes, [&](unsigned lane) {
-    const auto source = [&](unsigned index) {
-      return read_lane(context, instruction.sources[index], lane);
-    };
-    const Texture& texture = texture_at(instruction, context, lane, source(0));
-    const Texture::Level& level =
-        texture.levels[std::min<u64>(static_cast<u32>(source(1)), texture.levels.size() - 1)];
-    const auto mode = [&](unsigned axis) {
-      constexpr std::array<u64, 4> numbers{0, 3, 1, 4};  // PTX has an order of its own
-      return numbers[static_cast<std::size_t>(texture.address_modes[axis])];
-    };
-    const std::array<u64, 10> answers{level.width,
-                                      level.height,
-                                      level.depth,
-                                      level.depth,
-                                      texture.levels.size(),
-                                      texture.normalised_coordinates,
-                                      texture.linear_filter,
-                                      mode(0),
-                                      mode(1),
-                                      mode(2)};
-    write_lane(context, instruction.results[0], lane, answers[instruction.mode.variant]);
-  });
+void query(const Lane& lane) {
+  const Texture& texture = texture_of(lane);
+  const Texture::Level& level =
+      texture.levels[std::min<u64>(static_cast<u32>(lane.source(1)), texture.levels.size() - 1)];
+  const auto mode = [&](unsigned axis) {
+    constexpr std::array<u64, 4> numbers{0, 3, 1, 4};  // PTX has an order of its own
+    return numbers[static_cast<std::size_t>(texture.address_modes[axis])];
+  };
+  const std::array<u64, 10> answers{level.width,
+                                    level.height,
+                                    level.depth,
+                                    level.depth,
+                                    texture.levels.size(),
+                                    texture.normalised_coordinates,
+                                    texture.linear_filter,
+                                    mode(0),
+                                    mode(1),
+                                    mode(2)};
+  lane.give(answers[lane.instruction.mode.variant]);
 }
 
+constexpr auto answer = rare_handler<in_each_lane<query>>;
 constexpr std::string_view data = "b8|b16|b32|b64";
 
 constexpr auto rows = std::to_array<Opcode>({
@@ -115,9 +100,9 @@ constexpr auto rows = std::to_array<Opcode>({
     {"txq",
      "width|height|depth|array_size|num_mipmap_levels|normalized_coords|filter_mode|addr_mode_0|"
      "addr_mode_1|addr_mode_2",
-     "b32", "=T []", Cost::match, rare_handler<query>},
-    {"txq", "width|height|depth level", "b32", "=T [] s32", Cost::match, rare_handler<query>},
-    {"suq", "width|height|depth|array_size", "b32", "=T []", Cost::match, rare_handler<query>},
+     "b32", "=T []", Cost::match, answer},
+    {"txq", "width|height|depth level", "b32", "=T [] s32", Cost::match, answer},
+    {"suq", "width|height|depth|array_size", "b32", "=T []", Cost::match, answer},
 });
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include "sim/ptx/textures/sampler.hpp"
 
 namespace uvasim::ptx {
-namespace taps {
 namespace {
 
 using AddressMode = Texture::AddressMode;
@@ -103,10 +102,9 @@ void project_onto_cube(const Texture& texture, SamplePoint& point) {
 }
 
 }  // namespace
-}  // namespace taps
 
 void find_taps(const Texture& texture, SamplePoint point, std::span<Tap> found) {
-  if (point.geometry.is_cube) taps::project_onto_cube(texture, point);
+  if (point.geometry.is_cube) project_onto_cube(texture, point);
   std::ranges::fill(found, Tap{});
   const std::size_t corners = std::min(std::size_t{1} << point.geometry.dimensions, found.size());
   const auto last = static_cast<double>(texture.levels.size() - 1);
@@ -117,11 +115,9 @@ void find_taps(const Texture& texture, SamplePoint point, std::span<Tap> found) 
   const bool between = texture.linear_between_levels && found.size() > corners;
   const unsigned level = (between ? fixed : fixed + Tap::whole / 2) / Tap::whole;
   const unsigned fraction = between ? fixed % Tap::whole : 0;
-  taps::find_in_level(texture, texture.levels[level], point, Tap::whole - fraction,
-                      found.first(corners));
+  find_in_level(texture, texture.levels[level], point, Tap::whole - fraction, found.first(corners));
   if (fraction != 0)
-    taps::find_in_level(texture, texture.levels[level + 1], point, fraction,
-                        found.subspan(corners));
+    find_in_level(texture, texture.levels[level + 1], point, fraction, found.subspan(corners));
 }
 
 double level_for(const Texture& texture, const SamplePoint& point,
@@ -130,7 +126,7 @@ double level_for(const Texture& texture, const SamplePoint& point,
   const auto length = [&](std::array<double, 3> step) {
     if (!point.geometry.is_cube)
       return std::hypot(step[0] * base.width, step[1] * base.height, step[2] * base.depth);
-    const unsigned axis = taps::major_axis(point.at);
+    const unsigned axis = major_axis(point.at);
     step[axis] = 0;
     return std::hypot(step[0], step[1], step[2]) * base.width / (2 * std::abs(point.at[axis]));
   };

@@ -45,38 +45,31 @@ enum Source : u8 {
   source_count = in_y + 3
 };
 
-void locate(const Instruction& step, Context& context, LaneMask lanes) {
-  const auto plan = std::bit_cast<Plan>(step.offset);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
-    const auto word = [&](unsigned index) {
-      return Lanes<s32>(context, step.lists->sources[index])[lane];
-    };
-    const auto reals = [&](unsigned first) {
-      const auto real = [&](unsigned index) {
-        return double{std::bit_cast<float>(word(first + index))};
-      };
-      return std::array{real(0), real(1), real(2)};
-    };
-    const Texture& texture =
-        texture_at(step, context, lane, read_lane(context, step.lists->sources[handle], lane));
-    SamplePoint point{plan.geometry,
-                      static_cast<u32>(word(layer)),
-                      reals(at),
-                      {word(offsets), word(offsets + 1), word(offsets + 2)},
-                      plan.in_texels,
-                      plan.gathers,
-                      plan.in_texels ? word(level) : reals(level)[0]};
-    for (unsigned axis = 0; axis < 3 && plan.in_texels; ++axis) point.at[axis] = word(at + axis);
-    if (plan.has_gradients) point.level = level_for(texture, point, reals(in_x), reals(in_y));
+void locate(const Lane& lane) {
+  const auto plan = std::bit_cast<Plan>(lane.instruction.offset);
+  const auto word = [&](unsigned index) { return static_cast<s32>(lane.source(index)); };
+  const auto real = [&](unsigned index) { return double{std::bit_cast<float>(word(index))}; };
+  const auto reals = [&](unsigned first) {
+    return std::array{real(first), real(first + 1), real(first + 2)};
+  };
+  const Texture& texture = texture_of(lane);
+  SamplePoint point{plan.geometry,
+                    static_cast<u32>(word(layer)),
+                    reals(at),
+                    {word(offsets), word(offsets + 1), word(offsets + 2)},
+                    plan.in_texels,
+                    plan.gathers,
+                    plan.in_texels ? word(level) : real(level)};
+  for (unsigned axis = 0; axis < 3 && plan.in_texels; ++axis) point.at[axis] = word(at + axis);
+  if (plan.has_gradients) point.level = level_for(texture, point, reals(in_x), reals(in_y));
 
-    std::array<Tap, most_taps> taps;
-    find_taps(texture, point, std::span(taps).first(plan.taps));
-    for (unsigned index = 0; index < plan.taps; ++index) {
-      const Tap& tap = taps[index];
-      const PackedTap packed{tap.address, tap.weight, tap.address == 0 ? 0 : texture.texel_bytes()};
-      write_lane(context, step.lists->results[index], lane, std::bit_cast<u64>(packed));
-    }
-  });
+  std::array<Tap, most_taps> taps;
+  find_taps(texture, point, std::span(taps).first(plan.taps));
+  for (unsigned index = 0; index < plan.taps; ++index) {
+    const Tap& tap = taps[index];
+    const PackedTap packed{tap.address, tap.weight, tap.address == 0 ? 0 : texture.texel_bytes()};
+    lane.give(std::bit_cast<u64>(packed), index);
+  }
 }
 
 /// Lanes may have different textures, so all load as much as the one with the widest texels.
@@ -110,42 +103,41 @@ void finish_fetch(const Instruction& step, Context& context, LaneMask lanes) {
 }
 
 /// After the handle, its sources are each tap and the four words of its texel.
-void finish_sample(const Instruction& step, Context& context, LaneMask lanes) {
+void finish_sample(const Lane& lane) {
+  const Instruction& step = lane.instruction;
   const auto plan = std::bit_cast<Plan>(step.offset);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
-    const Location* source = step.lists->sources.data();
-    const Texture& texture = texture_at(step, context, lane, read_lane(context, *source++, lane));
-    std::array<Tap, most_taps> taps;
-    std::array<Texel, most_taps> texels;
-    for (unsigned index = 0; index < plan.taps; ++index) {
-      const auto packed = std::bit_cast<PackedTap>(read_lane(context, *source++, lane));
-      taps[index] = {packed.address, static_cast<unsigned>(packed.weight)};
-      for (u32& word : texels[index]) word = Lanes<u32>(context, *source++)[lane];
-    }
-    const auto blend = [&](std::size_t first, std::size_t count) {
-      return blend_taps(texture, std::span(taps).subspan(first, count),
-                        std::span(texels).subspan(first, count));
-    };
-    const auto gather = [&](std::size_t tap) { return blend(tap, 1)[plan.channel]; };
-    Colour colour =
-        plan.gathers ? Colour{gather(2), gather(3), gather(1), gather(0)} : blend(0, plan.taps);
+  const Texture& texture = texture_of(lane);
+  std::array<Tap, most_taps> taps;
+  std::array<Texel, most_taps> texels;
+  for (unsigned index = 0, next = 1; index < plan.taps; ++index) {
+    const auto packed = std::bit_cast<PackedTap>(lane.source(next++));
+    taps[index] = {packed.address, static_cast<unsigned>(packed.weight)};
+    for (u32& word : texels[index]) word = static_cast<u32>(lane.source(next++));
+  }
+  const auto blend = [&](std::size_t first, std::size_t count) {
+    return blend_taps(texture, std::span(taps).subspan(first, count),
+                      std::span(texels).subspan(first, count));
+  };
+  const auto gather = [&](std::size_t tap) { return blend(tap, 1)[plan.channel]; };
+  Colour colour =
+      plan.gathers ? Colour{gather(2), gather(3), gather(1), gather(0)} : blend(0, plan.taps);
 
-    if (element_of(step.mode.type) == Type::f16) {
-      for (u32& channel : colour) channel = simt::Half::encode(std::bit_cast<float>(channel));
-    }
-    if (step.mode.type == Type::f16x2)
-      colour = {colour[1] << 16 | colour[0], colour[3] << 16 | colour[2]};
-    for (std::size_t index = 0; index < step.lists->results.size(); ++index) {
-      write_lane(context, step.lists->results[index], lane, colour[index]);
-    }
-  });
+  if (element_of(step.mode.type) == Type::f16) {
+    for (u32& channel : colour) channel = simt::Half::encode(std::bit_cast<float>(channel));
+  }
+  if (step.mode.type == Type::f16x2)
+    colour = {colour[1] << 16 | colour[0], colour[3] << 16 | colour[2]};
+  for (std::size_t index = 0; index < step.lists->results.size(); ++index) {
+    lane.give(colour[index], index);
+  }
 }
 
 Handlers select_fetch(const Operation& /*step*/) { return {begin_fetch, finish_fetch}; }
 
-constexpr Opcode locate_step{"tex", "", "", "", Cost::texture, rare_handler<locate>};
+constexpr Opcode locate_step{"tex", "", "", "", Cost::texture, rare_handler<in_each_lane<locate>>};
 constexpr Opcode fetch_step{"tex", "", "", "", Cost::memory, select_fetch, Effect::load};
-constexpr Opcode blend_step{"tex", "", "", "", Cost::texture, rare_handler<finish_sample>};
+constexpr Opcode blend_step{
+    "tex", "", "", "", Cost::texture, rare_handler<in_each_lane<finish_sample>>};
 
 std::vector<Operand> sources_to_locate(const Operation& written, Expansion& code) {
   std::vector<Operand> sources = coordinates_in(written, code);
@@ -160,7 +152,8 @@ std::vector<Operand> sources_to_locate(const Operation& written, Expansion& code
     const Geometry geometry = Geometry::of(written);
     if (list > places.size() ||
         (places[list - 1] == offsets && (geometry.is_cube || length < geometry.dimensions))) {
-      code.decline("comparing depths in a texture is not supported");
+      code.names().source().decline(written.position,
+                                    "comparing depths in a texture is not supported");
     }
     std::copy_n(next, std::min(length, geometry.coordinates()), sources.begin() + places[list - 1]);
     next += length;

@@ -11,8 +11,8 @@
 #include "sim/ptx/analysis/usage.hpp"
 #include "sim/ptx/timing/branches.hpp"
 #include "sim/ptx/timing/fusion.hpp"
+#include "sim/ptx/timing/machine_op.hpp"
 #include "sim/ptx/timing/recipes.hpp"
-#include "sim/ptx/timing/scoreboard.hpp"
 
 namespace uvasim::ptx {
 namespace {

@@ -4,7 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "sim/ptx/analysis/flow_graph.hpp"
 #include "sim/ptx/simt/timing_op.hpp"
+#include "sim/ptx/timing_program.hpp"
 
 namespace uvasim::ptx {
 
@@ -25,5 +27,11 @@ struct MachineOp {
 /// Interleaves a block's operations to fill each other's latencies, as the assembler would. Those
 /// that touch memory keep their order and their instruction.
 void interleave(std::vector<MachineOp>& block, const simt::OpTimings& timings);
+
+/// Gives values that are never live together one entry of the scoreboard, and appends an entry to
+/// the program for each of the function's operations.
+void append_compacted(const Function& function, const FlowGraph& graph,
+                      const std::vector<std::vector<MachineOp>>& blocks, Value value_count,
+                      TimingProgram& program);
 
 }  // namespace uvasim::ptx

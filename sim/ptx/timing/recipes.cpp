@@ -149,23 +149,9 @@ simt::AtomicForm atomic_form_of(const Operation& operation, bool is_uniform) {
 }
 
 simt::OpClass class_of(char letter) {
-  switch (letter & ~('a' - 'A')) {
-    case 'I': return simt::OpClass::integer;
-    case 'A': return simt::OpClass::add;
-    case 'P': return simt::OpClass::predicate;
-    case 'H': return simt::OpClass::fp16;
-    case 'T': return simt::OpClass::tensor;
-    case 'M': return simt::OpClass::integer_multiply;
-    case 'F': return simt::OpClass::fp32;
-    case 'D': return simt::OpClass::fp64;
-    case 'S': return simt::OpClass::special_function;
-    case 'U': return simt::OpClass::uniform;
-    case 'X': return simt::OpClass::shuffle;
-    case 'C': return simt::OpClass::constant_load;
-    case 'L': return simt::OpClass::shared_memory;
-    case 'B': return simt::OpClass::branch;
-    default: return simt::OpClass::event;
-  }
+  constexpr std::string_view letters = "IAPMFHDTSU-CXLB-E";  // in the order of OpClass
+  static_assert(letters.size() == simt::op_class_count);
+  return static_cast<simt::OpClass>(letters.find(static_cast<char>(letter & ~('a' - 'A'))));
 }
 
 }  // namespace uvasim::ptx

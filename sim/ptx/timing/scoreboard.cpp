@@ -1,9 +1,8 @@
-#include "sim/ptx/timing/scoreboard.hpp"
-
 #include <algorithm>
 #include <limits>
 
 #include "sim/ptx/analysis/liveness.hpp"
+#include "sim/ptx/timing/machine_op.hpp"
 
 namespace uvasim::ptx {
 
