@@ -23,27 +23,23 @@ struct UpperLimit {
 
 UpperLimit read_upper_limit(const Word& word) {
   const std::size_t sign = word.text.find('=');
-  if (sign == std::string::npos) throw InputError(word.where, "expected NAME=VALUE");
-  const std::uint64_t value = read_count(word.text.substr(sign + 1), word.where, 0,
+  if (sign == std::string::npos) word.fail("expected NAME=VALUE");
+  const std::uint64_t value = read_count({word.text.substr(sign + 1), word.where}, 0,
                                          std::numeric_limits<std::uint64_t>::max());
   return {word.text.substr(0, sign), static_cast<double>(value), word.where};
 }
 
 std::optional<double> measure_of(const Result& result, const std::string& name) {
   if (name == "time_ns") return to_nanoseconds(result.time);
-  for (const Statistic& statistic : result.stats) {
-    if (statistic.name != name) continue;
-    return std::visit([](auto value) { return static_cast<double>(value); }, statistic.value);
-  }
-  return std::nullopt;
+  const Statistic* statistic = find_named(result.stats, name);
+  if (statistic == nullptr) return std::nullopt;
+  return std::visit([](auto value) { return static_cast<double>(value); }, statistic->value);
 }
 
 /// A limit counts as one more expectation of the run.
-class LimitCheck : public AddOn, driver::Observer {
+class LimitCheck : public driver::Observer {
  public:
   explicit LimitCheck(std::vector<UpperLimit> limits) : limits_(std::move(limits)) {}
-
-  driver::Observer* observer() override { return this; }
 
   void on_finish(Result& result) override {
     for (const UpperLimit& limit : limits_) {
@@ -60,7 +56,7 @@ class LimitCheck : public AddOn, driver::Observer {
   }
 
   /// Which statistics there are is not known before the run.
-  void finish(const Result& result) override {
+  void refuse_unknown_names(const Result& result) const {
     for (const UpperLimit& limit : limits_) {
       if (measure_of(result, limit.name)) continue;
       std::vector<std::string> names{"time_ns"};
@@ -74,19 +70,20 @@ class LimitCheck : public AddOn, driver::Observer {
   std::vector<UpperLimit> limits_;
 };
 
-std::unique_ptr<AddOn> make_limit_check(const Arguments& arguments) {
+AddOn make_limit_check(const Arguments& arguments) {
   std::vector<UpperLimit> limits;
   for (const Word& word : arguments.all(at_most_option)) {
     limits.push_back(read_upper_limit(word));
     if (arguments.has(functional_option) && limits.back().name.ends_with("_ns")) {
-      throw InputError(word.where, "a functional run takes no time, so this would always hold");
+      word.fail("a functional run takes no time, so this would always hold");
     }
   }
-  return limits.empty() ? nullptr : std::make_unique<LimitCheck>(std::move(limits));
+  if (limits.empty()) return {};
+  const auto checker = std::make_shared<LimitCheck>(std::move(limits));
+  return {checker, {}, std::bind_front(&LimitCheck::refuse_unknown_names, checker)};
 }
 
-const AddOnRegistration at_most_registration([] { return std::vector{at_most_option}; },
-                                             make_limit_check);
+const AddOnRegistration at_most_registration({at_most_option}, make_limit_check);
 
 }  // namespace
 }  // namespace uvasim::cli

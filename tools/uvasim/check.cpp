@@ -13,7 +13,7 @@ namespace {
 ExitStatus check_scenario(const Arguments& arguments) {
   const Outputs outputs(arguments);
   const Word& name = arguments.operands.front();
-  const scenario::Scenario scenario = load(name, arguments);
+  const scenario::Scenario scenario = load(arguments);
   check(scenario);
   scenario::verify_traces(scenario);
 
@@ -26,15 +26,13 @@ ExitStatus check_scenario(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command check_command() {
-  return {"check",
-          "Look for mistakes in a scenario without running it",
-          {scenario_operand},
-          {platform_option, design_option, set_option, json_option},
-          check_scenario};
-}
-
-const CommandRegistration check_registration(Purpose::look_up, check_command);
+const CommandRegistration check_registration(Purpose::look_up,
+                                             {"check",
+                                              "Look for mistakes in a scenario without running it",
+                                              {scenario_operand},
+                                              {platform_option, design_option, set_option,
+                                               json_option},
+                                              check_scenario});
 
 }  // namespace
 }  // namespace uvasim::cli

@@ -1,46 +1,43 @@
 #include "tools/uvasim/command.hpp"
 
-#include <algorithm>
+#include <map>
 #include <tuple>
+
+#include "sim/base/text.hpp"
 
 namespace uvasim::cli {
 namespace {
 
-std::vector<std::pair<Purpose, Command (*)()>>& registered_commands() {
-  static std::vector<std::pair<Purpose, Command (*)()>> commands;
+auto& registered_commands() {
+  using Rank = std::tuple<Purpose, bool, std::string>;
+  static std::map<Rank, std::pair<Command, CommandRegistration::LateOptions>> commands;
   return commands;
 }
 
 }  // namespace
 
-CommandRegistration::CommandRegistration(Purpose purpose, Command (*describe)()) {
-  registered_commands().emplace_back(purpose, describe);
+CommandRegistration::CommandRegistration(Purpose purpose, Command command,
+                                         LateOptions late_options) {
+  registered_commands()[{purpose, command.name != "run", command.name}] = {command, late_options};
 }
 
 std::vector<Command> all_commands() {
-  auto entries = registered_commands();
-  const auto rank = [](const auto& entry) {
-    const std::string name = entry.second().name;
-    return std::tuple(entry.first, name != "run", name);
-  };
-  std::ranges::sort(entries, [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   std::vector<Command> commands;
-  commands.reserve(entries.size());
-  for (const auto& entry : entries) commands.push_back(entry.second());
+  for (const auto& entry : registered_commands()) {
+    const auto& [command, late_options] = entry.second;
+    commands.push_back(command);
+    if (late_options != nullptr) commands.back().options = late_options();
+  }
   return commands;
 }
 
-std::vector<Word> Word::items() const {
-  std::vector<Word> found;
-  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-    end = std::min(text.find(',', start), text.size());
-    start = std::min(text.find_first_not_of(' ', start), end);
-    Word item{text.substr(start, end - start), where};
-    item.text.erase(item.text.find_last_not_of(' ') + 1);
-    item.where.column += static_cast<std::uint32_t>(start);
-    found.push_back(std::move(item));
+std::vector<Word> split_at_commas(const Word& word) {
+  std::vector<Word> items;
+  for (const std::string_view item : split(word.text, ',')) {
+    items.push_back(
+        word.part(static_cast<std::size_t>(item.data() - word.text.data()), item.size()));
   }
-  return found;
+  return items;
 }
 
 std::vector<Word> Arguments::all(const Option& option) const {

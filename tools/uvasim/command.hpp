@@ -7,20 +7,18 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/base/diagnostics.hpp"
+#include "sim/base/lookup.hpp"
+#include "tools/analysis/sweep/plan/text.hpp"
 
 namespace uvasim::cli {
 
 enum class ExitStatus : std::uint8_t { done, mismatch, bad_input, fault, host_failure };
 
-/// A word of the command line.
-struct Word {
-  std::string text;
-  SourceLocation where;
+/// A word of the command line, or of a plan file.
+using Word = sweep::Text;
 
-  /// What lies between its commas, without spaces around it. Any of it may be empty.
-  std::vector<Word> items() const;
-};
+/// What lies between its commas, without spaces around it. Any of it may be empty.
+std::vector<Word> split_at_commas(const Word& word);
 
 struct Arguments;
 
@@ -82,12 +80,26 @@ struct Command {
 /// The order of the commands in `--help`.
 enum class Purpose : std::uint8_t { simulate, look_closer, look_up };
 
-/// A command's file defines one of these.
+/// A command's file defines one of these. `late_options` are for options that register themselves.
 struct CommandRegistration {
-  CommandRegistration(Purpose purpose, Command (*describe)());
+  using LateOptions = std::vector<Option> (*)();
+  CommandRegistration(Purpose purpose, Command command, LateOptions late_options = nullptr);
 };
 
 std::vector<Command> all_commands();
+
+/// Null if no item has that name.
+template <class Items>
+const auto* find_named(const Items& items, std::string_view name) {
+  return first_that(items, [&](const auto& item) { return item.name == name; });
+}
+
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names;
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
 
 inline constexpr std::string_view program_purpose =
     "Simulates a CPU, GPUs and FPGAs that share memory.";

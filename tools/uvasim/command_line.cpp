@@ -15,17 +15,14 @@
 namespace uvasim::cli {
 namespace {
 
-ExitStatus dispatch(const std::vector<std::string>& words) {
-  const std::vector<Command> commands = all_commands();
-  const Invocation invocation = parse_command_line(words, commands);
-  if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
-  print(invocation.answer);
-  return ExitStatus::done;
-}
-
-ExitStatus dispatch_and_explain(int argc, char** argv) {
+ExitStatus dispatch(int argc, char** argv) {
   try {
-    return dispatch({argv + 1, argv + argc});
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    const std::vector<Command> commands = all_commands();
+    const Invocation invocation = parse_command_line(words, commands);
+    if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
+    print(invocation.answer);
+    return ExitStatus::done;
   } catch (const InputError& error) {
     std::cerr << printable(error.what(), "\n\t") << '\n';
     return ExitStatus::bad_input;
@@ -52,5 +49,5 @@ int uvasim::api::run_command_line(int argc, char** argv) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
-  return static_cast<int>(cli::dispatch_and_explain(argc, argv));
+  return static_cast<int>(cli::dispatch(argc, argv));
 }

@@ -26,8 +26,8 @@ scenario::ScenarioFile open_workload(const Arguments& arguments) {
   return scenario::ScenarioFile(std::move(program));
 }
 
-scenario::Scenario load(const Word& name, const Arguments& arguments) {
-  return scenario::load_scenario(name.text, load_options(arguments), settings_catalogue());
+scenario::Scenario load(const Arguments& arguments) {
+  return open_workload(arguments).load(load_options(arguments), settings_catalogue());
 }
 
 std::string simulate_to_json(const scenario::Scenario& scenario, const RunOptions& options,

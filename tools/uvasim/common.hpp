@@ -37,8 +37,8 @@ scenario::LoadOptions load_options(const Arguments& arguments);
 /// The program after "--", or else the first operand.
 scenario::ScenarioFile open_workload(const Arguments& arguments);
 
-/// Loads the scenario that `name` stands for, with the options applied.
-scenario::Scenario load(const Word& name, const Arguments& arguments);
+/// Loads that, with the options applied.
+scenario::Scenario load(const Arguments& arguments);
 
 /// The result as --json has it, for a process whose work began at `start`.
 std::string simulate_to_json(const scenario::Scenario& scenario, const RunOptions& options,

@@ -38,19 +38,16 @@ std::vector<Word> every_design() {
     designs.push_back({preset.name});
   }
   const auto place = [&](const Word& design) { return std::ranges::find(order, design.text); };
-  std::ranges::stable_sort(designs,
-                           [&](const Word& a, const Word& b) { return place(a) < place(b); });
+  std::ranges::stable_sort(designs, {}, place);
   return designs;
 }
 
 std::vector<Word> chosen_designs(const Arguments& arguments) {
   const std::optional<Word> list = arguments.last(designs_option);
   if (!list) return every_design();
-  std::vector<Word> designs = list->items();
+  std::vector<Word> designs = split_at_commas(*list);
   for (const Word& design : designs) {
-    if (design.text.empty()) {
-      throw InputError(design.where, "expected a design's name or file here");
-    }
+    if (design.text.empty()) design.fail("expected a design's name or file here");
   }
   return designs;
 }
@@ -60,9 +57,7 @@ std::size_t jobs_at_once(const Arguments& arguments) {
   const std::optional<Word> word = arguments.last(jobs_option);
   if (!word) return std::min(usable_processors(), most_by_default);
   const std::size_t jobs = trace::to_integer(word->text).value_or(0);
-  if (jobs == 0) {
-    throw InputError(word->where, fmt::format("-j takes a number from 1 up, not '{}'", word->text));
-  }
+  if (jobs == 0) word->fail(fmt::format("-j takes a number from 1 up, not '{}'", word->text));
   return jobs;
 }
 
@@ -84,7 +79,7 @@ Candidate load_candidate(scenario::ScenarioFile& file, scenario::LoadOptions opt
     return checked(file.load(options, settings_catalogue()));
   } catch (const InputError& error) {
     if (!error.where().file || error.where().file->name != design_option.name) throw;
-    throw InputError(design.where, error.message());
+    design.fail(error.message());
   }
 }
 
@@ -97,10 +92,8 @@ std::vector<Candidate> load_candidates(scenario::ScenarioFile& file,
     const std::string& name = candidate.scenario.design;
     for (const Candidate& earlier : candidates) {
       if (earlier.scenario.design != name) continue;
-      throw InputError(
-          design.where,
-          fmt::format("two designs are called '{}'; leave one out, or give it another 'name'",
-                      name));
+      design.fail(fmt::format(
+          "two designs are called '{}'; leave one out, or give it another 'name'", name));
     }
     candidates.push_back(std::move(candidate));
   }
@@ -126,10 +119,10 @@ report::Lifetimes lifetimes_for(const scenario::Scenario& usual, const Arguments
 
 void refuse_idle_metric(const Word& metric, const report::Comparison& comparison) {
   if (comparison.functional && report::is_time(metric.text)) {
-    throw InputError(metric.where, "a functional run takes no time, so this cannot rank designs");
+    metric.fail("a functional run takes no time, so this cannot rank designs");
   }
   if (metric.text == report::one_shot_metric && comparison.lifetimes == report::Lifetimes::steady) {
-    throw InputError(metric.where, "--lifetime steady leaves no one-shot time to rank by");
+    metric.fail("--lifetime steady leaves no one-shot time to rank by");
   }
 }
 
@@ -140,9 +133,9 @@ void refuse_unknown_metric(const Word& metric, const report::Comparison& compari
   for (const report::ComparedDesign& design : comparison.designs) {
     for (const auto& entry : design.stats) names.push_back(entry.first);
   }
-  if (names.size() == times || std::ranges::count(names, metric.text) > 0) return;
-  throw InputError(metric.where, fmt::format("this machine has no statistic '{}'{}", metric.text,
-                                             did_you_mean(metric.text, names)));
+  if (names.size() == times || is_among(metric.text, names)) return;
+  metric.fail(fmt::format("this machine has no statistic '{}'{}", metric.text,
+                          did_you_mean(metric.text, names)));
 }
 
 /// What the scenario is about: the first of these that was measured.
@@ -197,17 +190,14 @@ ExitStatus compare_designs(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command compare_command() {
-  return {"compare",
-          "Run a scenario under every design, and say why the winner wins",
-          {scenario_operand},
-          {designs_option, platform_option, set_option, json_option, report_option,
-           functional_option, lifetime_option, metric_option, jobs_option},
-          compare_designs,
-          true};
-}
-
-const CommandRegistration compare_registration(Purpose::simulate, compare_command);
+const CommandRegistration compare_registration(
+    Purpose::simulate, {"compare",
+                        "Run a scenario under every design, and say why the winner wins",
+                        {scenario_operand},
+                        {designs_option, platform_option, set_option, json_option, report_option,
+                         functional_option, lifetime_option, metric_option, jobs_option},
+                        compare_designs,
+                        true});
 
 }  // namespace
 }  // namespace uvasim::cli

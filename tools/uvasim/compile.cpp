@@ -19,15 +19,12 @@ ExitStatus compile_module(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command compile_command() {
-  return {"compile",
-          "Print the PTX that a .cu module runs as",
-          {{"FILE", "kernels in CUDA C", true, PathUse::read}},
-          {output_option},
-          compile_module};
-}
-
-const CommandRegistration compile_registration(Purpose::look_up, compile_command);
+const CommandRegistration compile_registration(
+    Purpose::look_up, {"compile",
+                       "Print the PTX that a .cu module runs as",
+                       {{"FILE", "kernels in CUDA C", true, PathUse::read}},
+                       {output_option},
+                       compile_module});
 
 }  // namespace
 }  // namespace uvasim::cli

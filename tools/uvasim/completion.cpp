@@ -16,16 +16,10 @@ struct Completion {
   std::size_t open_length = std::string::npos;  // of the end of the word that they are for
 };
 
-template <class Named>
-const Named* find_named(std::span<const Named> all, std::string_view name) {
-  const auto found = std::ranges::find_if(all, [&](const Named& it) { return it.name == name; });
-  return found != all.end() ? &*found : nullptr;
-}
-
-template <class Named>
-Suggestions names_with_help(std::span<const Named> all) {
+template <class Items>
+Suggestions names_with_help(const Items& all) {
   Suggestions suggestions;
-  for (const Named& it : all) suggestions.push_back({it.name, it.help});
+  for (const auto& it : all) suggestions.push_back({it.name, it.help});
   return suggestions;
 }
 
@@ -52,7 +46,7 @@ Completion complete_option(const Option& option, const Arguments& earlier,
 /// Takes "--name=value" or "--name", and gives the option if its value is the next word.
 const Option* take_option(const Command& command, const std::string& word, Arguments& arguments) {
   const std::size_t sign = word.find('=');
-  const auto* option = find_named<Option>(command.options, word.substr(0, sign));
+  const auto* option = find_named(command.options, word.substr(0, sign));
   if (option == nullptr || option->is_flag()) return nullptr;
   if (sign == std::string::npos) return option;
   arguments.options.emplace_back(*option, Word{word.substr(sign + 1)});
@@ -80,10 +74,10 @@ Completion complete_arguments(const Command& command, std::span<const std::strin
     return complete_value(command.operands[earlier.operands.size()], earlier, typed);
   }
   if (const std::size_t sign = typed.find('='); sign != std::string::npos) {
-    const auto* option = find_named<Option>(command.options, typed.substr(0, sign));
+    const auto* option = find_named(command.options, typed.substr(0, sign));
     return option ? complete_option(*option, earlier, typed.substr(sign + 1)) : Completion{};
   }
-  Completion options{names_with_help<Option>(command.options)};
+  Completion options{names_with_help(command.options)};
   options.suggestions.push_back({"--help", "Print this command's options"});
   if (command.takes_program && earlier.operands.empty()) {
     options.suggestions.push_back({"--", "A CUDA program follows"});

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "sim/formats/scenario/input/documents.hpp"
 #include "sim/formats/scenario/input/values.hpp"
@@ -11,13 +10,12 @@
 namespace uvasim::cli {
 
 /// A count or a size within inclusive bounds, written as in a scenario.
-inline std::uint64_t read_count(const std::string& text, const SourceLocation& where,
-                                std::uint64_t min, std::uint64_t max) {
+inline std::uint64_t read_count(const Word& word, std::uint64_t min, std::uint64_t max) {
   try {
     scenario::Documents documents;
-    return read_unsigned(documents.argument("", text).scalar(), scenario::Params(), min, max);
+    return read_unsigned(documents.argument("", word.text).scalar(), scenario::Params(), min, max);
   } catch (const InputError& error) {
-    throw InputError(where, error.message());
+    word.fail(error.message());
   }
 }
 
@@ -25,7 +23,7 @@ inline std::optional<std::uint64_t> read_count(const Arguments& arguments, const
                                                std::uint64_t min, std::uint64_t max) {
   const std::optional<Word> word = arguments.last(option);
   if (!word) return std::nullopt;
-  return read_count(word->text, word->where, min, max);
+  return read_count(*word, min, max);
 }
 
 }  // namespace uvasim::cli

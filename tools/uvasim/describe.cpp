@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "models/machine/simulation.hpp"
 #include "tools/analysis/report/terminal_text.hpp"
 
@@ -62,13 +60,9 @@ const SettingsSchema* schema_of_owner(const scenario::Platform& platform, std::s
   const scenario::SettingsCatalogue& catalogue = settings_catalogue();
   if (owner == "driver") return &catalogue.driver;
   if (owner == "sim") return &catalogue.sim;
-  for (const scenario::Node& node : platform.nodes) {
-    if (node.name == owner) return &catalogue.kind(node.kind).settings;
-  }
-  for (const scenario::DirectLink& link : platform.links) {
-    if (link.name == owner) return &catalogue.link;
-  }
-  return nullptr;
+  if (const auto* node = find_named(platform.nodes, owner))
+    return &catalogue.kind(node->kind).settings;
+  return find_named(platform.links, owner) != nullptr ? &catalogue.link : nullptr;
 }
 
 /// Null for a param or a node's parent, which no model declares.
@@ -76,9 +70,7 @@ const SettingInfo* declaration_of(const scenario::Platform& platform, std::strin
   const std::size_t dot = path.find('.');
   const SettingsSchema* schema = schema_of_owner(platform, path.substr(0, dot));
   if (schema == nullptr) return nullptr;
-  const auto found = std::ranges::find_if(
-      *schema, [&](const SettingInfo& info) { return info.path == path.substr(dot + 1); });
-  return found == schema->end() ? nullptr : &*found;
+  return first_that(*schema, [&](const auto& info) { return info.path == path.substr(dot + 1); });
 }
 
 std::string describe_bound(SettingKind kind, double bound) {
@@ -97,13 +89,10 @@ std::string describe_topology(const scenario::Scenario& scenario) {
     table.add({link.name, describe_link(scenario, link)});
   }
   const std::string title = fmt::format("{}, design {}", scenario.platform.name, scenario.design);
-  std::string text = printable(title) + "\n";
-  for (const std::string& line :
-       report::wrap(scenario.platform.description, report::screen_width)) {
-    text += line + "\n";
-  }
   constexpr std::size_t room_for_deep_trees = 400;
-  return text + "\n" + table.text(room_for_deep_trees);
+  return fmt::format("{}\n{}\n{}", printable(title),
+                     report::paragraph(scenario.platform.description),
+                     table.text(room_for_deep_trees));
 }
 
 std::string describe_settings(const scenario::Platform& platform,

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sim/formats/scenario/scenario.hpp"
+#include "tools/uvasim/command.hpp"
 
 namespace uvasim::cli {
 
@@ -19,5 +20,7 @@ std::string describe_range(const SettingInfo& setting);
 
 /// The manual's page of every setting and statistic, in Markdown.
 std::string reference_page();
+/// uvasim(1), in roff.
+std::string man_page(std::span<const Command> commands);
 
 }  // namespace uvasim::cli

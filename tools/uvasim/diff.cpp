@@ -25,17 +25,15 @@ ExitStatus diff_results(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command diff_command() {
-  const std::string result = "the JSON of a run or of a sweep's point, or COMPARISON.json:DESIGN";
-  return {
-      "diff",
-      "Show what differs between two results, in settings and in outcome",
-      {{"RESULT", result, true, PathUse::read}, {"OTHER", "a second result", true, PathUse::read}},
-      {every_difference_option, json_option},
-      diff_results};
-}
-
-const CommandRegistration diff_registration(Purpose::look_closer, diff_command);
+const CommandRegistration diff_registration(
+    Purpose::look_closer,
+    {"diff",
+     "Show what differs between two results, in settings and in outcome",
+     {{"RESULT", "the JSON of a run or of a sweep's point, or COMPARISON.json:DESIGN", true,
+       PathUse::read},
+      {"OTHER", "a second result", true, PathUse::read}},
+     {every_difference_option, json_option},
+     diff_results});
 
 }  // namespace
 }  // namespace uvasim::cli

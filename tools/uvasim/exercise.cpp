@@ -13,13 +13,9 @@ const Option answers_option{"--answers", "A,B,...", "Check these; leave a gap to
 const Option solve_option{"--solve", "", "Show each answer, and the way to it"};
 
 const exercises::Topic& find_topic(const Word& word) {
-  std::vector<std::string> names;
-  for (const exercises::Topic& topic : exercises::topics()) {
-    if (topic.name == word.text) return topic;
-    names.emplace_back(topic.name);
-  }
-  throw InputError(word.where, fmt::format("there is no exercise '{}'; there are {}", word.text,
-                                           list_of(names)));
+  if (const auto* topic = find_named(exercises::topics(), word.text)) return *topic;
+  word.fail(fmt::format("there is no exercise '{}'; there are {}", word.text,
+                        list_of(names_of(exercises::topics()))));
 }
 
 Suggestions suggest_topics(const Arguments& /*earlier*/, const std::string& /*typed*/) {
@@ -33,13 +29,13 @@ Suggestions suggest_topics(const Arguments& /*earlier*/, const std::string& /*ty
 /// One for each question; empty where none was given.
 std::vector<std::string> split_answers(const Word& list, std::size_t questions) {
   std::vector<std::string> answers;
-  for (Word& answer : list.items()) {
+  for (Word& answer : split_at_commas(list)) {
     std::erase(answer.text, ' ');
     answers.push_back(std::move(answer.text));
   }
   if (answers.size() > questions) {
-    throw InputError(list.where, fmt::format("these are {} answers, but the sheet has {} questions",
-                                             answers.size(), questions));
+    list.fail(fmt::format("these are {} answers, but the sheet has {} questions", answers.size(),
+                          questions));
   }
   answers.resize(questions);
   return answers;
@@ -58,15 +54,12 @@ ExitStatus set_exercise(const Arguments& arguments) {
                                                            : ExitStatus::mismatch;
 }
 
-Command exercise_command() {
-  return {"exercise",
-          "Set a sheet of address-translation questions, and check the answers",
-          {{"TOPIC", "walk, tlb or iommu", true, PathUse::none, suggest_topics}},
-          {seed_option, answers_option, solve_option, json_option, report_option},
-          set_exercise};
-}
-
-const CommandRegistration exercise_registration(Purpose::look_closer, exercise_command);
+const CommandRegistration exercise_registration(
+    Purpose::look_closer, {"exercise",
+                           "Set a sheet of address-translation questions, and check the answers",
+                           {{"TOPIC", "walk, tlb or iommu", true, PathUse::none, suggest_topics}},
+                           {seed_option, answers_option, solve_option, json_option, report_option},
+                           set_exercise});
 
 }  // namespace
 }  // namespace uvasim::cli

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sim/formats/scenario/input/names.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
 #include "sim/formats/scenario/workload/step_list.hpp"
@@ -43,8 +43,7 @@ void read_address(const Arguments& arguments, scenario::Scenario& scenario,
   const std::optional<Word> pointer = arguments.last(address_option);
   if (!pointer) {
     if (scenario.buffers.empty()) {
-      throw InputError(arguments.operands.front().where,
-                       "the scenario has no buffer; give a number with --address");
+      arguments.operands.front().fail("the scenario has no buffer; give a number with --address");
     }
     question.buffer = 0;
     return;
@@ -72,15 +71,14 @@ std::string read_step_name(const Word& name, const scenario::Scenario& scenario)
       if (!step->name.empty()) names.insert(step->name);
     }
   }
-  throw InputError(
-      name.where,
+  name.fail(
       fmt::format("no step is named '{}'{}", name.text,
                   scenario::suggest_one_of(name.text, std::vector(names.begin(), names.end()))));
 }
 
 ExitStatus run(const Arguments& arguments) {
   const Outputs outputs(arguments);
-  scenario::Scenario scenario = load(arguments.operands.front(), arguments);
+  scenario::Scenario scenario = load(arguments);
   explain::Question question{.node = read_device(arguments, scenario.platform),
                              .is_write = arguments.has(write_option)};
   read_address(arguments, scenario, question);
@@ -92,16 +90,14 @@ ExitStatus run(const Arguments& arguments) {
   return explanation.fault ? ExitStatus::fault : ExitStatus::done;
 }
 
-Command command() {
-  return {"explain",
-          "Follow one access hop by hop, cold and then warm",
-          {scenario_operand},
-          {device_option, address_option, write_option, before_option, platform_option,
-           design_option, set_option, json_option, report_option},
-          run};
-}
-
-const CommandRegistration registration(Purpose::look_closer, command);
+const CommandRegistration registration(Purpose::look_closer,
+                                       {"explain",
+                                        "Follow one access hop by hop, cold and then warm",
+                                        {scenario_operand},
+                                        {device_option, address_option, write_option, before_option,
+                                         platform_option, design_option, set_option, json_option,
+                                         report_option},
+                                        run});
 
 }  // namespace
 }  // namespace uvasim::cli::explain_command

@@ -12,6 +12,8 @@
 #include <new>
 #include <thread>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim::cli {
 namespace {
 
@@ -67,7 +69,7 @@ std::optional<ForkedJob::Outcome> ForkedJob::poll() {
   if (status == EXIT_SUCCESS) return Outcome{output_.read()};
   constexpr std::array crashes{SIGSEGV, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
   return Outcome{.failure = explain_end(*status, last_line_of(log())),
-                 .crashed = std::ranges::count(crashes, *status - 128) > 0,
+                 .crashed = is_among(*status - 128, crashes),
                  .lacked_memory = status == exit_without_memory || status == 128 + SIGKILL};
 }
 

@@ -21,22 +21,15 @@ std::string preset_lines(scenario::PresetKind kind, std::string_view indent) {
 }
 
 const PresetGroup& find_group(const Word& word) {
-  std::vector<std::string> names;
-  for (const PresetGroup& group : preset_groups) {
-    if (group.name == word.text) return group;
-    names.emplace_back(group.name);
-  }
+  if (const PresetGroup* group = find_named(preset_groups, word.text)) return *group;
+  const std::vector<std::string> names = names_of(preset_groups);
   const std::string hint = did_you_mean(word.text, names);
-  throw InputError(
-      word.where,
-      fmt::format("cannot list '{}'{}", word.text,
-                  hint.empty() ? fmt::format("; try {}", fmt::join(names, ", ")) : hint));
+  word.fail(fmt::format("cannot list '{}'{}", word.text,
+                        hint.empty() ? fmt::format("; try {}", fmt::join(names, ", ")) : hint));
 }
 
 Suggestions suggest_groups(const Arguments& /*earlier*/, const std::string& /*typed*/) {
-  Suggestions groups;
-  for (const PresetGroup& group : preset_groups) groups.push_back({std::string(group.name)});
-  return groups;
+  return as_suggestions(names_of(preset_groups));
 }
 
 ExitStatus list_presets(const Arguments& arguments) {
@@ -45,7 +38,6 @@ ExitStatus list_presets(const Arguments& arguments) {
     return ExitStatus::done;
   }
   std::vector<std::string> sections;
-  sections.reserve(preset_groups.size());
   for (const PresetGroup& group : preset_groups) {
     sections.push_back(fmt::format("{}\n{}", group.heading, preset_lines(group.kind, "  ")));
   }
@@ -53,16 +45,13 @@ ExitStatus list_presets(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command list_command() {
-  return {"list",
-          "List what is built in",
-          {{"KIND", "workloads, studies, platforms, designs or parts; otherwise all", false,
-            PathUse::none, suggest_groups}},
-          {},
-          list_presets};
-}
-
-const CommandRegistration list_registration(Purpose::look_up, list_command);
+const CommandRegistration list_registration(
+    Purpose::look_up, {"list",
+                       "List what is built in",
+                       {{"KIND", "workloads, studies, platforms, designs or parts; otherwise all",
+                         false, PathUse::none, suggest_groups}},
+                       {},
+                       list_presets});
 
 }  // namespace
 }  // namespace uvasim::cli

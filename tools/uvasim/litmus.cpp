@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "sim/base/text.hpp"
 #include "sim/host/embedded_files.hpp"
 #include "sim/host/files.hpp"
 #include "tools/teaching/litmus/parser.hpp"
@@ -30,15 +29,13 @@ std::vector<std::string> shipped_litmus_tests() {
 litmus::Test load_litmus_test(const Word& name) {
   const std::string shipped =
       fmt::format("{}workloads/litmus/{}.litmus", builtin_prefix, name.text);
-  if (file_exists(name.text) || name.text.find_first_of("./") != std::string::npos) {
-    return litmus::parse(read_source(name.text, name.where));
-  }
-  if (!builtin_text(shipped)) {
+  const bool is_file = file_exists(name.text) || name.text.find_first_of("./") != std::string::npos;
+  if (!is_file && !builtin_text(shipped)) {
     const std::string hint = did_you_mean(name.text, shipped_litmus_tests());
-    throw InputError(name.where, fmt::format("no file or litmus test is called '{}'{}", name.text,
-                                             hint.empty() ? "; 'uvasim litmus' lists them" : hint));
+    name.fail(fmt::format("no file or litmus test is called '{}'{}", name.text,
+                          hint.empty() ? "; 'uvasim litmus' lists them" : hint));
   }
-  return litmus::parse(read_source(shipped, name.where));
+  return litmus::parse(read_source(is_file ? name.text : shipped, name.where));
 }
 
 Suggestions suggest_litmus_tests(const Arguments& /*earlier*/, const std::string& /*typed*/) {
@@ -47,7 +44,7 @@ Suggestions suggest_litmus_tests(const Arguments& /*earlier*/, const std::string
 
 ExitStatus list_litmus_tests(const Arguments& arguments) {
   if (!arguments.options.empty()) {
-    throw InputError(arguments.options.front().second.where, "this needs a test to work on");
+    arguments.options.front().second.fail("this needs a test to work on");
   }
   std::string text = "Litmus tests (uvasim litmus NAME)\n";
   for (const std::string& name : shipped_litmus_tests()) {
@@ -73,16 +70,14 @@ ExitStatus analyse_litmus_test(const Arguments& arguments) {
   return passes || !arguments.has(assert_option) ? ExitStatus::done : ExitStatus::mismatch;
 }
 
-Command litmus_command() {
-  return {"litmus",
-          "List the outcomes that PTX's memory model allows a small test",
-          {{"TEST", "a .litmus file, or a shipped test; without one, those are listed", false,
-            PathUse::read, suggest_litmus_tests}},
-          {json_option, report_option, assert_option, repeats_option, effort_option},
-          analyse_litmus_test};
-}
-
-const CommandRegistration litmus_registration(Purpose::look_closer, litmus_command);
+const CommandRegistration litmus_registration(
+    Purpose::look_closer,
+    {"litmus",
+     "List the outcomes that PTX's memory model allows a small test",
+     {{"TEST", "a .litmus file, or a shipped test; without one, those are listed", false,
+       PathUse::read, suggest_litmus_tests}},
+     {json_option, report_option, assert_option, repeats_option, effort_option},
+     analyse_litmus_test});
 
 }  // namespace
 }  // namespace uvasim::cli

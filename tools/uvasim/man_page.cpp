@@ -1,6 +1,6 @@
-#include "tools/uvasim/man_page.hpp"
-
 #include <fmt/format.h>
+
+#include "tools/uvasim/describe.hpp"
 
 namespace uvasim::cli {
 namespace {

@@ -13,8 +13,7 @@
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/outputs.hpp"
 
-namespace uvasim::cli {
-namespace occupancy {
+namespace uvasim::cli::occupancy {
 namespace {
 
 constexpr std::uint32_t usual_threads = 256;
@@ -41,10 +40,10 @@ Subject open_subject(const Arguments& arguments) {
   const Word* operand = arguments.operands.empty() ? nullptr : &arguments.operands.front();
   const bool is_module = operand != nullptr && has_extension(operand->text, {".ptx", ".cu"});
   Subject subject{operand != nullptr && !is_module
-                      ? load(*operand, arguments)
+                      ? load(arguments)
                       : scenario::load_machine(load_options(arguments), settings_catalogue())};
   if (operand == nullptr) {
-    if (name) throw InputError(name->where, "--kernel needs a scenario or a module to look in");
+    if (name) name->fail("--kernel needs a scenario or a module to look in");
     return subject;
   }
   if (is_module) {
@@ -75,11 +74,11 @@ const scenario::Node& choose_gpu(const Subject& subject, const Arguments& argume
     known.push_back(platform.nodes[gpu].name);
   }
   if (known.empty()) {
-    throw InputError(arguments.last(platform_option).value_or(Word{}).where,
-                     fmt::format("the platform {} has no GPU", platform.name));
+    const Word named = arguments.last(platform_option).value_or(Word{});
+    named.fail(fmt::format("the platform {} has no GPU", platform.name));
   }
-  throw InputError(name->where, fmt::format("unknown GPU '{}'{}", name->text,
-                                            scenario::suggest_one_of(name->text, known)));
+  name->fail(
+      fmt::format("unknown GPU '{}'{}", name->text, scenario::suggest_one_of(name->text, known)));
 }
 
 void describe_kernel(const ptx::Kernel& kernel, inspect::OccupancyQuestion& question) {
@@ -123,9 +122,9 @@ inspect::OccupancyQuestion read_question(const Arguments& arguments) {
     if (!shared) shared = std::min(launch->dynamic_shared, TiB);
   }
   if (threads && (*threads == 0 || *threads > question.most_threads)) {
-    throw InputError(arguments.operands.front().where,
-                     fmt::format("the launch has {} threads in a block, and may have 1 to {}",
-                                 *threads, question.most_threads));
+    arguments.operands.front().fail(
+        fmt::format("the launch has {} threads in a block, and may have 1 to {}", *threads,
+                    question.most_threads));
   }
   shape.block_threads = static_cast<std::uint32_t>(
       threads.value_or(std::min(shape.block_threads, question.most_threads)));
@@ -145,18 +144,15 @@ ExitStatus run(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command command() {
-  return {"occupancy",
-          "Say how many blocks and warps an SM holds, and what limits them",
-          {{"SCENARIO", "a scenario, or a .cu or .ptx file; without one, the options' numbers",
-            false, PathUse::read, suggest_workloads}},
-          {kernel_option, threads_option, registers_option, shared_option, barriers_option,
-           device_option, platform_option, design_option, set_option, json_option, report_option},
-          run};
-}
-
-const CommandRegistration registration(Purpose::look_closer, command);
+const CommandRegistration registration(
+    Purpose::look_closer,
+    {"occupancy",
+     "Say how many blocks and warps an SM holds, and what limits them",
+     {{"SCENARIO", "a scenario, or a .cu or .ptx file; without one, the options' numbers", false,
+       PathUse::read, suggest_workloads}},
+     {kernel_option, threads_option, registers_option, shared_option, barriers_option,
+      device_option, platform_option, design_option, set_option, json_option, report_option},
+     run});
 
 }  // namespace
-}  // namespace occupancy
-}  // namespace uvasim::cli
+}  // namespace uvasim::cli::occupancy

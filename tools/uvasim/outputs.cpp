@@ -26,13 +26,12 @@ Outputs::Outputs(const Arguments& arguments) {
     const Word path = *arguments.last(option);
     const bool may_print = option.path == PathUse::written_or_dash;
     if (path.text == "-" && !may_print) {
-      throw InputError(path.where,
-                       fmt::format("{} needs a file: standard output is taken", option.name));
+      path.fail(fmt::format("{} needs a file: standard output is taken", option.name));
     }
     const OutputFile file(path.text, path.where);
     for (const auto& [other, earlier] : files_) {
       if (!name_one_file(path.text, earlier.name())) continue;
-      throw InputError(path.where, fmt::format("{} and {} name the same file", option.name, other));
+      path.fail(fmt::format("{} and {} name the same file", option.name, other));
     }
     takes_standard_output_ |= may_print && file.is_standard_output();
     files_.emplace(option.name, file);
@@ -55,8 +54,8 @@ void Outputs::write(std::string_view text, const std::vector<Output>& outputs) c
     }
   };
   for (const Output& output : outputs) {
-    const auto file = files_.find(output.option.name);
-    if (file != files_.end()) attempt([&] { file->second.write(output.contents); });
+    const OutputFile* file = find_in(files_, output.option.name);
+    if (file != nullptr) attempt([&] { file->write(output.contents); });
   }
   if (!takes_standard_output_) attempt([&] { print(text); });
   if (first_failure) throw InputError(*first_failure);

@@ -52,24 +52,13 @@ class CommandLine {
   std::shared_ptr<const SourceFile> source_;
 };
 
-template <class Items>
-std::vector<std::string> names_in(const Items& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const auto& item : items) names.push_back(item.name);
-  return names;
-}
-
 const Command& find_command(const Word& word, std::span<const Command> commands) {
-  for (const Command& command : commands) {
-    if (command.name == word.text) return command;
-  }
-  std::vector<std::string> names = names_in(commands);
+  if (const Command* command = find_named(commands, word.text)) return *command;
+  std::vector<std::string> names = names_of(commands);
   const std::string usual = fmt::format("; the commands are {}", fmt::join(names, ", "));
   names.insert(names.end(), {"--help", "--version"});
   const std::string hint = did_you_mean(word.text, names);
-  throw InputError(word.where,
-                   fmt::format("unknown command '{}'{}", word.text, hint.empty() ? usual : hint));
+  word.fail(fmt::format("unknown command '{}'{}", word.text, hint.empty() ? usual : hint));
 }
 
 std::string overview(std::span<const Command> commands) {
@@ -95,16 +84,15 @@ void declare(CLI::App& app, const Command& command) {
 
 [[noreturn]] void refuse_extra(const Word& word, const Command& command) {
   if (!word.text.starts_with('-')) {
-    const bool is_setting = word.text.find('=') != std::string::npos;
-    throw InputError(word.where,
-                     fmt::format("unexpected argument '{}'{}", word.text,
-                                 is_setting ? "; each setting needs its own --set" : ""));
+    const bool is_setting = contains(word.text, "=");
+    word.fail(fmt::format("unexpected argument '{}'{}", word.text,
+                          is_setting ? "; each setting needs its own --set" : ""));
   }
   const std::string name = word.text.substr(0, word.text.find('='));
-  std::vector<std::string> names = names_in(command.options);
+  std::vector<std::string> names = names_of(command.options);
   names.emplace_back("--help");
-  throw InputError(word.where, fmt::format("'{}' has no option '{}'{}", command.name, name,
-                                           did_you_mean(name, names)));
+  word.fail(
+      fmt::format("'{}' has no option '{}'{}", command.name, name, did_you_mean(name, names)));
 }
 
 Arguments collect(const CLI::App& app, const Command& command, const CommandLine& line,
@@ -118,8 +106,7 @@ Arguments collect(const CLI::App& app, const Command& command, const CommandLine
     for (const std::string& value : app.get_option(option.name)->results()) {
       const Word word = line.find(option.is_flag() ? option.name : value, option.name);
       if (!option.is_flag() && (value.empty() || value.starts_with("--"))) {
-        throw InputError(word.where,
-                         fmt::format("{} needs a value: {}", option.name, option.value_name));
+        word.fail(fmt::format("{} needs a value: {}", option.name, option.value_name));
       }
       arguments.options.emplace_back(option, word);
     }
@@ -155,12 +142,9 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
   } catch (const CLI::CallForHelp&) {
     return {.answer = app.help()};
   } catch (const CLI::ParseError& error) {
-    for (const Option& option : command.options) {
-      if (option.name != words.back() || option.is_flag()) continue;
-      throw InputError(line.end(),
-                       fmt::format("{} needs a value: {}", option.name, option.value_name));
-    }
-    throw InputError(line.end(), error.what());
+    const Option* last = find_named(command.options, words.back());
+    if (last == nullptr || last->is_flag()) throw InputError(line.end(), error.what());
+    throw InputError(line.end(), fmt::format("{} needs a value: {}", last->name, last->value_name));
   }
   return {&command, collect(app, command, line, program)};
 }

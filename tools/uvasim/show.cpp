@@ -4,13 +4,13 @@
 #include <algorithm>
 
 #include "models/machine/simulation.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/documents.hpp"
 #include "sim/host/embedded_files.hpp"
 #include "sim/host/files.hpp"
 #include "tools/analysis/report/json.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/describe.hpp"
-#include "tools/uvasim/man_page.hpp"
 #include "tools/uvasim/outputs.hpp"
 #include "tools/uvasim/preset_groups.hpp"
 
@@ -54,14 +54,14 @@ std::string_view builtin_source(const Word& name) {
     if (name.text == names.back() || name.text == std::filesystem::path(file.path).filename())
       return file.text;
   }
-  throw InputError(name.where, fmt::format("nothing built in is called '{}'{}", name.text,
-                                           did_you_mean(name.text, names)));
+  name.fail(
+      fmt::format("nothing built in is called '{}'{}", name.text, did_you_mean(name.text, names)));
 }
 
 bool names_scenario(const std::string& text) {
   return file_exists(text) || is_preset(PresetKind::workload, text) ||
          is_preset(PresetKind::study, text) || has_extension(text, {".yaml", ".yml"}) ||
-         text.find('/') != std::string::npos;
+         contains(text, "/");
 }
 
 /// Loads the machine of the scenario or platform that `operands` starts with, if it does, and
@@ -72,7 +72,7 @@ scenario::Scenario take_subject(std::span<const Word>& operands, const Arguments
     const Word& subject = operands.front();
     if (names_scenario(subject.text)) {
       operands = operands.subspan(1);
-      return load(subject, arguments);
+      return load(arguments);
     }
     if (is_preset(PresetKind::platform, subject.text)) {
       operands = operands.subspan(1);
@@ -108,8 +108,8 @@ std::vector<ResolvedSetting> settings_under(const Word& path,
            fnmatch(group.c_str(), setting.path.c_str(), 0) == 0;
   });
   if (!found.empty()) return found;
-  throw InputError(path.where, fmt::format("no preset, node or setting is called '{}'{}", path.text,
-                                           did_you_mean(path.text, showable_names(config))));
+  path.fail(fmt::format("no preset, node or setting is called '{}'{}", path.text,
+                        did_you_mean(path.text, showable_names(config))));
 }
 
 void show_machine(const Arguments& arguments) {
@@ -122,7 +122,7 @@ void show_machine(const Arguments& arguments) {
   const std::vector<ResolvedSetting> settings =
       whole ? scenario.config : settings_under(operands.front(), scenario.config);
   if (operands.size() > 1) {
-    throw InputError(operands[1].where, fmt::format("unexpected argument '{}'", operands[1].text));
+    operands[1].fail(fmt::format("unexpected argument '{}'", operands[1].text));
   }
   outputs.write(
       (whole ? describe_topology(scenario) + "\n" : "") +
@@ -148,7 +148,7 @@ ExitStatus show_subject(const Arguments& arguments) {
   if (!fixed_text) {
     show_machine(arguments);
   } else if (arguments.operands.size() + arguments.options.size() > 1) {
-    throw InputError(fixed_text->where, "this prints fixed text, and goes with no other argument");
+    fixed_text->fail("this prints fixed text, and goes with no other argument");
   } else if (source) {
     print(builtin_source(*source));
   } else {
@@ -157,19 +157,17 @@ ExitStatus show_subject(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command show_command() {
-  return {"show",
-          "Show a machine and its settings, or a built-in file",
-          {{"SUBJECT", "a scenario, workload or preset; otherwise the default platform", false,
-            PathUse::read, suggest_subjects},
-           {"PATH", "only these settings, such as gpu0.link or '*.clock'", false, PathUse::none,
-            suggest_setting_paths}},
-          {platform_option, design_option, set_option, json_option, source_option, reference_option,
-           man_page_option},
-          show_subject};
-}
-
-const CommandRegistration show_registration(Purpose::look_up, show_command);
+const CommandRegistration show_registration(
+    Purpose::look_up,
+    {"show",
+     "Show a machine and its settings, or a built-in file",
+     {{"SUBJECT", "a scenario, workload or preset; otherwise the default platform", false,
+       PathUse::read, suggest_subjects},
+      {"PATH", "only these settings, such as gpu0.link or '*.clock'", false, PathUse::none,
+       suggest_setting_paths}},
+     {platform_option, design_option, set_option, json_option, source_option, reference_option,
+      man_page_option},
+     show_subject});
 
 }  // namespace
 }  // namespace uvasim::cli

@@ -12,13 +12,8 @@
 namespace uvasim::cli {
 namespace {
 
-struct AddOnKind {
-  std::vector<Option> (*options)();
-  AddOnRegistration::Make make;
-};
-
-std::vector<AddOnKind>& add_on_kinds() {
-  static std::vector<AddOnKind> kinds;
+auto& add_on_kinds() {
+  static std::vector<std::pair<std::vector<Option>, AddOnRegistration::Make>> kinds;
   return kinds;
 }
 
@@ -31,33 +26,30 @@ Result simulate_with_progress(const scenario::Scenario& scenario, RunOptions opt
 
 }  // namespace
 
-AddOnRegistration::AddOnRegistration(std::vector<Option> (*options)(), Make make) {
-  add_on_kinds().push_back({options, make});
+AddOnRegistration::AddOnRegistration(std::vector<Option> options, Make make) {
+  add_on_kinds().emplace_back(std::move(options), make);
 }
 
 std::vector<Option> single_run_options() {
   std::vector<Option> options{platform_option, design_option,     set_option,
                               json_option,     functional_option, lifetime_option};
-  for (const AddOnKind& kind : add_on_kinds()) {
-    for (Option& option : kind.options()) options.push_back(std::move(option));
+  for (const auto& [own, make] : add_on_kinds()) {
+    options.insert(options.end(), own.begin(), own.end());
   }
   return options;
 }
 
-Result run_and_report(const Arguments& arguments, SummaryTo summary_to) {
+Result run_and_report(const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const Outputs outputs(arguments);
-  const scenario::Scenario scenario =
-      open_workload(arguments).load(load_options(arguments), settings_catalogue());
+  const scenario::Scenario scenario = load(arguments);
 
   RunOptions options{.functional = arguments.has(functional_option)};
   options.lends_standard_output = !outputs.takes_standard_output();
-  std::vector<std::unique_ptr<AddOn>> add_ons;
-  for (const AddOnKind& kind : add_on_kinds()) {
-    std::unique_ptr<AddOn> add_on = kind.make(arguments);
-    if (!add_on) continue;
-    if (driver::Observer* observer = add_on->observer()) options.observers.push_back(observer);
-    add_ons.push_back(std::move(add_on));
+  std::vector<AddOn> add_ons;
+  for (const auto& [own, make] : add_on_kinds()) {
+    const AddOn& add_on = add_ons.emplace_back(make(arguments));
+    if (add_on.observer) options.observers.push_back(add_on.observer.get());
   }
   Result result = simulate_with_progress(scenario, std::move(options));
   result.host = report::host_use_since(start);
@@ -65,10 +57,11 @@ Result run_and_report(const Arguments& arguments, SummaryTo summary_to) {
   const std::string summary = report::format_summary(result);
   std::vector<Output> files{
       {json_option, [&](std::ostream& out) { report::write_json(out, result); }}};
-  for (const auto& add_on : add_ons) {
-    for (Output& output : add_on->outputs(result)) files.push_back(std::move(output));
+  for (const AddOn& add_on : add_ons) {
+    if (!add_on.outputs) continue;
+    for (Output& output : add_on.outputs(result)) files.push_back(std::move(output));
   }
-  const bool prints_summary = summary_to == SummaryTo::standard_output;
+  const bool prints_summary = arguments.program.empty();
   const auto tell_the_rest = [&] {
     std::cerr << (prints_summary ? "" : summary) << report::format_problems(result);
   };
@@ -79,7 +72,9 @@ Result run_and_report(const Arguments& arguments, SummaryTo summary_to) {
     throw;
   }
   tell_the_rest();
-  for (const auto& add_on : add_ons) add_on->finish(result);
+  for (const AddOn& add_on : add_ons) {
+    if (add_on.finish) add_on.finish(result);
+  }
   return result;
 }
 

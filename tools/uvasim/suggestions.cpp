@@ -56,8 +56,10 @@ Outline outline_of(const Arguments& earlier) {
   return outline;
 }
 
-/// With their whole paths. A `pattern` with a '*' takes the place of the names that it matches.
-SettingsSchema settings_in(const Outline& outline, const std::string& pattern) {
+/// With their whole paths. A typed name with a '*' takes the place of the names that it matches.
+SettingsSchema settings_for(const Arguments& earlier, const std::string& typed) {
+  const Outline outline = outline_of(earlier);
+  const std::string pattern = typed.substr(0, typed.find('.'));
   const scenario::SettingsCatalogue& catalogue = settings_catalogue();
   SettingsSchema all;
   const auto add = [&](const std::string& owner, const SettingsSchema& schema) {
@@ -77,10 +79,6 @@ SettingsSchema settings_in(const Outline& outline, const std::string& pattern) {
   add("sim", catalogue.sim);
   for (const std::string& param : outline.params) add("params", {{.path = param}});
   return all;
-}
-
-SettingsSchema settings_for(const Arguments& earlier, const std::string& typed) {
-  return settings_in(outline_of(earlier), typed.substr(0, typed.find('.')));
 }
 
 Suggestions next_parts(const SettingsSchema& settings, const std::string& typed,
@@ -131,13 +129,6 @@ void add_presets(Suggestions& suggestions, scenario::PresetKind kind) {
   }
 }
 
-Suggestions suggest_workloads(const Arguments& /*earlier*/, const std::string& /*typed*/) {
-  Suggestions workloads;
-  add_presets(workloads, scenario::PresetKind::workload);
-  add_presets(workloads, scenario::PresetKind::study);
-  return workloads;
-}
-
 Suggestions suggest_gpus(const Arguments& earlier, const std::string& /*typed*/) {
   return nodes_among(earlier, {scenario::NodeType::gpu});
 }
@@ -155,10 +146,8 @@ Suggestions suggest_assignments(const Arguments& earlier, const std::string& typ
   const SettingsSchema settings = settings_for(earlier, typed);
   const std::size_t sign = typed.find('=');
   if (sign == std::string::npos) return next_parts(settings, typed, "=");
-  for (const SettingInfo& setting : settings) {
-    if (setting.path == typed.substr(0, sign)) return values_to_offer(setting);
-  }
-  return {};
+  const auto setting = std::ranges::find(settings, typed.substr(0, sign), &SettingInfo::path);
+  return setting != settings.end() ? values_to_offer(*setting) : Suggestions{};
 }
 
 }  // namespace uvasim::cli

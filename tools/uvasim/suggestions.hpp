@@ -12,14 +12,15 @@ namespace uvasim::cli {
 Suggestions as_suggestions(std::span<const std::string> words);
 void add_presets(Suggestions& suggestions, scenario::PresetKind kind);
 
-template <scenario::PresetKind Kind>
+template <scenario::PresetKind... Kinds>
 Suggestions suggest_presets(const Arguments& /*earlier*/, const std::string& /*typed*/) {
   Suggestions presets;
-  add_presets(presets, Kind);
+  (add_presets(presets, Kinds), ...);
   return presets;
 }
 
-Suggestions suggest_workloads(const Arguments& earlier, const std::string& typed);
+inline constexpr Suggest suggest_workloads =
+    suggest_presets<scenario::PresetKind::workload, scenario::PresetKind::study>;
 
 // These look at the platform and the params that the earlier words name.
 Suggestions suggest_gpus(const Arguments& earlier, const std::string& typed);

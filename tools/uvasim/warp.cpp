@@ -3,7 +3,6 @@
 #include <iostream>
 #include <limits>
 
-#include "models/machine/simulation.hpp"
 #include "sim/formats/trace/input/text.hpp"
 #include "sim/ptx/module.hpp"
 #include "tools/analysis/inspect/follow_warp.hpp"
@@ -13,8 +12,7 @@
 #include "tools/uvasim/counts.hpp"
 #include "tools/uvasim/outputs.hpp"
 
-namespace uvasim::cli {
-namespace warp {
+namespace uvasim::cli::warp {
 namespace {
 
 constexpr std::uint64_t any = std::numeric_limits<std::uint64_t>::max();
@@ -40,8 +38,8 @@ const Option registers_option{"--registers", "NAMES",
 inspect::Show read_show(const Word& word) {
   const auto found = std::ranges::find(views, word.text);
   if (found != views.end()) return static_cast<inspect::Show>(found - views.begin());
-  throw InputError(word.where, fmt::format("unknown view '{}'{}", word.text,
-                                           scenario::suggest_one_of(word.text, views)));
+  word.fail(
+      fmt::format("unknown view '{}'{}", word.text, scenario::suggest_one_of(word.text, views)));
 }
 
 inspect::WarpChoice read_warp(const Arguments& arguments) {
@@ -49,20 +47,18 @@ inspect::WarpChoice read_warp(const Arguments& arguments) {
   if (const auto block = arguments.last(block_option)) {
     choice.block_named_at = block->where;
     choice.block.clear();
-    for (const Word& part : block->items()) {
-      choice.block.push_back(read_count(part.text, part.where, 0, any));
+    for (const Word& part : split_at_commas(*block)) {
+      choice.block.push_back(read_count(part, 0, any));
     }
-    if (choice.block.size() > 3) {
-      throw InputError(block->where, "a block has a number, or up to three coordinates");
-    }
+    if (choice.block.size() > 3) block->fail("a block has a number, or up to three coordinates");
   }
   if (const auto warp = arguments.last(warp_option)) {
     choice.warp_named_at = warp->where;
-    choice.warp = static_cast<std::uint32_t>(read_count(warp->text, warp->where, 0, 31));
+    choice.warp = static_cast<std::uint32_t>(read_count(*warp, 0, 31));
   }
   if (const auto registers = arguments.last(registers_option)) {
     choice.registers_named_at = registers->where;
-    for (const Word& name : registers->items()) {
+    for (const Word& name : split_at_commas(*registers)) {
       if (!name.text.empty()) choice.registers.push_back(name.text);
     }
   }
@@ -76,7 +72,7 @@ inspect::WarpChoice read_warp(const Arguments& arguments) {
 inspect::LaunchChoice read_launch(const Word& word, const scenario::Scenario& scenario) {
   if (scenario.program) {
     if (!trace::to_integer(word.text)) return {word.text};
-    return {"", read_count(word.text, word.where, 1, any) - 1};
+    return {"", read_count(word, 1, any) - 1};
   }
   const std::optional<inspect::FoundLaunch> found = inspect::find_launch(scenario, word.text);
   if (!found) inspect::refuse_launch(scenario, word.text, word.where);
@@ -86,8 +82,7 @@ inspect::LaunchChoice read_launch(const Word& word, const scenario::Scenario& sc
 ExitStatus run(const Arguments& arguments) {
   const Outputs outputs(arguments);
   const inspect::WarpChoice choice = read_warp(arguments);
-  const scenario::Scenario scenario =
-      open_workload(arguments).load(load_options(arguments), settings_catalogue());
+  const scenario::Scenario scenario = load(arguments);
   const Word& workload = (scenario.program ? arguments.program : arguments.operands).front();
   const Word launch = arguments.last(launch_option).value_or(Word{"1", workload.where});
 
@@ -97,25 +92,21 @@ ExitStatus run(const Arguments& arguments) {
     outputs.write(inspect::warp_page(*followed.trace),
                   [&](std::ostream& out) { write_json(out, *followed.trace); });
   } else if (!has_faulted) {
-    throw InputError(launch.where, "the run ended before that warp started");
+    launch.fail("the run ended before that warp started");
   }
   std::cerr << report::format_problems(followed.problems);
   return has_faulted ? ExitStatus::fault : ExitStatus::done;
 }
 
-Command command() {
-  return {
-      "warp",
-      "Step through one warp of a kernel",
-      {scenario_operand},
-      {launch_option, block_option, warp_option, show_option, from_option, steps_option,
-       registers_option, platform_option, design_option, set_option, json_option, report_option},
-      run,
-      true};
-}
-
-const CommandRegistration registration(Purpose::look_closer, command);
+const CommandRegistration registration(
+    Purpose::look_closer,
+    {"warp",
+     "Step through one warp of a kernel",
+     {scenario_operand},
+     {launch_option, block_option, warp_option, show_option, from_option, steps_option,
+      registers_option, platform_option, design_option, set_option, json_option, report_option},
+     run,
+     true});
 
 }  // namespace
-}  // namespace warp
-}  // namespace uvasim::cli
+}  // namespace uvasim::cli::warp

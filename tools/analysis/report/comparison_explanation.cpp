@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/text.hpp"
 #include "tools/analysis/report/comparison_reasons.hpp"
 #include "tools/analysis/report/phrases.hpp"
@@ -32,10 +33,8 @@ struct Order {
     return {std::ranges::find_if(ranked, is_behind), ranked.end()};
   }
   const Standing* if_behind(const std::string& name) const {
-    for (const Standing& standing : behind()) {
-      if (standing.design->name == name) return &standing;
-    }
-    return nullptr;
+    const std::span<const Standing> rivals = behind();
+    return first_that(rivals, [&](const Standing& each) { return each.design->name == name; });
   }
 };
 
@@ -84,15 +83,14 @@ std::string host_share(const ComparedDesign& winner) {
 /// A sentence for each reason, with a space before it.
 std::string unjudged(std::span<const ComparedDesign> runs, const std::string& metric,
                      std::span<const Family> gaps = {}) {
-  std::vector<std::pair<std::string, std::vector<std::string>>> by_reason;
+  using Reason = std::pair<std::string, std::vector<std::string>>;
+  std::vector<Reason> by_reason;
   for (const ComparedDesign& design : runs) {
     const bool lacks_figure = design.is_ok() && !figure_of(design, metric);
     std::string why = lacks_figure ? "there is no " + metric : design.inconclusive;
-    if (why.empty() && std::ranges::count(gaps, design.family) > 0)
-      why = "the run ends with " + design.verdict;
+    if (why.empty() && is_among(design.family, gaps)) why = "the run ends with " + design.verdict;
     if (why.empty()) continue;
-    auto entry =
-        std::ranges::find_if(by_reason, [&](const auto& each) { return each.first == why; });
+    auto entry = std::ranges::find(by_reason, why, &Reason::first);
     if (entry == by_reason.end()) entry = by_reason.insert(entry, {why, {}});
     entry->second.push_back(design.name);
   }
@@ -191,8 +189,8 @@ std::string explain_lifetimes(const Comparison& comparison) {
 std::string explain_no_winner(const Comparison& comparison) {
   const std::span<const ComparedDesign> runs = comparison.ranked_runs();
   const std::string others = unjudged(runs, comparison.metric);
-  const auto is_ok = [](const ComparedDesign& design) { return design.is_ok(); };
-  if (comparison.functional && is_time(comparison.metric) && std::ranges::any_of(runs, is_ok)) {
+  if (comparison.functional && is_time(comparison.metric) &&
+      std::ranges::any_of(runs, &ComparedDesign::is_ok)) {
     return "No design wins: a functional run takes no time." + others;
   }
   return "No design wins:" +

@@ -15,8 +15,7 @@ constexpr std::size_t most_pieces_of_evidence = 2;
 
 const TimeShare& share_in(const ComparedDesign& design, Activity activity) {
   static const TimeShare none;
-  const auto found = std::ranges::find_if(
-      design.breakdown, [&](const TimeShare& share) { return share.activity == activity; });
+  const auto found = std::ranges::find(design.breakdown, activity, &TimeShare::activity);
   return found != design.breakdown.end() ? *found : none;
 }
 
@@ -109,8 +108,7 @@ std::vector<Excess> excesses_of(const ComparedDesign& rival, const ComparedDesig
     excesses.push_back({activity, own.time - other.time,
                         overlaps_less ? std::nullopt : main_cause(own, other), overlaps_less});
   }
-  std::ranges::stable_sort(excesses,
-                           [](const Excess& a, const Excess& b) { return a.time > b.time; });
+  std::ranges::stable_sort(excesses, std::greater(), &Excess::time);
   return excesses;
 }
 

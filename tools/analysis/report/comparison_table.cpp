@@ -62,8 +62,7 @@ std::vector<std::string> cost_cells(const Comparison& comparison,
 
 std::string cost_section(const Comparison& comparison) {
   const std::vector<FigureColumn> columns = figure_columns(comparison);
-  const bool has_figures = std::ranges::any_of(
-      comparison.designs, [](const ComparedDesign& design) { return design.is_ok(); });
+  const bool has_figures = std::ranges::any_of(comparison.designs, &ComparedDesign::is_ok);
   const std::vector<std::string> headings = has_figures
                                                 ? cost_cells(comparison, columns, std::nullopt)
                                                 : std::vector<std::string>{"Design"};
@@ -103,8 +102,7 @@ ByteColumns byte_columns(const Comparison& comparison,
   }
   ByteColumns columns;
   for (const auto& [name, column] : by_name) columns.push_back(column);
-  std::ranges::stable_sort(
-      columns, [](const ByteColumn& a, const ByteColumn& b) { return a.total > b.total; });
+  std::ranges::stable_sort(columns, std::greater(), &ByteColumn::total);
   return columns;
 }
 

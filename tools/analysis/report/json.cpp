@@ -47,9 +47,8 @@ class JsonDocument {
   template <class Items, class Convert>
   void documents(std::string_view key, const Items& items, Convert convert) {
     lines(key, "{}", items, [&](const auto& item) {
-      const std::pair<std::string, std::string> entry = convert(item);
-      const std::string& text = entry.second;
-      out_ << text_of(entry.first) << ": ";
+      const auto [name, text] = convert(item);
+      out_ << text_of(name) << ": ";
       for (const char byte : std::string_view(text).substr(0, text.rfind('}') + 1)) {
         out_ << byte << (byte == '\n' ? "    " : "");
       }
@@ -155,18 +154,17 @@ Json finding_json(const Finding& finding) {
 }
 
 Json share_json(const TimeShare& share) {
-  Json causes = Json::array();
-  for (const Cause& cause : share.causes) {
-    causes.push_back({{"id", id_of(cause.limit)},
-                      {"nodes", cause.nodes},
-                      {"description", cause.description},
-                      {"time_ns", to_nanoseconds(cause.time)}});
-  }
+  const auto cause_json = [](const Cause& cause) -> Json {
+    return {{"id", id_of(cause.limit)},
+            {"nodes", cause.nodes},
+            {"description", cause.description},
+            {"time_ns", to_nanoseconds(cause.time)}};
+  };
   return {{"activity", describe(share.activity)},
           {"id", id_of(share.activity)},
           {"time_ns", to_nanoseconds(share.time)},
           {"work_ns", to_nanoseconds(share.work)},
-          {"causes", std::move(causes)}};
+          {"causes", list_json<Json>(share.causes, cause_json)}};
 }
 
 /// What a design's result says of its one-shot run, as further members.
@@ -178,9 +176,8 @@ std::string one_shot_members(const Comparison& comparison, std::size_t row) {
   std::string text =
       ",\n  \"one_shot_ns\": " + text_of(has_time ? Json(to_nanoseconds(run.time)) : Json());
   if (comparison.lifetimes == Lifetimes::alike) return text;
-  Json details{{"status", run.status}, {"breakdown", Json::array()}};
+  Json details{{"status", run.status}, {"breakdown", list_json<Json>(run.breakdown, share_json)}};
   if (!run.problem.empty()) details["error"] = run.problem;
-  for (const TimeShare& share : run.breakdown) details["breakdown"].push_back(share_json(share));
   return text + ",\n  \"one_shot\": " + text_of(details);
 }
 

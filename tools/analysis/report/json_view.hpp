@@ -1,21 +1,22 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <variant>
 
 #include "sim/base/result/view.hpp"
 
 namespace uvasim::report {
 
+template <class Json = nlohmann::json, class Items, class Convert>
+Json list_json(const Items& items, Convert convert) {
+  Json all = Json::array();
+  for (const auto& item : items) all.push_back(convert(item));
+  return all;
+}
+
 /// Blocks as a result's `sections` and a page's data hold them, for any of nlohmann's JSON types.
 template <class Json>
 struct BlockJson {
-  template <class Items, class Convert>
-  static Json list(const Items& items, Convert convert) {
-    Json all = Json::array();
-    for (const auto& item : items) all.push_back(convert(item));
-    return all;
-  }
-
   Json operator()(const view::Paragraph& block) const {
     return {{"kind", "paragraph"}, {"text", block.text}};
   }
@@ -27,14 +28,14 @@ struct BlockJson {
       return {{"cells", each.cells}, {"marked", each.is_marked}};
     };
     return {{"kind", "table"},
-            {"columns", list(block.columns, column)},
-            {"rows", list(block.rows, row)}};
+            {"columns", list_json<Json>(block.columns, column)},
+            {"rows", list_json<Json>(block.rows, row)}};
   }
   Json operator()(const view::Listing& block) const {
     const auto line = [](const view::Listing::Line& each) -> Json {
       return {{"text", each.text}, {"marked", each.is_marked}};
     };
-    return {{"kind", "listing"}, {"lines", list(block.lines, line)}};
+    return {{"kind", "listing"}, {"lines", list_json<Json>(block.lines, line)}};
   }
   Json operator()(const view::Diagram& block) const {
     const auto box = [](const view::Diagram::Box& each) -> Json {
@@ -46,8 +47,8 @@ struct BlockJson {
     };
     return {{"kind", "diagram"},
             {"columns", block.columns},
-            {"boxes", list(block.boxes, box)},
-            {"arrows", list(block.arrows, arrow)}};
+            {"boxes", list_json<Json>(block.boxes, box)},
+            {"arrows", list_json<Json>(block.arrows, arrow)}};
   }
   Json operator()(const view::Plot& block) const {
     const auto series = [](const view::Plot::Series& each) -> Json {
@@ -57,7 +58,7 @@ struct BlockJson {
             {"x_label", block.x_label},
             {"y_label", block.y_label},
             {"x_logarithmic", block.is_x_logarithmic},
-            {"series", list(block.series, series)}};
+            {"series", list_json<Json>(block.series, series)}};
   }
 };
 
@@ -68,8 +69,7 @@ Json block_json(const view::Block& block) {
 
 template <class Json>
 Json section_json(const view::Section& section) {
-  return {{"title", section.title},
-          {"blocks", BlockJson<Json>::list(section.blocks, block_json<Json>)}};
+  return {{"title", section.title}, {"blocks", list_json<Json>(section.blocks, block_json<Json>)}};
 }
 
 }  // namespace uvasim::report

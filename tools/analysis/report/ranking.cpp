@@ -68,9 +68,8 @@ std::vector<Standing> rank(std::span<const ComparedDesign> runs, const std::stri
   for (const ComparedDesign& design : runs) {
     if (const auto figure = figure_of(design, metric)) ranked.push_back({&design, *figure});
   }
-  std::ranges::stable_sort(ranked, [](const Standing& a, const Standing& b) {
-    return std::pair(a.figure, !a.design->assumed.empty()) <
-           std::pair(b.figure, !b.design->assumed.empty());
+  std::ranges::stable_sort(ranked, {}, [](const Standing& each) {
+    return std::pair(each.figure, !each.design->assumed.empty());
   });
   return ranked;
 }

@@ -1,11 +1,10 @@
 #include "tools/analysis/report/source_lines.hpp"
 
-#include <algorithm>
 #include <array>
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
 #include <filesystem>
 
+#include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
 #include "sim/host/files.hpp"
 
 namespace uvasim::report {
@@ -15,7 +14,7 @@ std::string source_text(const std::string& file, const std::string& ptx_file) {
   constexpr std::array extensions{".cu", ".cuh", ".h",   ".hh",  ".hpp", ".hxx",
                                   ".c",  ".cc",  ".cpp", ".cxx", ".inl", ".py"};
   const std::string extension = std::filesystem::path(file).extension();
-  if (std::ranges::find(extensions, extension) == extensions.end()) return "";
+  if (!is_among(extension, extensions)) return "";
   for (const std::string& path : {resolve_path(file, ptx_file), file}) {
     std::error_code ignored;
     if (!builtin_text(path) && !std::filesystem::is_regular_file(path, ignored)) continue;
@@ -30,7 +29,7 @@ std::string source_text(const std::string& file, const std::string& ptx_file) {
 }  // namespace
 
 TextLines::TextLines(const std::string& text) {
-  boost::split(lines_, text, boost::is_any_of("\n"));
+  for (const std::string_view line : split(text, '\n')) lines_.emplace_back(line);
 }
 
 std::string TextLines::at(std::uint32_t line) const {

@@ -33,8 +33,7 @@ std::vector<Item> keep_heaviest(std::vector<Item>& items, std::size_t rows, Weig
   if (items.size() <= rows) return {};
   std::vector<std::size_t> order(items.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(
-      order, [&](std::size_t a, std::size_t b) { return weight(items[a]) > weight(items[b]); });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return weight(items[i]); });
   std::sort(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(rows - 1));
   std::vector<Item> kept;
   std::vector<Item> others;

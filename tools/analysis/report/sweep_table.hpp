@@ -25,6 +25,9 @@ struct Table {
     std::string cause;             // of a status other than "ok", or why it is inconclusive
     std::vector<double> measured;  // by measure; NaN where the point has none
     std::string file;              // the whole result, from the sweep's folder
+
+    bool is_conclusive() const { return status == "ok" && cause.empty(); }
+    double time_ns() const { return measured.front(); }
   };
 
   std::string name;  // of the workload, or of the plan

@@ -10,7 +10,7 @@ inline constexpr std::size_t screen_width = 80;
 std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 /// Lines that fit the screen, each with its line break, and at most `max_rows` of them.
-std::string paragraph(std::string_view text, std::size_t max_rows);
+std::string paragraph(std::string_view text, std::size_t max_rows = SIZE_MAX);
 
 /// Lines up rows of text in columns.
 class Table {

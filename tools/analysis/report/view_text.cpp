@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <limits>
-
 #include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::report {
@@ -11,9 +9,7 @@ namespace {
 
 std::string margin(bool is_marked) { return is_marked ? "> " : "  "; }
 
-std::string block_text(const view::Paragraph& block) {
-  return paragraph(block.text, std::numeric_limits<std::size_t>::max());
-}
+std::string block_text(const view::Paragraph& block) { return paragraph(block.text); }
 
 std::string block_text(const view::Table& block) {
   std::vector<Table::Align> aligns;

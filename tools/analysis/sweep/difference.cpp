@@ -69,8 +69,7 @@ Difference::Difference(const StoredResult& a, const StoredResult& b)
       stats(changes_between(a.stats, b.stats)) {}
 
 void write_difference_json(std::ostream& out, const Difference& difference) {
-  json root;
-  root["version"] = format_version;
+  json root{{"version", format_version}};
   add_changes(root["settings"], difference.settings);
   add_changes(root["outcome"], difference.verdicts);
   add_changes(root["outcome"], difference.totals);

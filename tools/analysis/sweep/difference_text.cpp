@@ -77,11 +77,9 @@ class DifferencePrinter {
                     const scenario::SettingsCatalogue& catalogue) {
     // The platform, the design and the params explain the rest; a node that only one has does not.
     const auto rank = [](const auto& it) {
-      return std::tuple(it.name.find('.') != std::string::npos, !it.name.starts_with("params."),
-                        !it.a || !it.b);
+      return std::tuple(contains(it.name, "."), !it.name.starts_with("params."), !it.a || !it.b);
     };
-    std::ranges::stable_sort(changes,
-                             [&](const auto& x, const auto& y) { return rank(x) < rank(y); });
+    std::ranges::stable_sort(changes, {}, rank);
     Lines lines;
     for (const auto& change : changes) {
       const SettingText spell{kind_of(change.name, catalogue)};
@@ -129,9 +127,7 @@ class DifferencePrinter {
   }
 
   void add_amounts(const std::string& title, std::vector<Change<double>> changes, bool are_times) {
-    const auto weight = are_times ? gap : relative_gap;
-    std::ranges::stable_sort(changes,
-                             [&](const auto& x, const auto& y) { return weight(x) > weight(y); });
+    std::ranges::stable_sort(changes, std::greater(), are_times ? gap : relative_gap);
     Lines lines;
     for (const Change<double>& change : changes) lines.push_back(line_of(change, are_times));
     add_table(title, lines);

@@ -1,5 +1,6 @@
 #include "tools/analysis/sweep/table_formats.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <ostream>
 #include <utility>
@@ -52,7 +53,7 @@ std::string without_formulas(std::string_view text) {
   std::string safe;
   bool starts_cell = true;
   for (const char byte : text) {
-    if (starts_cell && std::string_view("=+-@").find(byte) != std::string_view::npos) safe += '\'';
+    if (starts_cell && contains("=+-@", {&byte, 1})) safe += '\'';
     starts_cell = byte == ';' || (starts_cell && (byte == ' ' || byte == '"'));
     safe += byte;
   }
@@ -63,9 +64,7 @@ std::string csv_field(const Cell& cell) {
   if (cell.is_number) return cell.text;
   std::string text = without_formulas(printable(cell.text));
   if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);
-  return quoted + '"';
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 void write_csv_line(std::ostream& out, const std::vector<Cell>& cells) {

@@ -16,10 +16,6 @@ constexpr std::size_t most_rows = 24;
 constexpr std::size_t rows_at_each_end = 3;
 constexpr std::size_t most_causes = 4;
 
-bool is_faster(const Table::Row* a, const Table::Row* b) {
-  return a->measured.front() < b->measured.front();
-}
-
 std::string format_rows(const Table& table, const Rows& rows) {
   std::vector<report::Table::Align> columns(table.axes.size(), report::Table::Align::left);
   columns.push_back(report::Table::Align::right);
@@ -32,7 +28,7 @@ std::string format_rows(const Table& table, const Rows& rows) {
     cells.clear();
     for (const Table::Value& value : row->values) cells.push_back(value.label);
     const bool is_ok = row->status == "ok";
-    cells.push_back(is_ok ? format_time(from_nanoseconds(row->measured.front())) : row->status);
+    cells.push_back(is_ok ? format_time(from_nanoseconds(row->time_ns())) : row->status);
     text.add(cells);
   }
   return text.text() + "\n";
@@ -60,12 +56,12 @@ std::string format_table(const Table& table) {
   const bool is_small = table.rows.size() <= most_rows;
   Rows rows;
   for (const Table::Row& row : table.rows) {
-    if (is_small || (row.status == "ok" && row.cause.empty())) rows.push_back(&row);
+    if (is_small || row.is_conclusive()) rows.push_back(&row);
   }
   if (rows.empty()) return format_causes(table);
   if (is_small) return format_rows(table, rows) + format_causes(table);
 
-  std::ranges::stable_sort(rows, is_faster);
+  std::ranges::stable_sort(rows, {}, &Table::Row::time_ns);
   if (rows.size() > 2 * rows_at_each_end) {
     rows.erase(rows.begin() + rows_at_each_end, rows.end() - rows_at_each_end);
   }

@@ -12,8 +12,7 @@ const std::string& Slot::name() const { return device_->node_name; }
 
 std::uint64_t Slot::setting(const std::string& key) const {
   const external::ExternalSettings& settings = device_->settings;
-  const auto found = settings.of_models.find(settings.model + "." + key);
-  if (found != settings.of_models.end()) return found->second;
+  if (const auto* value = find_in(settings.of_models, settings.model + "." + key)) return *value;
   throw std::out_of_range(fmt::format("the model '{}' has no setting '{}'", settings.model, key));
 }
 

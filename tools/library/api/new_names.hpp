@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/names.hpp"
 
 namespace uvasim::api {
@@ -18,7 +18,7 @@ inline void require_new_name(const std::string& name, std::string_view what,
     throw std::invalid_argument(fmt::format(
         "'{}' cannot name a {}: use letters, digits and '_', and start with a letter", name, what));
   }
-  if (std::ranges::find(taken, name) != taken.end()) {
+  if (is_among(name, taken)) {
     throw std::invalid_argument(fmt::format("'{}' is taken, and cannot name a new {}", name, what));
   }
 }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "sim/base/lookup.hpp"
 #include "tools/analysis/report/json.hpp"
 #include "tools/analysis/report/summary.hpp"
 
@@ -45,8 +46,7 @@ const Step& Result::step(const std::string& name, std::uint64_t index) const {
 }
 
 const std::vector<std::byte>& Result::bytes_of(const std::string& buffer) const {
-  const auto found = contents.find(buffer);
-  if (found != contents.end()) return found->second;
+  if (const auto* bytes = find_in(contents, buffer)) return *bytes;
   throw std::out_of_range(
       fmt::format("'{}' was not kept by the workload, or was not allocated at its end", buffer));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/algorithm/string/replace.hpp>
 #include <string>
 
 #include "tools/analysis/report/json.hpp"
@@ -8,12 +9,7 @@
 namespace uvasim::api {
 
 inline std::string indented_lines(const std::string& yaml) {
-  std::string lines = "    ";
-  for (const char character : yaml) {
-    lines += character;
-    if (character == '\n') lines += "    ";
-  }
-  return lines + "\n";
+  return "    " + boost::replace_all_copy(yaml, "\n", "\n    ") + "\n";
 }
 
 inline std::string mapping_entry(const std::string& name, const std::string& yaml) {

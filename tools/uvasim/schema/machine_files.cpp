@@ -5,17 +5,6 @@
 namespace uvasim::cli::schema {
 namespace {
 
-using scenario::PresetKind;
-
-json reference_to(PresetKind kind, json (*file)(Definitions&), Definitions& definitions) {
-  const std::string name(name_of(kind));
-  return any_of({preset_or_file(kind), definitions.refer(name, [&] { return file(definitions); })});
-}
-
-json part_reference(Definitions& definitions) {
-  return reference_to(PresetKind::part, part_file, definitions);
-}
-
 /// Has `keys`, and the settings of its `type`; without one, those of any.
 json typed_mapping(Keys keys, Definitions& definitions) {
   keys["type"] =
@@ -46,25 +35,26 @@ json link_entry(Definitions& definitions) {
   return mapping(keys);
 }
 
-Keys heading_keys(const json& base) {
-  return {{"version", version()},
-          {"name", described("For reports; by default the file's", text())},
-          {"description", described("For people", text())},
-          {"extends", described("A preset or a file to start from", base)}};
+Keys heading_keys(PresetKind kind, Definitions& definitions) {
+  return {
+      {"version", version()},
+      {"name", described("For reports; by default the file's", text())},
+      {"description", described("For people", text())},
+      {"extends", described("A preset or a file to start from", reference_to(kind, definitions))}};
 }
 
 }  // namespace
 
 json part_file(Definitions& definitions) {
-  Keys keys = heading_keys(part_reference(definitions));
+  Keys keys = heading_keys(PresetKind::part, definitions);
   keys.erase("name");
   return typed_mapping(keys, definitions);
 }
 
 json platform_file(Definitions& definitions) {
-  const json part =
-      described("A preset or a file with the settings of one chip", part_reference(definitions));
-  Keys keys = heading_keys(platform_reference(definitions));
+  const json part = described("A preset or a file with the settings of one chip",
+                              reference_to(PresetKind::part, definitions));
+  Keys keys = heading_keys(PresetKind::platform, definitions);
   keys["features"] = described("What the real hardware could do", list_of(text()));
   keys["nodes"] = described("The CPU, the root complex, the IOMMU, switches, devices and memories",
                             named(typed_mapping({{"part", part}}, definitions)));
@@ -76,7 +66,7 @@ json platform_file(Definitions& definitions) {
 }
 
 json design_file(Definitions& definitions) {
-  Keys keys = heading_keys(design_reference(definitions));
+  Keys keys = heading_keys(PresetKind::design, definitions);
   keys["needs"] = described("The features that it assumes of the hardware", list_of(text()));
   keys["set"] = set_mapping(definitions);
   return assignments(keys, definitions);
@@ -87,12 +77,10 @@ json set_mapping(Definitions& definitions) {
                    definitions.refer("set", [&] { return assignments({}, definitions); }));
 }
 
-json platform_reference(Definitions& definitions) {
-  return reference_to(PresetKind::platform, platform_file, definitions);
-}
-
-json design_reference(Definitions& definitions) {
-  return reference_to(PresetKind::design, design_file, definitions);
+json reference_to(PresetKind kind, Definitions& definitions) {
+  const std::string name(name_of(kind));
+  const auto file = [&] { return kinds_of_file.at(name)(definitions); };
+  return any_of({preset_or_file(kind), definitions.refer(name, file)});
 }
 
 }  // namespace uvasim::cli::schema

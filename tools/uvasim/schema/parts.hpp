@@ -12,9 +12,15 @@ json design_file(Definitions& definitions);
 json part_file(Definitions& definitions);
 json plan_file(Definitions& definitions);
 
+inline const std::map<std::string, json (*)(Definitions&)> kinds_of_file{
+    {"scenario", scenario_file},
+    {"platform", platform_file},
+    {"design", design_file},
+    {"part", part_file},
+    {"plan", plan_file}};
+
 /// A preset, a file or a mapping.
-json platform_reference(Definitions& definitions);
-json design_reference(Definitions& definitions);
+json reference_to(PresetKind kind, Definitions& definitions);
 
 /// The settings of a type of node, "link", "driver" or "sim", with dotted or nested keys. Those of
 /// "node" are what any node or link may have.

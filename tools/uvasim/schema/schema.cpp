@@ -12,12 +12,6 @@ namespace {
 const Option output_option{"--output", "FILE", "Write the schema here, not to standard output",
                            PathUse::written_or_dash};
 
-const std::map<std::string, json (*)(Definitions&)> kinds_of_file{{"scenario", scenario_file},
-                                                                  {"platform", platform_file},
-                                                                  {"design", design_file},
-                                                                  {"part", part_file},
-                                                                  {"plan", plan_file}};
-
 Suggestions suggest_kinds(const Arguments& /*earlier*/, const std::string& /*typed*/) {
   return as_suggestions(scenario::names_in(kinds_of_file));
 }
@@ -25,9 +19,8 @@ Suggestions suggest_kinds(const Arguments& /*earlier*/, const std::string& /*typ
 std::string schema_text(const Word& kind) {
   const auto found = kinds_of_file.find(kind.text);
   if (found == kinds_of_file.end()) {
-    throw InputError(kind.where, fmt::format("there is no schema for '{}'{}", kind.text,
-                                             scenario::suggest_one_of(
-                                                 kind.text, scenario::names_in(kinds_of_file))));
+    kind.fail(fmt::format("there is no schema for '{}'{}", kind.text,
+                          scenario::suggest_one_of(kind.text, scenario::names_in(kinds_of_file))));
   }
   Definitions definitions;
   json root = found->second(definitions);
@@ -46,16 +39,13 @@ ExitStatus print_schema(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command schema_command() {
-  return {"schema",
-          "Print a JSON Schema, with which an editor checks and completes YAML",
-          {{"KIND", "scenario (the default), platform, design, part or plan", false, PathUse::none,
-            suggest_kinds}},
-          {output_option},
-          print_schema};
-}
-
-const CommandRegistration schema_registration(Purpose::look_up, schema_command);
+const CommandRegistration schema_registration(
+    Purpose::look_up, {"schema",
+                       "Print a JSON Schema, with which an editor checks and completes YAML",
+                       {{"KIND", "scenario (the default), platform, design, part or plan", false,
+                         PathUse::none, suggest_kinds}},
+                       {output_option},
+                       print_schema});
 
 }  // namespace
 }  // namespace uvasim::cli::schema

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "models/machine/simulation.hpp"
@@ -51,7 +50,7 @@ Keys leaves_of_any_node() {
   for (const Keys& owner : owners) {
     for (const auto& [path, leaf] : owner) {
       std::vector<json>& known = variants[path];
-      if (std::ranges::find(known, leaf) == known.end()) known.push_back(leaf);
+      if (!is_among(leaf, known)) known.push_back(leaf);
     }
   }
   Keys leaves;
@@ -65,10 +64,8 @@ Keys leaves_of(const std::string& owner) {
   if (owner == "driver") return leaves_in(catalogue.driver);
   if (owner == "sim") return leaves_in(catalogue.sim);
   if (owner == "link") return leaves_in(catalogue.link);
-  for (const auto& entry : catalogue.nodes) {
-    if (entry.name == owner) return leaves_of(entry);
-  }
-  return leaves_of_any_node();
+  const NodeKind* kind = find_named(catalogue.nodes, owner);
+  return kind != nullptr ? leaves_of(*kind) : leaves_of_any_node();
 }
 
 /// A path may be cut into keys at any of its dots. `group` is empty, or ends in one.

@@ -50,7 +50,7 @@ json version() { return described("Of this file's format", R"({"enum": [1, "1"]}
 
 json choice(const Names& names) { return with({}, "enum", names); }
 
-json preset_or_file(scenario::PresetKind kind) {
+json preset_or_file(PresetKind kind) {
   Names names;
   Names descriptions;
   for (const scenario::Preset& preset : scenario::presets(kind)) {

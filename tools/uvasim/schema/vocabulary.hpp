@@ -13,6 +13,7 @@
 namespace uvasim::cli::schema {
 
 using nlohmann::json;
+using scenario::PresetKind;
 using Names = std::vector<std::string>;
 using Keys = std::map<std::string, json>;
 
@@ -47,7 +48,7 @@ json choice_among(const Words& words) {
   return choice(Names(words.begin(), words.end()));
 }
 /// The name of a preset of this kind, or a path.
-json preset_or_file(scenario::PresetKind kind);
+json preset_or_file(PresetKind kind);
 
 json list_of(json items);
 json one_or_many(const json& item);

@@ -21,13 +21,10 @@ namespace {
 /// The first setting that `path` stands for and that no later axis overrides.
 const ResolvedSetting* resolve(const scenario::Scenario& scenario, const std::string& path,
                                std::span<const sweep::Setting> later = {}) {
-  for (const ResolvedSetting& setting : scenario.config) {
+  return first_that(scenario.config, [&](const ResolvedSetting& setting) {
     const auto overrides = [&](const auto& it) { return stands_for(it.path.text, setting.path); };
-    if (stands_for(path, setting.path) && std::ranges::none_of(later, overrides)) {
-      return &setting;
-    }
-  }
-  return nullptr;
+    return stands_for(path, setting.path) && std::ranges::none_of(later, overrides);
+  });
 }
 
 sweep::Table::Value as_written(const std::string& text) {
@@ -67,34 +64,29 @@ std::string id_of(const PointDraft& draft, const sweep::Recipe& recipe,
   return sweep::fingerprint(fmt::format("{}", fmt::join(parts, std::string_view("\0", 1))));
 }
 
-/// Reads each selection of a trace through once, however many points replay it.
-class TraceVerifier {
- public:
-  void verify(const scenario::Scenario& loaded) {
-    std::vector<scenario::Trace> unread;
-    for (const scenario::Trace& step : loaded.traces) {
-      const Selection selection{step.source->name(), step.format, step.skip, step.limit,
-                                loaded.platform.name};
-      if (verified_.insert(selection).second) unread.push_back(step);
-    }
-    if (!unread.empty()) scenario::verify_traces({.platform = loaded.platform, .traces = unread});
-  }
+/// Of a trace. With the platform, since a trace may name its devices.
+using Selection = std::tuple<std::string, trace::Format, std::uint64_t,
+                             std::optional<std::uint64_t>, std::string>;
 
- private:
-  /// With the platform, since a trace may name its devices.
-  using Selection = std::tuple<std::string, trace::Format, std::uint64_t,
-                               std::optional<std::uint64_t>, std::string>;
-  std::set<Selection> verified_;
-};
+/// Reads each selection through once, however many points replay it.
+void verify_new_traces(const scenario::Scenario& loaded, std::set<Selection>& verified) {
+  std::vector<scenario::Trace> unread;
+  for (const scenario::Trace& step : loaded.traces) {
+    const Selection selection{step.source->name(), step.format, step.skip, step.limit,
+                              loaded.platform.name};
+    if (verified.insert(selection).second) unread.push_back(step);
+  }
+  if (!unread.empty()) scenario::verify_traces({.platform = loaded.platform, .traces = unread});
+}
 
 Workloads::Recorded load_and_check(const PointDraft& draft, const sweep::Recipe& recipe,
                                    Workloads& workloads, sweep::InputRecorder& recorder,
-                                   TraceVerifier& traces) {
+                                   std::set<Selection>& verified) {
   try {
     Workloads::Recorded loaded = workloads.load(recipe, recorder);
     check(loaded.scenario);
     loaded.inputs.merge(recorder.take());
-    traces.verify(loaded.scenario);
+    verify_new_traces(loaded.scenario, verified);
     recorder.take();  // a point's identity must not depend on whether it was the first
     return loaded;
   } catch (const InputError& error) {
@@ -113,12 +105,12 @@ CheckedSweep::CheckedSweep(const SweepRequest& request, Workloads& workloads) : 
   for (const std::string& path : request.other_inputs) note_streamed_input(path);
   const sweep::Inputs other_inputs = recorder.take();
   ProgressLine line;
-  TraceVerifier traces;
+  std::set<Selection> verified;
   for (const sweep::Choices& choices : chosen) {
     line.show(fmt::format("checking point {} of {}", points.size() + 1, chosen.size()));
     const PointDraft draft(request, choices);
     Point point{.recipe = draft.recipe()};
-    Workloads::Recorded loaded = load_and_check(draft, point.recipe, workloads, recorder, traces);
+    Workloads::Recorded loaded = load_and_check(draft, point.recipe, workloads, recorder, verified);
     refuse_overridden(request, draft, loaded.scenario);
     for (const auto& [path, input] : other_inputs) loaded.inputs[path] = input;
     for (const auto& entry : loaded.inputs) input_paths.insert(entry.first);

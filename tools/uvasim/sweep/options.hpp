@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {
@@ -48,14 +46,5 @@ inline const Option per_task_option{"--per-task", "N",
 inline const Option no_wait_option{"--no-wait", "", "Submit the points and return"};
 inline const Option task_option{"--task", "FILE", "Run one task of a job array, as --slurm does",
                                 PathUse::read};
-
-inline std::vector<Option> sweep_options() {
-  return {vary_option,    pair_option,     exclude_option,  sample_option,    seed_option,
-          out_option,     platform_option, design_option,   set_option,       functional_option,
-          input_option,   json_option,     report_option,   at_once_option,   timeout_option,
-          retry_option,   dry_run_option,  slurm_option,    partition_option, time_option,
-          memory_option,  sbatch_option,   per_task_option, no_wait_option,   task_option,
-          lifetime_option};
-}
 
 }  // namespace uvasim::cli

@@ -9,14 +9,14 @@ namespace uvasim::cli {
 namespace {
 
 /// One of `axes`, if together they set all that `path` stands for.
-const sweep::Text* overriding_axis(const std::string& path, std::span<const sweep::Setting> axes,
-                                   const scenario::Scenario& loaded) {
-  const sweep::Text* found = nullptr;
+const Word* overriding_axis(const std::string& path, std::span<const sweep::Setting> axes,
+                            const scenario::Scenario& loaded) {
+  const Word* found = nullptr;
   for (const ResolvedSetting& setting : loaded.config) {
     if (!stands_for(path, setting.path)) continue;
-    const auto axis = std::ranges::find_if(
-        axes, [&](const sweep::Setting& each) { return stands_for(each.path.text, setting.path); });
-    if (axis == axes.end()) return nullptr;
+    const sweep::Setting* axis =
+        first_that(axes, [&](const auto& it) { return stands_for(it.path.text, setting.path); });
+    if (axis == nullptr) return nullptr;
     found = &axis->path;
   }
   return found;
@@ -35,13 +35,13 @@ void refuse_overridden(const SweepRequest& request, const PointDraft& point,
   const std::span<const sweep::Setting> axes = point.varied;
   for (std::size_t index = 0; index < axes.size(); ++index) {
     const std::string& path = axes[index].path.text;
-    if (const sweep::Text* later = overriding_axis(path, axes.subspan(index + 1), loaded)) {
+    if (const Word* later = overriding_axis(path, axes.subspan(index + 1), loaded)) {
       later->fail(fmt::format("'{}' sets what '{}' does, which would then vary nothing",
                               later->text, path));
     }
   }
 
-  const auto refuse = [&](const sweep::Text& fixed, const sweep::Text* axis) {
+  const auto refuse = [&](const Word& fixed, const Word* axis) {
     // A flag is meant to win over a plan.
     if (axis == nullptr || (request.is_in_plan(fixed) && !request.is_in_plan(*axis))) return;
     fixed.fail(

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/documents.hpp"
 #include "sim/host/files.hpp"
 #include "tools/uvasim/common.hpp"
@@ -12,15 +13,13 @@ namespace uvasim::cli {
 namespace {
 
 /// As seen from the plan file, if that is where it was written.
-std::string path_of(const sweep::Text& name) {
-  return resolve_path(name.text, name.where.file->name);
-}
+std::string path_of(const Word& name) { return resolve_path(name.text, name.where.file->name); }
 
-std::string preset_or_path(const sweep::Text& name, scenario::PresetKind kind) {
+std::string preset_or_path(const Word& name, scenario::PresetKind kind) {
   return scenario::preset_file(kind, name.text) ? name.text : path_of(name);
 }
 
-std::string workload_or_path(const sweep::Text& name) {
+std::string workload_or_path(const Word& name) {
   const bool is_path = name.text.find_first_of("/.") != std::string::npos;
   return is_path || file_exists(path_of(name)) ? path_of(name) : name.text;
 }
@@ -51,16 +50,10 @@ std::optional<SourceLocation> origin_of(const SourceLocation& where, const Point
 }  // namespace
 
 PointDraft::PointDraft(const SweepRequest& request, const sweep::Choices& choices)
-    : workload(request.workload),
-      program(request.program),
-      platform(request.platform),
-      design(request.design),
-      settings(request.settings),
-      functional(request.functional),
-      lifetime(request.lifetime) {
+    : RunWords(request) {
   for (std::size_t axis = 0; axis < choices.size(); ++axis) {
-    const sweep::Text& path = request.plan.axes[axis].path;
-    const sweep::Text& value = request.plan.axes[axis].values[choices[axis]];
+    const Word& path = request.plan.axes[axis].path;
+    const Word& value = request.plan.axes[axis].values[choices[axis]];
     varied.push_back({path, value});
     if (path.text == "workload") {
       workload = value;
@@ -70,7 +63,7 @@ PointDraft::PointDraft(const SweepRequest& request, const sweep::Choices& choice
       design = value;
     } else if (path.text.starts_with(sweep::argument_prefix)) {
       const std::string mark = "{" + path.text.substr(sweep::argument_prefix.size()) + "}";
-      for (sweep::Text& word : program) boost::replace_all(word.text, mark, value.text);
+      for (Word& word : program) boost::replace_all(word.text, mark, value.text);
     } else {
       settings.push_back({path, value});
     }
@@ -81,8 +74,8 @@ sweep::Recipe PointDraft::recipe() const {
   sweep::Recipe made{.functional = functional};
   made.options.lifetime = lifetime;
   if (workload) made.workload = workload_or_path(*workload);
-  for (const sweep::Text& word : program) {
-    const bool is_programs_path = made.program.empty() && word.text.find('/') != std::string::npos;
+  for (const Word& word : program) {
+    const bool is_programs_path = made.program.empty() && contains(word.text, "/");
     made.program.push_back(is_programs_path ? path_of(word) : word.text);
   }
   if (platform) made.options.platform = preset_or_path(*platform, scenario::PresetKind::platform);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "tools/analysis/sweep/store/recipe.hpp"
@@ -8,8 +7,8 @@
 
 namespace uvasim::cli {
 
-/// One point of a request, in the user's words.
-struct PointDraft {
+/// One point of a request.
+struct PointDraft : RunWords {
   PointDraft(const SweepRequest& request, const sweep::Choices& choices);
 
   /// Only what loading it takes.
@@ -18,13 +17,6 @@ struct PointDraft {
   InputError explain(const InputError& error) const;
 
   std::vector<sweep::Setting> varied;  // by axis
-  std::optional<sweep::Text> workload;
-  std::vector<sweep::Text> program;
-  std::optional<sweep::Text> platform;
-  std::optional<sweep::Text> design;
-  std::vector<sweep::Setting> settings;
-  bool functional = false;
-  scenario::Lifetime lifetime = scenario::Lifetime::steady;
 };
 
 }  // namespace uvasim::cli

@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "sim/host/interruption.hpp"
-#include "tools/analysis/sweep/plan/text.hpp"
 #include "tools/uvasim/common.hpp"
 
 namespace uvasim::cli {
@@ -14,7 +13,7 @@ PointRunner::PointRunner(const sweep::Folder& folder, Workloads& workloads,
     : folder_(folder),
       workloads_(workloads),
       limits_(limits),
-      timeout_(sweep::Text{limits.timeout}.seconds()) {}
+      timeout_(Word{limits.timeout}.seconds()) {}
 
 void PointRunner::run(std::span<const sweep::Recipe* const> points, std::size_t at_once,
                       const OnProgress& on_progress) {

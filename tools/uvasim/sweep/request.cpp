@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/base/text.hpp"
 #include "sim/host/files.hpp"
 #include "tools/analysis/sweep/plan/plan_file.hpp"
 #include "tools/uvasim/common.hpp"
@@ -13,24 +14,9 @@
 namespace uvasim::cli {
 namespace {
 
-using sweep::Text;
-
-Text text_of(const Word& word) { return {word.text, word.where}; }
-
-std::vector<Text> values_of(const Arguments& arguments, const Option& option) {
-  std::vector<Text> values;
-  for (const Word& word : arguments.all(option)) values.push_back(text_of(word));
-  return values;
-}
-
-std::optional<Text> value_of(const Arguments& arguments, const Option& option) {
-  const std::optional<Word> word = arguments.last(option);
-  return word ? std::optional(text_of(*word)) : std::nullopt;
-}
-
 std::optional<std::uint64_t> number_of(const Arguments& arguments, const Option& option,
                                        std::uint64_t min = 1) {
-  const std::optional<Text> value = value_of(arguments, option);
+  const std::optional<Word> value = arguments.last(option);
   return value ? std::optional(value->whole_number(min)) : std::nullopt;
 }
 
@@ -39,14 +25,14 @@ void refuse_idle_options(const Arguments& given) {
   if (given.has(slurm_option)) return;
   for (const Option& option : {partition_option, time_option, memory_option, sbatch_option,
                                per_task_option, no_wait_option}) {
-    if (const auto value = value_of(given, option)) value->fail(option.name + " needs --slurm");
+    if (const auto value = given.last(option)) value->fail(option.name + " needs --slurm");
   }
 }
 
 /// The flags add to the plan file, and an axis among them replaces the file's.
 void add_to_plan(sweep::Plan& plan, const Arguments& arguments) {
   std::vector<bool> is_replaceable(plan.axes.size(), true);
-  for (const Text& text : values_of(arguments, vary_option)) {
+  for (const Word& text : arguments.all(vary_option)) {
     sweep::Axis axis = sweep::read_axis(text);
     std::size_t place = 0;
     while (place < plan.axes.size() && plan.axes[place].path.text != axis.path.text) ++place;
@@ -57,13 +43,13 @@ void add_to_plan(sweep::Plan& plan, const Arguments& arguments) {
       plan.axes.push_back(std::move(axis));
     }
   }
-  for (const Text& text : values_of(arguments, pair_option)) plan.pairs.push_back(text.items());
-  for (const Text& text : values_of(arguments, exclude_option)) {
+  for (const Word& text : arguments.all(pair_option)) plan.pairs.push_back(text.items());
+  for (const Word& text : arguments.all(exclude_option)) {
     plan.exclusions.push_back(sweep::read_exclusion(text));
   }
   plan.sample = number_of(arguments, sample_option);
   plan.seed = number_of(arguments, seed_option, 0).value_or(plan.seed);
-  if (const auto seed = value_of(arguments, seed_option); seed && !plan.sample) {
+  if (const auto seed = arguments.last(seed_option); seed && !plan.sample) {
     seed->fail("this seed is for a sample; the simulation's own is the setting sim.seed");
   }
 }
@@ -78,7 +64,7 @@ void require_one_workload(const SweepRequest& request) {
     }
     if (!path.starts_with(sweep::argument_prefix)) continue;
     const std::string mark = "{" + path.substr(sweep::argument_prefix.size()) + "}";
-    const auto has_mark = [&](const Text& word) { return word.text.find(mark) != word.text.npos; };
+    const auto has_mark = [&](const Word& word) { return contains(word.text, mark); };
     if (std::ranges::none_of(request.program, has_mark)) {
       axis.path.fail(fmt::format("'{}' needs a program with {} in its arguments", path, mark));
     }
@@ -89,16 +75,14 @@ void require_one_workload(const SweepRequest& request) {
 }
 
 sweep::Task limits_in(const Arguments& arguments) {
-  const auto slurm_time =
-      arguments.has(slurm_option) ? value_of(arguments, time_option) : std::nullopt;
-  const Text usual{slurm_time ? "none" : "1h"};
-  const std::optional<double> seconds =
-      value_of(arguments, timeout_option).value_or(usual).seconds();
+  const auto slurm_time = arguments.has(slurm_option) ? arguments.last(time_option) : std::nullopt;
+  const Word usual{slurm_time ? "none" : "1h"};
+  const std::optional<double> seconds = arguments.last(timeout_option).value_or(usual).seconds();
   const std::string timeout = seconds ? fmt::format("{} s", *seconds) : "none";
   return {.timeout = timeout, .time_limit = timeout + (slurm_time ? ", " + slurm_time->text : "")};
 }
 
-std::string sbatch_word(const Text& option) {
+std::string sbatch_word(const Word& option) {
   const std::string name = option.text.substr(0, option.text.find('='));
   if (name.starts_with('-')) option.fail("give sbatch's long option without its dashes");
   for (const char* ours : {"array", "chdir", "error", "job-name", "output", "wrap"}) {
@@ -114,11 +98,11 @@ sweep::SlurmOptions slurm_options_in(const Arguments& arguments) {
                               .simulator = std::filesystem::read_symlink("/proc/self/exe"),
                               .asked_at = arguments.last(slurm_option)->where};
   for (const Option& option : {partition_option, time_option, memory_option}) {
-    if (const auto value = value_of(arguments, option)) {
+    if (const auto value = arguments.last(option)) {
       options.sbatch.push_back(option.name + "=" + value->text);
     }
   }
-  for (const Text& option : values_of(arguments, sbatch_option)) {
+  for (const Word& option : arguments.all(sbatch_option)) {
     options.sbatch.push_back(sbatch_word(option));
   }
   return options;
@@ -134,8 +118,7 @@ Arguments take_plan_file(SweepRequest& request, sweep::PlanFile file, const Argu
   request.settings = std::move(file.settings);
   Arguments merged;
   for (const sweep::Setting& option : file.options) {
-    merged.options.emplace_back(Option{"--" + option.path.text},
-                                Word{option.value.text, option.value.where});
+    merged.options.emplace_back(Option{"--" + option.path.text}, option.value);
   }
   merged.options.insert(merged.options.end(), given.options.begin(), given.options.end());
   return merged;
@@ -145,8 +128,8 @@ Arguments take_plan_file(SweepRequest& request, sweep::PlanFile file, const Argu
 
 SweepRequest::SweepRequest(const Arguments& given) {
   refuse_idle_options(given);
-  if (!given.operands.empty()) workload = text_of(given.operands.front());
-  for (const Word& word : given.program) program.push_back(text_of(word));
+  if (!given.operands.empty()) workload = given.operands.front();
+  program = given.program;
   std::optional<sweep::PlanFile> file = workload ? sweep::read_plan_file(*workload) : std::nullopt;
   const Arguments arguments = file ? take_plan_file(*this, std::move(*file), given) : given;
 
@@ -155,12 +138,12 @@ SweepRequest::SweepRequest(const Arguments& given) {
   if (plan.axes.empty()) {
     throw InputError({}, "'sweep' needs something to vary, such as --vary gpu0.link.gen=3,4,5");
   }
-  platform = value_of(arguments, platform_option);
-  design = value_of(arguments, design_option);
-  for (const Text& text : values_of(arguments, set_option)) {
+  platform = arguments.last(platform_option);
+  design = arguments.last(design_option);
+  for (const Word& text : arguments.all(set_option)) {
     settings.push_back(sweep::split_setting(text, "PATH=VALUE, such as gpu0.link.gen=4"));
   }
-  for (const Text& input : values_of(arguments, input_option)) {
+  for (const Word& input : arguments.all(input_option)) {
     if (!file_exists(input.text)) input.fail(fmt::format("there is no file '{}'", input.text));
     other_inputs.push_back(input.text);
   }
@@ -168,7 +151,7 @@ SweepRequest::SweepRequest(const Arguments& given) {
   lifetime = load_options(arguments).lifetime;
 
   is_dry_run = arguments.has(dry_run_option);
-  out = value_of(arguments, out_option).value_or(Text{});
+  out = arguments.last(out_option).value_or(Word{});
   if (out.text.empty() && !is_dry_run) {
     throw InputError({}, "'sweep' needs a folder for its results: --out DIR");
   }

@@ -12,28 +12,31 @@
 
 namespace uvasim::cli {
 
-/// What the command line, and the plan file that it may name, ask of `sweep`.
-struct SweepRequest {
+/// What to simulate, in the user's words.
+struct RunWords {
+  std::optional<Word> workload;
+  std::vector<Word> program;
+  std::optional<Word> platform;
+  std::optional<Word> design;
+  std::vector<sweep::Setting> settings;
+  bool functional = false;
+  scenario::Lifetime lifetime = scenario::Lifetime::steady;
+};
+
+/// What the command line, and the plan file that it may name, ask of `sweep`. All points share its
+/// words, unless an axis says otherwise.
+struct SweepRequest : RunWords {
   /// Throws an InputError at any mistake that shows without loading a workload.
   explicit SweepRequest(const Arguments& given);
 
-  bool is_in_plan(const sweep::Text& text) const { return text.where.file == plan_file; }
+  bool is_in_plan(const Word& text) const { return text.where.file == plan_file; }
 
   std::shared_ptr<const SourceFile> plan_file;
   std::string name;  // a plan file's
   sweep::Plan plan;
-
-  // What all points share, unless an axis says otherwise.
-  std::optional<sweep::Text> workload;
-  std::vector<sweep::Text> program;
-  std::optional<sweep::Text> platform;
-  std::optional<sweep::Text> design;
-  std::vector<sweep::Setting> settings;
   std::vector<std::string> other_inputs;
-  bool functional = false;
-  scenario::Lifetime lifetime = scenario::Lifetime::steady;
 
-  sweep::Text out;
+  Word out;
   sweep::Task limits;  // without points
   std::size_t jobs = 1;
   bool retries = false;

@@ -2,7 +2,6 @@
 
 #include "tools/analysis/sweep/store/fingerprint.hpp"
 #include "tools/analysis/sweep/store/folder.hpp"
-#include "tools/uvasim/common.hpp"
 #include "tools/uvasim/single_run.hpp"
 #include "tools/uvasim/sweep/workloads.hpp"
 
@@ -40,21 +39,17 @@ ExitStatus rerun_point(const Arguments& given) {
   std::error_code error;
   std::filesystem::current_path(recipe.directory, error);  // the kept inputs may do without
   if (inputs) inputs->require_unchanged();
-  const bool is_program = !recipe.program.empty();
-  return exit_status_of(run_and_report(
-      arguments, is_program ? SummaryTo::standard_error : SummaryTo::standard_output));
+  return exit_status_of(run_and_report(arguments));
 }
 
-Command rerun_command() {
-  return {
-      "rerun",
-      "Run one point of a sweep again, from the files that the sweep kept",
-      {{"POINT", "its file, which the column 'result' of results.csv names", true, PathUse::read}},
-      single_run_options(),
-      rerun_point};
-}
-
-const CommandRegistration rerun_registration(Purpose::look_closer, rerun_command);
+const CommandRegistration rerun_registration(
+    Purpose::look_closer,
+    {"rerun",
+     "Run one point of a sweep again, from the files that the sweep kept",
+     {{"POINT", "its file, which the column 'result' of results.csv names", true, PathUse::read}},
+     {},
+     rerun_point},
+    single_run_options);
 
 }  // namespace
 }  // namespace uvasim::cli

@@ -2,7 +2,7 @@
 #include <sys/resource.h>
 
 #include "sim/host/interruption.hpp"
-#include "tools/analysis/report/html/sweep_page.hpp"
+#include "tools/analysis/report/html/page.hpp"
 #include "tools/analysis/report/terminal_text.hpp"
 #include "tools/analysis/sweep/store/fingerprint.hpp"
 #include "tools/analysis/sweep/table_formats.hpp"
@@ -37,8 +37,7 @@ ExitStatus run_task(const Word& file) {
 void protect_folder(const Arguments& arguments, const sweep::Folder& folder) {
   for (const auto& [option, path] : arguments.options) {
     if (!option.is_output() || !folder.owns(path.text)) continue;
-    throw InputError(path.where,
-                     fmt::format("'{}' is the sweep's table, or among its other files", path.text));
+    path.fail(fmt::format("'{}' is the sweep's table, or among its other files", path.text));
   }
 }
 
@@ -76,17 +75,20 @@ ExitStatus run_sweep(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Command sweep_command() {
-  return {"sweep",
-          "Run many variants of a scenario, here or on Slurm, into one table",
-          {{"SCENARIO", "a scenario, a trace, a workload from 'uvasim list', or a plan in YAML",
-            false, PathUse::read, suggest_workloads}},
-          sweep_options(),
-          run_sweep,
-          true};
-}
-
-const CommandRegistration sweep_registration(Purpose::simulate, sweep_command);
+const CommandRegistration sweep_registration(
+    Purpose::simulate,
+    {"sweep",
+     "Run many variants of a scenario, here or on Slurm, into one table",
+     {{"SCENARIO", "a scenario, a trace, a workload from 'uvasim list', or a plan in YAML", false,
+       PathUse::read, suggest_workloads}},
+     {vary_option,    pair_option,     exclude_option,  sample_option,    seed_option,
+      out_option,     platform_option, design_option,   set_option,       functional_option,
+      input_option,   json_option,     report_option,   at_once_option,   timeout_option,
+      retry_option,   dry_run_option,  slurm_option,    partition_option, time_option,
+      memory_option,  sbatch_option,   per_task_option, no_wait_option,   task_option,
+      lifetime_option},
+     run_sweep,
+     true});
 
 }  // namespace
 }  // namespace uvasim::cli

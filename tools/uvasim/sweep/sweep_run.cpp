@@ -22,9 +22,8 @@ bool is_final(const sweep::StoredResult& result, const SweepRequest& request) {
 
 std::string count_statuses(const sweep::Table& table) {
   std::vector<std::string> counts;
-  for (const char* status : {"ok", "mismatch", "fault", "timeout", "error"}) {
-    const auto count =
-        std::ranges::count_if(table.rows, [&](const auto& row) { return row.status == status; });
+  for (const std::string status : {"ok", "mismatch", "fault", "timeout", "error"}) {
+    const auto count = std::ranges::count(table.rows, status, &sweep::Table::Row::status);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, status));
   }
   return counts.empty() ? "" : fmt::format(": {}", fmt::join(counts, ", "));

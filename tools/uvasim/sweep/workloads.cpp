@@ -45,7 +45,7 @@ Arguments arguments_of(const sweep::Recipe& recipe) {
 
 Workloads::Open& Workloads::open(const sweep::Recipe& recipe) {
   const std::pair key(recipe.workload, recipe.program);
-  if (const auto found = open_.find(key); found != open_.end()) return found->second;
+  if (Open* known = find_in(open_, key)) return *known;
   return open_.emplace(key, Open{open_workload(arguments_of(recipe))}).first->second;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
 
+#include "sim/base/lookup.hpp"
 #include "tools/analysis/report/hints/hints.hpp"
 #include "tools/analysis/report/phrases.hpp"
 
@@ -32,7 +32,7 @@ struct Evidence {
   double share_of(Activities activities, Pick is_meant, Time Cause::*amount = &Cause::time) const {
     Time time{};
     for (const TimeShare& share : result.breakdown) {
-      if (std::ranges::count(activities, share.activity) == 0) continue;
+      if (!is_among(share.activity, activities)) continue;
       for (const Cause& cause : share.causes) {
         if (is_meant(cause.limit)) time += cause.*amount;
       }

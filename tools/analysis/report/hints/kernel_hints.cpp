@@ -15,8 +15,7 @@ constexpr double notable_waste = 0.25;
 /// ", most of all at scan.cu:12", or nothing for a kernel that has no lines.
 template <class Amount>
 std::string worst_line(const KernelCost& kernel, Amount amount) {
-  const auto line = std::ranges::max_element(
-      kernel.lines, [&](const auto& a, const auto& b) { return amount(a) < amount(b); });
+  const auto line = std::ranges::max_element(kernel.lines, {}, amount);
   if (line == kernel.lines.end()) return "";
   if (line->source_file.empty())
     return fmt::format(", most of all at {}:{}", kernel.ptx_file, line->ptx_line);
@@ -63,12 +62,11 @@ void examine(const KernelCost& kernel, Evidence& evidence) {
   std::uint64_t conflicts = 0;
   for (const LineCost& line : kernel.lines) conflicts += line.bank_conflicts;
   if (const double waste = ratio_of(conflicts, use.shared_passes); waste >= notable_waste) {
-    evidence.add(
-        share(is_for_banks), "Banks conflict in " + kernel.name,
-        fmt::format("{} of its {} passes over shared memory are for conflicts{}. Pad the "
-                    "rows of the array, or change its stride.",
-                    percent(waste), with_commas(use.shared_passes),
-                    worst_line(kernel, [](const LineCost& line) { return line.bank_conflicts; })));
+    evidence.add(share(is_for_banks), "Banks conflict in " + kernel.name,
+                 fmt::format("{} of its {} passes over shared memory are for conflicts{}. Pad the "
+                             "rows of the array, or change its stride.",
+                             percent(waste), with_commas(use.shared_passes),
+                             worst_line(kernel, &LineCost::bank_conflicts)));
   }
 
   const double lanes = ratio_of(use.thread_instructions, use.warp_instructions);

@@ -9,8 +9,7 @@ std::vector<Hint> hints_for(const Result& result, const Profile& profile) {
   Evidence evidence{result, profile};
   examine_transfers(evidence);
   examine_kernels(evidence);
-  std::ranges::stable_sort(evidence.hints,
-                           [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
+  std::ranges::stable_sort(evidence.hints, std::greater(), &Hint::weight);
   return evidence.hints;
 }
 

@@ -12,14 +12,12 @@ namespace {
 
 using Points = std::vector<const sweep::Table::Row*>;
 
-double time_at(const sweep::Table::Row* row) { return row->measured.front(); }
-
 std::string describe_point(const sweep::Table& table, const sweep::Table::Row* row) {
   std::vector<std::string> values;
   for (std::size_t axis = 0; axis < table.axes.size(); ++axis) {
     values.push_back(fmt::format("{} = {}", table.axes[axis].path, row->values[axis].label));
   }
-  return fmt::format("{}, with {}", format_time(from_nanoseconds(time_at(row))), list_of(values));
+  return fmt::format("{}, with {}", format_time(from_nanoseconds(row->time_ns())), list_of(values));
 }
 
 /// From the sets of points that differ in this axis alone, if there are any.
@@ -29,16 +27,16 @@ std::optional<Hint> effect_of(const sweep::Table& table, const Points& points, s
     std::vector<std::string_view> others;
     for (const sweep::Table::Value& value : row->values) others.emplace_back(value.label);
     others[axis] = {};
-    sets[others].push_back(time_at(row));
+    sets[others].push_back(row->time_ns());
   }
   std::vector<double> ratios;
   for (const auto& entry : sets) {
-    const auto [least, most] = std::minmax_element(entry.second.begin(), entry.second.end());
+    const auto [least, most] = std::ranges::minmax_element(entry.second);
     if (entry.second.size() > 1) ratios.push_back(*most / *least);
   }
   if (ratios.empty()) return std::nullopt;
 
-  const auto [least, most] = std::minmax_element(ratios.begin(), ratios.end());
+  const auto [least, most] = std::ranges::minmax_element(ratios);
   const std::string& path = table.axes[axis].path;
   if (*most < 1.01) {
     return Hint{path + " hardly matters", "By itself it changes the time by less than 1%.", *most};
@@ -57,8 +55,7 @@ std::optional<Hint> effect_of(const sweep::Table& table, const Points& points, s
 std::vector<Hint> hints_for(const sweep::Table& table) {
   Points points;
   for (const sweep::Table::Row& row : table.rows) {
-    const bool is_conclusive = row.status == "ok" && row.cause.empty();
-    if (is_conclusive && !row.measured.empty() && time_at(&row) > 0) points.push_back(&row);
+    if (row.is_conclusive() && !row.measured.empty() && row.time_ns() > 0) points.push_back(&row);
   }
   if (points.size() < 2) return {};
 
@@ -66,10 +63,9 @@ std::vector<Hint> hints_for(const sweep::Table& table) {
   for (std::size_t axis = 0; axis < table.axes.size(); ++axis) {
     if (std::optional<Hint> hint = effect_of(table, points, axis)) hints.push_back(*hint);
   }
-  std::ranges::stable_sort(hints, [](const Hint& a, const Hint& b) { return a.weight > b.weight; });
+  std::ranges::stable_sort(hints, std::greater(), &Hint::weight);
   const auto [fastest, slowest] =
-      std::minmax_element(points.begin(), points.end(),
-                          [](const auto* a, const auto* b) { return time_at(a) < time_at(b); });
+      std::ranges::minmax_element(points, {}, &sweep::Table::Row::time_ns);
   hints.insert(hints.begin(), {"The fastest point takes " + describe_point(table, *fastest),
                                "The slowest takes " + describe_point(table, *slowest) + "."});
   return hints;

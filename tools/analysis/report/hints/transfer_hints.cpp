@@ -10,9 +10,7 @@ namespace {
 /// Null if `amount` is zero for all.
 template <class Amount>
 const BufferCost* buffer_with_most(const Profile& profile, Amount amount) {
-  const auto most = std::ranges::max_element(
-      profile.buffers,
-      [&](const BufferCost& a, const BufferCost& b) { return amount(a) < amount(b); });
+  const auto most = std::ranges::max_element(profile.buffers, {}, amount);
   return most != profile.buffers.end() && amount(*most) > 0 ? &*most : nullptr;
 }
 
@@ -146,7 +144,7 @@ void examine_translation(Evidence& evidence) {
   std::string misses;
   for (const HitRate& rate : hit_rates(evidence.result.stats)) {
     const bool is_tlb = rate.part.ends_with("tlb") || rate.part == "atc";
-    if (!is_tlb || std::ranges::count(worst->nodes, rate.owner) == 0) continue;
+    if (!is_tlb || !is_among(rate.owner, worst->nodes)) continue;
     const bool is_first = misses.empty();
     misses += fmt::format("{} {}{} in {}.{}", is_first ? " No entry was found for" : ",",
                           percent(1 - ratio_of(rate.hits, rate.lookups)),

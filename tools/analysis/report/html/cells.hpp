@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string>
 
-#include "sim/base/result/view.hpp"
 #include "tools/analysis/report/phrases.hpp"
 
 /// A zero is an empty cell, so that the figures stand out.

@@ -1,6 +1,7 @@
 #include "tools/analysis/report/html/document.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <ostream>
 
 #include "tools/analysis/report/html/assets.hpp"
@@ -29,14 +30,9 @@ void make_printable(Json& value) {
 }
 
 /// With no '<', nothing in it can end its script element.
-void write_data(std::ostream& out, const Json& data) {
-  for (const char byte : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
-    if (byte == '<') {
-      out << "\\u003c";
-    } else {
-      out << byte;
-    }
-  }
+std::string script_data(const Json& data) {
+  const std::string text = data.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return boost::replace_all_copy(text, "<", "\\u003c");
 }
 
 void write_parts(std::ostream& out, std::string_view extension) {
@@ -93,9 +89,8 @@ void Document::write(std::ostream& out) && {
   out << page_head << "<style>\n";
   write_parts(out, ".css");
   out << "</style>\n</head>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n"
-      << R"(<script type="application/json" id="page">)";
-  write_data(out, page_);
-  out << "</script>\n<script type=\"text/plain\" id=\"licence\">\n"
+      << R"(<script type="application/json" id="page">)" << script_data(page_)
+      << "</script>\n<script type=\"text/plain\" id=\"licence\">\n"
       << plotting_library_files().front().text << "</script>\n<script>\n"
       << plotting_library_files().back().text << "</script>\n<script>\n'use strict';\n";
   write_parts(out, ".js");

@@ -11,11 +11,6 @@ namespace uvasim::report::html {
 
 using Json = nlohmann::json;
 
-template <class Items, class Convert>
-Json list_json(const Items& items, Convert convert) {
-  return BlockJson<Json>::list(items, convert);
-}
-
 /// A page as data, which script/page.js draws. No text is ever written as markup.
 class Document {
  public:

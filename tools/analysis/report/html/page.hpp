@@ -2,11 +2,15 @@
 
 #include <iosfwd>
 
-#include "sim/base/result/view.hpp"
+#include "sim/base/result/result.hpp"
+#include "tools/analysis/report/profile.hpp"
+#include "tools/analysis/report/sweep_table.hpp"
 
 namespace uvasim::report {
 
-/// One HTML file that needs no other, and no network.
+/// Each writes one HTML file that needs no other, and no network.
 void write_html(std::ostream& out, const view::Page& page);
+void write_html(std::ostream& out, const Result& result, const Profile& profile);
+void write_html(std::ostream& out, const sweep::Table& table);
 
 }  // namespace uvasim::report

@@ -1,7 +1,6 @@
-#include "tools/analysis/report/html/run_page.hpp"
-
 #include <fmt/format.h>
 
+#include "tools/analysis/report/html/page.hpp"
 #include "tools/analysis/report/html/run_figures.hpp"
 #include "tools/analysis/report/html/run_tables.hpp"
 #include "tools/analysis/report/phrases.hpp"

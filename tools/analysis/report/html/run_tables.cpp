@@ -12,8 +12,7 @@ view::Table steps_table(const Result& result) {
   constexpr std::size_t most_rows = 500;
   std::vector<StepGroup> groups = group_steps(result.steps);
   std::erase_if(groups, only_orders_or_checks);
-  std::ranges::stable_sort(groups,
-                           [](const StepGroup& a, const StepGroup& b) { return a.time > b.time; });
+  std::ranges::stable_sort(groups, std::greater(), &StepGroup::time);
   view::Table table{
       {{"step"}, {""}, {"bytes", true}, {"first start", true}, {"time", true}, {"rate", true}}};
   for (const StepGroup& group : groups) {

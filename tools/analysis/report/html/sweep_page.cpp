@@ -1,5 +1,3 @@
-#include "tools/analysis/report/html/sweep_page.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "tools/analysis/report/html/cells.hpp"
 #include "tools/analysis/report/html/document.hpp"
+#include "tools/analysis/report/html/page.hpp"
 #include "tools/analysis/report/json_values.hpp"
 #include "tools/analysis/report/terminal_text.hpp"
 
@@ -21,11 +20,9 @@ std::string verdict_on(const Point& point) {
   return point.status == "ok" && !point.cause.empty() ? "inconclusive" : point.status;
 }
 
-bool is_ok(const Point& point) { return verdict_on(point) == "ok"; }
-
 /// A point that faulted has figures too, but only up to its fault.
 Json measured_at(const Point& point, std::size_t measure) {
-  if (!is_ok(point) || measure >= point.measured.size()) return nullptr;
+  if (!point.is_conclusive() || measure >= point.measured.size()) return nullptr;
   const double value = point.measured[measure];
   return std::isfinite(value) ? whole_if_exact<Json>(value) : Json();
 }
@@ -75,7 +72,7 @@ void add_points(Document& document, const sweep::Table& table, bool are_ok) {
   points.columns.insert(points.columns.end(), {{"time", true}, {"status"}, {"cause"}, {"result"}});
   std::size_t count = 0;
   for (const Point& point : table.rows) {
-    if (is_ok(point) != are_ok || ++count > most_rows) continue;
+    if (point.is_conclusive() != are_ok || ++count > most_rows) continue;
     std::vector<std::string> cells;
     for (const sweep::Table::Value& value : point.values) cells.push_back(value.label);
     const Json time = measured_at(point, 0);
@@ -94,8 +91,7 @@ void add_points(Document& document, const sweep::Table& table, bool are_ok) {
 }  // namespace uvasim::report::html
 
 void uvasim::report::write_html(std::ostream& out, const sweep::Table& table) {
-  const auto failed =
-      table.rows.size() - static_cast<std::size_t>(std::ranges::count_if(table.rows, html::is_ok));
+  const auto failed = std::ranges::count(table.rows, false, &html::Point::is_conclusive);
   html::Document document(
       table.name,
       fmt::format("A sweep of {}{}", count_of(table.rows.size(), "point"),

@@ -1,5 +1,4 @@
 #include "tools/analysis/report/html/run_figures.hpp"
-#include "tools/analysis/report/phrases.hpp"
 
 namespace uvasim::report::html {
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "sim/base/settings.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/input/commas.hpp"
 
 namespace uvasim::sweep {
@@ -112,7 +113,7 @@ class ValueRange {
 
 bool is_range(const std::string& path, const std::string& value) {
   if (path == "workload" || path == "platform" || path == "design") return false;
-  return value.find("..") != std::string::npos && value.find("../") == std::string::npos;
+  return contains(value, "..") && !contains(value, "../");
 }
 
 }  // namespace

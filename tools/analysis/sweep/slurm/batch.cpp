@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <random>
 
@@ -27,13 +28,12 @@ std::string new_batch_name() {
   return fmt::format("{}{:08x}{:04x}", name_prefix, random(), random() & 0xFFFF);
 }
 
-}  // namespace
-
-std::string shell_word(std::string_view text) {
-  std::string word = "'";
-  for (const char byte : text) word += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
-  return word + "'";
+/// One word for a POSIX shell, whatever it holds.
+std::string shell_word(const std::string& text) {
+  return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
+
+}  // namespace
 
 Batch::Batch(const Folder& folder, std::span<const Task> tasks,
              const std::filesystem::path& simulator)
@@ -58,9 +58,8 @@ std::filesystem::path Batch::sweep_of(const std::filesystem::path& task_file) {
 }
 
 std::vector<std::string> Batch::sbatch_options() const {
-  std::string logs;  // a pattern, even in the names of its folders
-  for (const char byte : path_.native()) logs.append(byte == '%' ? 2 : 1, byte);
-  logs += "/%a.log";
+  // A pattern, even in the names of its folders.
+  const std::string logs = boost::replace_all_copy(path_.native(), "%", "%%") + "/%a.log";
   return {"--job-name=" + name(), "--chdir=" + path_.string(), "--output=" + logs,
           "--error=" + logs};
 }

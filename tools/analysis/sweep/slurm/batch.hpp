@@ -40,7 +40,4 @@ class Batch {
   std::filesystem::path path_;
 };
 
-/// One word for a POSIX shell, whatever it holds.
-std::string shell_word(std::string_view text);
-
 }  // namespace uvasim::sweep

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "sim/base/text.hpp"
 #include "sim/host/process.hpp"
 
 namespace uvasim::sweep {
@@ -31,8 +32,7 @@ bool has_ended(const std::string& state) {
 
 /// As QOSMaxSubmitJobPerUserLimit and AssocGrpSubmitJobsLimit, or a queue that is full.
 bool says_too_many_jobs(const std::string& message) {
-  return message.find("SubmitJob") != std::string::npos ||
-         message.find("Resource temporarily unavailable") != std::string::npos;
+  return contains(message, "SubmitJob") || contains(message, "Resource temporarily unavailable");
 }
 
 }  // namespace

@@ -48,14 +48,11 @@ std::string identity_of(const Inputs& inputs, const std::filesystem::path& base)
 Inputs InputRecorder::take() { return std::exchange(noted_, {}); }
 
 std::string InputRecorder::list(const Inputs& inputs) {
-  json root;
-  root["version"] = format_version;
-  root["inputs"] = json::array();
+  json root{{"version", format_version}, {"inputs", json::array()}};
   for (const auto& [path, input] : inputs) {
     if (input.use == Input::Use::ingredient) continue;
     json& entry = root["inputs"].emplace_back();
-    entry["path"] = path;
-    entry["fingerprint"] = input.fingerprint;
+    entry = {{"path", path}, {"fingerprint", input.fingerprint}};
     if (input.use == Input::Use::in_place) entry["stamp"] = input.stamp;
   }
   return copy(dump(root, 2) + "\n");

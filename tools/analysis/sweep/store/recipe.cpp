@@ -57,10 +57,8 @@ std::string point_json(const Recipe& recipe, const Failure& failure) {
 }
 
 std::string task_json(const Task& task) {
-  json root;
-  root["version"] = format_version;
-  root["timeout"] = task.timeout;
-  root["time_limit"] = task.time_limit;
+  json root{
+      {"version", format_version}, {"timeout", task.timeout}, {"time_limit", task.time_limit}};
   for (const Recipe& recipe : task.points) root["points"].push_back(json_of(recipe));
   return dump(root) + "\n";
 }
