@@ -1,7 +1,5 @@
 #include "models/machine/machine_settings.hpp"
 
-#include <fmt/format.h>
-
 #include "models/machine/simulation.hpp"
 
 namespace uvasim {
@@ -28,11 +26,10 @@ scenario::SettingsCatalogue collect_settings() {
   const GivenSettings& iommu = platform.nodes[platform.nodes_of(NodeType::iommu).front()].settings;
   const GivenSetting& mode = iommu.values.at("mode");
   const GivenSetting& sharing = platform.driver.values.at("share_page_tables");
-  throw InputError(
-      mode.order > sharing.order ? mode.where : sharing.where,
-      fmt::format("{}.mode = {} contradicts driver.share_page_tables, which the design svm sets: "
-                  "devices reach a process's page table only through an IOMMU that translates",
-                  iommu.owner, std::get<std::string>(mode.value)));
+  throw InputError(mode.order > sharing.order ? mode.where : sharing.where,
+                   "{}.mode = {} contradicts driver.share_page_tables, which the design svm sets: "
+                   "devices reach a process's page table only through an IOMMU that translates",
+                   iommu.owner, std::get<std::string>(mode.value));
 }
 
 scenario::SettingsCatalogue& collected_settings() {

@@ -135,8 +135,7 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   if (options.functional) drop_times(result);
   return result;
 } catch (const sc_core::sc_report& report) {
-  throw InputError({},
-                   fmt::format("an external device's model stopped the run: {}", report.what()));
+  throw InputError({}, "an external device's model stopped the run: {}", report.what());
 }
 
 }  // namespace uvasim

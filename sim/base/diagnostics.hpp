@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -26,6 +28,11 @@ struct SourceLocation {
 class InputError : public std::runtime_error {
  public:
   InputError(SourceLocation where, std::string message);
+  template <class First, class... Rest>
+  InputError(SourceLocation where, fmt::format_string<First, Rest...> message, First&& first,
+             Rest&&... rest)
+      : InputError(std::move(where),
+                   fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
 
   const SourceLocation& where() const { return where_; }
   const std::string& message() const { return message_; }

@@ -146,8 +146,8 @@ void SettingsDeclarer::require(bool holds, std::initializer_list<Text> keys, Tex
     const GivenSetting* given = find_in(given_->values, path);
     if (given != nullptr && (last == nullptr || given->order > last->order)) last = given;
   }
-  throw InputError(last != nullptr ? last->where : SourceLocation{},
-                   fmt::format("{}: {}", fmt::join(parties, " and "), reason));
+  throw InputError(last != nullptr ? last->where : SourceLocation{}, "{}: {}",
+                   fmt::join(parties, " and "), reason);
 }
 
 std::string format_setting(SettingKind kind, const SettingValue& value) {

@@ -53,24 +53,4 @@ class Statistics {
   std::function<void()> after_reset_;
 };
 
-/// A model's view of the statistics: everything that it adds goes under its own name.
-class StatisticsScope {
- public:
-  StatisticsScope(Statistics& all, std::string name) : all_(&all), name_(std::move(name)) {}
-
-  const std::string& name() const { return name_; }
-  StatisticsScope operator/(std::string_view part) const { return {*all_, path(part)}; }
-
-  template <class Total>
-  void add(std::string_view key, Total& total, std::string_view meaning) const {
-    all_->add(path(key), total, meaning);
-  }
-
- private:
-  std::string path(std::string_view key) const { return name_ + "." + std::string(key); }
-
-  Statistics* all_;
-  std::string name_;
-};
-
 }  // namespace uvasim

@@ -1,7 +1,5 @@
 #include "sim/host/files.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -42,8 +40,8 @@ std::string advice_on_missing(const std::string& path) {
 
 [[noreturn]] void refuse_file(const std::string& path, const SourceLocation& named_at, int code) {
   const std::string reason = std::generic_category().message(code);
-  throw InputError(named_at, fmt::format("cannot read '{}': {}{}", path, reason,
-                                         code == ENOENT ? advice_on_missing(path) : ""));
+  throw InputError(named_at, "cannot read '{}': {}{}", path, reason,
+                   code == ENOENT ? advice_on_missing(path) : "");
 }
 
 std::string read_from_disk(const std::string& path, const SourceLocation& named_at,
@@ -57,8 +55,7 @@ std::string read_from_disk(const std::string& path, const SourceLocation& named_
   if (unknown_size) limit = std::min(limit, longest_text);
   const auto require_within_limit = [&](std::uint64_t length) {
     if (length <= limit) return;
-    throw InputError(named_at,
-                     fmt::format("'{}' is longer than the limit of {}", path, format_bytes(limit)));
+    throw InputError(named_at, "'{}' is longer than the limit of {}", path, format_bytes(limit));
   };
 
   std::string bytes;

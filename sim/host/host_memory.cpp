@@ -1,6 +1,5 @@
 #include "sim/host/host_memory.hpp"
 
-#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -102,8 +101,8 @@ void require_host_memory(std::uint64_t bytes, std::string_view who_needs,
   bound_by_limit(spare, RLIMIT_AS, "VmSize:", "under `ulimit -v`");
   bound_by_limit(spare, RLIMIT_DATA, "VmData:", "under `ulimit -d`");
   if (bytes <= spare.bytes) return;
-  throw InputError(where, fmt::format("{} {} of real memory, but {} are free {}", who_needs,
-                                      format_bytes(bytes), format_bytes(spare.bytes), spare.bound));
+  throw InputError(where, "{} {} of real memory, but {} are free {}", who_needs,
+                   format_bytes(bytes), format_bytes(spare.bytes), spare.bound);
 }
 
 void watch_host_memory() {

@@ -89,7 +89,7 @@ void OutputFile::write(const std::function<void(std::ostream&)>& contents) const
 
 void OutputFile::fail(std::string_view reason) const {
   const std::string what = name_ == "-" ? "standard output" : fmt::format("'{}'", name_);
-  throw InputError(named_at_, fmt::format("cannot write {}: {}", what, reason));
+  throw InputError(named_at_, "cannot write {}: {}", what, reason);
 }
 
 void OutputFile::fail_unless(bool succeeded) const {

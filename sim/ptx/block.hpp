@@ -41,11 +41,7 @@ struct Launch {
   mutable std::weak_ptr<LaunchValues> values;  // what its Blocks share; theirs to set
 };
 
-/// Of PTX as it was written, whatever was folded away.
-struct InstructionCounts {
-  std::uint64_t warp_instructions = 0;
-  std::uint64_t thread_instructions = 0;
-};
+using simt::InstructionCounts;
 
 /// The warps, shared memory and barriers of one block. Reuse it for the next block of the launch.
 class Block {

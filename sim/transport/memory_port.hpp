@@ -24,7 +24,7 @@ class MemoryPort : public ByteStore {
   Time snoop(const TimedAccess& access, Time time);
   bool was_served() const { return payload_.is_response_ok(); }
 
-  // By debug transport, which takes no time.
+  // By debug transport, which takes no time, and within a page.
   void move(bool is_write, PhysicalAddress address, std::span<std::byte> data);
   void snoop_at_once(const TimedAccess& access);
 

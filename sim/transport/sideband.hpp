@@ -54,7 +54,7 @@ struct Sideband : tlm::tlm_extension<Sideband> {
   bool is_for_cache = false;            // the requester keeps the line
   RequesterId snooped = 0;              // whose cache a snoop from the host is for
 
-  // For b_transport. A hop that declines leaves the response incomplete, and changes nothing.
+  // For b_transport. A hop that declines leaves the response incomplete, and books nothing.
   bool may_decline = false;
   bool is_untimed = false;    // it is only counted
   std::uint32_t repeats = 1;  // so many times

@@ -1,5 +1,6 @@
 add_executable(uvasim_benchmarks)
 uvasim_add_sources(uvasim_benchmarks)
 set_target_properties(uvasim_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_compile_definitions(uvasim_benchmarks PRIVATE UVASIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 get_property(libraries GLOBAL PROPERTY UVASIM_LIBRARIES)
 target_link_libraries(uvasim_benchmarks PRIVATE ${libraries} benchmark::benchmark_main)

@@ -174,6 +174,7 @@ TEST_CASE("Code that cannot be simulated is bad input") {
   CHECK_THAT(user.refusal_of({"exec", "--", GUEST_13, "copies", "damaged"}),
              Contains("is damaged"));
   CHECK_THAT(user.refusal_of({"exec", "--", "./nothing"}), Contains("no program './nothing'"));
+  CHECK_THAT(user.refusal_of({"exec", "--"}), Contains("needs a program"));
 }
 
 TEST_CASE("--check-memory finds a program's overrun, and nothing in correct programs") {

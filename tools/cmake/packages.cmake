@@ -12,6 +12,8 @@ endif()
 set(CPACK_UVASIM_BUNDLE_FOLDER lib/uvasim/bundled)
 set_target_properties(uvasim uvasim_shared PROPERTIES
   INSTALL_RPATH $ORIGIN/../${CPACK_UVASIM_BUNDLE_FOLDER} BUILD_WITH_INSTALL_RPATH ON)
+# Unlike a RUNPATH, an RPATH also holds for what those libraries need.
+set_property(TARGET uvasim uvasim_shared APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 
 # The pages keep their places in the tree, so that the links between them hold.
 set(manual share/doc/uvasim)
@@ -20,8 +22,8 @@ install(DIRECTORY configs docs workloads DESTINATION ${manual}
   REGEX "/studies/(plot|refresh)$" EXCLUDE)
 
 install(FILES ${UVASIM_D3_LICENCE} DESTINATION ${manual}/licences RENAME d3)
-foreach(package libboost-graph-dev libcli11-dev libfmt-dev libsystemc-dev libyaml-cpp-dev
-                nlohmann-json3-dev)
+foreach(package libarchive-dev libboost-graph-dev libcli11-dev libfmt-dev libicu-dev libsystemc-dev
+                libxml2 libyaml-cpp-dev nlohmann-json3-dev)
   string(REGEX REPLACE "^lib|3?-dev$" "" library ${package})
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES ${licence} DESTINATION ${manual}/licences RENAME ${library} OPTIONAL)

@@ -61,8 +61,8 @@ class LimitCheck : public driver::Observer {
       if (measure_of(result, limit.name)) continue;
       std::vector<std::string> names{"time_ns"};
       for (const Statistic& statistic : result.stats) names.push_back(statistic.name);
-      throw InputError(limit.where, fmt::format("this machine has no statistic '{}'{}", limit.name,
-                                                did_you_mean(limit.name, names)));
+      throw InputError(limit.where, "this machine has no statistic '{}'{}", limit.name,
+                       did_you_mean(limit.name, names));
     }
   }
 

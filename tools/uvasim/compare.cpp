@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -57,7 +56,7 @@ std::size_t jobs_at_once(const Arguments& arguments) {
   const std::optional<Word> word = arguments.last(jobs_option);
   if (!word) return std::min(usable_processors(), most_by_default);
   const std::size_t jobs = trace::to_integer(word->text).value_or(0);
-  if (jobs == 0) word->fail(fmt::format("-j takes a number from 1 up, not '{}'", word->text));
+  if (jobs == 0) word->fail("-j takes a number from 1 up, not '{}'", word->text);
   return jobs;
 }
 
@@ -92,8 +91,7 @@ std::vector<Candidate> load_candidates(scenario::ScenarioFile& file,
     const std::string& name = candidate.scenario.design;
     for (const Candidate& earlier : candidates) {
       if (earlier.scenario.design != name) continue;
-      design.fail(fmt::format(
-          "two designs are called '{}'; leave one out, or give it another 'name'", name));
+      design.fail("two designs are called '{}'; leave one out, or give it another 'name'", name);
     }
     candidates.push_back(std::move(candidate));
   }
@@ -134,8 +132,8 @@ void refuse_unknown_metric(const Word& metric, const report::Comparison& compari
     for (const auto& entry : design.stats) names.push_back(entry.first);
   }
   if (names.size() == times || is_among(metric.text, names)) return;
-  metric.fail(fmt::format("this machine has no statistic '{}'{}", metric.text,
-                          did_you_mean(metric.text, names)));
+  metric.fail("this machine has no statistic '{}'{}", metric.text,
+              did_you_mean(metric.text, names));
 }
 
 /// What the scenario is about: the first of these that was measured.

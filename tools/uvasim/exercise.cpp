@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "sim/base/text.hpp"
 #include "tools/teaching/exercises/marking.hpp"
@@ -14,8 +13,8 @@ const Option solve_option{"--solve", "", "Show each answer, and the way to it"};
 
 const exercises::Topic& find_topic(const Word& word) {
   if (const auto* topic = find_named(exercises::topics(), word.text)) return *topic;
-  word.fail(fmt::format("there is no exercise '{}'; there are {}", word.text,
-                        list_of(names_of(exercises::topics()))));
+  word.fail("there is no exercise '{}'; there are {}", word.text,
+            list_of(names_of(exercises::topics())));
 }
 
 Suggestions suggest_topics(const Arguments& /*earlier*/, const std::string& /*typed*/) {
@@ -34,8 +33,7 @@ std::vector<std::string> split_answers(const Word& list, std::size_t questions) 
     answers.push_back(std::move(answer.text));
   }
   if (answers.size() > questions) {
-    list.fail(fmt::format("these are {} answers, but the sheet has {} questions", answers.size(),
-                          questions));
+    list.fail("these are {} answers, but the sheet has {} questions", answers.size(), questions);
   }
   answers.resize(questions);
   return answers;

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <set>
 
@@ -32,8 +31,8 @@ scenario::NodeIndex read_device(const Arguments& arguments, const scenario::Plat
   const scenario::NodeIndex node = scenario::read_node(value, platform);
   const scenario::NodeType type = platform.nodes[node].type;
   if (type != scenario::NodeType::cpu && !scenario::is_device(type)) {
-    value.fail(fmt::format("only the CPU, a GPU or an FPGA makes accesses, but '{}' has type {}",
-                           name->text, platform.nodes[node].kind));
+    value.fail("only the CPU, a GPU or an FPGA makes accesses, but '{}' has type {}", name->text,
+               platform.nodes[node].kind);
   }
   return node;
 }
@@ -71,9 +70,8 @@ std::string read_step_name(const Word& name, const scenario::Scenario& scenario)
       if (!step->name.empty()) names.insert(step->name);
     }
   }
-  name.fail(
-      fmt::format("no step is named '{}'{}", name.text,
-                  scenario::suggest_one_of(name.text, std::vector(names.begin(), names.end()))));
+  name.fail("no step is named '{}'{}", name.text,
+            scenario::suggest_one_of(name.text, std::vector(names.begin(), names.end())));
 }
 
 ExitStatus run(const Arguments& arguments) {

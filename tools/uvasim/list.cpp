@@ -24,8 +24,8 @@ const PresetGroup& find_group(const Word& word) {
   if (const PresetGroup* group = find_named(preset_groups, word.text)) return *group;
   const std::vector<std::string> names = names_of(preset_groups);
   const std::string hint = did_you_mean(word.text, names);
-  word.fail(fmt::format("cannot list '{}'{}", word.text,
-                        hint.empty() ? fmt::format("; try {}", fmt::join(names, ", ")) : hint));
+  word.fail("cannot list '{}'{}", word.text,
+            hint.empty() ? fmt::format("; try {}", fmt::join(names, ", ")) : hint);
 }
 
 Suggestions suggest_groups(const Arguments& /*earlier*/, const std::string& /*typed*/) {

@@ -32,8 +32,8 @@ litmus::Test load_litmus_test(const Word& name) {
   const bool is_file = file_exists(name.text) || name.text.find_first_of("./") != std::string::npos;
   if (!is_file && !builtin_text(shipped)) {
     const std::string hint = did_you_mean(name.text, shipped_litmus_tests());
-    name.fail(fmt::format("no file or litmus test is called '{}'{}", name.text,
-                          hint.empty() ? "; 'uvasim litmus' lists them" : hint));
+    name.fail("no file or litmus test is called '{}'{}", name.text,
+              hint.empty() ? "; 'uvasim litmus' lists them" : hint);
   }
   return litmus::parse(read_source(is_file ? name.text : shipped, name.where));
 }

@@ -75,10 +75,9 @@ const scenario::Node& choose_gpu(const Subject& subject, const Arguments& argume
   }
   if (known.empty()) {
     const Word named = arguments.last(platform_option).value_or(Word{});
-    named.fail(fmt::format("the platform {} has no GPU", platform.name));
+    named.fail("the platform {} has no GPU", platform.name);
   }
-  name->fail(
-      fmt::format("unknown GPU '{}'{}", name->text, scenario::suggest_one_of(name->text, known)));
+  name->fail("unknown GPU '{}'{}", name->text, scenario::suggest_one_of(name->text, known));
 }
 
 void describe_kernel(const ptx::Kernel& kernel, inspect::OccupancyQuestion& question) {
@@ -122,9 +121,8 @@ inspect::OccupancyQuestion read_question(const Arguments& arguments) {
     if (!shared) shared = std::min(launch->dynamic_shared, TiB);
   }
   if (threads && (*threads == 0 || *threads > question.most_threads)) {
-    arguments.operands.front().fail(
-        fmt::format("the launch has {} threads in a block, and may have 1 to {}", *threads,
-                    question.most_threads));
+    arguments.operands.front().fail("the launch has {} threads in a block, and may have 1 to {}",
+                                    *threads, question.most_threads);
   }
   shape.block_threads = static_cast<std::uint32_t>(
       threads.value_or(std::min(shape.block_threads, question.most_threads)));

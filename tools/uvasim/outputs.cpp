@@ -1,7 +1,5 @@
 #include "tools/uvasim/outputs.hpp"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 #include <optional>
 
@@ -26,12 +24,12 @@ Outputs::Outputs(const Arguments& arguments) {
     const Word path = *arguments.last(option);
     const bool may_print = option.path == PathUse::written_or_dash;
     if (path.text == "-" && !may_print) {
-      path.fail(fmt::format("{} needs a file: standard output is taken", option.name));
+      path.fail("{} needs a file: standard output is taken", option.name);
     }
     const OutputFile file(path.text, path.where);
     for (const auto& [other, earlier] : files_) {
       if (!name_one_file(path.text, earlier.name())) continue;
-      path.fail(fmt::format("{} and {} name the same file", option.name, other));
+      path.fail("{} and {} name the same file", option.name, other);
     }
     takes_standard_output_ |= may_print && file.is_standard_output();
     files_.emplace(option.name, file);

@@ -58,7 +58,7 @@ const Command& find_command(const Word& word, std::span<const Command> commands)
   const std::string usual = fmt::format("; the commands are {}", fmt::join(names, ", "));
   names.insert(names.end(), {"--help", "--version"});
   const std::string hint = did_you_mean(word.text, names);
-  word.fail(fmt::format("unknown command '{}'{}", word.text, hint.empty() ? usual : hint));
+  word.fail("unknown command '{}'{}", word.text, hint.empty() ? usual : hint);
 }
 
 std::string overview(std::span<const Command> commands) {
@@ -85,14 +85,13 @@ void declare(CLI::App& app, const Command& command) {
 [[noreturn]] void refuse_extra(const Word& word, const Command& command) {
   if (!word.text.starts_with('-')) {
     const bool is_setting = contains(word.text, "=");
-    word.fail(fmt::format("unexpected argument '{}'{}", word.text,
-                          is_setting ? "; each setting needs its own --set" : ""));
+    word.fail("unexpected argument '{}'{}", word.text,
+              is_setting ? "; each setting needs its own --set" : "");
   }
   const std::string name = word.text.substr(0, word.text.find('='));
   std::vector<std::string> names = names_of(command.options);
   names.emplace_back("--help");
-  word.fail(
-      fmt::format("'{}' has no option '{}'{}", command.name, name, did_you_mean(name, names)));
+  word.fail("'{}' has no option '{}'{}", command.name, name, did_you_mean(name, names));
 }
 
 Arguments collect(const CLI::App& app, const Command& command, const CommandLine& line,
@@ -106,22 +105,23 @@ Arguments collect(const CLI::App& app, const Command& command, const CommandLine
     for (const std::string& value : app.get_option(option.name)->results()) {
       const Word word = line.find(option.is_flag() ? option.name : value, option.name);
       if (!option.is_flag() && (value.empty() || value.starts_with("--"))) {
-        word.fail(fmt::format("{} needs a value: {}", option.name, option.value_name));
+        word.fail("{} needs a value: {}", option.name, option.value_name);
       }
       arguments.options.emplace_back(option, word);
     }
   }
+  if (command.takes_program && command.operands.empty() && program.empty())
+    throw InputError(line.end(), "'{}' needs a program after '--'", command.name);
   for (const Operand& operand : command.operands) {
     const std::vector<std::string>& values = app.get_option(operand.name)->results();
     if (!values.empty() && !program.empty()) {
       throw InputError(line.find(values.front()).where,
-                       fmt::format("give a {} or a program after '--', not both", operand.name));
+                       "give a {} or a program after '--', not both", operand.name);
     }
     if (!values.empty()) {
       arguments.operands.push_back(line.find(values.front()));
     } else if (operand.required && program.empty()) {
-      throw InputError(
-          line.end(), fmt::format("'{}' needs a {}: {}", command.name, operand.name, operand.help));
+      throw InputError(line.end(), "'{}' needs a {}: {}", command.name, operand.name, operand.help);
     }
   }
   return arguments;
@@ -144,7 +144,7 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
   } catch (const CLI::ParseError& error) {
     const Option* last = find_named(command.options, words.back());
     if (last == nullptr || last->is_flag()) throw InputError(line.end(), error.what());
-    throw InputError(line.end(), fmt::format("{} needs a value: {}", last->name, last->value_name));
+    throw InputError(line.end(), "{} needs a value: {}", last->name, last->value_name);
   }
   return {&command, collect(app, command, line, program)};
 }

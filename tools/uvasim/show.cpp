@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -54,8 +53,7 @@ std::string_view builtin_source(const Word& name) {
     if (name.text == names.back() || name.text == std::filesystem::path(file.path).filename())
       return file.text;
   }
-  name.fail(
-      fmt::format("nothing built in is called '{}'{}", name.text, did_you_mean(name.text, names)));
+  name.fail("nothing built in is called '{}'{}", name.text, did_you_mean(name.text, names));
 }
 
 bool names_scenario(const std::string& text) {
@@ -108,8 +106,8 @@ std::vector<ResolvedSetting> settings_under(const Word& path,
            fnmatch(group.c_str(), setting.path.c_str(), 0) == 0;
   });
   if (!found.empty()) return found;
-  path.fail(fmt::format("no preset, node or setting is called '{}'{}", path.text,
-                        did_you_mean(path.text, showable_names(config))));
+  path.fail("no preset, node or setting is called '{}'{}", path.text,
+            did_you_mean(path.text, showable_names(config)));
 }
 
 void show_machine(const Arguments& arguments) {
@@ -122,7 +120,7 @@ void show_machine(const Arguments& arguments) {
   const std::vector<ResolvedSetting> settings =
       whole ? scenario.config : settings_under(operands.front(), scenario.config);
   if (operands.size() > 1) {
-    operands[1].fail(fmt::format("unexpected argument '{}'", operands[1].text));
+    operands[1].fail("unexpected argument '{}'", operands[1].text);
   }
   outputs.write(
       (whole ? describe_topology(scenario) + "\n" : "") +

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <iostream>
 #include <limits>
@@ -38,8 +37,7 @@ const Option registers_option{"--registers", "NAMES",
 inspect::Show read_show(const Word& word) {
   const auto found = std::ranges::find(views, word.text);
   if (found != views.end()) return static_cast<inspect::Show>(found - views.begin());
-  word.fail(
-      fmt::format("unknown view '{}'{}", word.text, scenario::suggest_one_of(word.text, views)));
+  word.fail("unknown view '{}'{}", word.text, scenario::suggest_one_of(word.text, views));
 }
 
 inspect::WarpChoice read_warp(const Arguments& arguments) {

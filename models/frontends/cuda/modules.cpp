@@ -60,14 +60,13 @@ void Modules::load(Caller& caller, std::uint64_t binary) {
       add_code(caller, part, made);
     }
   } catch (const cuda::DamagedBinary& damage) {
-    throw InputError(
-        {}, fmt::format("the device code of '{}' is damaged: {}", program_, damage.what()));
+    throw InputError({}, "the device code of '{}' is damaged: {}", program_, damage.what());
   }
   if (made.codes.empty()) {
     throw InputError({},
-                     fmt::format("'{}' has machine code but no PTX; build it with 'nvcc "
-                                 "-arch=sm_90', or add '-gencode arch=compute_90,code=compute_90'",
-                                 program_));
+                     "'{}' has machine code but no PTX; build it with 'nvcc "
+                     "-arch=sm_90', or add '-gencode arch=compute_90,code=compute_90'",
+                     program_);
   }
   binaries_[binary] = std::move(made);
 }

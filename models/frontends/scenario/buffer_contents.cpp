@@ -9,8 +9,8 @@ namespace {
 
 /// What the fill takes of this computer's memory.
 std::uint64_t filled_bytes(const scenario::Fill* fill, std::uint64_t bytes) {
-  if (fill == nullptr || fill->is_zero()) return 0;
-  const std::uint64_t spacing = fill->pointer_spacing();
+  if (fill == nullptr || fill->is_zero) return 0;
+  const std::uint64_t spacing = fill->pointer_spacing;
   return spacing <= base_page_size ? bytes : ceil_div(bytes, spacing) * base_page_size;
 }
 
@@ -44,7 +44,7 @@ void Buffers::fill(scenario::BufferIndex index, const scenario::Fill* contents) 
   if (is_input(index) || contents != nullptr) buffer.note_write(buffer.first(), buffer.whole());
   if (contents == nullptr) return;
   process.declare_filled(*start.allocation);
-  if (contents->is_zero()) return;
+  if (contents->is_zero) return;
 
   if (declared(index).made_by_step) {
     require_host_memory(filled_bytes(contents, bytes), "the buffer's fill needs",
@@ -58,7 +58,7 @@ void Buffers::fill(scenario::BufferIndex index, const scenario::Fill* contents) 
   };
   process.populate(*start.allocation);
   // Pointers that lie far apart leave the pages between them untouched.
-  const std::uint64_t spacing = contents->pointer_spacing();
+  const std::uint64_t spacing = contents->pointer_spacing;
   if (spacing <= base_page_size) {
     process.write(start, bytes, generate);
     return;

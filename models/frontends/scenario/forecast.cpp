@@ -88,7 +88,7 @@ class ThreadForecast {
     if (!all_[buffer].first_device) all_[buffer].first_device = device;
   }
   void note_pointers_of(const scenario::Fill* fill) {
-    if (fill == nullptr || fill->pointer_spacing() == 0) return;
+    if (fill == nullptr || fill->pointer_spacing == 0) return;
     std::array<std::byte, sizeof(std::uint64_t)> first{};
     fill->generate(0, first, [this](BufferIndex target) {
       pointed_to_.insert(target);

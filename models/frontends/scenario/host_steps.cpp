@@ -54,7 +54,7 @@ Task<> ThreadRunner::perform(const scenario::Alloc& alloc) {
   open(buffers_.name(alloc.buffer), alloc.bytes);
   co_await buffers_.allocate(placement_, alloc.buffer, alloc.bytes, driver::Charge::full);
   if (is_implicit_) co_return;  // it is filled once all the declared buffers are there
-  if (alloc.fill && !alloc.fill->is_zero() && buffers_.is_on_host(alloc.buffer)) {
+  if (alloc.fill && !alloc.fill->is_zero && buffers_.is_on_host(alloc.buffer)) {
     const scenario::HostAccess writing = writing_of(alloc.buffer, alloc.bytes, alloc.fill.get());
     co_await perform(writing, false);
   }

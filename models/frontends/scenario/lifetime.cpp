@@ -12,8 +12,8 @@ using scenario::BufferIndex;
 scenario::HostAccess writing_of(BufferIndex buffer, std::uint64_t bytes,
                                 const scenario::Fill* contents) {
   scenario::HostAccess access{.at = {buffer}, .write = true, .bytes = bytes};
-  if (contents != nullptr && contents->pointer_spacing() > base_page_size) {
-    access.stride = contents->pointer_spacing();
+  if (contents != nullptr && contents->pointer_spacing > base_page_size) {
+    access.stride = contents->pointer_spacing;
   }
   return access;
 }

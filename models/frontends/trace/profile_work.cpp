@@ -142,10 +142,10 @@ driver::Memory ProfileReplay::kind_of(const Event& event, Event::Memory memory) 
 void ProfileReplay::describe(Result& result, view::Section& section) const {
   if (process_.uses_memory_in_place()) {
     result.inconclusive = "a profile has no addresses";
-    section.blocks.emplace_back(view::Paragraph{fmt::format(
+    section.say(fmt::format(
         "The design {} cannot be judged from a profile, which does not say what the kernels "
         "touched. The copies were replayed as they were recorded.",
-        result.design)});
+        result.design));
   }
   if (!profile_ || result.functional) return;
 
@@ -170,11 +170,11 @@ void ProfileReplay::describe(Result& result, view::Section& section) const {
   section.blocks.emplace_back(std::move(table));
 
   if (!step_.keeps_gaps) {
-    section.blocks.emplace_back(view::Paragraph{"The host's time between calls was dropped."});
+    section.say("The host's time between calls was dropped.");
   } else if (simulated_ > Time::zero()) {
-    section.blocks.emplace_back(view::Paragraph{fmt::format(
+    section.say(fmt::format(
         "{} ({:.1f}%) is the host's own time with the GPU idle, which no design changes.",
-        format_time(host_time_), 100 * to_nanoseconds(host_time_) / to_nanoseconds(simulated_))});
+        format_time(host_time_), 100 * to_nanoseconds(host_time_) / to_nanoseconds(simulated_)));
   }
 }
 

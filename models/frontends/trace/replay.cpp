@@ -75,7 +75,7 @@ void Replay::report(Result& result) const {
 
   view::Section section{"Trace", {view::Paragraph{summary + "."}}};
   describe(result, section);
-  section.blocks.emplace_back(view::Paragraph{fmt::format("{}", fmt::join(reading_.notes(), " "))});
+  section.say(fmt::format("{}", fmt::join(reading_.notes(), " ")));
   result.sections.push_back(std::move(section));
 }
 

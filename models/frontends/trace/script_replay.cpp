@@ -209,14 +209,13 @@ void ScriptReplay::describe(Result& result, view::Section& section) const {
                     {compare_times({"the whole"}, recorded, simulated_)}});
   }
   if (regions_->assumed_bytes() > 0 && !process_.uses_memory_in_place()) {
-    section.blocks.emplace_back(view::Paragraph{
+    section.say(
         fmt::format("{} is read before any record writes it, and was copied from the host first.",
-                    format_bytes(regions_->assumed_bytes()))});
+                    format_bytes(regions_->assumed_bytes())));
   }
   if (needless_copies_ > 0) {
-    section.blocks.emplace_back(view::Paragraph{
-        fmt::format("This design uses the host's memory in place, and so leaves out {}.",
-                    count_of(needless_copies_, "recorded copy"))});
+    section.say(fmt::format("This design uses the host's memory in place, and so leaves out {}.",
+                            count_of(needless_copies_, "recorded copy")));
   }
 }
 

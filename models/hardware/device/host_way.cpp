@@ -81,6 +81,7 @@ void HostWay::send() {
 // Where misses are common, requests must come here early, so that theirs overlap.
 void HostWay::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
   Sideband& sideband = sideband_of(payload);
+  if (!sideband.may_decline) return out_.socket->b_transport(payload, delay);  // untranslated
   if (shared_.cache != nullptr) return;
   const bool is_behind_others = !waiting_.empty() || !outgoing_.empty() || !out_.ready();
   if (is_behind_others && !shared_.atc->seldom_misses()) return;

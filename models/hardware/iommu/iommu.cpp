@@ -188,7 +188,10 @@ void Iommu::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
   out.socket->b_transport(payload, delay);
   payload.set_address(address.value);
   if (is_declined(payload)) return;
-  if (outcome != nullptr) *outcome += sideband.repeats;
+  if (outcome != nullptr) {
+    ++*outcome;
+    devices_[sideband.requester].iotlb.hits += sideband.repeats - 1;
+  }
   if (gives_way) {
     users_.note(sideband.flow);
     if (sideband.accepted == leaves)

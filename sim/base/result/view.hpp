@@ -71,6 +71,8 @@ using Block = std::variant<Paragraph, Table, Listing, Diagram, Plot>;
 struct Section {
   std::string title;
   std::vector<Block> blocks;
+
+  void say(std::string text) { blocks.emplace_back(Paragraph{std::move(text)}); }
 };
 
 struct Page {

@@ -52,8 +52,8 @@ constexpr std::string_view shared_ptr_shim = R"(#pragma push_macro("__noinline__
 std::filesystem::path choose_compiler(const SourceLocation& named_at) {
   if (const char* chosen = std::getenv(compiler_variable); chosen != nullptr && *chosen != 0) {
     if (const auto path = find_program(chosen)) return *path;
-    throw InputError(named_at, fmt::format("{} is '{}', but there is no such program",
-                                           compiler_variable, chosen));
+    throw InputError(named_at, "{} is '{}', but there is no such program", compiler_variable,
+                     chosen);
   }
   std::vector<std::string> names{"nvcc", "clang"};
   for (int version = newest_clang; version >= oldest_clang; --version) {
@@ -189,7 +189,7 @@ SourceFile compile(const SourceFile& source, const SourceLocation& named_at) {
     const auto make = [&] { return compile_with(choose_compiler(named_at), source, named_at); };
     return {source.name + ".ptx", derived_input(source.name + " as PTX", make)};
   } catch (const std::system_error& error) {
-    throw InputError(named_at, fmt::format("cannot compile '{}': {}", source.name, error.what()));
+    throw InputError(named_at, "cannot compile '{}': {}", source.name, error.what());
   }
 }
 

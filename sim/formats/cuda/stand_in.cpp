@@ -82,17 +82,17 @@ std::filesystem::path stand_in_runtime(int major) {
     if (std::filesystem::exists(library)) return library;
   }
   throw InputError({},
-                   fmt::format("lib/uvasim/{} is neither in {} nor beside that folder; build or "
-                               "install uvasim again",
-                               soname_of(major), folder.string()));
+                   "lib/uvasim/{} is neither in {} nor beside that folder; build or "
+                   "install uvasim again",
+                   soname_of(major), folder.string());
 }
 
 ProgramFile inspect_program(const std::string& name, const SourceLocation& where) {
   const std::optional<std::filesystem::path> path = find_program(name);
   if (!path) {
     const bool is_here = name.find('/') == std::string::npos && find_program("./" + name);
-    throw InputError(where, fmt::format("there is no program '{}' that can be run{}", name,
-                                        is_here ? "; did you mean './" + name + "'?" : ""));
+    throw InputError(where, "there is no program '{}' that can be run{}", name,
+                     is_here ? "; did you mean './" + name + "'?" : "");
   }
   ProgramFile file{*path, {runtime_versions.begin(), runtime_versions.end()}};
   std::ostringstream contents;
@@ -100,9 +100,9 @@ ProgramFile inspect_program(const std::string& name, const SourceLocation& where
   if (!ElfFile::is_one(contents.view())) return file;
   try {
     const auto objection = object_to(ElfFile(contents.view()), file.runtime_versions);
-    if (objection) throw InputError(where, fmt::format("'{}' {}", name, *objection));
+    if (objection) throw InputError(where, "'{}' {}", name, *objection);
   } catch (const DamagedBinary& damage) {
-    throw InputError(where, fmt::format("'{}' is damaged: {}", name, damage.what()));
+    throw InputError(where, "'{}' is damaged: {}", name, damage.what());
   }
   return file;
 }

@@ -15,7 +15,7 @@ class Module;
 
 namespace uvasim::scenario {
 
-class Fill;
+struct Fill;
 class StepList;
 class TraceFiles;
 

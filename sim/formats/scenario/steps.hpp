@@ -25,8 +25,8 @@ enum class Format : std::uint8_t;
 
 namespace uvasim::scenario {
 
-class Expectation;
-class Fill;
+struct Expectation;
+struct Fill;
 
 /// Into Scenario::buffers.
 using BufferIndex = std::size_t;

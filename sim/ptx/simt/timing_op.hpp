@@ -62,6 +62,12 @@ struct TimingOp {
   AtomicForm form = AtomicForm::plain;
 };
 
+/// Of PTX as it was written, whatever was folded away.
+struct InstructionCounts {
+  std::uint64_t warp_instructions = 0;
+  std::uint64_t thread_instructions = 0;
+};
+
 /// Why a warp's straight run of instructions ended.
 enum class Stop : std::uint8_t {
   branch,  // control moved; the warp can run again at once

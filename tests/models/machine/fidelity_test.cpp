@@ -80,4 +80,22 @@ TEST_CASE("Fast stays within 3% of exact on random work across links") {
   CHECK(time_at("fast") == Approx(time_at("exact")).epsilon(0.03));
 }
 
+TEST_CASE("A core that spins in its cache sees a kernel's flag no sooner than it arrives") {
+  const auto seen_at = [](const std::string& fidelity) {
+    return run(R"(
+buffers:
+  data: {size: 4 KiB, memory: pinned}
+  flag: {size: 4 KiB, memory: pinned}
+steps:
+  - launch: {kernel: produce_together, grid: 1, block: 64, args: [data, flag]}
+  - sync
+  - host: {write: flag, bytes: 4, value: 0}
+  - launch: {kernel: produce_together, grid: 1, block: 64, args: [data, flag]}
+  - poll: {name: poll, at: flag, interval: 10 ns})",
+               {"sim.fidelity=" + fidelity})
+        .duration("poll");
+  };
+  CHECK(seen_at("fast") == Approx(seen_at("exact")).margin(150));
+}
+
 }  // namespace uvasim::testing

@@ -9,10 +9,9 @@ TEST_CASE("Statistics of one name are summed, sorted and reset") {
   Counter second = 3;
   Time busy{1500};
   Statistics all;
-  const StatisticsScope gpu(all, "gpu0");
-  (gpu / "l1_tlb").add("hits", first, "Hits");
-  (gpu / "l1_tlb").add("hits", second, "Hits");
-  gpu.add("busy", busy, "Time at work");
+  all.add("gpu0.l1_tlb.hits", first, "Hits");
+  all.add("gpu0.l1_tlb.hits", second, "Hits");
+  all.add("gpu0.busy", busy, "Time at work");
 
   const std::vector<Statistic> snapshot = all.snapshot();
   REQUIRE(snapshot.size() == 2);

@@ -71,8 +71,8 @@ buffers:
   CHECK(scenario.buffers.at(0).memory == Memory::by_design);
   CHECK(scenario.buffers.at(0).fill == nullptr);
   CHECK(scenario.platform.nodes.at(scenario.buffers.at(1).device).name == "gpu1");
-  CHECK(scenario.buffers.at(1).fill->is_zero());
-  CHECK_FALSE(scenario.buffers.at(2).fill->is_zero());
+  CHECK(scenario.buffers.at(1).fill->is_zero);
+  CHECK_FALSE(scenario.buffers.at(2).fill->is_zero);
 
   const auto error = [&](const std::string& keys) {
     return bench.error("buffers: {a: {" + keys + "}}");

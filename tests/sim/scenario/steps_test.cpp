@@ -176,8 +176,8 @@ TEST_CASE("A name means the buffer that was allocated last") {
   REQUIRE(steps.size() == 7);
   CHECK(std::get<Free>(steps[1].action).buffer == 0);
   CHECK(std::get<Free>(steps[4].action).buffer == 2);
-  CHECK(std::get<Alloc>(steps[2].action).fill->is_zero());
-  CHECK_FALSE(std::get<Alloc>(steps[5].action).fill->is_zero());
+  CHECK(std::get<Alloc>(steps[2].action).fill->is_zero);
+  CHECK_FALSE(std::get<Alloc>(steps[5].action).fill->is_zero);
   CHECK(std::get<Memset>(steps[0].action).bytes == 16 * KiB);
   CHECK(std::get<Memset>(steps[3].action).bytes == 100);
   CHECK(std::get<Memset>(steps[6].action).bytes == 101);

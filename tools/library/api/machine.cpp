@@ -8,27 +8,20 @@
 
 #include "models/machine/simulation.hpp"
 #include "sim/base/floating_point.hpp"
-#include "sim/formats/scenario/fill.hpp"
+#include "sim/formats/scenario/data/fills.hpp"
 #include "tools/analysis/report/host_use.hpp"
 #include "tools/library/api/yaml_entries.hpp"
 
 namespace uvasim::api {
 namespace {
 
-class GivenBytes : public scenario::Fill {
- public:
-  explicit GivenBytes(std::span<const std::byte> bytes) : bytes_(bytes) {}
-
-  void generate(std::uint64_t offset, std::span<std::byte> out,
-                const scenario::BufferAddresses& /*address_of*/) const override {
-    const std::span rest = bytes_.subspan(std::min<std::size_t>(offset, bytes_.size()));
+scenario::FillPointer fill_with(std::span<const std::byte> bytes) {
+  return scenario::fill_by([bytes](std::uint64_t offset, std::span<std::byte> out, const auto&) {
+    const std::span rest = bytes.subspan(std::min<std::size_t>(offset, bytes.size()));
     const auto end = std::copy_n(rest.begin(), std::min(rest.size(), out.size()), out.begin());
     std::fill(end, out.end(), std::byte{});
-  }
-
- private:
-  std::span<const std::byte> bytes_;
-};
+  });
+}
 
 scenario::Buffer& buffer_named(const std::string& name, scenario::Scenario& scenario) {
   std::vector<std::string> names;
@@ -51,7 +44,7 @@ void give_bytes(scenario::Buffer& buffer, std::span<const std::byte> bytes) {
         buffer.where, fmt::format("'{}' has {} bytes, and cannot be filled with {}", buffer.name,
                                   buffer.bytes, bytes.size()));
   }
-  buffer.fill = std::make_shared<GivenBytes>(bytes);
+  buffer.fill = fill_with(bytes);
 }
 
 InputError as_public(const uvasim::InputError& cause) {

@@ -28,20 +28,18 @@ std::size_t Marking::right_answers() const {
 
 view::Page Marking::page() const {
   view::Section section{"Questions"};
-  const auto say = [&](std::string text) {
-    section.blocks.emplace_back(view::Paragraph{std::move(text)});
-  };
   for (std::size_t index = 0; index < sheet.questions.size(); ++index) {
     const Question& question = sheet.questions[index];
     std::string text = fmt::format("{}. {}", index + 1, question.text);
     if (!answers.empty()) text += " " + mark_of(question, answers[index]);
     if (shows_solutions) text += fmt::format(" Answer: {}. {}", question.answer, question.working);
-    say(std::move(text));
+    section.say(std::move(text));
   }
   if (!answers.empty()) {
-    say(fmt::format("{} of {} right.", right_answers(), answers.size()));
+    section.say(fmt::format("{} of {} right.", right_answers(), answers.size()));
   } else if (!shows_solutions) {
-    say("To check your answers, add --answers and list them in order, with commas between.");
+    section.say(
+        "To check your answers, add --answers and list them in order, with commas between.");
   }
   return {fmt::format("{} (seed {})", topic.title, seed), {sheet.given, section}};
 }

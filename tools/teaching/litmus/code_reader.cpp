@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <map>
 
@@ -30,7 +29,7 @@ void read_headings(Tokens& tokens, Test& test) {
     const Token& name = tokens.peek();
     if (!is_numbered(name.text, 'P')) tokens.fail_expecting("a thread such as P0");
     if (index_of(test.threads, &Thread::name, name.text)) {
-      tokens.fail(name, fmt::format("there is already a thread {}", name.text));
+      tokens.fail(name, "there is already a thread {}", name.text);
     }
     Thread thread{std::string(tokens.take().text), read_place(tokens)};
     thread.column.push_back(tokens.text_since(name));
@@ -55,7 +54,7 @@ class ColumnReader {
   void resolve_labels() const {
     for (const auto& [index, label] : jumps_) {
       if (!labels_.contains(label.text)) {
-        tokens_.fail(label, fmt::format("{} has no label '{}'", thread_.name, label.text));
+        tokens_.fail(label, "{} has no label '{}'", thread_.name, label.text);
       }
       thread_.code[index].target = labels_.at(label.text);
     }
@@ -68,7 +67,7 @@ class ColumnReader {
     const Token& label = tokens_.take();
     tokens_.take();
     if (!labels_.emplace(label.text, thread_.code.size()).second) {
-      tokens_.fail(label, fmt::format("{} already has a label '{}'", thread_.name, label.text));
+      tokens_.fail(label, "{} already has a label '{}'", thread_.name, label.text);
     }
   }
 
@@ -76,9 +75,10 @@ class ColumnReader {
     const Token& word = tokens_.take_word("an instruction");
     Instruction instruction = decode_mnemonic(tokens_, word);
     if (thread_.place.is_cpu && instruction.scope != Scope::sys) {
-      tokens_.fail(word, fmt::format("{} runs on the CPU, which has no scope but .sys and no "
-                                     "barriers",
-                                     thread_.name));
+      tokens_.fail(word,
+                   "{} runs on the CPU, which has no scope but .sys and no "
+                   "barriers",
+                   thread_.name);
     }
     // The dialect's "ld r0, 1" sets a register.
     const Token& source = tokens_.peek(2);
@@ -156,9 +156,10 @@ void read_threads(Tokens& tokens, Test& test) {
       column.read_cell();
       const bool is_last = &column == &columns.back();
       if (tokens.peek().text == (is_last ? "|" : ";")) {
-        tokens.fail(tokens.peek(), fmt::format("a row needs a cell for each thread, and this "
-                                               "test has {}",
-                                               columns.size()));
+        tokens.fail(tokens.peek(),
+                    "a row needs a cell for each thread, and this "
+                    "test has {}",
+                    columns.size());
       }
       tokens.expect(is_last ? ";" : "|");
     }

@@ -18,7 +18,7 @@ Observed read_observed_register(Tokens& tokens, const Test& test) {
   tokens.expect(":");
   const Token& name = tokens.take_word("a register");
   const auto known = index_of(thread.registers, &Register::name, name.text);
-  if (!known) tokens.fail(name, fmt::format("{} has no register {}", thread.name, name.text));
+  if (!known) tokens.fail(name, "{} has no register {}", thread.name, name.text);
   return {fmt::format("{}:{}", thread.name, name.text), index, *known};
 }
 
@@ -26,14 +26,13 @@ Observed read_observed_location(Tokens& tokens, const Test& test) {
   const bool is_bracketed = tokens.take_if("[");
   const Token& name = tokens.take_word("a number, a location or a register such as P0:r1");
   if (is_register(name)) {
-    tokens.fail(name, fmt::format("say whose register this is, as in P0:{}", name.text));
+    tokens.fail(name, "say whose register this is, as in P0:{}", name.text);
   }
   const auto known = index_of(test.names, &Name::text, name.text);
   if (!known) {
     std::vector<std::string> names;
     for (const Name& each : test.names) names.push_back(each.text);
-    tokens.fail(name, fmt::format("there is no location '{}'{}", name.text,
-                                  did_you_mean(name.text, names)));
+    tokens.fail(name, "there is no location '{}'{}", name.text, did_you_mean(name.text, names));
   }
   if (is_bracketed) tokens.expect("]");
   return {std::string(name.text), std::nullopt, test.names[*known].location};

@@ -75,8 +75,8 @@ class Qualifiers {
     if (const std::optional<Meaning> meaning = take(words)) return *meaning;
     finish();
     const auto first = offered_.end() - static_cast<std::ptrdiff_t>(words.size());
-    tokens_.fail(word_, fmt::format("'{}' needs one of .{}", word_.text,
-                                    fmt::join(first, offered_.end(), ", .")));
+    tokens_.fail(word_, "'{}' needs one of .{}", word_.text,
+                 fmt::join(first, offered_.end(), ", ."));
   }
 
   void finish() const {
@@ -84,8 +84,8 @@ class Qualifiers {
     Token at = word_;
     at.column += static_cast<std::uint32_t>(left_.front().data() - word_.text.data());
     const bool is_repeated = is_among(left_.front(), offered_);
-    tokens_.fail(at, fmt::format("'.{}' does not fit in '{}'{}", left_.front(), word_.text,
-                                 is_repeated ? "" : did_you_mean(left_.front(), offered_)));
+    tokens_.fail(at, "'.{}' does not fit in '{}'{}", left_.front(), word_.text,
+                 is_repeated ? "" : did_you_mean(left_.front(), offered_));
   }
 
  private:
@@ -167,9 +167,10 @@ Instruction decode_mnemonic(const Tokens& tokens, const Token& word) {
   Qualifiers qualifiers(tokens, word);
   std::optional<Instruction> instruction = instruction_of(opcode, qualifiers);
   if (!instruction) {
-    tokens.fail(word, fmt::format("the model has no instruction '{}'; it has ld, st, atom, red, "
-                                  "fence, membar, bar, arithmetic and branches",
-                                  opcode));
+    tokens.fail(word,
+                "the model has no instruction '{}'; it has ld, st, atom, red, "
+                "fence, membar, bar, arithmetic and branches",
+                opcode);
   }
   qualifiers.finish();
   instruction->mnemonic = word.text;

@@ -1,7 +1,5 @@
 #include "tools/teaching/litmus/parser.hpp"
 
-#include <fmt/format.h>
-
 #include "tools/teaching/litmus/mnemonic.hpp"
 #include "tools/teaching/litmus/readers.hpp"
 #include "tools/teaching/litmus/symbols.hpp"
@@ -32,7 +30,7 @@ RegisterValue read_register_value(Tokens& tokens) {
 
 void read_location(Tokens& tokens, Test& test) {
   if (index_of(test.names, &Name::text, tokens.peek().text)) {
-    tokens.fail(tokens.peek(), fmt::format("'{}' is already declared", tokens.peek().text));
+    tokens.fail(tokens.peek(), "'{}' is already declared", tokens.peek().text);
   }
   Name& name = test.names[take_name(tokens, test)];
   if (tokens.peek().text == "[") tokens.fail(tokens.peek(), "the model has no arrays");

@@ -27,7 +27,7 @@ view::Section program_section(const Test& test) {
     }
   }
   view::Section section;
-  if (!test.description.empty()) section.blocks.emplace_back(view::Paragraph{test.description});
+  if (!test.description.empty()) section.say(test.description);
   section.blocks.emplace_back(std::move(code));
   return section;
 }
@@ -59,28 +59,26 @@ std::string verdict_of(const Test& test, const Analysis& analysis) {
 
 view::Section outcome_section(const Test& test, const Analysis& analysis) {
   view::Section section{"Outcomes"};
-  const auto say = [&](std::string text) {
-    section.blocks.emplace_back(view::Paragraph{std::move(text)});
-  };
   if (analysis.outcomes.empty()) {
-    say(test.filter.steps.empty() ? "None: in every execution, some thread never finishes."
-                                  : "None: no execution both finishes and passes the filter.");
+    section.say(test.filter.steps.empty()
+                    ? "None: in every execution, some thread never finishes."
+                    : "None: no execution both finishes and passes the filter.");
   } else {
     section.blocks.emplace_back(outcome_table(test, analysis));
     const auto sequential = std::ranges::count(analysis.outcomes, true, &Outcome::is_sequential);
-    say(fmt::format("PTX allows {}, and sequential consistency (SC) {}.{}",
-                    count_of(analysis.outcomes.size(), "outcome"), sequential,
-                    analysis.outcomes.size() > most_rows ? " --json lists them all." : ""));
+    section.say(fmt::format("PTX allows {}, and sequential consistency (SC) {}.{}",
+                            count_of(analysis.outcomes.size(), "outcome"), sequential,
+                            analysis.outcomes.size() > most_rows ? " --json lists them all." : ""));
   }
   if (analysis.bound) {
-    say(
+    section.say(
         fmt::format("This leaves out executions in which a loop repeats more than {}; --repeats "
                     "changes that.",
                     count_of(*analysis.bound, "time")));
   }
   if (!test.condition_text.empty()) {
     section.blocks.emplace_back(view::Listing{{{test.condition_text}}});
-    say(verdict_of(test, analysis));
+    section.say(verdict_of(test, analysis));
   }
   return section;
 }

@@ -145,41 +145,40 @@ view::Section why_allowed(const Execution& example) {
   const auto cycle = violation ? cycle_of(as_ordered, sequential, *violation) : std::vector<Edge>();
 
   view::Section section{"Why it is allowed"};
-  section.blocks.emplace_back(view::Paragraph{fmt::format(
-      "This execution gives {}, and breaks no rule of PTX. {}{}", outcome_of(example),
-      violation ? "It is no interleaving, because of the marked cycle. " : "", legend)});
+  section.say(
+      fmt::format("This execution gives {}, and breaks no rule of PTX. {}{}", outcome_of(example),
+                  violation ? "It is no interleaving, because of the marked cycle. " : "", legend));
   section.blocks.emplace_back(draw(example, orders, cycle));
 
   std::vector<std::string> remarks = gaps_in(graph, orders, cycle);
   for (std::string& race : races_in(graph, orders)) remarks.push_back(std::move(race));
   if (remarks.size() > most_remarks) remarks.resize(most_remarks);
   if (!remarks.empty()) {
-    section.blocks.emplace_back(view::Paragraph{fmt::format("{}", fmt::join(remarks, " "))});
+    section.say(fmt::format("{}", fmt::join(remarks, " ")));
   }
   return section;
 }
 
 view::Section why_forbidden(const Refutation& refutation) {
   view::Section section{"Why it is forbidden"};
-  const auto say = [&](std::string text) {
-    section.blocks.emplace_back(view::Paragraph{std::move(text)});
-  };
   if (refutation.cases.empty()) {
-    say(refutation.is_unfinished
+    section.say(
+        refutation.is_unfinished
             ? "There are too many executions to pick one to draw; --effort allows a longer search."
             : "No rule is needed. Whichever writes the reads return, the threads do not finish "
               "with such an outcome.");
     return section;
   }
-  say(fmt::format(
+  section.say(fmt::format(
       "Here is what {} would take. {}{}", outcome_of(refutation.cases.front().execution),
       refutation.has_other_ways ? "Every other candidate breaks a rule too. " : "", legend));
   for (const Refutation::Case& each : refutation.cases) {
-    say(assumptions_of(each) + std::string(statement_of(each.rule)));
+    section.say(assumptions_of(each) + std::string(statement_of(each.rule)));
     section.blocks.emplace_back(
         draw(each.execution, Orders(each.execution, Model::ptx), each.cycle));
   }
-  if (refutation.has_more_cases) say("The remaining orders of writes and fences fail likewise.");
+  if (refutation.has_more_cases)
+    section.say("The remaining orders of writes and fences fail likewise.");
   return section;
 }
 

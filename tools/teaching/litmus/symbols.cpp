@@ -27,7 +27,7 @@ std::size_t find_thread(const Tokens& tokens, const Token& token, const Test& te
   const std::string name =
       fmt::format("{}{}", token.kind == Token::Kind::number ? "P" : "", token.text);
   const std::optional<std::size_t> thread = index_of(test.threads, &Thread::name, name);
-  if (!thread) tokens.fail(token, fmt::format("there is no thread {}", name));
+  if (!thread) tokens.fail(token, "there is no thread {}", name);
   return *thread;
 }
 

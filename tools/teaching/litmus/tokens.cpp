@@ -54,7 +54,7 @@ void Tokens::advance(std::size_t length) {
 std::string_view Tokens::take_enclosed(std::string_view open, std::string_view close) {
   const std::size_t end = rest_.find(close, open.size());
   if (end == std::string_view::npos) {
-    fail({.line = line_, .column = column_}, fmt::format("this {} is never closed", open));
+    fail({.line = line_, .column = column_}, "this {} is never closed", open);
   }
   const std::string_view inside = rest_.substr(open.size(), end - open.size());
   advance(end + close.size());
@@ -137,7 +137,7 @@ Value Tokens::take_number() {
   Value value = 0;
   const auto read = std::from_chars(digits.data(), end, value, is_hex ? 16 : 10);
   if (read.ec != std::errc() || read.ptr != end) {
-    fail(token, fmt::format("'{}' is not a signed 64-bit integer", token.text));
+    fail(token, "'{}' is not a signed 64-bit integer", token.text);
   }
   return value;
 }

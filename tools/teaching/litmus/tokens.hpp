@@ -39,6 +39,11 @@ class Tokens {
   std::string text_since(const Token& first) const;
 
   [[noreturn]] void fail(const Token& at, std::string message) const;
+  template <class First, class... Rest>
+  [[noreturn]] void fail(const Token& at, fmt::format_string<First, Rest...> message, First&& first,
+                         Rest&&... rest) const {
+    fail(at, fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+  }
   /// Fails at the next token, which is not `what`.
   [[noreturn]] void fail_expecting(std::string_view what) const;
 

@@ -19,8 +19,8 @@ Suggestions suggest_kinds(const Arguments& /*earlier*/, const std::string& /*typ
 std::string schema_text(const Word& kind) {
   const auto found = kinds_of_file.find(kind.text);
   if (found == kinds_of_file.end()) {
-    kind.fail(fmt::format("there is no schema for '{}'{}", kind.text,
-                          scenario::suggest_one_of(kind.text, scenario::names_in(kinds_of_file))));
+    kind.fail("there is no schema for '{}'{}", kind.text,
+              scenario::suggest_one_of(kind.text, scenario::names_in(kinds_of_file)));
   }
   Definitions definitions;
   json root = found->second(definitions);

@@ -1,6 +1,5 @@
 #include "tools/uvasim/sweep/overridden_axes.hpp"
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -36,16 +35,14 @@ void refuse_overridden(const SweepRequest& request, const PointDraft& point,
   for (std::size_t index = 0; index < axes.size(); ++index) {
     const std::string& path = axes[index].path.text;
     if (const Word* later = overriding_axis(path, axes.subspan(index + 1), loaded)) {
-      later->fail(fmt::format("'{}' sets what '{}' does, which would then vary nothing",
-                              later->text, path));
+      later->fail("'{}' sets what '{}' does, which would then vary nothing", later->text, path);
     }
   }
 
   const auto refuse = [&](const Word& fixed, const Word* axis) {
     // A flag is meant to win over a plan.
     if (axis == nullptr || (request.is_in_plan(fixed) && !request.is_in_plan(*axis))) return;
-    fixed.fail(
-        fmt::format("'{}' would have no effect, since '{}' is varied", fixed.text, axis->text));
+    fixed.fail("'{}' would have no effect, since '{}' is varied", fixed.text, axis->text);
   };
   for (const sweep::Setting& setting : request.settings) {
     refuse(setting.path, overriding_axis(setting.path.text, axes, loaded));

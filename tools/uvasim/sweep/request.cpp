@@ -66,7 +66,7 @@ void require_one_workload(const SweepRequest& request) {
     const std::string mark = "{" + path.substr(sweep::argument_prefix.size()) + "}";
     const auto has_mark = [&](const Word& word) { return contains(word.text, mark); };
     if (std::ranges::none_of(request.program, has_mark)) {
-      axis.path.fail(fmt::format("'{}' needs a program with {} in its arguments", path, mark));
+      axis.path.fail("'{}' needs a program with {} in its arguments", path, mark);
     }
   }
   if (!is_varied && !request.workload && request.program.empty()) {
@@ -86,7 +86,7 @@ std::string sbatch_word(const Word& option) {
   const std::string name = option.text.substr(0, option.text.find('='));
   if (name.starts_with('-')) option.fail("give sbatch's long option without its dashes");
   for (const char* ours : {"array", "chdir", "error", "job-name", "output", "wrap"}) {
-    if (name == ours) option.fail(fmt::format("the sweep sets sbatch's '{}' itself", name));
+    if (name == ours) option.fail("the sweep sets sbatch's '{}' itself", name);
   }
   return "--" + option.text;
 }
@@ -144,7 +144,7 @@ SweepRequest::SweepRequest(const Arguments& given) {
     settings.push_back(sweep::split_setting(text, "PATH=VALUE, such as gpu0.link.gen=4"));
   }
   for (const Word& input : arguments.all(input_option)) {
-    if (!file_exists(input.text)) input.fail(fmt::format("there is no file '{}'", input.text));
+    if (!file_exists(input.text)) input.fail("there is no file '{}'", input.text);
     other_inputs.push_back(input.text);
   }
   functional = arguments.has(functional_option);

@@ -37,7 +37,7 @@ ExitStatus run_task(const Word& file) {
 void protect_folder(const Arguments& arguments, const sweep::Folder& folder) {
   for (const auto& [option, path] : arguments.options) {
     if (!option.is_output() || !folder.owns(path.text)) continue;
-    path.fail(fmt::format("'{}' is the sweep's table, or among its other files", path.text));
+    path.fail("'{}' is the sweep's table, or among its other files", path.text);
   }
 }
 

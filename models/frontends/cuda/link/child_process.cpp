@@ -59,9 +59,9 @@ Process start(const scenario::Program& program, const FileDescriptor& control,
               const FileDescriptor& memory_file, int output) {
   if (getpagesize() != 4096) {  // the program's pages are lent and protected one by one
     throw InputError(program.where,
-                     fmt::format("a program can be simulated only on a host with pages of 4 KiB, "
-                                 "and this one's are {} KiB",
-                                 getpagesize() / 1024));
+                     "a program can be simulated only on a host with pages of 4 KiB, "
+                     "and this one's are {} KiB",
+                     getpagesize() / 1024);
   }
   const std::vector<std::string>& words = program.command;
   const cuda::ProgramFile file = cuda::inspect_program(words.front(), program.where);
@@ -81,8 +81,7 @@ Process start(const scenario::Program& program, const FileDescriptor& control,
             }};
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::resource_unavailable_try_again) throw;  // the host's fault
-    throw InputError(program.where,
-                     fmt::format("cannot run '{}': {}", words.front(), error.code().message()));
+    throw InputError(program.where, "cannot run '{}': {}", words.front(), error.code().message());
   }
 }
 

@@ -1,7 +1,6 @@
 #include "models/frontends/cuda/link/mappings.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
@@ -119,10 +118,11 @@ std::byte* Mappings::map_too(const Piece& piece) {
     }
   }
   if (pages != MAP_FAILED) return static_cast<std::byte*>(pages);
-  throw InputError({}, fmt::format("the program gives a GPU its shared mapping of {} at {:#x}, "
-                                   "which uvasim cannot map too. Only ordinary files and shared "
-                                   "memory, in pages of 4 KiB, can be simulated",
-                                   area->path, piece.address));
+  throw InputError({},
+                   "the program gives a GPU its shared mapping of {} at {:#x}, "
+                   "which uvasim cannot map too. Only ordinary files and shared "
+                   "memory, in pages of 4 KiB, can be simulated",
+                   area->path, piece.address);
 }
 
 }  // namespace uvasim::runtime

@@ -56,10 +56,7 @@ class WarpSource {
   virtual void add_observer(ptx::SharedObserver& /*observer*/) {}
 };
 
-struct InstructionCounts {
-  std::uint64_t warp_instructions = 0;
-  std::uint64_t thread_instructions = 0;
-};
+using simt::InstructionCounts;
 
 /// Runs one block of a kernel after another.
 class BlockSource {

@@ -95,10 +95,7 @@ class PtxBlock final : public BlockSource {
 
   void start(std::uint64_t index, unsigned sm) override { block_.start(index, sm); }
   WarpSource& warp(unsigned index) override { return warps_[index]; }
-  InstructionCounts take_counts() override {
-    const ptx::InstructionCounts counts = block_.take_counts();
-    return {counts.warp_instructions, counts.thread_instructions};
-  }
+  InstructionCounts take_counts() override { return block_.take_counts(); }
   std::string describe_wait() const override {
     return format_block(block_) + ": " + block_.describe_wait();
   }

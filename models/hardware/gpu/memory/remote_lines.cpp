@@ -62,10 +62,11 @@ void RemoteLines::send(TransferIndex index, Time time) {
 
 void RemoteLines::send(TransferIndex index, simt::MemoryAccess& access, Time time) {
   Transfer& transfer = transfers_[index];
+  const bool is_signal = is_strong(access) && access.scope == simt::Scope::system;
   for_each_piece(access, transfer.asker.part, [&](LinePiece piece) {
     ++transfer.open_requests;
-    shared_.remote.add(transfer.line,
-                       {this, time, index, piece, reinterpret_cast<const std::byte*>(&transfer)});
+    shared_.remote.add(transfer.line, {this, time, index, piece, is_signal,
+                                       reinterpret_cast<const std::byte*>(&transfer)});
     return true;
   });
 }

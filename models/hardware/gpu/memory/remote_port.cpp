@@ -49,8 +49,8 @@ bool RemotePort::send_first(Way& way) {
   bus_.route(request);
   const std::pair<const Sender*, std::uint64_t> line(piece.sender,
                                                      request.address.value / line_bytes);
-  if (books_ahead_) {
-    Sideband& terms = way.requester->terms;
+  Sideband& terms = way.requester->terms;
+  if (books_ahead_ && (!piece.is_signal || terms.is_untimed)) {
     terms.is_trial = way.slow_lines.contains(line);
     terms.latest_start = now + 2 * lead_;
     Time time = std::max(piece.ready, now);

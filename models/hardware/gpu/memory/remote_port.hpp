@@ -21,6 +21,7 @@ class RemotePort {
     Time ready{};
     std::uint32_t transfer = 0;
     LinePiece part;
+    bool is_signal = false;  // others may watch for it, so its bytes must move at their true time
     const std::byte* record = nullptr;  // of the sender, which the host is to fetch in time
   };
   class Sender {

@@ -16,19 +16,6 @@ namespace {
 
 constexpr std::uint64_t expectation_chunk = 64 * KiB;
 
-class CheckedExpectation : public Expectation {
- public:
-  using Check = std::function<std::optional<std::string>(const Reader&, const Reader&)>;
-  explicit CheckedExpectation(Check check) : check_(std::move(check)) {}
-
-  std::optional<std::string> mismatch(const Reader& buffer, const Reader& other) const override {
-    return check_(buffer, other);
-  }
-
- private:
-  Check check_;
-};
-
 template <class T>
 bool elements_match(T got, T wanted, const std::optional<Tolerance>& tolerance) {
   using Bits = std::array<std::byte, sizeof(T)>;
@@ -114,13 +101,13 @@ std::optional<std::string> check_crc32(const std::string& name, std::uint64_t by
 std::shared_ptr<const Expectation> expect_elements(Comparison comparison) {
   const auto check =
       visit_element_type(comparison.type, []<class T>(T /*zero*/) { return &compare<T>; });
-  return std::make_shared<CheckedExpectation>(std::bind_front(check, std::move(comparison)));
+  return std::make_shared<Expectation>(Expectation{std::bind_front(check, std::move(comparison))});
 }
 
 std::shared_ptr<const Expectation> expect_crc32(std::string buffer, std::uint64_t bytes,
                                                 std::uint32_t crc) {
-  return std::make_shared<CheckedExpectation>(
-      std::bind_front(check_crc32, std::move(buffer), bytes, crc));
+  return std::make_shared<Expectation>(
+      Expectation{std::bind_front(check_crc32, std::move(buffer), bytes, crc)});
 }
 
 }  // namespace uvasim::scenario

@@ -8,37 +8,24 @@
 namespace uvasim::scenario {
 namespace {
 
-class RepeatingFill : public Fill {
- public:
-  explicit RepeatingFill(std::shared_ptr<const std::string> bytes)
-      : bytes_(std::move(bytes)), is_zero_(bytes_->find_first_not_of('\0') == std::string::npos) {}
+void write_repeated(const std::string& bytes, std::uint64_t offset, std::span<std::byte> out) {
+  std::size_t done = 0;
+  const auto append = [&](std::span<const std::byte> part) {
+    const std::size_t length = std::min(part.size(), out.size() - done);
+    std::copy_n(part.data(), length, out.data() + done);
+    done += length;
+  };
+  const auto pattern = std::as_bytes(std::span(bytes));
+  append(pattern.subspan(offset % pattern.size()));
+  append(pattern.first(offset % pattern.size()));
 
-  void generate(std::uint64_t offset, std::span<std::byte> out,
-                const BufferAddresses& /*address_of*/) const override {
-    std::size_t done = 0;
-    const auto append = [&](std::span<const std::byte> bytes) {
-      const std::size_t length = std::min(bytes.size(), out.size() - done);
-      std::copy_n(bytes.data(), length, out.data() + done);
-      done += length;
-    };
-    const auto pattern = std::as_bytes(std::span(*bytes_));
-    append(pattern.subspan(offset % pattern.size()));
-    append(pattern.first(offset % pattern.size()));
-
-    // The rest repeats what is written, in copies that double while their source stays in cache.
-    constexpr std::size_t cached_bytes = 16 * KiB;
-    for (std::size_t period = done; done < out.size();) {
-      append(out.first(period));
-      if (period < cached_bytes) period = done;
-    }
+  // The rest repeats what is written, in copies that double while their source stays in cache.
+  constexpr std::size_t cached_bytes = 16 * KiB;
+  for (std::size_t period = done; done < out.size();) {
+    append(out.first(period));
+    if (period < cached_bytes) period = done;
   }
-
-  bool is_zero() const override { return is_zero_; }
-
- private:
-  std::shared_ptr<const std::string> bytes_;
-  bool is_zero_;
-};
+}
 
 #if defined(__x86_64__)
 /// Only AVX-512 multiplies and converts 64-bit integers in vectors, which `random` consists of.
@@ -92,7 +79,9 @@ FillPointer float_fill(ElementType type, Element element) {
 }  // namespace
 
 FillPointer repeating_fill(std::shared_ptr<const std::string> bytes) {
-  return std::make_shared<RepeatingFill>(std::move(bytes));
+  const auto write = [bytes](std::uint64_t offset, std::span<std::byte> out,
+                             const BufferAddresses&) { write_repeated(*bytes, offset, out); };
+  return fill_by(write, 0, bytes->find_first_not_of('\0') == std::string::npos);
 }
 
 FillPointer iota_fill(ElementType type) {

@@ -11,21 +11,9 @@ namespace uvasim::scenario {
 
 using FillPointer = std::shared_ptr<const Fill>;
 
-/// The fill whose generate() is `write`.
 template <class Write>
-FillPointer fill_by(Write write, std::uint64_t pointers_apart = 0) {
-  struct Made : Fill {
-    Made(Write given, std::uint64_t apart) : writer(std::move(given)), spacing(apart) {}
-    void generate(std::uint64_t offset, std::span<std::byte> out,
-                  const BufferAddresses& address_of) const override {
-      writer(offset, out, address_of);
-    }
-    std::uint64_t pointer_spacing() const override { return spacing; }
-
-    Write writer;
-    std::uint64_t spacing;
-  };
-  return std::make_shared<Made>(std::move(write), pointers_apart);
+FillPointer fill_by(Write write, std::uint64_t pointer_spacing = 0, bool is_zero = false) {
+  return std::make_shared<Fill>(Fill{std::move(write), pointer_spacing, is_zero});
 }
 
 /// These bytes, over and over.

@@ -40,8 +40,8 @@ void refuse_unknown_preset(PresetKind kind, const std::string& name, const Sourc
   if (kind == PresetKind::workload) {
     for (std::string& study : preset_names(PresetKind::study)) names.push_back(std::move(study));
   }
-  throw InputError(where, fmt::format("'{}' is neither a built-in {} nor a file{}", name,
-                                      name_of(kind), suggest_one_of(name, names)));
+  throw InputError(where, "'{}' is neither a built-in {} nor a file{}", name, name_of(kind),
+                   suggest_one_of(name, names));
 }
 
 std::vector<Preset> presets(PresetKind kind) {

@@ -1,6 +1,5 @@
 #include "sim/formats/scenario/input/yaml_mistakes.hpp"
 
-#include <fmt/format.h>
 #include <yaml-cpp/exceptions.h>
 
 #include <algorithm>
@@ -97,8 +96,7 @@ void refuse_mistyped_line(const SourceLocation& noticed_at) {
 }  // namespace
 
 void refuse_deep_nesting(const SourceLocation& where) {
-  throw InputError(where,
-                   fmt::format("lists and mappings are nested more than {} deep", deepest_yaml));
+  throw InputError(where, "lists and mappings are nested more than {} deep", deepest_yaml);
 }
 
 void check_yaml_source(const std::shared_ptr<const SourceFile>& source) {

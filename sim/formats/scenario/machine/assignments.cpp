@@ -114,7 +114,7 @@ SettingValue read_setting_value(const Yaml& value, const SettingInfo& setting,
   try {
     return read_by_kind(value, setting, params);
   } catch (const InputError& error) {
-    throw InputError(error.where(), fmt::format("{}: {}", path, error.message()));
+    throw InputError(error.where(), "{}: {}", path, error.message());
   }
 }
 

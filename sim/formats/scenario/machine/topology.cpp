@@ -53,13 +53,12 @@ NodeIndex only_node_of(NodeType type, std::string_view kind, const Platform& pla
                        const SourceLocation& platform_at) {
   const std::vector<NodeIndex> found = platform.nodes_of(type);
   if (found.empty()) {
-    throw InputError(platform_at, fmt::format("the platform needs a node of type {}", kind));
+    throw InputError(platform_at, "the platform needs a node of type {}", kind);
   }
   if (found.size() > 1) {
-    throw InputError(
-        platform.nodes[found[1]].where,
-        fmt::format("a platform has one node of type {}, and this one has '{}' already", kind,
-                    platform.nodes[found[0]].name));
+    throw InputError(platform.nodes[found[1]].where,
+                     "a platform has one node of type {}, and this one has '{}' already", kind,
+                     platform.nodes[found[0]].name);
   }
   return found.front();
 }
@@ -118,8 +117,8 @@ void connect_nodes(Platform& platform, const std::vector<const Yaml*>& parents,
     Node& node = platform.nodes[index];
     if (!has_parent(node.type)) continue;
     if (parents[index] == nullptr) {
-      throw InputError(node.where, fmt::format("'{}' needs a 'parent', such as '{}'", node.name,
-                                               platform.nodes[root].name));
+      throw InputError(node.where, "'{}' needs a 'parent', such as '{}'", node.name,
+                       platform.nodes[root].name);
     }
     node.parent = read_parent(*parents[index], node, platform);
   }

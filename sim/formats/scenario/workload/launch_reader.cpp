@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -165,8 +164,7 @@ void write_arguments(Launch& launch, const Yaml& keys, Scope& scope) {
     try {
       ArgumentWriter(launch, parameters[i], scope).write(*arguments[i]);
     } catch (const InputError& error) {
-      throw InputError(error.where(),
-                       fmt::format("argument {} of '{}': {}", i + 1, kernel, error.message()));
+      throw InputError(error.where(), "argument {} of '{}': {}", i + 1, kernel, error.message());
     }
   }
 }

@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/workload/step_list.hpp"
 
-#include <fmt/format.h>
-
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/workload/buffer_reader.hpp"
 
@@ -101,8 +99,8 @@ class StepChecker {
       const bool varies = scope_->params.innermost_index_used();
       scope_->params.pop_index();
       if (!varies) throw;
-      throw InputError(error.where(),
-                       fmt::format("when {} is {}: {}", repeat.index_name, index, error.message()));
+      throw InputError(error.where(), "when {} is {}: {}", repeat.index_name, index,
+                       error.message());
     }
   }
 

@@ -1,7 +1,6 @@
 #include "sim/formats/trace/input/source.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,9 +52,10 @@ std::size_t Source::read_pipe(std::uint64_t offset, std::span<char> out) {
     return out.size();
   }
   if (offset != size_) {
-    throw InputError(named_at_, fmt::format("{} is a pipe, which can be replayed only once; save "
-                                            "the trace to a file",
-                                            name_));
+    throw InputError(named_at_,
+                     "{} is a pipe, which can be replayed only once; save "
+                     "the trace to a file",
+                     name_);
   }
   if (has_ended_) return 0;
   ssize_t got = 0;
@@ -78,8 +78,7 @@ void Source::keep_all() {
 }
 
 void Source::refuse(int code) const {
-  throw InputError(
-      named_at_, fmt::format("cannot read '{}': {}", name_, std::generic_category().message(code)));
+  throw InputError(named_at_, "cannot read '{}': {}", name_, std::generic_category().message(code));
 }
 
 }  // namespace uvasim::trace

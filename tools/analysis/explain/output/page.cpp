@@ -18,13 +18,12 @@ std::string hex_or_dash(std::optional<std::uint64_t> address) {
 view::Section fields_section(const Explanation& explanation) {
   view::Section section{fmt::format("The address {:#x}", explanation.address)};
   if (explanation.table.empty()) {
-    section.blocks.emplace_back(
-        view::Paragraph{"No table translates it: the driver hands the device a bus address."});
+    section.say("No table translates it: the driver hands the device a bus address.");
     return section;
   }
   if (explanation.table_address != explanation.address) {
-    section.blocks.emplace_back(view::Paragraph{fmt::format(
-        "The driver hands the device the bus address {:#x} for it.", explanation.table_address)});
+    section.say(fmt::format("The driver hands the device the bus address {:#x} for it.",
+                            explanation.table_address));
   }
   view::Table table{{{fmt::format("field in the table of {}", explanation.table)},
                      {"bits", true},
@@ -38,8 +37,8 @@ view::Section fields_section(const Explanation& explanation) {
   section.blocks.emplace_back(std::move(table));
   const auto offset = explanation.fields.rbegin();
   if (offset->bits > std::next(offset)->low_bit) {
-    section.blocks.emplace_back(view::Paragraph{
-        "The last two overlap because this page fills several entries, which all say the same."});
+    section.say(
+        "The last two overlap because this page fills several entries, which all say the same.");
   }
   return section;
 }

@@ -60,11 +60,10 @@ void refuse_launch(const scenario::Scenario& scenario, const std::string& word,
   names.erase("");
   if (count == 0) throw InputError(where, "the scenario launches no kernel");
   if (trace::to_integer(word)) {
-    throw InputError(where, fmt::format("the launches are numbered from 1 to {}", count));
+    throw InputError(where, "the launches are numbered from 1 to {}", count);
   }
   const std::vector<std::string> known(names.begin(), names.end());
-  throw InputError(
-      where, fmt::format("unknown launch '{}'{}", word, scenario::suggest_one_of(word, known)));
+  throw InputError(where, "unknown launch '{}'{}", word, scenario::suggest_one_of(word, known));
 }
 
 const ptx::Kernel& find_kernel(const std::vector<std::shared_ptr<const ptx::Module>>& modules,
@@ -85,10 +84,9 @@ const ptx::Kernel& find_kernel(const std::vector<std::shared_ptr<const ptx::Modu
   if (matches.size() == 1) return *matches.front();
   if (known.empty()) throw InputError(where, "there is no kernel here");
   if (matches.empty()) {
-    throw InputError(
-        where, fmt::format("unknown kernel '{}'{}", *name, scenario::suggest_one_of(*name, known)));
+    throw InputError(where, "unknown kernel '{}'{}", *name, scenario::suggest_one_of(*name, known));
   }
-  throw InputError(where, fmt::format("choose one with --kernel: {}", fmt::join(meanings, ", ")));
+  throw InputError(where, "choose one with --kernel: {}", fmt::join(meanings, ", "));
 }
 
 }  // namespace uvasim::inspect

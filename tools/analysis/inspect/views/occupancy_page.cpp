@@ -87,9 +87,8 @@ view::Section sizes_section(const OccupancyQuestion& question, const Occupancy& 
   }
   view::Section section{"By block size", {std::move(plot), std::move(table)}};
   if (best.blocks > 0) {
-    section.blocks.emplace_back(view::Paragraph{
-        fmt::format("The largest block with the best occupancy, {}, has {} threads.",
-                    percent_of(best), best.threads)});
+    section.say(fmt::format("The largest block with the best occupancy, {}, has {} threads.",
+                            percent_of(best), best.threads));
   }
   return section;
 }

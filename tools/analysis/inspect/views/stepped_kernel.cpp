@@ -1,7 +1,5 @@
 #include "tools/analysis/inspect/views/stepped_kernel.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
 #include <utility>
 
@@ -21,9 +19,8 @@ std::uint64_t index_of_block(const WarpChoice& choice, simt::Dim3 grid) {
   if (at[0] < grid.x && at[1] < grid.y && at[2] < grid.z) {
     return at[0] + grid.x * (at[1] + grid.y * at[2]);
   }
-  throw InputError(choice.block_named_at,
-                   fmt::format("the grid is [{}, {}, {}], so its blocks are 0 to {}", grid.x,
-                               grid.y, grid.z, grid.volume() - 1));
+  throw InputError(choice.block_named_at, "the grid is [{}, {}, {}], so its blocks are 0 to {}",
+                   grid.x, grid.y, grid.z, grid.volume() - 1);
 }
 
 ptx::Launch with_kernel(ptx::Launch launch, const ptx::Kernel& kernel) {
@@ -47,8 +44,8 @@ class SteppedKernel final : public gpu::ForwardingKernel {
     const std::uint64_t warps = ceil_div(launch.block.volume(), simt::warp_size);
     if (trace.choice.warp >= warps) {
       throw InputError(trace.choice.warp_named_at,
-                       fmt::format("a block has {} threads, so its warps are 0 to {}",
-                                   launch.block.volume(), warps - 1));
+                       "a block has {} threads, so its warps are 0 to {}", launch.block.volume(),
+                       warps - 1);
     }
     choose_registers();
     trace.kernel = ptx::plain_name(kernel_.name);
@@ -109,9 +106,8 @@ class SteppedKernel final : public gpu::ForwardingKernel {
       if (!written.contains(name) && !name.starts_with('%')) name.insert(0, 1, '%');
       if (!written.contains(name)) {
         const std::vector<std::string> known(written.begin(), written.end());
-        throw InputError(
-            trace_.choice.registers_named_at,
-            fmt::format("the kernel writes no register '{}'{}", name, did_you_mean(name, known)));
+        throw InputError(trace_.choice.registers_named_at, "the kernel writes no register '{}'{}",
+                         name, did_you_mean(name, known));
       }
       trace_.registers[name].name = name;
     }

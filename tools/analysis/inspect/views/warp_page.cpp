@@ -84,23 +84,20 @@ class StepLister {
 
 view::Section steps_section(const WarpTrace& trace) {
   view::Section section;
-  const auto say = [&](std::string text) {
-    section.blocks.emplace_back(view::Paragraph{std::move(text)});
-  };
-  say(
+  section.say(
       fmt::format("Threads {} to {}, on {}. A lane runs (#), fails the guard (-), is on another "
                   "path (.) or has no live thread (x).",
                   format_index(trace.first_thread), format_index(trace.last_thread), trace.device));
   if (trace.steps.empty()) {
-    say(fmt::format("There is nothing to show from step {} on.", trace.choice.first_step));
+    section.say(fmt::format("There is nothing to show from step {} on.", trace.choice.first_step));
     return section;
   }
   const auto has_source = [](const WarpStep& step) { return step.source_line != 0; };
   if (trace.choice.show == Show::source && std::ranges::none_of(trace.steps, has_source)) {
-    say("This PTX names no source lines; nvcc adds them with -lineinfo.");
+    section.say("This PTX names no source lines; nvcc adds them with -lineinfo.");
   }
   section.blocks.emplace_back(StepLister(trace).listing());
-  if (trace.next_step) say(fmt::format("To go on, add --from {}.", *trace.next_step));
+  if (trace.next_step) section.say(fmt::format("To go on, add --from {}.", *trace.next_step));
   return section;
 }
 

@@ -1,7 +1,5 @@
 #include "tools/analysis/sweep/plan/axis.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "sim/base/settings.hpp"
@@ -62,7 +60,7 @@ class ValueRange {
     std::size_t steps = 0;
     for (Number at = first_; !(falls() ? at < last_ : last_ < at); at = after(at)) {
       if (++steps > most_points || values.size() == most_points) {
-        text_.fail(fmt::format("this range has more than {} values", most_points));
+        text_.fail("this range has more than {} values", most_points);
       }
       std::string value = spell(is_whole ? (at + Number(1, 2)).floor() : at, kind_);
       if (steps > 1 && value == values.back().text) continue;  // rounded to the same
@@ -82,8 +80,7 @@ class ValueRange {
     const Quantity other = text.quantity();
     const bool both_numbers = other.is_number() && kind_.is_number();
     if (!both_numbers && other.kind() != kind_.kind()) {
-      text.fail(
-          fmt::format("this is {}, but the range starts with {}", other.kind(), kind_.kind()));
+      text.fail("this is {}, but the range starts with {}", other.kind(), kind_.kind());
     }
     kind_.bytes = std::max(kind_.bytes, other.bytes);
     kind_.has_point = kind_.has_point || other.has_point;

@@ -25,8 +25,8 @@ class Grid {
   explicit Grid(const Plan& plan) : axes_(plan.axes), leaders_(axes_.size()) {
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
       const Text& path = axes_[axis].path;
-      if (find(path) != axis) path.fail(fmt::format("'{}' is varied twice", path.text));
-      if (axes_[axis].values.empty()) path.fail(fmt::format("'{}' has no values", path.text));
+      if (find(path) != axis) path.fail("'{}' is varied twice", path.text);
+      if (axes_[axis].values.empty()) path.fail("'{}' has no values", path.text);
       leaders_[axis] = axis;
     }
     for (const std::vector<Text>& paths : plan.pairs) pair(paths);
@@ -71,8 +71,7 @@ class Grid {
       if (axis.path.text == path.text) return paths.size();
       paths.push_back(axis.path.text);
     }
-    path.fail(
-        fmt::format("'{}' is not varied{}", path.text, scenario::suggest_one_of(path.text, paths)));
+    path.fail("'{}' is not varied{}", path.text, scenario::suggest_one_of(path.text, paths));
   }
 
   void pair(const std::vector<Text>& paths) {
@@ -81,8 +80,8 @@ class Grid {
     for (const Text& path : paths) {
       const std::size_t axis = find(path);
       if (length(axis) != length(first)) {
-        path.fail(fmt::format("paired axes need as many values, but '{}' has {} and '{}' has {}",
-                              paths.front().text, length(first), path.text, length(axis)));
+        path.fail("paired axes need as many values, but '{}' has {} and '{}' has {}",
+                  paths.front().text, length(first), path.text, length(axis));
       }
       const std::size_t leader = std::min(leaders_[first], leaders_[axis]);
       const std::size_t follower = std::max(leaders_[first], leaders_[axis]);
@@ -118,7 +117,7 @@ class Grid {
     }
     for (const Text& value : unwanted.values) {
       if (useful.contains(place(value))) continue;
-      value.fail(fmt::format("'{}' never has the value '{}'", unwanted.path.text, value.text));
+      value.fail("'{}' never has the value '{}'", unwanted.path.text, value.text);
     }
     return condition;
   }
@@ -176,9 +175,9 @@ std::vector<Choices> Plan::points() const {
     const std::uint64_t number = sample ? shuffle.next() : tries;
     if (!grid.is_excluded(grid.at(number))) numbers.push_back(number);
     if (numbers.size() > most_points || tries == most_tries) {
-      axes.back().path.fail(fmt::format(
+      axes.back().path.fail(
           "there are {} combinations, and a sweep may have {}; vary less, or take a sample",
-          grid.size(), most_points));
+          grid.size(), most_points);
     }
   }
   if (numbers.empty()) exclusions.back().front().path.fail("the exclusions leave no point");

@@ -1,7 +1,5 @@
 #include "tools/analysis/sweep/plan/plan_file.hpp"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 
 #include "sim/formats/scenario/input/values.hpp"
@@ -36,7 +34,7 @@ std::vector<Axis> axes_in(const Yaml& mapping) {
     } else {
       for (const Yaml* item : assignment.value->items()) axis.add(text_of(*item));
     }
-    if (axis.values.empty()) axis.path.fail(fmt::format("'{}' has no values", assignment.path));
+    if (axis.values.empty()) axis.path.fail("'{}' has no values", assignment.path);
     axes.push_back(std::move(axis));
   }
   if (axes.empty()) mapping.fail("expected paths and their values, such as 'design: [uva, svm]'");

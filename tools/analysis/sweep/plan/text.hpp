@@ -29,6 +29,11 @@ struct Text {
   std::optional<double> seconds() const;
 
   [[noreturn]] void fail(std::string message) const;
+  template <class First, class... Rest>
+  [[noreturn]] void fail(fmt::format_string<First, Rest...> message, First&& first,
+                         Rest&&... rest) const {
+    fail(fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+  }
 };
 
 struct Setting {

@@ -57,12 +57,12 @@ Slurm::Slurm(SourceLocation asked_at) : asked_at_(std::move(asked_at)) {
 std::string Slurm::output_of(const std::string& command, std::vector<std::string> arguments) const {
   const auto program = find_program(command);
   if (!program) {
-    throw InputError(asked_at_, fmt::format("Slurm's '{}' is not on PATH", command));
+    throw InputError(asked_at_, "Slurm's '{}' is not on PATH", command);
   }
   ProgramOutcome outcome = run_program(*program, std::move(arguments), ".");
   if (outcome.status == 0) return std::move(outcome.output);
   outcome.errors.erase(outcome.errors.find_last_not_of('\n') + 1);
-  throw InputError(asked_at_, fmt::format("{} failed: {}", command, outcome.errors));
+  throw InputError(asked_at_, "{} failed: {}", command, outcome.errors);
 }
 
 std::size_t Slurm::array_limit() const {

@@ -118,7 +118,7 @@ void Folder::remove_leftovers() const {
 }
 
 void Folder::refuse(const std::string& reason) const {
-  throw InputError(named_at_, fmt::format("cannot sweep into '{}': {}", root_.string(), reason));
+  throw InputError(named_at_, "cannot sweep into '{}': {}", root_.string(), reason);
 }
 
 void Folder::make_folder(const fs::path& path) const {

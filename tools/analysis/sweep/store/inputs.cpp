@@ -66,9 +66,10 @@ void InputRecorder::on_read(const std::string& path, std::string_view bytes) {
 void InputRecorder::on_streamed(const std::string& path) {
   const Input& input = look_at(path);
   if (input.fingerprint.empty()) {
-    throw InputError({}, fmt::format("every point must read '{}', so it has to be a plain file "
-                                     "that can be read",
-                                     path));
+    throw InputError({},
+                     "every point must read '{}', so it has to be a plain file "
+                     "that can be read",
+                     path);
   }
   noted_[path] = input;
 }
@@ -105,7 +106,7 @@ void KeptInputs::require_unchanged() const {
     if (is_in_place && stamp_of(path) == input.stamp) continue;
     const std::string file = is_in_place ? path : (folder_ / input.fingerprint).string();
     if (fingerprint_of_file(file) == input.fingerprint) continue;
-    throw InputError({}, fmt::format("'{}' has changed or gone since the sweep began", file));
+    throw InputError({}, "'{}' has changed or gone since the sweep began", file);
   }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -26,9 +24,8 @@ inline void refuse_other_version(const json& root, const std::string& path,
       root["version"] == format_version)
     return;
   throw InputError(
-      named_at,
-      fmt::format("'{}' is of version {}, and only version {} is known; a newer uvasim may read it",
-                  path, dump(root["version"]), format_version));
+      named_at, "'{}' is of version {}, and only version {} is known; a newer uvasim may read it",
+      path, dump(root["version"]), format_version);
 }
 
 /// What `convert` makes of a file that should be `what`, such as "a result". Throws an InputError
@@ -44,7 +41,7 @@ auto read_json(const std::string& path, const SourceLocation& named_at, std::str
     // As a later version's other shape may well cause.
   }
   refuse_other_version(json::parse(text, nullptr, false), path, named_at);
-  throw InputError(named_at, fmt::format("'{}' is not {}", path, what));
+  throw InputError(named_at, "'{}' is not {}", path, what);
 }
 
 }  // namespace uvasim::sweep

@@ -110,11 +110,11 @@ const json& design_in(const json& root, const std::string& file, const std::stri
   std::vector<std::string> names;
   for (const auto& entry : designs.items()) names.push_back(entry.key());
   if (design.empty()) {
-    throw InputError(named_at, fmt::format("'{0}' compares designs; name one, as in '{0}:{1}'",
-                                           file, names.front()));
+    throw InputError(named_at, "'{0}' compares designs; name one, as in '{0}:{1}'", file,
+                     names.front());
   }
-  throw InputError(named_at, fmt::format("'{}' has no design '{}'{}", file, design,
-                                         scenario::suggest_one_of(design, names)));
+  throw InputError(named_at, "'{}' has no design '{}'{}", file, design,
+                   scenario::suggest_one_of(design, names));
 }
 
 }  // namespace
