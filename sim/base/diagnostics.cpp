@@ -1,7 +1,5 @@
 #include "sim/base/diagnostics.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <vector>
 

@@ -15,11 +15,6 @@ namespace {
 constexpr Range frequency_range{1e3, 1e12};
 constexpr Range bandwidth_range{1e3, 1e16};
 
-Range within_32_bits(Range range) {
-  range.max = std::min<double>(range.max, std::numeric_limits<std::uint32_t>::max());
-  return range;
-}
-
 std::string format_exact_size(std::uint64_t bytes) {
   if (bytes == 0) return "0 B";
   const auto units = {"B", "KiB", "MiB", "GiB", "TiB"};
@@ -81,22 +76,9 @@ void SettingsDeclarer::flag(Text key, bool& member, Text meaning) {
   member = declare(key, SettingKind::flag, member, {}, meaning);
 }
 
-void SettingsDeclarer::count(Text key, std::uint32_t& member, Range range, Text meaning) {
-  member = static_cast<std::uint32_t>(
-      declare<std::uint64_t>(key, SettingKind::count, member, within_32_bits(range), meaning));
-}
-
-void SettingsDeclarer::count(Text key, std::uint64_t& member, Range range, Text meaning) {
-  member = declare(key, SettingKind::count, member, range, meaning);
-}
-
-void SettingsDeclarer::size(Text key, std::uint32_t& member, Range range, Text meaning) {
-  member = static_cast<std::uint32_t>(
-      declare<std::uint64_t>(key, SettingKind::size, member, within_32_bits(range), meaning));
-}
-
-void SettingsDeclarer::size(Text key, std::uint64_t& member, Range range, Text meaning) {
-  member = declare(key, SettingKind::size, member, range, meaning);
+std::uint64_t SettingsDeclarer::whole(Text key, SettingKind kind, std::uint64_t value, Range range,
+                                      Text meaning) {
+  return declare(key, kind, value, range, meaning);
 }
 
 void SettingsDeclarer::real(Text key, double& member, Range range, Text meaning) {

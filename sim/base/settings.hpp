@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include <limits>
 #include "sim/base/diagnostics.hpp"
 #include "sim/base/units.hpp"
 
@@ -78,10 +79,16 @@ class SettingsDeclarer {
 
   using Text = std::string_view;
   void flag(Text key, bool& member, Text meaning);
-  void count(Text key, std::uint32_t& member, Range range, Text meaning);
-  void count(Text key, std::uint64_t& member, Range range, Text meaning);
-  void size(Text key, std::uint32_t& member, Range range, Text meaning);
-  void size(Text key, std::uint64_t& member, Range range, Text meaning);
+  template <std::unsigned_integral Whole>
+  void count(Text key, Whole& member, Range range, Text meaning,
+             SettingKind kind = SettingKind::count) {
+    range.max = std::min(range.max, static_cast<double>(std::numeric_limits<Whole>::max()));
+    member = static_cast<Whole>(whole(key, kind, member, range, meaning));
+  }
+  template <std::unsigned_integral Whole>
+  void size(Text key, Whole& member, Range range, Text meaning) {
+    count(key, member, range, meaning, SettingKind::size);
+  }
   void real(Text key, double& member, Range range, Text meaning);
   void time(Text key, Time& member, Text meaning);
   void latency(Text key, Latency& member, Text meaning);
@@ -110,6 +117,7 @@ class SettingsDeclarer {
   void require(bool holds, std::initializer_list<Text> keys, Text reason);
 
  private:
+  std::uint64_t whole(Text key, SettingKind kind, std::uint64_t value, Range range, Text meaning);
   std::size_t choose(Text key, std::size_t index, const std::vector<std::string>& names,
                      Text meaning);
   /// Adds the setting to the schema, or returns the value that was given for it.

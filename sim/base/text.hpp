@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -32,6 +33,19 @@ constexpr std::string_view take_until(std::string_view& text, std::string_view s
   const std::string_view taken = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(text.size(), taken.size() + separator.size()));
   return taken;
+}
+
+/// Nothing unless all of the text is one. An integer may be given its base.
+template <class Number = std::uint64_t, class... Base>
+std::optional<Number> to_number(std::string_view text, Base... base) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+constexpr bool has_hex_prefix(std::string_view text) {
+  return text.starts_with("0x") || text.starts_with("0X");
 }
 
 /// What lies between the separators, so one part more than there are of those.

@@ -49,11 +49,14 @@ void MemoryPort::write(PhysicalAddress address, std::span<std::byte> data) {
 const MemoryPort::Grant& MemoryPort::ask_for_grant(PhysicalAddress address, bool is_write) {
   if (last_grant_ == 0) grants_.assign(kept_grants, {});
   last_grant_ = kept_grants - 1;
+  Grant& kept = grants_[address.value / grant_span & last_grant_];
+  const std::size_t page = address.value / (4 * KiB) % kept_pages;
+  if (!small_grants_.empty() && small_grants_[page].serves(address, is_write))
+    return kept = small_grants_[page];
+
   aim(payload_, is_write, address, {});
   tlm::tlm_dmi dmi;
-  const bool is_granted = out.socket->get_direct_mem_ptr(payload_, dmi);
-  Grant& kept = grants_[address.value / grant_span & last_grant_] = {address.value};
-  if (!is_granted) return kept;
+  if (!out.socket->get_direct_mem_ptr(payload_, dmi)) return kept = {address.value};
   // No more of it is kept than an invalidation will look for in this place.
   kept.start =
       std::max<std::uint64_t>(dmi.get_start_address(), round_down(address.value, grant_span));
@@ -62,10 +65,13 @@ const MemoryPort::Grant& MemoryPort::ask_for_grant(PhysicalAddress address, bool
   kept.first =
       reinterpret_cast<std::byte*>(dmi.get_dmi_ptr()) + (kept.start - dmi.get_start_address());
   kept.is_writable = dmi.is_write_allowed();
-  return kept;
+  if (kept.bytes == grant_span) return kept;
+  small_grants_.resize(kept_pages);
+  return small_grants_[page] = kept;
 }
 
 void MemoryPort::forget_grants(std::uint64_t first, std::uint64_t last) {
+  small_grants_.clear();
   if (first / grant_span == last / grant_span) {
     grants_[first / grant_span & last_grant_] = {};
   } else {

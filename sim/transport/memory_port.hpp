@@ -47,6 +47,7 @@ class MemoryPort : public ByteStore {
  private:
   static constexpr std::uint64_t grant_span = 2 * MiB;
   static constexpr std::size_t kept_grants = 1024;
+  static constexpr std::size_t kept_pages = 4096;
 
   struct Grant {
     std::uint64_t start = 0;
@@ -54,6 +55,9 @@ class MemoryPort : public ByteStore {
     std::byte* first = nullptr;
     bool is_writable = false;
 
+    bool serves(PhysicalAddress address, bool is_write) const {
+      return address.value - start < bytes && (is_writable || !is_write);
+    }
     std::byte* at(PhysicalAddress address) const { return first + (address.value - start); }
   };
 
@@ -66,8 +70,7 @@ class MemoryPort : public ByteStore {
   void aim_snoop(const TimedAccess& access);
   const Grant& grant_for(PhysicalAddress address, bool is_write) {
     const Grant& kept = grants_[address.value / grant_span & last_grant_];
-    if (address.value - kept.start < kept.bytes && (kept.is_writable || !is_write)) return kept;
-    return ask_for_grant(address, is_write);
+    return kept.serves(address, is_write) ? kept : ask_for_grant(address, is_write);
   }
   const Grant& ask_for_grant(PhysicalAddress address, bool is_write);
 
@@ -76,6 +79,7 @@ class MemoryPort : public ByteStore {
   std::byte nothing_{};
   std::vector<Grant> grants_{1};  // grows at the first, since most ports ask for none
   std::size_t last_grant_ = 0;
+  std::vector<Grant> small_grants_;  // by page, since those of one span displace each other
 
  public:
   Sideband& sideband = sideband_of(payload_);  // of all of its calls

@@ -8,7 +8,7 @@
 #include "sim/formats/scenario/traces.hpp"
 #include "sim/formats/trace/input/text.hpp"
 #include "tools/analysis/report/comparison.hpp"
-#include "tools/analysis/report/html/comparison_page.hpp"
+#include "tools/analysis/report/html/page.hpp"
 #include "tools/analysis/report/ranking.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/forked_job.hpp"
@@ -55,7 +55,7 @@ std::size_t jobs_at_once(const Arguments& arguments) {
   constexpr std::size_t most_by_default = 4;  // each has a whole machine's buffers in memory
   const std::optional<Word> word = arguments.last(jobs_option);
   if (!word) return std::min(usable_processors(), most_by_default);
-  const std::size_t jobs = trace::to_integer(word->text).value_or(0);
+  const std::size_t jobs = to_number(word->text).value_or(0);
   if (jobs == 0) word->fail("-j takes a number from 1 up, not '{}'", word->text);
   return jobs;
 }

@@ -69,7 +69,7 @@ inspect::WarpChoice read_warp(const Arguments& arguments) {
 /// A program's launches are known only once it runs.
 inspect::LaunchChoice read_launch(const Word& word, const scenario::Scenario& scenario) {
   if (scenario.program) {
-    if (!trace::to_integer(word.text)) return {word.text};
+    if (!to_number(word.text)) return {word.text};
     return {"", read_count(word, 1, any) - 1};
   }
   const std::optional<inspect::FoundLaunch> found = inspect::find_launch(scenario, word.text);

@@ -87,7 +87,9 @@ void HostWay::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
   if (is_behind_others && !shared_.atc->seldom_misses()) return;
   sideband.is_trial |= is_behind_others;
   const VirtualAddress address{payload.get_address()};
-  const std::optional<PhysicalAddress> target = shared_.atc->look_up(sideband.pasid, address);
+  const std::optional<PhysicalAddress> hit = shared_.atc->look_up(sideband.pasid, address);
+  const auto target =
+      hit || !sideband.is_untimed ? hit : shared_.atc->fetch_at_once(sideband.pasid, address);
   if (!target) return;
   payload.set_address(target->value);
   sideband.is_translated = true;
@@ -96,7 +98,7 @@ void HostWay::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
   out_.socket->b_transport(payload, delay);
   payload.set_address(address.value);
   sideband.is_translated = false;
-  if (!is_declined(payload)) shared_.atc->count_hits(sideband.repeats);
+  if (!is_declined(payload)) shared_.atc->count_hits(sideband.repeats - (hit ? 0 : 1));
 }
 
 }  // namespace uvasim

@@ -55,6 +55,30 @@ void TranslationCache::fetch(std::optional<Pasid> pasid, VirtualAddress address,
   translate(key);
 }
 
+std::optional<PhysicalAddress> TranslationCache::fetch_at_once(std::optional<Pasid> pasid,
+                                                               VirtualAddress address) {
+  Miss miss{.pasid = pasid};
+  Time time = events_.now();
+  to_host_.terms.is_untimed = true;
+  if (!walker_)
+    to_host_.try_blocking(request_for(miss, address, Message::translation_request), time);
+  const auto page = walker_ ? walker_->walk_at_once(tlb_, tables_.find(pasid), address)
+                            : decode_page(miss.answer);
+  if (!page) return std::nullopt;
+  ++counters_.misses;
+  if (!walker_) tlb_.insert(space_of(pasid), address, {*page});
+  return page->apply(address);
+}
+
+pcie::BusRequest TranslationCache::request_for(Miss& miss, VirtualAddress address,
+                                               Message message) {
+  return {.address = {address.page_start(base_page_size).value},
+          .data = std::as_writable_bytes(std::span(&miss.answer, 1)),
+          .pasid = miss.pasid,
+          .message = message,
+          .flow = miss.flow};
+}
+
 void TranslationCache::invalidate(std::optional<Pasid> pasid, VirtualAddress address,
                                   std::uint64_t bytes) {
   tlb_.invalidate(space_of(pasid), address, bytes);
@@ -87,12 +111,7 @@ void TranslationCache::fetch_entry(PhysicalAddress entry, EventQueue::Action the
 
 void TranslationCache::ask(std::uint64_t key, Message message) {
   Miss& miss = misses_.at(key);
-  const pcie::BusRequest request{
-      .address = {miss.waiters.front().address.page_start(base_page_size).value},
-      .data = std::as_writable_bytes(std::span(&miss.answer, 1)),
-      .pasid = miss.pasid,
-      .message = message,
-      .flow = miss.flow};
+  const pcie::BusRequest request = request_for(miss, miss.waiters.front().address, message);
   to_host_.submit(request, [this, key, message](pcie::BusStatus status) {
     if (status != pcie::BusStatus::done) return finish(key, std::nullopt);
     if (message == Message::page_request) return translate(key);

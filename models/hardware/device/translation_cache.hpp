@@ -33,6 +33,8 @@ class TranslationCache {
     hits_in_a_row_ += hits;
   }
   void fetch(std::optional<Pasid> pasid, VirtualAddress address, Flow flow, Done done);
+  /// For a functional run. Nothing if the page is not there.
+  std::optional<PhysicalAddress> fetch_at_once(std::optional<Pasid> pasid, VirtualAddress address);
   void invalidate(std::optional<Pasid> pasid, VirtualAddress address, std::uint64_t bytes);
 
   bool has_misses() const { return !misses_.empty(); }
@@ -55,6 +57,7 @@ class TranslationCache {
   void translate(std::uint64_t key);
   void fetch_entry(PhysicalAddress entry, EventQueue::Action then);
   void take_page(std::uint64_t key, std::optional<Translation> page);
+  static pcie::BusRequest request_for(Miss& miss, VirtualAddress address, Message message);
   void ask(std::uint64_t key, Message message);
   void finish(std::uint64_t key, std::optional<Translation> page);
 

@@ -178,6 +178,14 @@ void Iommu::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
       ++faults_;
       return payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
     }
+    if (sideband.message == Message::translation_request) {
+      const std::uint64_t answer = encode_page(*page);
+      std::memcpy(payload.get_data_ptr(), &answer, sizeof answer);
+      ++*outcome;
+      ++ats_requests_;
+      delay = to_systemc(leaves - now);
+      return payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    }
     payload.set_address(page->apply(address).value);
   } else if (witness_ && settings_.mode != IommuMode::disabled) [[unlikely]] {
     witness_.note(lookup_latency_, "lets it through");

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
+#include "sim/base/text.hpp"
 
 namespace uvasim {
 namespace {
@@ -33,13 +33,9 @@ void add_miss_curves(Result& result) {
   for (const Statistic& statistic : result.stats) {
     const std::string& name = statistic.name;
     const std::size_t at = name.rfind(infix);
-    std::uint64_t entries = 0;
-    if (at == std::string::npos ||
-        std::from_chars(&name[at + infix.size()], name.data() + name.size(), entries).ec !=
-            std::errc())
-      continue;
-    if (const auto* misses = std::get_if<Counter>(&statistic.value))
-      curves[name.substr(0, at)][entries] = *misses;
+    const auto entries = at != name.npos ? to_number(name.substr(at + infix.size())) : std::nullopt;
+    const auto* misses = std::get_if<Counter>(&statistic.value);
+    if (entries && misses != nullptr) curves[name.substr(0, at)][*entries] = *misses;
   }
   for (const auto& [tlb, curve] : curves) result.sections.push_back(miss_curve_section(tlb, curve));
 }

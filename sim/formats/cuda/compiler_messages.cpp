@@ -1,7 +1,6 @@
 #include "sim/formats/cuda/compiler_messages.hpp"
 
 #include <array>
-#include <charconv>
 #include <optional>
 
 #include "sim/base/text.hpp"
@@ -13,11 +12,9 @@ namespace {
 std::uint32_t take_number(std::string_view& place, char separator) {
   const std::size_t start = place.rfind(separator);
   if (start == std::string_view::npos) return 0;
-  std::uint32_t number = 0;
-  const char* end = place.data() + place.size();
-  if (std::from_chars(place.data() + start + 1, end, number).ptr != end) return 0;
-  place = place.substr(0, start);
-  return number;
+  const auto number = to_number<std::uint32_t>(place.substr(start + 1));
+  if (number) place = place.substr(0, start);
+  return number.value_or(0);
 }
 
 /// Reads "file:3:7: error: text", as clang and gcc write it, or nvcc's "file(3): error: text".

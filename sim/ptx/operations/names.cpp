@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "sim/base/lookup.hpp"
+#include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
 
 namespace uvasim::ptx {
@@ -155,8 +156,7 @@ std::string Names::suggest(std::string_view name, std::uint32_t scope, SymbolKin
     for (const auto& entry : module_.function_index) known.emplace_back(entry.first);
   }
   const std::size_t first_digit = name.find_last_not_of("0123456789") + 1;
-  std::uint64_t number = 0;
-  std::from_chars(name.data() + first_digit, name.data() + name.size(), number);
+  const std::uint64_t number = to_number(name.substr(first_digit)).value_or(0);
   for (;; scope = syntax_.scopes[scope].parent) {
     for (const auto& [text, symbol] : syntax_.scopes[scope].symbols) {
       if (symbol.kind == kind) known.emplace_back(text);

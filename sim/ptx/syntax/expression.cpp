@@ -1,8 +1,8 @@
 #include "sim/ptx/syntax/expression.hpp"
 
 #include <bit>
-#include <charconv>
 #include <unordered_map>
+#include "sim/base/text.hpp"
 
 namespace uvasim::ptx::syntax {
 namespace {
@@ -19,31 +19,23 @@ double value_of(Literal literal) {
   }
 }
 
-template <class T, class... Base>
-std::optional<T> read_all(std::string_view text, Base... base) {
-  T value{};
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value, base...);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
-}
-
 std::optional<Literal> read_number(std::string_view text) {
   const int prefix = text.size() > 2 && text[0] == '0' ? text[1] | ('a' - 'A') : 0;
   if (prefix == 'f' || prefix == 'd') {
     const Type type = prefix == 'f' ? Type::f32 : Type::f64;
-    const auto bits = read_all<std::uint64_t>(text.substr(2), 16);
+    const auto bits = to_number<std::uint64_t>(text.substr(2), 16);
     if (!bits || text.size() != 2 + 2 * bytes_of(type)) return std::nullopt;
     return Literal{type, *bits};
   }
   if (prefix != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
-    const auto value = read_all<double>(text);
+    const auto value = to_number<double>(text);
     return value ? std::optional(real(*value)) : std::nullopt;
   }
   const bool is_unsigned = text.ends_with('U');
   if (is_unsigned) text.remove_suffix(1);
   const auto bits = prefix == 'x' || prefix == 'b'
-                        ? read_all<std::uint64_t>(text.substr(2), prefix == 'x' ? 16 : 2)
-                        : read_all<std::uint64_t>(text, text[0] == '0' ? 8 : 10);
+                        ? to_number<std::uint64_t>(text.substr(2), prefix == 'x' ? 16 : 2)
+                        : to_number<std::uint64_t>(text, text[0] == '0' ? 8 : 10);
   if (!bits) return std::nullopt;
   return Literal{is_unsigned || *bits >> 63 != 0 ? Type::u64 : Type::s64, *bits};
 }

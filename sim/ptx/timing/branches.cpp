@@ -1,4 +1,3 @@
-#include "sim/ptx/timing/branches.hpp"
 
 #include "sim/ptx/assembler.hpp"
 #include "sim/ptx/timing/recipes.hpp"

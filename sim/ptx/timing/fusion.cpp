@@ -1,4 +1,4 @@
-#include "sim/ptx/timing/fusion.hpp"
+#include "sim/ptx/timing/recipes.hpp"
 
 #include <algorithm>
 

@@ -9,8 +9,6 @@
 #include "sim/ptx/analysis/memory_order.hpp"
 #include "sim/ptx/analysis/uniformity.hpp"
 #include "sim/ptx/analysis/usage.hpp"
-#include "sim/ptx/timing/branches.hpp"
-#include "sim/ptx/timing/fusion.hpp"
 #include "sim/ptx/timing/machine_op.hpp"
 #include "sim/ptx/timing/recipes.hpp"
 

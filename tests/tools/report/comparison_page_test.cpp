@@ -1,4 +1,4 @@
-#include "tools/analysis/report/html/comparison_page.hpp"
+#include "tools/analysis/report/html/page.hpp"
 
 #include <catch2/catch.hpp>
 #include <sstream>

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cctype>
-#include <charconv>
+#include "sim/base/text.hpp"
 
 namespace uvasim::exercises {
 namespace {
@@ -13,11 +13,8 @@ std::string plain_form(std::string_view answer) {
   for (const unsigned char c : answer) {
     if (std::isspace(c) == 0 && c != '_') text += static_cast<char>(std::tolower(c));
   }
-  const bool is_hex = text.starts_with("0x");
-  const char* const end = text.data() + text.size();
-  std::uint64_t number = 0;
-  const auto read = std::from_chars(text.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
-  return read.ec == std::errc() && read.ptr == end ? std::to_string(number) : text;
+  const auto number = has_hex_prefix(text) ? to_number(text.substr(2), 16) : to_number(text);
+  return number ? std::to_string(*number) : text;
 }
 
 }  // namespace

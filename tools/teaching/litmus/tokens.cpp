@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim_all.hpp>
 #include <cctype>
-#include <charconv>
 
 #include "sim/base/text.hpp"
 
@@ -131,15 +130,10 @@ const Token& Tokens::take_word(std::string_view what) {
 Value Tokens::take_number() {
   if (peek().kind != Token::Kind::number) fail_expecting("a number");
   const Token& token = take();
-  const bool is_hex = token.text.starts_with("0x") || token.text.starts_with("0X");
-  const std::string_view digits = token.text.substr(is_hex ? 2 : 0);
-  const char* const end = digits.data() + digits.size();
-  Value value = 0;
-  const auto read = std::from_chars(digits.data(), end, value, is_hex ? 16 : 10);
-  if (read.ec != std::errc() || read.ptr != end) {
-    fail(token, "'{}' is not a signed 64-bit integer", token.text);
-  }
-  return value;
+  const auto value = has_hex_prefix(token.text) ? to_number<Value>(token.text.substr(2), 16)
+                                                : to_number<Value>(token.text);
+  if (!value) fail(token, "'{}' is not a signed 64-bit integer", token.text);
+  return *value;
 }
 
 std::string Tokens::text_since(const Token& first) const {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include "models/machine/simulation.hpp"
+#include "sim/base/text.hpp"
 #include "sim/formats/scenario/lifetime.hpp"
 #include "sim/formats/scenario/traces.hpp"
 #include "tools/analysis/sweep/store/fingerprint.hpp"
@@ -28,10 +28,8 @@ const ResolvedSetting* resolve(const scenario::Scenario& scenario, const std::st
 }
 
 sweep::Table::Value as_written(const std::string& text) {
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const bool is_number = std::from_chars(text.data(), end, number).ptr == end && !text.empty();
-  return {text, is_number && std::isfinite(number) ? std::optional(number) : std::nullopt};
+  const auto number = to_number<double>(text);
+  return {text, number && std::isfinite(*number) ? number : std::nullopt};
 }
 
 /// Settings count by what they come to, so that "4K" finds the point that was run as "4096".

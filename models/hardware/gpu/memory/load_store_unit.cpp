@@ -89,6 +89,7 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
       tlb_.park(table, {index, part, start, is_write});
     }
   }
+  if (shared_.untimed) shared_.untimed->finish(access);
   if (access.kind == AccessKind::load) shared_.counters.global_load_sectors += sectors;
   if (access.kind == AccessKind::store) shared_.counters.global_store_sectors += sectors;
 }
@@ -147,6 +148,7 @@ Cycle LoadStoreUnit::time_within_sm(const MemoryAccess& access, Cycle cycle) {
 void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {
   if (hit) {
     commit(parked.access, accesses_.kept(parked.access), parked.part, *hit);
+    if (shared_.untimed) shared_.untimed->finish(accesses_.kept(parked.access));
   } else {
     accesses_.report_fault(parked.access, parked.part.lanes, FaultKind::illegal_address,
                            "the GPU has no mapping for it");

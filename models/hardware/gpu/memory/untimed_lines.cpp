@@ -33,12 +33,12 @@ bool UntimedLines::move(const RemotePort::Sender& sender, simt::MemoryAccess& ac
   const bool is_seen = seen.address == line.value && seen.epoch == epoch_;
   const bool is_cached = may_use_l1(access);
   if (is_seen && !is_cached) seen.sectors = 0;
-  if (is_strong(access)) return move_in_payloads(port, access, part, on_bus);
 
   const bool is_store = access.kind == simt::AccessKind::store;
   const std::byte* bytes = is_store ? port.to_write(on_bus) : port.find(on_bus);
   if (bytes == nullptr) return false;
   __builtin_prefetch(bytes + std::countr_zero(part.sectors) * sector_bytes);
+  if (is_strong(access)) return move_in_payloads(port, access, part, on_bus);
   if (is_cached && is_seen && (part.sectors & ~seen.sectors) == 0) {
     ++l1_cache_.hits;
   } else if (!for_each_piece(access, part, [&](LinePiece piece) {
@@ -51,8 +51,8 @@ bool UntimedLines::move(const RemotePort::Sender& sender, simt::MemoryAccess& ac
     seen = {line.value, epoch_,
             static_cast<std::uint8_t>(part.sectors | (is_seen ? seen.sectors : 0))};
   }
-  is_store ? store_lanes(access, part, const_cast<std::byte*>(bytes))
-           : load_lanes(access, part, bytes);
+  if (is_store) store_lanes(access, part, const_cast<std::byte*>(bytes));
+  if (!is_store) loads_.emplace_back(&part, bytes);
   return true;
 }
 

@@ -19,6 +19,11 @@ class UntimedLines {
   /// False if the line has to go through the RemotePort, as when a translation is missing.
   bool move(const RemotePort::Sender& sender, simt::MemoryAccess& access, const LineAccess& part,
             PhysicalAddress line);
+  /// Gives an access what its lines have loaded, which the host has meanwhile had time to fetch.
+  void finish(simt::MemoryAccess& access) {
+    for (const auto& [part, bytes] : loads_) load_lanes(access, *part, bytes);
+    loads_.clear();
+  }
   /// Tells the hops of the rest of the current run. It must come before anything else happens.
   void flush();
   void forget_lines() { ++epoch_; }
@@ -47,6 +52,7 @@ class UntimedLines {
   HitCounters& l1_cache_;
   std::deque<MemoryPort> ports_;  // for each link, one without a PASID and one with
   Run run_;
+  std::vector<std::pair<const LineAccess*, const std::byte*>> loads_;
   // Stands in for the L1 caches, so that the links count about what they would with them.
   std::array<SeenLine, 2048> seen_{};
   std::uint32_t epoch_ = 1;

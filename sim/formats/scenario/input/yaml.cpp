@@ -1,7 +1,5 @@
 #include "sim/formats/scenario/input/yaml.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>

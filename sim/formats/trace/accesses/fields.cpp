@@ -18,7 +18,7 @@ namespace {
 
 std::uint64_t read_decimal(const Input& input, std::string_view word, std::string_view what,
                            std::uint64_t most) {
-  const auto value = to_integer(word);
+  const auto value = to_number(word);
   if (!value || *value > most) refuse_word(input, word, what);
   return *value;
 }

@@ -78,7 +78,7 @@ void apply_modifier(Instruction& instruction, std::string_view modifier) {
   const std::string_view width = modifier.substr(
       modifier.starts_with('U') || modifier.starts_with('S') || modifier.starts_with('F'));
   for (const unsigned bits : {8, 16, 64, 128, 256}) {
-    if (to_integer(width) == bits) instruction.set_lane_bytes(bits / 8);
+    if (to_number(width) == bits) instruction.set_lane_bytes(bits / 8);
   }
   if (modifier == "STRONG" || modifier == "CG" || modifier == "CV" || modifier == "BYPASS") {
     instruction.bypasses_l1 = true;
@@ -116,7 +116,7 @@ std::optional<simt::TimingRegister> decode_register(std::string_view name) {
   unsigned first = first_register;
   for (const File file : {File{"R", 255}, File{"UR", 63}, File{"P", 7}, File{"UP", 7}}) {
     if (name.starts_with(file.prefix)) {
-      const auto number = to_integer(name.substr(file.prefix.size()));
+      const auto number = to_number(name.substr(file.prefix.size()));
       if (!number || *number >= file.count) return std::nullopt;
       return static_cast<simt::TimingRegister>(first + *number);
     }

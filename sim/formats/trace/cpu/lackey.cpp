@@ -124,7 +124,7 @@ class LackeyReader final : public CpuReader {
     take_until(line, "guest instrs:");
     std::string digits(trimmed(line));
     std::erase(digits, ',');
-    if (const auto count = to_integer(digits)) executed_ = executed_.value_or(0) + *count;
+    if (const auto count = to_number(digits)) executed_ = executed_.value_or(0) + *count;
   }
 
   void finish() override {

@@ -65,7 +65,7 @@ bool is_rounded_by_spreadsheet(std::string_view plain) {
   const std::size_t exponent = plain.find("E+");
   if (exponent == nowhere) return false;
   const std::size_t decimals = exponent - std::min(plain.find('.'), exponent - 1) - 1;
-  return to_integer(plain.substr(exponent + 2)) > decimals;
+  return to_number(plain.substr(exponent + 2)) > decimals;
 }
 
 }  // namespace
@@ -169,7 +169,7 @@ std::string_view Rows::text(Column column) const {
 std::optional<Real> Rows::number(Column column, std::string_view what, Numbers numbers) const {
   const std::string_view cell = text(column);
   if (cell.empty()) return std::nullopt;
-  if (const auto whole = to_integer(cell)) return *whole;
+  if (const auto whole = to_number(cell)) return *whole;
   std::optional<char> mark = decimal_mark_;
   if (!mark) mark = decimal_mark_in(cell.substr(0, cell.find_first_of("eE")));
   // Among commas, a mark is taken as English has it, if that suits the column.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -36,27 +36,19 @@ bool any_line(std::string_view text, Test test) {
   return false;
 }
 
-template <class Integer = std::uint64_t>
-std::optional<Integer> to_integer(std::string_view text, int base = 10) {
-  Integer value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
-}
-
-constexpr bool has_hex_prefix(std::string_view text) {
-  return text.starts_with("0x") || text.starts_with("0X");
-}
-
 /// With or without "0x".
 inline std::optional<std::uint64_t> to_hex(std::string_view text) {
-  return to_integer(text.substr(has_hex_prefix(text) ? 2 : 0), 16);
+  return to_number(text.substr(has_hex_prefix(text) ? 2 : 0), 16);
 }
 
 /// Has the 19 digits of a time in nanoseconds since 1970, which a double has not.
 using Real = long double;
 /// Nothing unless it is finite.
-std::optional<Real> to_real(std::string_view text);
+inline std::optional<Real> to_real(std::string_view text) {
+  if (const auto whole = to_number(text)) return *whole;
+  const auto value = to_number<Real>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
 
 /// For a message.
 inline std::string shortened(std::string_view text, std::size_t most = 40) {

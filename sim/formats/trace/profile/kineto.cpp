@@ -103,7 +103,7 @@ class KinetoReader {
     event.start = event.call_start = read_time(entry, "ts");
     event.end = event.start + read_time(entry, "dur");
     event.call_end = event.is_work() ? event.start : event.end;
-    event.correlation = to_integer(entry["args.correlation"]).value_or(0);
+    event.correlation = to_number(entry["args.correlation"]).value_or(0);
     return event;
   }
 
@@ -121,7 +121,7 @@ class KinetoReader {
 
   Event read_copy(const JsonEvent& entry) const {
     Event copy = read_work(entry, Event::Kind::copy);
-    copy.peer = to_integer<std::uint32_t>(entry["args.toDevice"]);
+    copy.peer = to_number<std::uint32_t>(entry["args.toDevice"]);
     std::string_view kinds = entry["name"];
     const std::string_view name = take_until(kinds, "(");
     const std::string_view from = trimmed(take_until(kinds, "->"));
@@ -147,11 +147,11 @@ class KinetoReader {
     const std::string_view name = entry["name"];
     Event wait = read_event(
         entry, name == "Stream Wait Event" ? Event::Kind::stream_wait : Event::Kind::host_wait);
-    wait.device = to_integer<std::uint32_t>(entry["args.device"]).value_or(0);
-    wait.stream = to_integer(entry["args.stream"]).value_or(0);
+    wait.device = to_number<std::uint32_t>(entry["args.device"]).value_or(0);
+    wait.stream = to_number(entry["args.stream"]).value_or(0);
     wait.awaited_stream =
-        name == "Stream Sync" ? wait.stream : to_integer(entry["args.wait_on_stream"]);
-    wait.awaited_call = to_integer(entry["args.wait_on_cuda_event_record_corr_id"]);
+        name == "Stream Sync" ? wait.stream : to_number(entry["args.wait_on_stream"]);
+    wait.awaited_call = to_number(entry["args.wait_on_cuda_event_record_corr_id"]);
     // A stream does not wait for an event that was never recorded.
     if (wait.kind == Event::Kind::host_wait || wait.awaited_stream) entries_.add(wait);
   }
@@ -162,7 +162,7 @@ class KinetoReader {
                                              std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys) {
       const std::string_view text = entry[key];
-      if (const auto number = to_integer<Integer>(text.substr(text.rfind(' ') + 1))) return number;
+      if (const auto number = to_number<Integer>(text.substr(text.rfind(' ') + 1))) return number;
     }
     return std::nullopt;
   }

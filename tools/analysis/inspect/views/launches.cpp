@@ -32,7 +32,7 @@ void for_each_launch(const scenario::Scenario& scenario, Visit visit) {
 
 std::optional<FoundLaunch> find_launch(const scenario::Scenario& scenario,
                                        const std::string& word) {
-  const std::optional<std::uint64_t> number = trace::to_integer(word);
+  const std::optional<std::uint64_t> number = to_number(word);
   std::map<const ptx::Kernel*, std::uint64_t> by_kernel;
   std::uint64_t count = 0;
   std::optional<FoundLaunch> found;
@@ -59,7 +59,7 @@ void refuse_launch(const scenario::Scenario& scenario, const std::string& word,
   });
   names.erase("");
   if (count == 0) throw InputError(where, "the scenario launches no kernel");
-  if (trace::to_integer(word)) {
+  if (to_number(word)) {
     throw InputError(where, "the launches are numbered from 1 to {}", count);
   }
   const std::vector<std::string> known(names.begin(), names.end());

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 #include <random>
 
+#include "sim/base/text.hpp"
 #include "sim/host/files.hpp"
 
 namespace uvasim::sweep {
@@ -67,9 +67,7 @@ std::vector<std::string> Batch::sbatch_options() const {
 std::map<std::size_t, Task> Batch::open_tasks() const {
   std::map<std::size_t, Task> tasks;
   for (const std::filesystem::path& path : entries_of(path_)) {
-    const std::string stem = path.stem();
-    std::size_t index = 0;
-    std::from_chars(stem.data(), stem.data() + stem.size(), index);
+    const std::size_t index = to_number(path.stem().native()).value_or(0);
     if (path != file(index, "json")) continue;
     try {
       tasks.emplace(index, read_task(path, {}));
