@@ -40,7 +40,7 @@ struct Driver {
         observers{std::move(watching), &pace},
         log(context, observers, pace),
         system(context, settings, hardware),
-        shared(context, settings, hardware, observers, log, system),
+        shared(context, settings, hardware, observers, hooks, log, system),
         pager(shared) {
     while (processes.size() < process_count) {
       processes.emplace_back(*this, static_cast<Pasid>(processes.size()));
@@ -52,6 +52,7 @@ struct Driver {
   const Hardware hardware;
   HostPace pace;
   const Observers observers;
+  ProgramHooks hooks;
   ActivityLog log;
   SystemMemory system;
   const DriverPart shared;

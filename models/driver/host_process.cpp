@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "models/driver/driver.hpp"
-#include "models/driver/terms/memory_name.hpp"
 
 namespace uvasim::driver {
 
@@ -93,15 +92,14 @@ void HostProcess::explain(Side side, Fault& fault) const {
 }
 
 bool HostProcess::is_mapped(Side side, VirtualAddress address, bool is_write) const {
-  const std::optional<Translation> page = process_->memory.tables().of(side).look_up(address);
-  return page && (page->writable || !is_write);
+  return allows(process_->memory.tables().of(side).look_up(address), is_write);
 }
 
 // Sides that share a space have the same address for it, whether or not they may use it.
 BufferResult HostProcess::describe(const Allocation& allocation) const {
   const AddressSpaces& spaces = process_->memory.spaces();
   const Side owner = allocation.owner();
-  BufferResult result{allocation.name(), memory_name(allocation, driver_->hardware),
+  BufferResult result{allocation.name(), driver_->hardware.memory_of(allocation),
                       allocation.bytes()};
   for (std::size_t place = 0; place <= device_count(); ++place) {
     const Side side = place == 0 ? std::nullopt : Side(place - 1);
@@ -119,7 +117,7 @@ AllocationPtr HostProcess::assume(const AllocationRequest& request) const {
 
 Borrowed HostProcess::borrow(const AllocationRequest& request) const {
   Borrowed made = process_->memory.until_done(assume(request));
-  populate(*made.allocation());
+  populate(*made.start.allocation);
   return made;
 }
 
@@ -202,10 +200,7 @@ void HostProcess::confine(VirtualAddress start, std::uint64_t bytes) const {
 
 PhysicalMemory& HostProcess::host_frames() const { return driver_->hardware.cpu.memory.storage; }
 
-void HostProcess::attach(ProgramHooks hooks) const {
-  process_->launcher.output = std::move(hooks.output);
-  driver_->pager.attach(std::move(hooks.supply_page), std::move(hooks.allow));
-}
+void HostProcess::attach(ProgramHooks hooks) const { driver_->hooks = std::move(hooks); }
 
 void HostProcess::provide_core(std::uint32_t core) const {
   cpu::Cpu& cpu = driver_->hardware.cpu;

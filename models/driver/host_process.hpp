@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "models/driver/launches/kernel_services.hpp"
-#include "models/driver/policies/page_mask.hpp"
-#include "models/driver/terms/borrowed.hpp"
 #include "models/driver/terms/command.hpp"
+#include "models/driver/terms/program_hooks.hpp"
 #include "models/driver/terms/requests.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
 #include "models/hardware/memory/physical_memory.hpp"
@@ -34,16 +33,6 @@ struct CallTimes {
   Time call{};
   Time launch{};
   Time completion{};
-};
-
-/// How the driver reaches a real process, which has the pages of the simulated one mapped.
-struct ProgramHooks {
-  KernelOutput output;
-  /// A GPU has come upon an address that is not managed. True if that is now mapped for it.
-  std::function<bool(DeviceId gpu, VirtualAddress address, bool is_write)> supply_page;
-  /// Learns which pages of the managed block at `start` the CPU may now read, and which also write.
-  std::function<void(VirtualAddress start, const PageMask& readable, const PageMask& writable)>
-      allow;
 };
 
 /// The driver as a front end holds it: the calls of a process that take no simulated time. All

@@ -126,7 +126,7 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
 
   const std::uint64_t untouched = process_.memory.populate(*allocation);
   Borrowed borrowed = process_.memory.borrow_twin(*allocation, expander);
-  const AllocationPtr twin = borrowed.allocation();
+  const AllocationPtr twin = borrowed.start.allocation;
   for (DeviceId device = 0; device < own_.device_count(); ++device) {
     if (driver_.hardware.paging(device) == nullptr || !allocation->is_reachable_by(device) ||
         twin->is_reachable_by(device))
@@ -155,7 +155,7 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   }
   Task<> releasing = driver_.pager.release(*allocation, [&] {
     process_.memory.take_frames_of(twin, allocation);
-    borrowed.give_back();
+    borrowed.loan.end();
   });
   co_await releasing;
 }
@@ -168,7 +168,7 @@ Task<> HostThread::advise(Pointer start, std::uint64_t bytes, Advice advice) {
 }
 
 Task<> HostThread::unmap(std::function<void()> change) {
-  const ActivityLog::Scope scope(driver_.log, Activity::driver_call);
+  const ScopeGuard scope = driver_.log.during(Activity::driver_call);
   const Time start = events_.now();
   co_await driver_.system.unmapping(change);
   driver_.pace.note_spent(Limit::invalidation, events_.now() - start);

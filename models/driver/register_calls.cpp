@@ -7,7 +7,7 @@
 namespace uvasim::driver {
 
 Task<std::uint64_t> HostThread::read_register(DeviceRegister at) {
-  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const Time start = events_.now();
   std::uint64_t value = 0;
   co_await access_register(at, false, value);
@@ -16,7 +16,7 @@ Task<std::uint64_t> HostThread::read_register(DeviceRegister at) {
 }
 
 Task<> HostThread::write_register(DeviceRegister at, std::uint64_t value) {
-  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const Time start = events_.now();
   co_await access_register(at, true, value);
   note_work(Activity::host_access, start);
@@ -40,7 +40,7 @@ Task<> HostThread::write_address(DeviceRegister at, Pointer pointer) {
 
 Task<> HostThread::poll_register(DeviceRegister at, std::uint64_t value, Time timeout) {
   constexpr Time least_interval = 1ns;  // links and models may be set to take no time
-  const ActivityLog::Scope scope(driver_.log, Activity::polling);
+  const ScopeGuard scope = driver_.log.during(Activity::polling);
   const Time start = events_.now();
   for (std::uint64_t seen = 0;;) {
     const Time next = events_.now() + least_interval;

@@ -11,9 +11,7 @@ namespace uvasim::driver {
 namespace {
 
 Task<> fault_in(cpu::Core& core, MemoryManager& memory, VirtualAddress address, bool is_write) {
-  for (;;) {
-    const std::optional<Translation> page = memory.table().look_up(address);
-    if (page && (page->writable || !is_write)) co_return;
+  while (!allows(memory.table().look_up(address), is_write)) {
     co_await core.take_page_fault(memory, address, is_write);
   }
 }
@@ -46,12 +44,9 @@ Task<> fault_in_all(cpu::Core& core, MemoryManager& memory, Place start, std::ui
 
 Task<> exchange_in_place(ActivityLog& log, Process& process, cpu::Core& core,
                          InPlaceAccess access) {
-  std::optional<SemaphoreGuard> turn;
-  if (access.is_asynchronous) {
-    co_await process.in_place_turn.acquire();
-    turn.emplace(process.in_place_turn);
-  }
-  const ActivityLog::Scope scope(log, Activity::host_access);
+  ScopeGuard turn;
+  if (access.is_asynchronous) turn = co_await process.in_place_turn.hold();
+  const ScopeGuard scope = log.during(Activity::host_access);
   std::vector<std::byte> data;
   for (std::uint64_t done = 0, bytes = 0; done < access.bytes; done += bytes) {
     const Region rest = access.buffer + done;
@@ -83,9 +78,9 @@ Task<CommandPtr> HostThread::access_in_place(InPlaceAccess access, Queueing queu
 
 // A store would change data that only the program knows, so the core loads.
 Task<> HostThread::touch(VirtualAddress address, bool is_write) {
-  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const Time start = events_.now();
-  cpu::PatternStream load({address, 1, 1, 1}, AddressPattern(1, 1, false, 0));
+  cpu::PatternStream load({address, 1, 1, 1}, AddressPattern(1, 1));
   co_await core_.execute(process_.memory, load);
   while (is_write && !own_.is_mapped(std::nullopt, address, true)) {
     co_await process_.memory.handle_page_fault(address, true);
@@ -94,7 +89,7 @@ Task<> HostThread::touch(VirtualAddress address, bool is_write) {
 }
 
 Task<> HostThread::touch_pages(Place start, std::uint64_t bytes) {
-  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const Time began = events_.now();
   co_await fault_in_all(core_, process_.memory, start, bytes, true);
   note_work(Activity::host_access, began);

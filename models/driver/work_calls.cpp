@@ -13,7 +13,7 @@ namespace {
 
 Task<> keep_busy(Driver& driver, Activity activity, Time time) {
   if (time == Time::zero()) co_return;
-  const ActivityLog::Scope scope(driver.log, activity);
+  const ScopeGuard scope = driver.log.during(activity);
   co_await driver.context.events().sleep(time);
 }
 
@@ -132,7 +132,7 @@ Task<CommandPtr> HostThread::use_flag(FlagRequest request, Queueing queueing) {
 }
 
 Task<> HostThread::idle_until(Time time) {
-  const ActivityLog::Scope scope(driver_.log, Activity::period);
+  const ScopeGuard scope = driver_.log.during(Activity::period);
   co_await events_.until(time);
 }
 
@@ -164,7 +164,7 @@ Task<> HostThread::wait_for(Commands commands) {
 }
 
 Task<> HostThread::execute(cpu::AccessStream& accesses) {
-  const ActivityLog::Scope scope(driver_.log, Activity::host_access);
+  const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const auto watched = driver_.observers.watch(&Observer::watch_accesses, thread_, accesses);
   const Time start = events_.now();
   co_await core_.execute(process_.memory, *watched);
@@ -188,7 +188,7 @@ Task<> HostThread::spend(Time time, Limit limit) {
     *credit_ += time;
     co_return;
   }
-  const ActivityLog::Scope scope(driver_.log, Activity::driver_call);
+  const ScopeGuard scope = driver_.log.during(Activity::driver_call);
   const Time start = events_.now();
   co_await events_.sleep(time);
   driver_.pace.note_spent(limit, time);
@@ -223,18 +223,7 @@ Task<CommandPtr> HostThread::do_after(Commands earlier, Queueing queueing, Task<
   auto command = std::make_shared<Command>(events_);
   driver_.observers.notify(&Observer::on_queue, thread_, command, std::vector<DeviceId>(),
                            queueing);
-  command->start = events_.now();
-  driver_.observers.notify(&Observer::on_command_start, command);
-  std::exception_ptr error;
-  try {
-    co_await work;
-  } catch (const MachineFault& refusal) {
-    command->fault = refusal.fault;
-    error = std::current_exception();
-  }
-  command->end = events_.now();
-  driver_.observers.notify(&Observer::on_command_end, command);
-  command->done.open();
+  const std::exception_ptr error = co_await process_.streams.carry_out(command, work);
   if (error) std::rethrow_exception(error);
   co_return command;
 }
@@ -245,7 +234,7 @@ Task<> HostThread::fill_by_cpu(MemsetRequest request) {
   for (std::uint64_t done = 0; done < request.bytes; done += row) {
     cpu::PatternStream stores({request.target.address + request.layout.offset_of(done), row, lines,
                                cpu::line_bytes, request.value},
-                              AddressPattern(lines, cpu::line_bytes, false, 0));
+                              AddressPattern(lines, cpu::line_bytes));
     co_await execute(stores);
   }
 }

@@ -98,11 +98,9 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
     program.emplace(*scenario.program, driver::HostProcess(driver, 0), result,
                     runtime::ProgramRunner::Terminal{output, options.before_program_turn});
   }
-  for (driver::Process& process : driver.processes) {
-    process.launcher.output = [output](const std::string& text, bool is_error) {
-      dprintf(is_error ? STDERR_FILENO : output, "%s", text.c_str());
-    };
-  }
+  driver.hooks.output = [output](const std::string& text, bool is_error) {
+    dprintf(is_error ? STDERR_FILENO : output, "%s", text.c_str());
+  };
 
   EventQueue& events = environment.events;
   events.set_heartbeat([&, last = std::chrono::steady_clock::now()]() mutable {

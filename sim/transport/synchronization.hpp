@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "sim/transport/event_queue.hpp"
+#include "sim/transport/scope_guard.hpp"
+#include "sim/transport/task.hpp"
 
 namespace uvasim {
 
@@ -56,6 +58,12 @@ class Semaphore {
     return Awaiter{this};
   }
 
+  /// The same, for as long as the result lives.
+  Task<ScopeGuard> hold() {
+    co_await acquire();
+    co_return ScopeGuard([this] { release(); });
+  }
+
   void release() {
     if (waiters_.empty()) {
       ++free_;
@@ -76,18 +84,6 @@ class Semaphore {
   EventQueue& events_;
   std::size_t free_;
   std::deque<std::coroutine_handle<>> waiters_;
-};
-
-/// Gives back a place that has been acquired, at the end of its scope.
-class SemaphoreGuard {
- public:
-  explicit SemaphoreGuard(Semaphore& semaphore) : semaphore_(semaphore) {}
-  ~SemaphoreGuard() { semaphore_.release(); }
-  SemaphoreGuard(const SemaphoreGuard&) = delete;
-  SemaphoreGuard& operator=(const SemaphoreGuard&) = delete;
-
- private:
-  Semaphore& semaphore_;
 };
 
 }  // namespace uvasim

@@ -44,18 +44,19 @@ AllocationPtr MemoryManager::allocate_on_host(const AllocationRequest& request) 
   return place(request);
 }
 
-Borrowed MemoryManager::until_done(AllocationPtr allocation) {
-  return {std::move(allocation), [this](const AllocationPtr& ended) { free(ended); }};
+Borrowed MemoryManager::until_done(const AllocationPtr& allocation) {
+  return {{allocation}, ScopeGuard([this, allocation] { free(allocation); })};
 }
 
 Borrowed MemoryManager::borrow_bounce_slots(DeviceId device, std::uint64_t bytes) {
   system_.require_bounce_slots(device, bytes);
-  AllocationPtr slots = allocate_low("the bounce pool", bytes, system_.lowest_frame_limit());
+  const AllocationPtr slots = allocate_low("the bounce pool", bytes, system_.lowest_frame_limit());
   system_.take_bounce_slots(bytes);
-  return {std::move(slots), [this](const AllocationPtr& ended) {
-            system_.give_back_bounce_slots(ended->bytes());
-            free(ended);
-          }};
+  ScopeGuard loan([this, slots] {
+    system_.give_back_bounce_slots(slots->bytes());
+    free(slots);
+  });
+  return {{slots}, std::move(loan)};
 }
 
 AllocationPtr MemoryManager::place(const AllocationRequest& request) {

@@ -6,7 +6,6 @@
 
 #include "models/driver/paging/pager.hpp"
 #include "models/driver/spaces/access_grants.hpp"
-#include "models/driver/terms/borrowed.hpp"
 
 namespace uvasim::driver {
 
@@ -24,7 +23,7 @@ class MemoryManager : public cpu::Process, private DriverPart {
   /// Pageable memory gets no frames until it is touched or populated.
   AllocationPtr allocate_on_host(const AllocationRequest& request);
   /// It is freed when the result ends.
-  Borrowed until_done(AllocationPtr allocation);
+  Borrowed until_done(const AllocationPtr& allocation);
   /// Slots of the bounce pool, which a device of few address bits can reach. Throws out_of_memory
   /// if that has run out.
   Borrowed borrow_bounce_slots(DeviceId device, std::uint64_t bytes);

@@ -54,9 +54,8 @@ std::uint64_t MemoryManager::promote(Allocation& allocation, VirtualAddress addr
 }
 
 Task<> MemoryManager::serve_page_request(VirtualAddress address, std::function<void(bool)> answer) {
-  const ActivityLog::Scope scope(log_, Activity::faults);
-  co_await page_request_queue_.acquire();
-  const SemaphoreGuard guard(page_request_queue_);
+  const ScopeGuard scope = log_.during(Activity::faults);
+  const ScopeGuard guard = co_await page_request_queue_.hold();
   co_await events_.sleep(settings_.page_request_time);
   bool is_there = true;
   try {

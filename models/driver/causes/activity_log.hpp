@@ -9,6 +9,7 @@
 #include "models/driver/terms/observer.hpp"
 #include "models/hardware/common/context.hpp"
 #include "sim/base/result/result.hpp"
+#include "sim/transport/scope_guard.hpp"
 
 namespace uvasim::driver {
 
@@ -16,23 +17,13 @@ namespace uvasim::driver {
 /// share that time equally, so the shares add up to the whole run.
 class ActivityLog {
  public:
-  /// The activity goes on for as long as this lives.
-  class Scope {
-   public:
-    Scope(ActivityLog& log, Activity activity) : log_(log), activity_(activity) {
-      log_.change(activity_, +1);
-    }
-    ~Scope() { log_.change(activity_, -1); }
-    Scope(const Scope&) = delete;
-    Scope& operator=(const Scope&) = delete;
-
-   private:
-    ActivityLog& log_;
-    Activity activity_;
-  };
-
   ActivityLog(const Context& driver, const Observers& observers, HostPace& pace);
 
+  /// The activity goes on for as long as the result lives.
+  ScopeGuard during(Activity activity) {
+    change(activity, +1);
+    return ScopeGuard([this, activity] { change(activity, -1); });
+  }
   /// For how long nothing has gone on but polls.
   Time idle_time();
   /// All so far was the warm-up. Must follow each reset of the statistics at once.

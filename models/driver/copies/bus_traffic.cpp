@@ -17,7 +17,7 @@ bool BusTraffic::must_bounce(const DmaRequest& request) const {
 }
 
 Task<> BusTraffic::run(DmaRequest request) {
-  const ActivityLog::Scope scope(log_, Activity::dma);
+  const ScopeGuard scope = log_.during(Activity::dma);
   if (!request.listed) observers_.notify(&Observer::on_dma, memory_.tables().pasid(), request);
   Device& device = *hardware_.devices[request.device];
   // The pointers that a device follows are in its own space.
@@ -27,8 +27,7 @@ Task<> BusTraffic::run(DmaRequest request) {
   const bool once_round = request.chases && request.count == 0;
   TrafficJob job{.locate = [&](VirtualAddress at) { return target_of(request, at); },
                  .start = request.start.address,
-                 .offsets = {request.window / request.size, request.size,
-                             request.random_seed.has_value(), request.random_seed.value_or(0)},
+                 .offsets = {request.window / request.size, request.size, request.random_seed},
                  .chases = request.chases,
                  .ends_at_start = once_round,
                  .count = once_round ? request.window / sizeof(std::uint64_t) : request.count,
@@ -58,14 +57,14 @@ Task<> BusTraffic::run_bounced(DmaRequest request, cpu::Core& core) {
   Borrowed bounce;
   if (window) {
     bounce = memory_.borrow_bounce_slots(request.device, request.window);
-    request.start = {std::nullopt, bounce.start().on(std::nullopt)};
-    Task<> copy_in = copier_.copy_by_cpu(core, *window, bounce.start(), request.window);
+    request.start = {std::nullopt, bounce.start.on(std::nullopt)};
+    Task<> copy_in = copier_.copy_by_cpu(core, *window, bounce.start, request.window);
     co_await copy_in;
     system_.count_bounced(request.window);
   }
   co_await run(request);
   if (!window || !request.is_write) co_return;
-  Task<> copy_back = copier_.copy_by_cpu(core, bounce.start(), *window, request.window);
+  Task<> copy_back = copier_.copy_by_cpu(core, bounce.start, *window, request.window);
   co_await copy_back;
 }
 

@@ -42,7 +42,7 @@ Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_
                        Transfer{by, from, to, bytes, plan.occupies_host() || plan.carried});
                  });
   }
-  if (plan.carried) plan.source = plan.carried->start();
+  if (plan.carried) plan.source = plan.carried->start;
   try {
     for (const CopyPart& part : parts) {
       CopyPlan own = plan;
@@ -65,7 +65,7 @@ Task<> Copier::copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_
 Task<> Copier::carry(cpu::Core& core, CopyPlan& plan) {
   plan.way = Way::direct;
   staged_bytes_ += plan.bytes;
-  return copy_by_cpu(core, plan.from(), {plan.carried->start(), plan.source_layout}, plan.bytes);
+  return copy_by_cpu(core, plan.from(), {plan.carried->start, plan.source_layout}, plan.bytes);
 }
 
 Task<> Copier::fill(DeviceId device, Region target, std::uint64_t bytes, std::uint8_t value) {
@@ -80,7 +80,7 @@ Task<> Copier::fill(DeviceId device, Region target, std::uint64_t bytes, std::ui
 }
 
 Task<> Copier::copy_by_cpu(cpu::Core& core, Region from, Region to, std::uint64_t bytes) {
-  const ActivityLog::Scope scope(log_, Activity::staging);
+  const ScopeGuard scope = log_.during(Activity::staging);
   std::vector<cpu::CopyStream> rows;
   for_each_row(from, to, bytes, [&](const Place& source, const Place& target, std::uint64_t run) {
     rows.emplace_back(source.on(std::nullopt), target.on(std::nullopt), run);
@@ -90,13 +90,13 @@ Task<> Copier::copy_by_cpu(cpu::Core& core, Region from, Region to, std::uint64_
 
 // With `driver.peer_copies: direct`, the engine may lack a mapping until now.
 Task<> Copier::copy_directly(const CopyPlan& plan) {
-  Borrowed source = memory_.grants().lend(plan.source.allocation, plan.engine);
-  Borrowed target = memory_.grants().lend(plan.target.allocation, plan.engine);
+  ScopeGuard source = memory_.grants().lend(plan.source.allocation, plan.engine);
+  ScopeGuard target = memory_.grants().lend(plan.target.allocation, plan.engine);
   Task<> work = run_part(plan, plan.engine, plan.from(), plan.to(), plan.bytes);
   co_await work;
   Task<> ending = system_.unmapping([&] {
-    source.give_back();
-    target.give_back();
+    source.end();
+    target.end();
   });
   co_await ending;
 }
@@ -131,7 +131,7 @@ Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch* host_is
       bounces ? memory_.borrow_bounce_slots(
                     narrower, std::min(plan.bytes, staged.buffer_bytes * staged.buffers))
               : borrow_ring();
-  staged.ring = ring.start();
+  staged.ring = ring.start;
   co_await staged.run(events_);
 
   const Place& on_host = plan.way == Way::staged_to_device ? plan.source : plan.target;
@@ -164,10 +164,9 @@ Borrowed Copier::borrow_ring() {
                                   .kind = MemoryKind::pinned,
                                   .is_internal = true}));
   }
-  Borrowed ring(std::move(idle_rings_.back()),
-                [this](const AllocationPtr& idle) { idle_rings_.push_back(idle); });
+  const AllocationPtr ring = idle_rings_.back();
   idle_rings_.pop_back();
-  return ring;
+  return {{ring}, ScopeGuard([this, ring] { idle_rings_.push_back(ring); })};
 }
 
 }  // namespace uvasim::driver

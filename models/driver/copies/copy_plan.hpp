@@ -6,7 +6,6 @@
 
 #include "models/driver/frames/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
-#include "models/driver/terms/borrowed.hpp"
 #include "models/driver/terms/driver_part.hpp"
 #include "models/driver/terms/requests.hpp"
 

@@ -14,7 +14,7 @@ constexpr std::size_t descriptors_per_list = base_page_size / sizeof(fpga::Descr
 }  // namespace
 
 Task<> Engines::run(Activity activity, Job job) {
-  const ActivityLog::Scope scope(log_, activity);
+  const ScopeGuard scope = log_.during(activity);
   const bool has_tables = hardware_.paging(job.device) != nullptr;
   DescriptorLists* lists = hardware_.devices[job.device]->descriptor_lists();
   if (!has_tables && lists == nullptr) {
@@ -48,8 +48,7 @@ Task<> Engines::run_by_addresses(const Job& job) {
 
 Task<> Engines::run_by_lists(const Job& job, DescriptorLists& lists) {
   DescriptorLists::Queue& queue = lists.queue_for(job.to.owner() != job.device);
-  co_await queue.owner.acquire();
-  const SemaphoreGuard guard(queue.owner);
+  const ScopeGuard guard = co_await queue.owner.hold();
 
   std::vector<fpga::Descriptor> list;
   for (std::uint64_t offset = 0; offset < job.bytes;) {

@@ -39,12 +39,12 @@ Task<> Flags::use(FlagRequest request, cpu::Core& core) {
     co_await poll(request, core);
     co_return;
   }
-  const ActivityLog::Scope scope(log_, request.by ? Activity::dma : Activity::host_access);
+  const ScopeGuard scope = log_.during(request.by ? Activity::dma : Activity::host_access);
   co_await access(request, core, request.value);
 }
 
 Task<> Flags::poll(const FlagRequest& request, cpu::Core& core) {
-  const ActivityLog::Scope scope(log_, Activity::polling);
+  const ScopeGuard scope = log_.during(Activity::polling);
   longest_interval_ = std::max(longest_interval_, request.polling->interval);
   // An external device's model works without telling the log.
   const Time unseen_work = hardware_.has_unseen_work() ? EventQueue::longest_silence : Time::zero();

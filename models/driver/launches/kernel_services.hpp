@@ -1,28 +1,25 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "models/driver/terms/allocation.hpp"
+#include "models/driver/terms/program_hooks.hpp"
 #include "models/hardware/memory/range_allocator.hpp"
 #include "sim/base/units.hpp"
 #include "sim/ptx/device_services.hpp"
 
 namespace uvasim::driver {
 
-/// Takes what kernels print; `is_error` is for a failed assertion.
-using KernelOutput = std::function<void(const std::string& text, bool is_error)>;
-
 /// What the kernels of one process have of the driver on one GPU.
 class KernelServices final : public ptx::DeviceServices {
  public:
-  explicit KernelServices(const KernelOutput& output) : output_(output) {}
+  explicit KernelServices(const ProgramHooks& hooks) : hooks_(hooks) {}
 
-  void print(std::string text) override { output_(text, false); }
-  void report_assertion(std::string text) override { output_(text, true); }
+  void print(std::string text) override { hooks_.output(text, false); }
+  void report_assertion(std::string text) override { hooks_.output(text, true); }
   std::optional<std::uint64_t> allocate(std::uint64_t bytes) override;
   bool release(std::uint64_t address) override;
   const ptx::Texture* find_texture(std::uint64_t handle) const override {
@@ -37,7 +34,7 @@ class KernelServices final : public ptx::DeviceServices {
   std::map<std::uint64_t, ptx::Texture> textures;
 
  private:
-  const KernelOutput& output_;
+  const ProgramHooks& hooks_;
   AllocationPtr heap_;
   std::optional<RangeAllocator> free_;
   std::map<std::uint64_t, std::uint64_t> blocks_;  // their sizes, by address

@@ -88,7 +88,7 @@ Task<> Launcher::run(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel)
 }
 
 Task<> Launcher::run_source(StartingKernel starting, gpu::KernelSource& kernel) {
-  const ActivityLog::Scope scope(log_, Activity::kernel);
+  const ScopeGuard scope = log_.during(Activity::kernel);
   const auto watched = observers_.watch(&Observer::watch_kernel, starting, kernel);
   try {
     co_await hardware_.kernels(starting.device)

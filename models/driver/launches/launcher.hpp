@@ -25,7 +25,7 @@ class Launcher : private DriverPart {
   }
 
   KernelServices& services(DeviceId device) {
-    return services_.try_emplace(device, output).first->second;
+    return services_.try_emplace(device, hooks_).first->second;
   }
   /// Gives kernels their memory for malloc.
   Task<> add_heap(DeviceId device);
@@ -36,7 +36,6 @@ class Launcher : private DriverPart {
   Task<> run(LaunchRequest request, gpu::KernelShape shape);
   Task<> run(DeviceId device, std::shared_ptr<gpu::KernelSource> kernel);
 
-  KernelOutput output = [](const std::string& /*text*/, bool /*is_error*/) {};
   bool is_halted = false;  // kernels are skipped, as after a fault in CUDA
 
  private:

@@ -10,7 +10,7 @@ using WatchedBuffers = std::vector<std::shared_ptr<WrittenPages>>;
 class StoreWatchingWarp final : public gpu::ForwardingWarp {
  public:
   StoreWatchingWarp(gpu::WarpSource& inner, const WatchedBuffers& buffers)
-      : ForwardingWarp(inner), inner_(inner), buffers_(buffers) {}
+      : ForwardingWarp(inner), buffers_(buffers) {}
 
   simt::Stop run_untimed(std::uint32_t& budget) override { return inner_.run_untimed(budget); }
 
@@ -28,7 +28,6 @@ class StoreWatchingWarp final : public gpu::ForwardingWarp {
   }
 
  private:
-  gpu::WarpSource& inner_;
   const WatchedBuffers& buffers_;
 };
 

@@ -75,8 +75,7 @@ bool FaultResolver::stays_on_host(ManagedBlock& block, DeviceId gpu,
 
 Task<> FaultResolver::unpin_later(BlockPtr block) {
   co_await events_.sleep(settings_.paging.thrashing.pin_time);
-  co_await block->lock.acquire();
-  const SemaphoreGuard guard(block->lock);
+  const ScopeGuard guard = co_await block->lock.hold();
   block->thrashing = {};
   if (!block->range.is_released) co_await migrator_.end_remote_mappings(*block);
 }

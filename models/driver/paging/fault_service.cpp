@@ -7,8 +7,9 @@
 
 namespace uvasim::driver {
 
-FaultService::FaultService(const DriverPart& shared, const Parts& parts, DeviceId gpu)
-    : DriverPart(shared), parts_(parts), gpu_(gpu), tasks_(events_) {
+FaultService::FaultService(const DriverPart& shared, ManagedRanges& ranges, Migrator& migrator,
+                           FaultResolver& resolver, DeviceId gpu)
+    : DriverPart(shared), ranges_(ranges), migrator_(migrator), resolver_(resolver), gpu_(gpu) {
   context_.add_statistic("fault.batches", batches_, "Batches of GPUs' faults");
   context_.add_statistic("fault.interrupt_ns", waking_, "Spent on waking for faults");
   context_.add_statistic("fault.fetch_ns", fetching_, "Spent on reading and sorting faults");
@@ -19,12 +20,12 @@ FaultService::FaultService(const DriverPart& shared, const Parts& parts, DeviceI
 
 bool FaultService::take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                               std::function<void()> replay) {
-  BlockPtr block = parts_.ranges.find(static_cast<Pasid>(table.id()), address);
-  if (!block && parts_.supplier && parts_.supplier(gpu_, address, is_write)) {
+  BlockPtr block = ranges_.find(static_cast<Pasid>(table.id()), address);
+  if (!block && hooks_.supply_page && hooks_.supply_page(gpu_, address, is_write)) {
     events_.soon(std::move(replay));
     return true;
   }
-  if (!block || !parts_.migrator.connect(block->range, gpu_)) return false;
+  if (!block || !migrator_.connect(block->range, gpu_)) return false;
   enter({std::move(block), table.id(), address, is_write, std::move(replay)});
   return true;
 }
@@ -35,7 +36,7 @@ void FaultService::enter(Entry entry) {
 }
 
 Task<> FaultService::serve_all() {
-  const ActivityLog::Scope scope(log_, Activity::faults);
+  const ScopeGuard scope = log_.during(Activity::faults);
   const FaultSettings& settings = settings_.paging.fault;
   waking_ += settings.interrupt_time;
   co_await events_.sleep(settings.interrupt_time);
@@ -103,7 +104,7 @@ Task<bool> FaultService::serve_block(std::span<Entry> faults) {
   if (faulted.none()) co_return true;
 
   const BlockPtr block = faults.front().block;
-  const auto outcome = co_await parts_.resolver.resolve(block, gpu_, faulted, written);
+  const auto outcome = co_await resolver_.resolve(block, gpu_, faulted, written);
   if (outcome == FaultResolver::Outcome::throttled) {
     for (Entry& entry : faults) {
       events_.at(block->thrashing.throttled_until(), [this, entry] { enter(entry); });
@@ -120,7 +121,7 @@ bool FaultService::is_satisfied(const Entry& entry) const {
 
 void FaultService::count_remote_access(const PageTable& table, VirtualAddress address) {
   if (!settings_.paging.access_counters) return;
-  const BlockPtr block = parts_.ranges.find(static_cast<Pasid>(table.id()), address);
+  const BlockPtr block = ranges_.find(static_cast<Pasid>(table.id()), address);
   if (block && ++block->sides[gpu_].remote_accesses == settings_.paging.access_threshold) {
     events_.after(settings_.paging.fault.interrupt_time,
                   [this, block] { tasks_.spawn(migrate_hot_block(block)); });
@@ -128,17 +129,15 @@ void FaultService::count_remote_access(const PageTable& table, VirtualAddress ad
 }
 
 Task<> FaultService::migrate_hot_block(BlockPtr block) {
-  const ActivityLog::Scope scope(log_, Activity::migration);
-  co_await block->lock.acquire();
-  const SemaphoreGuard guard(block->lock);
+  const ScopeGuard scope = log_.during(Activity::migration);
+  const ScopeGuard guard = co_await block->lock.hold();
   const PageMask pages = block->sides[gpu_].remote;
   const bool belongs_elsewhere = block->preferred_location.value_or(gpu_) != Side(gpu_);
   if (pages.any() && !belongs_elsewhere && !block->thrashing.is_pinned()) {
-    const Migrator::Room room = co_await parts_.migrator.find_room(*block, gpu_);
+    const Migrator::Room room = co_await migrator_.find_room(*block, gpu_);
     if (room == Migrator::Room::found) {
       ++notifications_;
-      co_await parts_.migrator.move(*block,
-                                    {gpu_, pages, block->is_read_mostly ? PageMask() : pages});
+      co_await migrator_.move(*block, {gpu_, pages, block->is_read_mostly ? PageMask() : pages});
     }
   }
   block->sides[gpu_].remote_accesses = 0;

@@ -11,20 +11,11 @@
 
 namespace uvasim::driver {
 
-/// Asked about an address that is not managed. True if it has mapped that for the GPU.
-using PageSupplier = std::function<bool(DeviceId gpu, VirtualAddress address, bool is_write)>;
-
 /// Serves one GPU's replayable faults in batches, sorted by address, and its access counters.
 class FaultService : public FaultHandler, private DriverPart {
  public:
-  struct Parts {
-    ManagedRanges& ranges;
-    Migrator& migrator;
-    FaultResolver& resolver;
-    const PageSupplier& supplier;
-  };
-
-  FaultService(const DriverPart& shared, const Parts& parts, DeviceId gpu);
+  FaultService(const DriverPart& shared, ManagedRanges& ranges, Migrator& migrator,
+               FaultResolver& resolver, DeviceId gpu);
 
   bool take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                   std::function<void()> replay) override;
@@ -47,7 +38,9 @@ class FaultService : public FaultHandler, private DriverPart {
   bool is_satisfied(const Entry& entry) const;
   Task<> migrate_hot_block(BlockPtr block);
 
-  Parts parts_;
+  ManagedRanges& ranges_;
+  Migrator& migrator_;
+  FaultResolver& resolver_;
   DeviceId gpu_;
   std::deque<Entry> buffer_;
   bool is_serving_ = false;
@@ -57,7 +50,7 @@ class FaultService : public FaultHandler, private DriverPart {
   Time waking_{};
   Time fetching_{};
   Time replaying_{};
-  TaskGroup tasks_;
+  TaskGroup tasks_{events_};
 };
 
 }  // namespace uvasim::driver

@@ -54,8 +54,7 @@ Task<bool> Migrator::evict_from(DeviceId gpu) {
   if (found == queue.end()) co_return false;
 
   ManagedBlock& victim = **found;
-  co_await victim.lock.acquire();
-  const SemaphoreGuard guard(victim.lock);
+  const ScopeGuard guard = co_await victim.lock.hold();
   co_await move(victim, {.pages = victim.sides[gpu].resident, .evicted_from = gpu});
   co_return true;
 }
@@ -186,9 +185,9 @@ void Migrator::remap(ManagedBlock& block, Side side) {
   map(there.resident & duplicated, side, false);
   map(there.remote & ~duplicated, std::nullopt, true);
   map(there.remote & duplicated, std::nullopt, false);
-  if (!side && host_watcher) {
+  if (!side && hooks_.allow) {
     const PageMask readable = there.resident & ~block.in_transit;
-    host_watcher(start, readable, readable & ~duplicated);
+    hooks_.allow(start, readable, readable & ~duplicated);
   }
 }
 

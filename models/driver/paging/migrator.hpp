@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <list>
 #include <memory>
 #include <vector>
@@ -9,7 +8,6 @@
 #include "models/driver/paging/managed_block.hpp"
 #include "models/driver/policies/eviction_policy.hpp"
 #include "models/driver/terms/driver_part.hpp"
-#include "models/hardware/common/scoped_count.hpp"
 
 namespace uvasim::driver {
 
@@ -29,10 +27,6 @@ class Migrator : private DriverPart {
     never,
   };
 
-  /// Learns which pages of the block at `start` the CPU may now read, and which also write.
-  using HostWatcher =
-      std::function<void(VirtualAddress start, const PageMask& readable, const PageMask& writable)>;
-
   explicit Migrator(const DriverPart& shared);
 
   /// Whether the GPU has bus addresses for the range's host frames, without which nothing moves.
@@ -40,7 +34,10 @@ class Migrator : private DriverPart {
   /// Gives the block frames on a GPU, evicting another if need be.
   Task<Room> find_room(ManagedBlock& block, DeviceId gpu);
   /// While it lives, an allocation waits for room on the GPU, and no block takes what is freed.
-  ScopedCount claim(DeviceId gpu) { return ScopedCount(claims_[gpu]); }
+  ScopeGuard claim(DeviceId gpu) {
+    ++claims_[gpu];
+    return ScopeGuard([this, gpu] { --claims_[gpu]; });
+  }
   bool holds_blocks(DeviceId gpu) const { return !queues_[gpu].empty(); }
   /// Evicts one block, if any is not locked.
   Task<bool> evict_from(DeviceId gpu);
@@ -50,8 +47,6 @@ class Migrator : private DriverPart {
   Task<> end_remote_mappings(ManagedBlock& block);
   /// Makes the tables and frames match the block's masks and advice.
   void settle(ManagedBlock& block);
-
-  HostWatcher host_watcher;
 
  private:
   Task<> hide(ManagedBlock& block, PageMask pages);

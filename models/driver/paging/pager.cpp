@@ -13,10 +13,10 @@ constexpr Time retry_interval = 1us;
 
 Pager::Pager(const DriverPart& shared)
     : DriverPart(shared), migrator_(shared), resolver_(shared, migrator_) {
-  const FaultService::Parts parts{ranges_, migrator_, resolver_, supplier_};
   for (DeviceId device = 0; device < hardware_.devices.size(); ++device) {
     if (Paging* paging = hardware_.paging(device)) {
-      paging->set_fault_handler(services_.emplace_back(shared, parts, device));
+      paging->set_fault_handler(
+          services_.emplace_back(shared, ranges_, migrator_, resolver_, device));
     }
   }
 }
@@ -40,13 +40,12 @@ Task<> Pager::release(const Allocation& allocation, std::function<void()> then) 
     range->is_released = true;
     ranges_.remove(*range);
     for (ManagedBlock& block : range->blocks) {
-      co_await block.lock.acquire();
-      const SemaphoreGuard guard(block.lock);
+      const ScopeGuard guard = co_await block.lock.hold();
       for (auto& entry : block.sides) entry.second.resident.reset();
       migrator_.settle(block);
     }
   }
-  const ActivityLog::Scope scope(log_, Activity::driver_call);
+  const ScopeGuard scope = log_.during(Activity::driver_call);
   Task<> unmapping = system_.unmapping([&] {
     if (range) {
       for (const auto& [gpu, on_bus] : range->host_frames_on_bus) {
@@ -61,11 +60,10 @@ Task<> Pager::release(const Allocation& allocation, std::function<void()> then) 
 Task<> Pager::serve_host_fault(Pasid pasid, VirtualAddress address, bool is_write) {
   const BlockPtr block = ranges_.find(pasid, address);
   if (!block) co_return;  // it is being freed, and the next try finds it gone
-  const ActivityLog::Scope scope(log_, Activity::faults);
+  const ScopeGuard scope = log_.during(Activity::faults);
   const std::size_t page = ManagedRanges::page_of(address);
   {
-    co_await block->lock.acquire();
-    const SemaphoreGuard guard(block->lock);
+    const ScopeGuard guard = co_await block->lock.hold();
     if (block->allows(std::nullopt, page, is_write)) co_return;
     const auto outcome = co_await resolver_.resolve(block, std::nullopt, page_range(page, 1),
                                                     page_range(page, is_write ? 1 : 0));
@@ -75,15 +73,14 @@ Task<> Pager::serve_host_fault(Pasid pasid, VirtualAddress address, bool is_writ
 }
 
 Task<> Pager::prefetch(Place start, std::uint64_t bytes, Side to) {
-  const ActivityLog::Scope scope(log_, Activity::migration);
+  const ScopeGuard scope = log_.during(Activity::migration);
   const std::vector<BlockPart> parts = parts_of(start, bytes);
   for (const BlockPart& part : parts) co_await prefetch_part(part, to);
 }
 
 Task<> Pager::prefetch_part(BlockPart part, Side to) {
   ManagedBlock& block = *part.block;
-  co_await block.lock.acquire();
-  const SemaphoreGuard guard(block.lock);
+  const ScopeGuard guard = co_await block.lock.hold();
   const PageMask exclusive = block.is_read_mostly ? PageMask() : part.pages;
   const bool is_there =
       (part.pages & ~block.sides[to].resident).none() && (exclusive & block.duplicated()).none();
@@ -102,8 +99,7 @@ Task<> Pager::advise(Place start, std::uint64_t bytes, Advice advice) {
   const std::vector<BlockPart> parts = parts_of(start, bytes);
   for (const BlockPart& part : parts) {
     ManagedBlock& block = *part.block;
-    co_await block.lock.acquire();
-    const SemaphoreGuard guard(block.lock);
+    const ScopeGuard guard = co_await block.lock.hold();
     if (block.range.is_released) co_return;
     block.is_read_mostly = advice.read_mostly.value_or(block.is_read_mostly);
     if (advice.preferred_location) block.preferred_location = advice.preferred_location;
@@ -117,9 +113,9 @@ Task<> Pager::advise(Place start, std::uint64_t bytes, Advice advice) {
 }
 
 Task<> Pager::make_room(DeviceId gpu, std::uint64_t bytes, std::uint64_t unit) {
-  const ScopedCount claim = migrator_.claim(gpu);
+  const ScopeGuard claim = migrator_.claim(gpu);
   while (migrator_.holds_blocks(gpu) && system_.pool(gpu).free_bytes_in(unit) < bytes) {
-    const ActivityLog::Scope scope(log_, Activity::migration);
+    const ScopeGuard scope = log_.during(Activity::migration);
     const bool has_evicted = co_await migrator_.evict_from(gpu);
     if (!has_evicted) co_await events_.sleep(retry_interval);
   }

@@ -28,11 +28,6 @@ class Pager : private DriverPart {
   /// Evicts until a GPU has so much free in pieces of `unit`, or nothing is left to evict.
   Task<> make_room(DeviceId gpu, std::uint64_t bytes, std::uint64_t unit);
 
-  void attach(PageSupplier supplier, Migrator::HostWatcher watcher) {
-    supplier_ = std::move(supplier);
-    migrator_.host_watcher = std::move(watcher);
-  }
-
   bool has_adopted() const { return has_adopted_; }
   /// For observers. Null unless the allocation is managed and not yet released.
   const ManagedRange* range_of(const Allocation& allocation) const {
@@ -50,7 +45,6 @@ class Pager : private DriverPart {
   std::vector<BlockPart> parts_of(const Place& start, std::uint64_t bytes) const;
   Task<> prefetch_part(BlockPart part, Side to);
 
-  PageSupplier supplier_;
   bool has_adopted_ = false;
   ManagedRanges ranges_;
   Migrator migrator_;

@@ -19,8 +19,7 @@ Task<Pointer> Operands::add(Use use) {
   if (buffer.is_mirrored && !buffer.is_freed) {
     use.writes &= buffer.whole();
     if (may_fault_ || use.is_unsure) use.needs += use.writes;
-    co_await buffer.turn.acquire();
-    const SemaphoreGuard guard(buffer.turn);
+    const ScopeGuard guard = co_await buffer.turn.hold();
     if (!half.stale.is_empty()) co_await bring(buffer, use.side, use.needs);
     // At once, or another thread's copy might arrive on top of what is written here.
     if (!use.is_unsure) buffer.note_write(half, use.writes);

@@ -4,17 +4,10 @@
 
 namespace uvasim::driver {
 
-/// While it lives, the thread's calls take no time, and add that to `owed`.
-class Pairs::Credit {
- public:
-  Credit(HostThread& host, Time& owed) : host_(host) { host_.credit_ = &owed; }
-  ~Credit() { host_.credit_ = nullptr; }
-  Credit(const Credit&) = delete;
-  Credit& operator=(const Credit&) = delete;
-
- private:
-  HostThread& host_;
-};
+ScopeGuard Pairs::give_credit(HostThread& host, Time& owed) {
+  host.credit_ = &owed;
+  return ScopeGuard([&host] { host.credit_ = nullptr; });
+}
 
 Task<AllocationPtr> Pairs::allocate_pinned(HostThread& host, BufferRequest request) {
   AllocationRequest pinned = Placement(host).allocation_for(request);
@@ -23,7 +16,7 @@ Task<AllocationPtr> Pairs::allocate_pinned(HostThread& host, BufferRequest reque
   pinned.is_uncounted = true;
   Account account;
   {
-    const Credit credit(host, account.owed);
+    const ScopeGuard credit = give_credit(host, account.owed);
     account.allocation = co_await host.allocate(pinned, Charge::full);
   }
   accounts_[account.allocation->address] = account;
@@ -31,12 +24,13 @@ Task<AllocationPtr> Pairs::allocate_pinned(HostThread& host, BufferRequest reque
 }
 
 Task<> Pairs::register_pages(HostThread& host, AllocationPtr loan) {
-  note_shared(loan->address.value, loan->bytes());
+  shared += ranges_of(loan->address.value, loan->bytes());
   const Pointer start = Place{loan}.pointer();
-  std::optional<Credit> credit;
+  ScopeGuard credit;
   if (host.process().uses_memory_in_place()) {
     if (loan->registered_for.empty()) loan->request.is_uncounted = true;
-    credit.emplace(host, accounts_.try_emplace(loan->address, Account{loan}).first->second.owed);
+    Account& account = accounts_.try_emplace(loan->address, Account{loan}).first->second;
+    credit = give_credit(host, account.owed);
   }
   co_await host.set_registered(start, std::nullopt, true);
 }
@@ -62,7 +56,7 @@ Task<> Pairs::close(HostThread& host, AllocationPtr allocation, Task<> last_call
   const double share = needed_share(account);
   if (share == 1) host.driver_.system.count(*allocation);
   {
-    const Credit credit(host, account.owed);
+    const ScopeGuard credit = give_credit(host, account.owed);
     co_await last_call;
   }
   co_await host.spend(from_nanoseconds(to_nanoseconds(account.owed) * share), Limit::mapping);
@@ -86,8 +80,8 @@ void Pairs::note_use(const HostProcess& process, Allocation& allocation) {
 void Pairs::note_merged(std::uint64_t host_address, std::uint64_t device_address,
                         std::uint64_t bytes, bool is_upload) {
   Ranges& claimed = claimed_.at(is_upload ? 1 : 0);
-  for (const Range& fresh : ranges_of(host_address, bytes) - merged_) {
-    const Ranges there = ranges_of(device_address + (fresh.lower() - host_address), length(fresh));
+  for (const Range& added : ranges_of(host_address, bytes) - merged_) {
+    const Ranges there = ranges_of(device_address + (added.lower() - host_address), length(added));
     unmatched_bytes_ += bytes_in(claimed & there);
   }
   claimed += ranges_of(device_address, bytes);
@@ -109,10 +103,9 @@ Task<std::uint64_t> Pairs::settle(HostThread& host) {
     if (size > 0) requests.push_back({"the program's own memory", size, memory});
     bytes += size;
   };
-  const Ranges copied = rounded(copied_, base_page_size);
-  for (const Range& range : copied) add(length(range), Memory::host_of_pair);
-  add(bytes_in(rounded(shared_, base_page_size) - fresh_ - copied -
-               rounded(merged_, base_page_size)),
+  const Ranges ends = rounded(copied, base_page_size);
+  for (const Range& range : ends) add(length(range), Memory::host_of_pair);
+  add(bytes_in(rounded(shared, base_page_size) - fresh - ends - rounded(merged_, base_page_size)),
       Memory::pageable);
   add(unmatched_bytes_, Memory::device_of_pair);
   Task<> paying = pay_for(host, std::move(requests));
@@ -133,8 +126,7 @@ Task<> Pairs::pay_for(HostThread& host, std::vector<BufferRequest> requests) con
   }
   for (const AllocationPtr& allocation : made) {
     Time forgiven{};
-    std::optional<Credit> credit;
-    if (!frees_buffers_) credit.emplace(host, forgiven);
+    const ScopeGuard credit = frees_buffers_ ? ScopeGuard() : give_credit(host, forgiven);
     const Pointer start = Place{allocation}.pointer();
     co_await host.free(start);
   }

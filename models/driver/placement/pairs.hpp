@@ -23,24 +23,16 @@ class Pairs {
   Task<> register_pages(HostThread& host, AllocationPtr loan);
   Task<> unregister_pages(HostThread& host, AllocationPtr loan);
 
-  /// The program's own memory is an end of a copy that is made.
-  void note_copied(std::uint64_t address, std::uint64_t bytes) {
-    copied_ += ranges_of(address, bytes);
-  }
-  /// A device uses pages of the program's own, which the CPU has touched.
-  void note_shared(std::uint64_t address, std::uint64_t bytes) {
-    shared_ += ranges_of(address, bytes);
-  }
-  /// Or one that it has not, so that the device pays for that.
-  void note_fresh(std::uint64_t address, std::uint64_t bytes) {
-    fresh_ += ranges_of(address, bytes);
-  }
   /// A device uses pinned or registered memory itself, which is thus more than a half.
   void note_use(const HostProcess& process, Allocation& allocation);
   /// A copy between these has been left out.
   void note_merged(std::uint64_t host_address, std::uint64_t device_address, std::uint64_t bytes,
                    bool is_upload);
 
+  // These three are of the program's own memory.
+  Ranges copied;  // an end of a copy that is made
+  Ranges shared;  // pages that a device uses, and that the CPU has touched
+  Ranges fresh;   // those that it has not, so that the device pays for that
   /// The digests of what the host's ranges held at their last such copies, by address and length.
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> contents;
 
@@ -54,17 +46,14 @@ class Pairs {
     bool is_used_by_device = false;
   };
 
-  class Credit;
-
+  /// While the result lives, the thread's calls take no time, and add that to `owed`.
+  static ScopeGuard give_credit(HostThread& host, Time& owed);
   /// The part of its memory that the design cannot do without.
   double needed_share(const Account& account) const;
   Task<> close(HostThread& host, AllocationPtr allocation, Task<> last_call);
   Task<> pay_for(HostThread& host, std::vector<BufferRequest> requests) const;
 
   std::map<VirtualAddress, Account> accounts_;
-  Ranges copied_;
-  Ranges shared_;
-  Ranges fresh_;
   Ranges merged_;
   std::array<Ranges, 2> claimed_;  // of devices' buffers, by downloads and by uploads
   std::uint64_t unmatched_bytes_ = 0;

@@ -80,8 +80,7 @@ Task<Half*> Placement::half_on(BufferPtr buffer, Side side) {
   if (Half* half = find_in(buffer->halves, side)) co_return half;
   if (!buffer->has_choice()) co_return &buffer->first();
 
-  co_await buffer->turn.acquire();
-  const SemaphoreGuard guard(buffer->turn);
+  const ScopeGuard guard = co_await buffer->turn.hold();
   if (Half* half = find_in(buffer->halves, side)) co_return half;
   Place start;
   if (buffer->variable) {

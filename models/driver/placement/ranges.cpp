@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/base/units.hpp"
-
 namespace uvasim::driver {
 
 Ranges ranges_of(std::uint64_t offset, std::uint64_t bytes) {
@@ -43,10 +41,10 @@ Ranges AccessSeries::footprint() const {
   const std::uint64_t places = ceil_div(window, stride);
   const std::uint64_t listed = random_seed ? count : std::min(count, places);
   if (listed > most_listed || (!random_seed && stride <= joined_gap_bytes)) return extent();
-  AddressPattern pattern(places, stride, random_seed.has_value(), random_seed.value_or(0));
+  AddressPattern offsets = pattern();
   Ranges touched;
   for (std::uint64_t each = 0; each < listed; ++each) {
-    touched += ranges_of(offset + pattern.next(), size);
+    touched += ranges_of(offset + offsets.next(), size);
   }
   return joined(touched, extent()) & extent();
 }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "models/hardware/common/address_pattern.hpp"
+#include "sim/base/units.hpp"
 
 namespace uvasim::driver {
 
@@ -33,6 +34,7 @@ struct AccessSeries {
   std::uint64_t count = 0;
   std::optional<std::uint64_t> random_seed;
 
+  AddressPattern pattern() const { return {ceil_div(window, stride), stride, random_seed}; }
   /// What lies among them.
   Ranges extent() const;
   /// Whether they leave no byte of that out.

@@ -78,11 +78,11 @@ void AccessGrants::set_peer_access(DeviceId device, DeviceId owner, bool enabled
   }
 }
 
-Borrowed AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) {
+ScopeGuard AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) {
   allocation->lent_to.insert(device);
-  Borrowed loan(allocation, [this, device](const AllocationPtr& lent) {
-    lent->lent_to.erase(lent->lent_to.find(device));
-    update(lent, device);
+  ScopeGuard loan([this, allocation, device] {
+    allocation->lent_to.erase(allocation->lent_to.find(device));
+    update(allocation, device);
   });
   update(allocation, device);
   return loan;

@@ -6,7 +6,6 @@
 #include "models/driver/frames/system_memory.hpp"
 #include "models/driver/spaces/address_spaces.hpp"
 #include "models/driver/spaces/process_tables.hpp"
-#include "models/driver/terms/borrowed.hpp"
 #include "models/driver/terms/driver_part.hpp"
 
 namespace uvasim::driver {
@@ -33,7 +32,7 @@ class AccessGrants : private DriverPart {
     return peers_.contains({device, owner});
   }
   /// The device reaches it for as long as the result lives.
-  Borrowed lend(const AllocationPtr& allocation, DeviceId device);
+  ScopeGuard lend(const AllocationPtr& allocation, DeviceId device);
   /// Whether the device reaches pageable memory as it is.
   bool shares_tables(DeviceId device) const;
 

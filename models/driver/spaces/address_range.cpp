@@ -5,8 +5,6 @@
 #include <iterator>
 #include <utility>
 
-#include "models/driver/terms/memory_name.hpp"
-
 namespace uvasim::driver {
 namespace {
 
@@ -23,7 +21,7 @@ std::uint64_t distance_between(VirtualAddress start, std::uint64_t bytes, Virtua
 
 std::string describe_buffer(const Allocation& allocation, const Hardware& hardware) {
   const bool is_in_node = allocation.owner() || allocation.request.expander;
-  const std::string memory = (is_in_node ? "on " : "") + memory_name(allocation, hardware);
+  const std::string memory = (is_in_node ? "on " : "") + hardware.memory_of(allocation);
   return fmt::format("{}buffer '{}' ({}, {})", allocation.is_freed ? "the freed " : "",
                      allocation.name(), format_bytes(allocation.bytes()), memory);
 }

@@ -53,21 +53,27 @@ Task<> Streams::run(CommandPtr command, std::vector<DeviceId> devices, Queueing 
   const Time arrival = events_.now() + settings_.submit_latency;
   for (const CommandPtr& each : queueing.after) co_await each->done.wait();
   co_await events_.until(arrival);
-
-  command->start = events_.now();
-  observers_.notify(&Observer::on_command_start, command);
-  try {
-    co_await work;
-  } catch (const MachineFault& error) {
-    command->fault = error.fault;
-  }
-  command->end = events_.now();
-  observers_.notify(&Observer::on_command_end, command);
-  command->done.open();
+  co_await carry_out(command, work);
   room_.release();
   for (const DeviceId device : devices) {
     if (Latest* list = list_for(device, queueing)) retire(command, queueing.stream_id(), *list);
   }
+}
+
+Task<std::exception_ptr> Streams::carry_out(const CommandPtr& command, Task<>& work) const {
+  command->start = events_.now();
+  observers_.notify(&Observer::on_command_start, command);
+  std::exception_ptr error;
+  try {
+    co_await work;
+  } catch (const MachineFault& refusal) {
+    command->fault = refusal.fault;
+    error = std::current_exception();
+  }
+  command->end = events_.now();
+  observers_.notify(&Observer::on_command_end, command);
+  command->done.open();
+  co_return error;
 }
 
 Streams::Latest* Streams::list_for(DeviceId device, const Queueing& queueing) {

@@ -21,6 +21,8 @@ class Streams : private DriverPart {
   /// Starts `work` when its turn has come. A MachineFault from it becomes the command's fault.
   CommandPtr enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
                      Task<> work);
+  /// Does a command's work at once. Gives its MachineFault too, or null.
+  Task<std::exception_ptr> carry_out(const CommandPtr& command, Task<>& work) const;
 
   /// One command that stands for two that have ended, so that such commands need not pile up for
   /// the observers that follow their order. `first` may be null.

@@ -12,6 +12,7 @@
 #include "models/hardware/memory/extent.hpp"
 #include "sim/base/address.hpp"
 #include "sim/base/lookup.hpp"
+#include "sim/transport/scope_guard.hpp"
 
 namespace uvasim::driver {
 
@@ -145,6 +146,12 @@ struct Place {
   bool has_room_for(std::uint64_t bytes) const {
     return offset <= allocation->bytes() && bytes <= allocation->bytes() - offset;
   }
+};
+
+/// An allocation that a command gives back however it ends.
+struct Borrowed {
+  Place start;
+  ScopeGuard loan;
 };
 
 }  // namespace uvasim::driver

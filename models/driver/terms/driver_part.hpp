@@ -3,6 +3,7 @@
 #include "models/driver/terms/driver_settings.hpp"
 #include "models/driver/terms/hardware.hpp"
 #include "models/driver/terms/observer.hpp"
+#include "models/driver/terms/program_hooks.hpp"
 
 namespace uvasim::driver {
 
@@ -13,11 +14,13 @@ class SystemMemory;
 class DriverPart {
  public:
   DriverPart(const Context& context, const DriverSettings& settings, const Hardware& hardware,
-             const Observers& observers, ActivityLog& log, SystemMemory& system)
+             const Observers& observers, const ProgramHooks& hooks, ActivityLog& log,
+             SystemMemory& system)
       : context_(context),
         settings_(settings),
         hardware_(hardware),
         observers_(observers),
+        hooks_(hooks),
         log_(log),
         system_(system) {}
 
@@ -27,6 +30,7 @@ class DriverPart {
   const DriverSettings& settings_;
   const Hardware& hardware_;
   const Observers& observers_;
+  const ProgramHooks& hooks_;
   ActivityLog& log_;
   SystemMemory& system_;
 };

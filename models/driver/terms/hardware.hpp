@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -42,6 +43,15 @@ struct Hardware {
 
   const std::string& name_of(Side side) const {
     return side ? devices[*side]->node_name : cpu.node_name;
+  }
+  /// As a scenario's `memory` has it: "pageable", "pinned", "managed", or the name of a device or a
+  /// memory node.
+  std::string memory_of(const Allocation& allocation) const {
+    const AllocationRequest& request = allocation.request;
+    if (allocation.owner()) return name_of(allocation.owner());
+    if (request.expander) return expanders[*request.expander]->node_name;
+    constexpr std::array on_host{"pageable", "pinned", "managed"};
+    return on_host.at(static_cast<std::size_t>(request.kind));
   }
   /// Whether any table promotes pages, for which the OS then aligns addresses and frames.
   bool promotes() const {

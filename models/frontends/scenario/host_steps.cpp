@@ -23,9 +23,7 @@ std::unique_ptr<cpu::AccessStream> stream_for(const scenario::HostAccess& access
   cpu::PatternStream::Shape shape{start, access.bytes, series.count,
                                   static_cast<std::uint32_t>(series.size)};
   if (access.write) shape.stored_value = access.value;
-  return std::make_unique<cpu::PatternStream>(
-      shape, AddressPattern(ceil_div(access.bytes, series.stride), series.stride,
-                            series.random_seed.has_value(), seed));
+  return std::make_unique<cpu::PatternStream>(shape, series.pattern());
 }
 
 }  // namespace

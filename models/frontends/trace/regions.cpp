@@ -82,7 +82,7 @@ Task<> Regions::pass_over(Part part, bool is_write, driver::Operands::OnCopy on_
     const std::uint64_t lines = bytes / cpu::line_bytes;
     cpu::PatternStream::Shape shape{start.address + range.lower(), bytes, lines};
     if (is_write) shape.stored_value = 0;
-    cpu::PatternStream accesses(shape, AddressPattern(lines, cpu::line_bytes, false, 0));
+    cpu::PatternStream accesses(shape, AddressPattern(lines, cpu::line_bytes));
     co_await placement_.host().execute(accesses);
   }
 }

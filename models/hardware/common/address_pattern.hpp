@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "sim/base/random.hpp"
 
@@ -10,14 +11,12 @@ namespace uvasim {
 /// Offsets at multiples of `stride` within a window, in order and wrapping round, or at random.
 class AddressPattern {
  public:
-  AddressPattern(std::uint64_t places, std::uint64_t stride, bool random, std::uint64_t seed)
-      : places_(std::max<std::uint64_t>(places, 1)),
-        stride_(stride),
-        is_random_(random),
-        random_(seed) {}
+  AddressPattern(std::uint64_t places, std::uint64_t stride,
+                 std::optional<std::uint64_t> random_seed = {})
+      : places_(std::max<std::uint64_t>(places, 1)), stride_(stride), random_(random_seed) {}
 
   std::uint64_t next() {
-    if (is_random_) return random_.below(places_) * stride_;
+    if (random_) return random_->below(places_) * stride_;
     if (place_ == places_) place_ = 0;
     return place_++ * stride_;
   }
@@ -25,8 +24,7 @@ class AddressPattern {
  private:
   std::uint64_t places_;
   std::uint64_t stride_;
-  bool is_random_;
-  Random random_;
+  std::optional<Random> random_;
   std::uint64_t place_ = 0;
 };
 

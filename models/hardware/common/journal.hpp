@@ -26,6 +26,7 @@ struct Journal {
 /// A model's pen for the journal. Ordinary runs keep none, so test it before working out a note.
 class Witness {
  public:
+  Witness() = default;
   explicit Witness(const Context& context)
       : journal_(context.journal()), part_(journal_ != nullptr ? context.name() : "") {}
 
@@ -52,7 +53,7 @@ class Witness {
     journal_->hops.push_back({part_, fmt::vformat(event, values), time});
   }
 
-  Journal* journal_;
+  Journal* journal_ = nullptr;
   std::string part_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "sim/base/units.hpp"
 #include "sim/transport/event_queue.hpp"
+#include "sim/transport/scope_guard.hpp"
 
 namespace uvasim {
 
@@ -16,6 +17,11 @@ class WaitClock {
   }
   void end(Time now) {
     if (--waiting_ == 0) total += now - since_;
+  }
+  /// A wait that goes on for as long as the result lives.
+  ScopeGuard wait(const EventQueue& events) {
+    begin(events.now());
+    return ScopeGuard([this, &events] { end(events.now()); });
   }
   /// For a clock of only one wait.
   void set(bool waits, Time now) {
@@ -30,21 +36,6 @@ class WaitClock {
  private:
   std::uint64_t waiting_ = 0;
   Time since_{};
-};
-
-/// A wait that goes on for as long as this lives.
-class ScopedWait {
- public:
-  ScopedWait(WaitClock& clock, const EventQueue& events) : clock_(clock), events_(events) {
-    clock_.begin(events_.now());
-  }
-  ~ScopedWait() { clock_.end(events_.now()); }
-  ScopedWait(const ScopedWait&) = delete;
-  ScopedWait& operator=(const ScopedWait&) = delete;
-
- private:
-  WaitClock& clock_;
-  const EventQueue& events_;
 };
 
 /// Runs as fast as the share of some requests that wait.

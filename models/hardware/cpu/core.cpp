@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "models/hardware/common/scoped_count.hpp"
-
 namespace uvasim::cpu {
 namespace {
 
@@ -35,8 +33,9 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Parts& parts)
 }
 
 Task<> Core::execute(Process& process, AccessStream& stream) {
-  const ScopedCount busy(parts_.busy_cores);
-  const ScopedWait executing(executing_, events_);
+  ++parts_.busy_cores;
+  const ScopeGuard busy([this] { --parts_.busy_cores; });
+  const ScopeGuard executing = executing_.wait(events_);
   parts_.tlbs.table = &process.table();
   const Counter counted = stream.is_workload() ? 1 : 0;
   next_issue_ = all_done_ = last_start_ = events_.now();
@@ -78,20 +77,20 @@ Task<PhysicalAddress> Core::translate_slowly(Process& process, VirtualAddress ad
     co_await answer<pcie::BusStatus>(
         [&](pcie::Requester::Done done) { parts_.to_mmu.submit(miss, std::move(done)); });
     walking_.end(events_.now());
-    if (const auto page = decode_page(word); page && (page->writable || !is_write)) {
+    if (const auto page = decode_page(word); allows(page, is_write)) {
       next_issue_ = events_.now();
       co_return page->apply(address);
     }
     ++page_faults_;
     co_await events_.until(all_done_);
-    const ScopedWait faulting(faulting_, events_);
+    const ScopeGuard faulting = faulting_.wait(events_);
     co_await process.handle_page_fault(address, is_write);
   }
 }
 
 Task<> Core::take_page_fault(Process& process, VirtualAddress address, bool is_write) {
   ++page_faults_;
-  const ScopedWait faulting(faulting_, events_);
+  const ScopeGuard faulting = faulting_.wait(events_);
   co_await process.handle_page_fault(address, is_write);
 }
 

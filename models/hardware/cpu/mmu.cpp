@@ -10,9 +10,7 @@ CoreTlbs::CoreTlbs(const Context& cpu, const CpuSettings& settings, Tlb& l2,
       l2_(l2),
       l1_latency_(settings.l1_tlb.latency.time(settings.clock)),
       l2_latency_(l1_latency_ + settings.l2_tlb.latency.time(settings.clock)),
-      walker_(cpu, settings.walker, std::move(read_entry)),
-      l1_witness_(cpu / "l1_tlb"),
-      l2_witness_(cpu / "l2_tlb") {
+      walker_(cpu, settings.walker, std::move(read_entry)) {
   l1_counters_.add_to(cpu / "l1_tlb");
   l2_counters_.add_to(cpu / "l2_tlb");
 }

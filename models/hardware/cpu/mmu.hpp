@@ -5,7 +5,6 @@
 
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/cpu/cpu_settings.hpp"
-#include "models/hardware/translation/tlb_notes.hpp"
 #include "models/hardware/translation/walker.hpp"
 #include "sim/transport/memory_port.hpp"
 
@@ -24,14 +23,14 @@ class CoreTlbs {
   /// Nothing if both TLBs miss: then ask the MMU.
   std::optional<Hit> look_up(VirtualAddress address, bool is_write) {
     const Tlb::Entry* entry = l1_.find(table->id(), address, is_write);
-    note_look_up(l1_witness_, l1_latency_, address, entry);
+    l1_.note(l1_latency_, address, entry);
     if (entry != nullptr) {
       ++l1_counters_.hits;
       return Hit{entry->translation.apply(address), l1_latency_};
     }
     ++l1_counters_.misses;
     entry = l2_.find(table->id(), address, is_write);
-    note_look_up(l2_witness_, l2_latency_ - l1_latency_, address, entry);
+    l2_.note(l2_latency_ - l1_latency_, address, entry);
     if (entry != nullptr) {
       ++l2_counters_.hits;
       l1_.insert(table->id(), address, {entry->translation});
@@ -51,8 +50,6 @@ class CoreTlbs {
   Time l1_latency_;
   Time l2_latency_;
   Walker walker_;
-  Witness l1_witness_;
-  Witness l2_witness_;
   HitCounters l1_counters_;
   HitCounters l2_counters_;
 };

@@ -81,15 +81,14 @@ Task<> DmaEngine::run(TrafficJob job) {
 }
 
 Task<> DmaEngine::take_turn(Turn turn, std::function<Task<>()> work) {
-  co_await turn_.acquire();
-  const SemaphoreGuard guard(turn_);
+  const ScopeGuard guard = co_await turn_.hold();
   if (!std::exchange(has_worked_, true)) add_holdups();
   context_.note_new_phase();
   users_.note(port_.flow = turn.flow);
   starting_ += parts_.start_latency;
   co_await events_.sleep(parts_.start_latency);
 
-  const ScopedWait working(working_, events_);
+  const ScopeGuard working = working_.wait(events_);
   current_ = turn;
   port_.sharers = turn.workers;
   if (turn.window != nullptr) turn.window->begin(events_.now());

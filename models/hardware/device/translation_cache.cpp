@@ -3,8 +3,6 @@
 #include <span>
 #include <utility>
 
-#include "models/hardware/translation/tlb_notes.hpp"
-
 namespace uvasim {
 
 TranslationCache::TranslationCache(const Context& context, const AtcSettings& settings,
@@ -13,8 +11,7 @@ TranslationCache::TranslationCache(const Context& context, const AtcSettings& se
       to_host_("translations", events_),
       latency_(settings.latency.time(clock)),
       tlb_(context, settings),
-      tables_(std::move(tables)),
-      witness_(context) {
+      tables_(std::move(tables)) {
   to_host_.out.bind(to_host);
   if (settings.walk_in == WalkPlace::device) {
     walker_.emplace(context / "walks", settings.walker,
@@ -32,7 +29,7 @@ TranslationCache::TranslationCache(const Context& context, const AtcSettings& se
 std::optional<PhysicalAddress> TranslationCache::look_up(std::optional<Pasid> pasid,
                                                          VirtualAddress address) {
   const Tlb::Entry* entry = tlb_.find(space_of(pasid), address);
-  note_look_up(witness_, latency_, address, entry);
+  tlb_.note(latency_, address, entry);
   if (entry == nullptr) return std::nullopt;
   return entry->translation.apply(address);
 }

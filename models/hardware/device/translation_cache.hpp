@@ -68,8 +68,7 @@ class TranslationCache {
   HostTables tables_;
   std::optional<Walker> walker_;
   Flow last_flow_ = Flow::control;
-  std::uint64_t fetched_entry_ = 0;  // only the time of the read matters
-  Witness witness_;
+  std::uint64_t fetched_entry_ = 0;                 // only the time of the read matters
   std::unordered_map<std::uint64_t, Miss> misses_;  // by 4 KiB page
   HitCounters counters_;
   std::uint64_t hits_in_a_row_ = 0;

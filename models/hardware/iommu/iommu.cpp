@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "models/hardware/translation/tlb_notes.hpp"
-
 namespace uvasim {
 namespace {
 
@@ -20,7 +18,7 @@ TlbSettings share_of(TlbSettings whole, std::size_t sharers) {
 }
 
 bool allows(const std::optional<Translation>& page, const Payload& payload, bool modifies) {
-  return page && (page->writable || !modifies) &&
+  return allows(page, modifies) &&
          payload.get_data_length() <=
              VirtualAddress{payload.get_address()}.left_in(page->page_size());
 }
@@ -68,8 +66,7 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
                 return events_.now() + located + read_table(entry);
               }),
       entries_free_(settings.queue_entries),
-      witness_(context),
-      iotlb_witness_(context / "iotlb") {
+      witness_(context) {
   in.on_blocking_call = [this](auto&... call) { pass_blocking(call...); };
   in.way_on = std::bind_front(&Iommu::way_of, this);
   tables.sideband.flow = Flow::passing;
@@ -254,7 +251,7 @@ void Iommu::translate(Request& request) {
   const PageTable& table = table_of(sideband.requester, sideband.pasid);
   Tlb& iotlb = iotlb_of(sideband.requester);
   const Tlb::Entry* entry = iotlb.find(table.id(), address);
-  note_look_up(iotlb_witness_, lookup_latency_, address, entry);
+  iotlb.note(lookup_latency_, address, entry);
   if (entry != nullptr) {
     ++device.iotlb.hits;
     if (hits_until_calm_ > 0) --hits_until_calm_;

@@ -145,7 +145,6 @@ class Iommu : public sc_core::sc_module {
   WaitClock requesting_pages_;
 
   Witness witness_;
-  Witness iotlb_witness_;
   Counter faults_ = 0;
   Counter ats_requests_ = 0;
   Counter page_requests_ = 0;

@@ -26,6 +26,7 @@ Tlb::Tlb(const TlbSettings& settings, std::uint64_t seed)
 
 Tlb::Tlb(const Context& context, const TlbSettings& settings, unsigned copy)
     : Tlb(settings, context.seed() + copy) {
+  witness = Witness(context);
   if (settings.miss_curve) curve_ = std::make_unique<MissCurve>(context);
 }
 

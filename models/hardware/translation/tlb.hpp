@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "models/hardware/common/journal.hpp"
 #include "models/hardware/common/zeroed_array.hpp"
 #include "models/hardware/translation/miss_curve.hpp"
 #include "models/hardware/translation/replacement_policy.hpp"
@@ -33,7 +34,7 @@ class Tlb {
   };
 
   Tlb(const TlbSettings& settings, std::uint64_t seed);
-  /// One that has a name, and so can have a miss curve. `copy` tells apart those of one name.
+  /// One that has a name, and so a journal and a miss curve. `copy` tells apart those of one name.
   Tlb(const Context& context, const TlbSettings& settings, unsigned copy = 0);
 
   /// Null on a miss. The entry lives until the TLB next changes.
@@ -56,6 +57,16 @@ class Tlb {
   void insert(SpaceId space, VirtualAddress address, const Entry& entry, bool is_prefetch = false);
   /// Drops the pages that overlap a range.
   void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes);
+
+  /// Enters a look-up in the journal. `found` is null for a miss.
+  void note(Time time, VirtualAddress address, const Entry* found) const {
+    if (!witness) return;
+    if (found == nullptr) return witness.note(time, "miss for {:#x}", address.value);
+    witness.note(time, "hit: {:#x} is {:#x}", address.value,
+                 found->translation.apply(address).value);
+  }
+
+  Witness witness;
 
  private:
   struct Slot {

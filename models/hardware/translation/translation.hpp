@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "sim/base/address.hpp"
 #include "sim/base/settings.hpp"
@@ -30,6 +31,10 @@ struct Translation {
     return frame + address.offset_in(page_size());
   }
 };
+
+inline bool allows(const std::optional<Translation>& page, bool is_write) {
+  return page && (page->writable || !is_write);
+}
 
 /// No table has addresses beyond this, which leaves a page's key room for its size and space.
 inline constexpr int max_address_bits = 48;

@@ -131,8 +131,7 @@ TEST_CASE_METHOD(Tasks, "A semaphore admits so many tasks at a time, in order") 
   Semaphore semaphore(events, 2);
   std::vector<Time> admitted(5);
   const auto use = [&](Time& when) -> Task<> {
-    co_await semaphore.acquire();
-    const SemaphoreGuard guard(semaphore);
+    const ScopeGuard guard = co_await semaphore.hold();
     when = events.now();
     co_await events.sleep(10ns);
   };

@@ -46,7 +46,7 @@ Task<> Probe::access(driver::Side side, driver::Pointer pointer, bool is_write) 
 Task<> Probe::by_cpu(VirtualAddress address, bool is_write) {
   cpu::PatternStream::Shape shape{address, 1, 1, 1};
   if (is_write) shape.stored_value = 0;
-  cpu::PatternStream stream(shape, AddressPattern(1, 1, false, 0));
+  cpu::PatternStream stream(shape, AddressPattern(1, 1));
   const Time start = environment_.events.now();
   co_await driver_.hardware.cpu.cores.front().execute(*this, stream);
   note_rest(driver_.hardware.cpu.node_name, environment_.events.now() - start,

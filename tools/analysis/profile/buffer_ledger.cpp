@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/driver/terms/memory_name.hpp"
 #include "models/hardware/cpu/watched_accesses.hpp"
 #include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/scenario.hpp"
@@ -18,7 +17,7 @@ constexpr std::size_t most_mappings = 64;
 void BufferLedger::add(Pasid process, const driver::AllocationPtr& allocation) {
   const std::vector<std::string>& processes = run_.scenario.processes;
   const std::string owner = processes.size() > 1 ? processes.at(process) : "";
-  const std::string memory = memory_name(*allocation, run_.driver.hardware);
+  const std::string memory = run_.driver.hardware.memory_of(*allocation);
 
   report::BufferCost& cost = cost_named(allocation->name());
   const bool recurs = allocation->request.is_internal && cost.bytes > 0;  // for each copy, say

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "models/driver/terms/memory_name.hpp"
-
 namespace uvasim::profile {
 namespace {
 
@@ -50,7 +48,7 @@ void ResidencyRecorder::add(const driver::AllocationPtr& allocation) {
   managed_ += is_managed ? 1 : 0;
   const std::uint64_t stripes =
       is_managed ? std::min(most_stripes, allocation->mapped_bytes / base_page_size) : 1;
-  report::Residency residency{allocation->name(), memory_name(*allocation, driver_.hardware),
+  report::Residency residency{allocation->name(), driver_.hardware.memory_of(*allocation),
                               allocation->bytes()};
   residency.stripes.assign(stripes, std::vector<Cell>(intervals_));
   followed_.push_back({allocation, std::move(residency)});

@@ -4,7 +4,6 @@
 
 #include <ostream>
 
-#include "models/driver/terms/memory_name.hpp"
 #include "sim/formats/trace/accesses/readers.hpp"
 #include "sim/formats/trace/input/text.hpp"
 
@@ -107,7 +106,7 @@ void RecordedRows::note_free(Pasid process, const driver::AllocationPtr& allocat
 
 std::string RecordedRows::memory_of(const driver::Allocation& allocation) const {
   const auto declared = declared_.find(allocation.name());
-  if (declared == declared_.end()) return memory_name(allocation, driver_.hardware);
+  if (declared == declared_.end()) return driver_.hardware.memory_of(allocation);
   return declared->second == scenario::Memory::mirrored ? "mirrored" : "";
 }
 

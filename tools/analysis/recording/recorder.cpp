@@ -62,8 +62,7 @@ class RunWatcher final : public Recorder {
     if (request.chases) {
       add_chase(memory, request, runs);
     } else {
-      AddressPattern offsets(request.window / request.size, request.size,
-                             request.random_seed.has_value(), request.random_seed.value_or(0));
+      AddressPattern offsets(request.window / request.size, request.size, request.random_seed);
       for (std::uint64_t each = 0; each < request.count; ++each)
         runs.add(request.start + offsets.next(), request.size, request.is_write);
     }

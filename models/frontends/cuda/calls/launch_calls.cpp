@@ -21,20 +21,19 @@ struct LaunchAttribute {
   alignas(8) std::array<unsigned, 16> value;
 };
 
-void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& shape,
-                 const driver::LaunchRequest& request) {
+void check_shape(Caller& caller, const KernelOnGpu& kernel, const driver::LaunchRequest& request) {
   const gpu::GpuSettings& gpu = caller.runtime.process.gpu_settings(request.device);
   const bool is_12 = caller.runtime.remote->cuda_major() == 12;
-  const std::uint64_t threads = shape.block.volume();
+  const std::uint64_t threads = request.block.volume();
   try {
-    require(shape.dynamic_shared <= kernel.dynamic_shared_limit());
+    require(request.dynamic_shared <= kernel.dynamic_shared_limit());
     driver::check_launch(request, gpu.sm, caller.runtime.process.name_of(request.device));
   } catch (const MachineFault& refusal) {
     const auto fits = [](simt::Dim3 size, simt::Dim3 most) {
       return size.volume() > 0 && size.x <= most.x && size.y <= most.y && size.z <= most.z;
     };
     Error error = Error::invalid_value;
-    if (!fits(shape.grid, driver::max_grid) || !fits(shape.block, driver::max_block) ||
+    if (!fits(request.grid, driver::max_grid) || !fits(request.block, driver::max_block) ||
         threads > simt::max_block_threads) {
       if (is_12) error = Error::invalid_configuration;
     } else if (threads <= request.kernel->max_threads.value_or(threads) &&
@@ -44,8 +43,8 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const LaunchShape& s
     caller.runtime.recorder.refuse("A launch", error, refusal.fault.message);
   }
   const Size resident =
-      kernel.blocks_per_sm(static_cast<unsigned>(threads), shape.dynamic_shared) * gpu.sms;
-  require(!shape.is_cooperative || shape.grid.volume() <= resident,
+      kernel.blocks_per_sm(static_cast<unsigned>(threads), request.dynamic_shared) * gpu.sms;
+  require(!request.is_cooperative || request.grid.volume() <= resident,
           Error::cooperative_launch_too_large);
 }
 
@@ -86,8 +85,9 @@ Task<CommandPtr> issue_launch(Caller& caller, driver::LaunchRequest request, std
 template <bool IsCooperative>
 Task<> launch_kernel(Caller& caller, Address function, simt::Dim3 grid, simt::Dim3 block,
                      Address arguments, Size shared, Handle stream) {
-  return caller.queue(
-      stream, launch_work(caller, function, {grid, block, shared, IsCooperative}, arguments));
+  const driver::LaunchRequest shape{
+      .grid = grid, .block = block, .dynamic_shared = shared, .is_cooperative = IsCooperative};
+  return caller.queue(stream, launch_work(caller, function, shape, arguments));
 }
 
 Task<> launch_configured(Caller& caller, Address configuration, Address function,
@@ -95,7 +95,8 @@ Task<> launch_configured(Caller& caller, Address configuration, Address function
   constexpr int cooperative = 2;
   constexpr int cluster = 4;
   const auto config = caller.load<LaunchConfig>(configuration);
-  LaunchShape shape{config.grid, config.block, config.dynamic_shared};
+  driver::LaunchRequest shape{
+      .grid = config.grid, .block = config.block, .dynamic_shared = config.dynamic_shared};
   for (const auto& [id, value] :
        caller.load<LaunchAttribute>(config.attributes, config.attribute_count)) {
     if (id == cooperative) shape.is_cooperative = value[0] != 0;
@@ -116,11 +117,12 @@ const CallRegistration launch_calls{
 
 }  // namespace
 
-Work launch_work(Caller& caller, Address function, const LaunchShape& shape, Address arguments) {
+Work launch_work(Caller& caller, Address function, const driver::LaunchRequest& shape,
+                 Address arguments) {
   const KernelOnGpu kernel(caller, function);
   kernel.function.kernel->require_supported();
-  driver::LaunchRequest request = kernel.request(shape);
-  check_shape(caller, kernel, shape, request);
+  driver::LaunchRequest request = kernel.complete(shape);
+  check_shape(caller, kernel, request);
   take_arguments(caller, arguments, request);
   return make_work(Work::Type::kernel, issue_launch, std::move(request), kernel.function.short_name,
                    kernel.function.binary);

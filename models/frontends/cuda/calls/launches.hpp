@@ -15,13 +15,6 @@ inline std::uint64_t shared_limit_of(const gpu::SmSettings& sm) {
   return sm.shared_memory - sm.shared_reserved;
 }
 
-struct LaunchShape {
-  simt::Dim3 grid;
-  simt::Dim3 block;
-  Size dynamic_shared = 0;
-  bool is_cooperative = false;
-};
-
 /// A kernel on the caller's GPU.
 class KernelOnGpu {
  public:
@@ -30,19 +23,17 @@ class KernelOnGpu {
         gpu_(caller.runtime.process.gpu_settings(caller.device())),
         device_(caller.device()) {}
 
-  driver::LaunchRequest request(const LaunchShape& shape) const {
+  /// Adds the kernel to a request that has only its shape.
+  driver::LaunchRequest complete(driver::LaunchRequest request) const {
     // The machine code's count holds for a register file like the one that it was made for.
     const gpu::SmSettings modern;
     const bool is_alike = gpu_.sm.registers >= modern.registers &&
                           gpu_.sm.max_thread_registers >= modern.max_thread_registers;
-    return {.device = device_,
-            .module = function.module,
-            .kernel = function.kernel,
-            .grid = shape.grid,
-            .block = shape.block,
-            .dynamic_shared = shape.dynamic_shared,
-            .registers = is_alike ? function.registers : std::nullopt,
-            .is_cooperative = shape.is_cooperative};
+    request.device = device_;
+    request.module = function.module;
+    request.kernel = function.kernel;
+    if (is_alike) request.registers = function.registers;
+    return request;
   }
 
   Size room_beside_static(Size limit) const {
@@ -60,7 +51,8 @@ class KernelOnGpu {
               .thread_registers = function.registers.value_or(0),
               .shared_bytes = dynamic_shared};
     }
-    return driver::shape_of(request({{}, {threads, 1, 1}, dynamic_shared}), gpu_.sm);
+    return driver::shape_of(complete({.block = {threads, 1, 1}, .dynamic_shared = dynamic_shared}),
+                            gpu_.sm);
   }
   Size blocks_per_sm(unsigned threads, Size dynamic_shared) const {
     const unsigned most = function.kernel->max_threads.value_or(simt::max_block_threads);
@@ -82,7 +74,8 @@ class KernelOnGpu {
 };
 
 /// Checks a launch on the caller's device, and takes its arguments from the program.
-Work launch_work(Caller& caller, Address function, const LaunchShape& shape, Address arguments);
+Work launch_work(Caller& caller, Address function, const driver::LaunchRequest& shape,
+                 Address arguments);
 
 Work host_function_work(link::HostFunction function, bool is_told_of_errors = false);
 

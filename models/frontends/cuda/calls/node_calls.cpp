@@ -25,8 +25,10 @@ struct FillNode {
 
 Work kernel_node(Caller& caller, Address parameters) {
   const auto node = caller.load<KernelNode>(parameters);
-  return launch_work(caller, node.function, {node.grid, node.block, node.dynamic_shared},
-                     node.arguments);
+  return launch_work(
+      caller, node.function,
+      {.grid = node.grid, .block = node.block, .dynamic_shared = node.dynamic_shared},
+      node.arguments);
 }
 
 Work copy_node(Caller& caller, Address parameters) {

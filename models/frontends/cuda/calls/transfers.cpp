@@ -65,8 +65,9 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
       runtime.memory.note_use(end.found->place.pointer());
       return end.found->place.pointer();
     }
-    runtime.memory.pairs.note_copied(end.given.address, end.given.layout.span_of(copy.bytes));
-    return stand_ins.emplace_back(make_stand_in(runtime, copy.bytes, is_pinned)).start().pointer();
+    runtime.memory.pairs.copied +=
+        driver::ranges_of(end.given.address, end.given.layout.span_of(copy.bytes));
+    return stand_ins.emplace_back(make_stand_in(runtime, copy.bytes, is_pinned)).start.pointer();
   };
 
   driver::CopyRequest request{pointer_for(from), pointer_for(to), copy.bytes};
@@ -75,7 +76,7 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
   if (to.found) request.to_layout = copy.to.layout;
   if (copy.kind != CopyKind::inferred) request.direction = {!request.from.side, !request.to.side};
   require(from.found || exchange_with(runtime, link::Order::Kind::to_file,
-                                      *stand_ins.front().allocation(), copy.from));
+                                      *stand_ins.front().start.allocation, copy.from));
 
   const CommandPtr command = co_await caller.host().copy(request, queueing);
   runtime.follow(command, caller.step("copy", from.name() + " to " + to.name(), copy.bytes));
@@ -85,7 +86,7 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
   }
   const driver::Commands own{command};
   co_await caller.wait_for(own);
-  require(exchange_with(runtime, link::Order::Kind::from_file, *stand_ins.back().allocation(),
+  require(exchange_with(runtime, link::Order::Kind::from_file, *stand_ins.back().start.allocation,
                         copy.to));
   co_return command;
 }

@@ -55,8 +55,7 @@ bool Allocations::borrow_page(DeviceId gpu, VirtualAddress address, bool is_writ
         remote_.add_present_pages(page.value, base_page_size, present) && present.empty();
     if (auto loan = borrow(page, base_page_size, false, !*is_writable)) {
       if (is_fresh) process_.make_untouched(*loan);
-      is_fresh ? pairs.note_fresh(page.value, base_page_size)
-               : pairs.note_shared(page.value, base_page_size);
+      (is_fresh ? pairs.fresh : pairs.shared) += driver::ranges_of(page.value, base_page_size);
       borrowed_pages_.push_back(std::move(loan));
     }
   }

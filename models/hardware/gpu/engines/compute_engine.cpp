@@ -76,7 +76,7 @@ void ComputeEngine::note_launching(Latency latency) {
 
 Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table) {
   shared_.counters.users.note_for_good(Flow::kernel);
-  const ScopedWait running(running_, events_);
+  const ScopeGuard running = running_.wait(events_);
   note_launching(shared_.settings.launch.start_latency);
   co_await events_.sleep(shared_.settings.launch.start_latency.time(shared_.settings.clock));
   ++shared_.counters.kernels;

@@ -43,7 +43,7 @@ class ForwardingWarp : public WarpSource {
   ptx::Warp* interpreter() const override { return inner_.interpreter(); }
   void add_observer(ptx::SharedObserver& observer) override { inner_.add_observer(observer); }
 
- private:
+ protected:
   WarpSource& inner_;
 };
 

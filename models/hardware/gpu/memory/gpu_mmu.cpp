@@ -5,16 +5,8 @@
 #include <utility>
 
 #include "models/hardware/common/machine_fault.hpp"
-#include "models/hardware/translation/tlb_notes.hpp"
 
 namespace uvasim::gpu {
-namespace {
-
-bool allows(const std::optional<Translation>& page, bool is_write) {
-  return page && (page->writable || !is_write);
-}
-
-}  // namespace
 
 GpuMmu::GpuMmu(const sc_core::sc_module_name& name, const Context& gpu, const GpuSettings& settings,
                MemorySystem& memory)
@@ -29,8 +21,7 @@ GpuMmu::GpuMmu(const sc_core::sc_module_name& name, const Context& gpu, const Gp
               [this, &events = gpu.events()](PhysicalAddress entry) {
                 return tables_.time_of({entry, PageTable::entry_bytes}, events.now());
               }),
-      uses_(gpu.events()),
-      witness_(gpu / "l2_tlb") {
+      uses_(gpu.events()) {
   tables_.out.bind(memory.add_port());
   tables_.sideband.flow = Flow::none;
   counters_.add_to(gpu / "l2_tlb");
@@ -49,7 +40,7 @@ Tlb& GpuMmu::l1_tlb_of(unsigned sm) {
 std::optional<Translation> GpuMmu::look_up(const PageTable& table, VirtualAddress address,
                                            bool is_write) {
   const Tlb::Entry* entry = tlb_.find(table.id(), address, is_write);
-  note_look_up(witness_, latency_, address, entry);
+  tlb_.note(latency_, address, entry);
   if (entry != nullptr) {
     ++counters_.hits;
     return entry->translation;
@@ -79,8 +70,8 @@ void GpuMmu::raise_fault(Miss miss, const Walker::Done& done) {
       handler_ != nullptr &&
       handler_->take_fault(
           *miss.table, miss.address, miss.is_write,
-          [this, miss, done, since = context_.events().now(), mark = witness_.mark()] {
-            if (witness_) note_fault(since, mark);
+          [this, miss, done, since = context_.events().now(), mark = tlb_.witness.mark()] {
+            if (tlb_.witness) note_fault(since, mark);
             replay(miss, done);
           });
   if (!is_replayable) done(std::nullopt);
@@ -105,11 +96,10 @@ Task<PhysicalAddress> GpuMmu::translate(const PageTable& table, VirtualAddress a
                                         bool is_write) {
   std::optional<Translation> page = look_up(table, address, is_write);
   if (!page) {
-    std::optional<ScopedWait> faulting;
-    if (!allows(table.look_up(address), is_write))
-      faulting.emplace(engine_faults_, context_.events());
+    const bool faults = !allows(table.look_up(address), is_write);
+    const ScopeGuard faulting = faults ? engine_faults_.wait(context_.events()) : ScopeGuard();
     page = co_await answer<std::optional<Translation>>([&](Walker::Done done) {
-      if (!faulting) return walk({&table, address, is_write}, {}, std::move(done));
+      if (!faults) return walk({&table, address, is_write}, {}, std::move(done));
       const std::pair key(page_key(table.id(), address, base_page_bits), is_write);
       faulting_pieces_[key].push_back(std::move(done));
       if (faulting_pieces_[key].size() > 1) return;

@@ -60,7 +60,6 @@ class GpuMmu final : public sc_core::sc_module, public EngineMmu {
   Walker walker_;
   TranslationUses uses_;
   FaultHandler* handler_ = nullptr;
-  Witness witness_;
   HitCounters counters_;
   Counter page_faults_ = 0;
   Users engines_{engine_flows};

@@ -3,15 +3,12 @@
 #include <bit>
 #include <utility>
 
-#include "models/hardware/translation/tlb_notes.hpp"
-
 namespace uvasim::gpu {
 
 SmTlb::SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked)
     : shared_(shared),
       counters_(shared.counters.l1_tlb),
       tlb_(shared.mmu.l1_tlb_of(sm)),
-      witness_(shared.context / "l1_tlb"),
       latency_(shared.cycles(shared.settings.l1_tlb.latency)),
       l2_latency_(shared.cycles(shared.settings.l2_tlb.latency)),
       on_walked_(std::move(on_walked)) {}
@@ -28,8 +25,7 @@ std::optional<SmTlb::Hit> SmTlb::ask_l2(const PageTable& table, VirtualAddress a
 }
 
 void SmTlb::note(VirtualAddress address, const Tlb::Entry* entry) const {
-  note_look_up(witness_, shared_.settings.l1_tlb.latency.time(shared_.settings.clock), address,
-               entry);
+  tlb_.note(shared_.settings.l1_tlb.latency.time(shared_.settings.clock), address, entry);
 }
 
 SmTlb::Miss* SmTlb::miss_for(const PageTable& table, VirtualAddress address) {

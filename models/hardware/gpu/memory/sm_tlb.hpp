@@ -35,7 +35,7 @@ class SmTlb {
     // Nothing may overtake a parked line, though its page may have been mapped meanwhile.
     if (!misses_.empty() && miss_for(table, address) != nullptr) return std::nullopt;
     const Tlb::Entry* entry = tlb_.find(table.id(), address, is_write);
-    if (witness_) [[unlikely]]
+    if (tlb_.witness) [[unlikely]]
       note(address, entry);
     if (entry == nullptr) return ask_l2(table, address, is_write, cycle);
     ++(entry->usable_from > cycle ? counters_.merged : counters_.hits);
@@ -62,7 +62,6 @@ class SmTlb {
   SharedParts& shared_;
   HitCounters& counters_;
   Tlb& tlb_;
-  Witness witness_;
   Cycle latency_;
   Cycle l2_latency_;
   OnWalked on_walked_;
