@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace uvasim {
 
@@ -16,6 +19,19 @@ template <class Items, class Test>
 auto* first_that(Items& items, Test test) {
   const auto found = std::ranges::find_if(items, test);
   return found != std::end(items) ? &*found : nullptr;
+}
+
+/// The first item with that name, or null.
+template <class Items>
+auto* find_named(Items&& items, std::string_view name) {
+  return first_that(items, [&](const auto& item) { return item.name == name; });
+}
+
+template <class Name = std::string, class Items>
+std::vector<Name> names_of(const Items& items) {
+  std::vector<Name> names(std::size(items));
+  std::ranges::transform(items, names.begin(), [](const auto& item) { return Name(item.name); });
+  return names;
 }
 
 template <class Item, class Items>

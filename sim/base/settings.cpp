@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <stdexcept>
 
 #include "sim/base/lookup.hpp"
@@ -54,6 +53,24 @@ struct SettingFormatter {
   }
   std::string operator()(Bandwidth bandwidth) const {
     return format_exact(bandwidth.bytes_per_second, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"});
+  }
+};
+
+struct AmountOf {
+  bool is_size = false;
+
+  BaseAmount operator()(bool) const { return {}; }
+  BaseAmount operator()(const std::string&) const { return {}; }
+  BaseAmount operator()(std::uint64_t count) const {
+    return {static_cast<double>(count), is_size ? "bytes" : ""};
+  }
+  BaseAmount operator()(double real) const { return {real}; }
+  BaseAmount operator()(Time time) const { return {to_nanoseconds(time), "ns"}; }
+  BaseAmount operator()(Frequency clock) const { return {clock.hertz, "hz"}; }
+  BaseAmount operator()(Bandwidth rate) const { return {rate.bytes_per_second, "bytes_per_s"}; }
+  BaseAmount operator()(Latency latency) const {
+    return latency.in_cycles ? BaseAmount{latency.amount, "cycles"}
+                             : (*this)(from_picoseconds(latency.amount));
   }
 };
 
@@ -132,8 +149,16 @@ void SettingsDeclarer::require(bool holds, std::initializer_list<Text> keys, Tex
                    fmt::join(parties, " and "), reason);
 }
 
+const SettingInfo* find_setting(const SettingsSchema& schema, std::string_view path) {
+  return first_that(schema, [&](const SettingInfo& info) { return info.path == path; });
+}
+
 std::string format_setting(SettingKind kind, const SettingValue& value) {
   return std::visit(SettingFormatter{kind}, value);
+}
+
+BaseAmount in_base_units(const ResolvedSetting& setting) {
+  return std::visit(AmountOf{setting.kind == SettingKind::size}, setting.value);
 }
 
 }  // namespace uvasim

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -47,6 +48,8 @@ struct SettingInfo {
 };
 
 using SettingsSchema = std::vector<SettingInfo>;
+
+const SettingInfo* find_setting(const SettingsSchema& schema, std::string_view path);
 
 struct GivenSetting {
   SettingValue value;
@@ -148,5 +151,11 @@ Settings read_settings(const GivenSettings& given) {
 
 /// As a user would write it in a scenario, without loss: "50 MiB", "1.98 GHz", "33 cycles".
 std::string format_setting(SettingKind kind, const SettingValue& value);
+
+struct BaseAmount {
+  std::optional<double> number;  // none for a flag or a choice
+  std::string_view unit;         // "bytes", "ns", "cycles", "hz", "bytes_per_s", or empty
+};
+BaseAmount in_base_units(const ResolvedSetting& setting);
 
 }  // namespace uvasim

@@ -118,4 +118,9 @@ void watch_host_memory() {
   next_look = now + std::min(longest_pause, std::chrono::nanoseconds(spare / bytes_per_nanosecond));
 }
 
+// getrusage() would not do: its peak starts from that of the process that started us.
+std::uint64_t peak_rss_bytes() {
+  return number_in("/proc/self/status", "VmHWM:").value_or(0) * KiB;
+}
+
 }  // namespace uvasim

@@ -27,4 +27,7 @@ void require_host_memory(std::uint64_t bytes, std::string_view who_needs,
 /// grants it, and kills the process when it is used. Cheap enough to call very often.
 void watch_host_memory();
 
+/// The most memory that this process has had.
+std::uint64_t peak_rss_bytes();
+
 }  // namespace uvasim

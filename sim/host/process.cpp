@@ -37,24 +37,6 @@ pid_t fork_for(const std::function<int()>& work) {
   _exit(getppid() == parent ? work() : EXIT_FAILURE);
 }
 
-/// A program that `is_contained` has its own group of processes, and `folder` for its TMPDIR.
-ProgramOutcome outcome_of(const std::filesystem::path& program, std::vector<std::string> arguments,
-                          const std::filesystem::path& folder, bool is_contained) {
-  const MemoryFile output;
-  const MemoryFile errors;
-  arguments.insert(arguments.begin(), program);
-  Process process(program, std::move(arguments), [&] {
-    return redirect_streams(output.descriptor(), errors.descriptor()) &&
-           chdir(folder.c_str()) == 0 &&
-           (!is_contained || (setpgid(0, 0) == 0 && setenv("TMPDIR", ".", 1) == 0));
-  });
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-    if (is_contained && is_interrupted()) kill(-process.id(), SIGKILL);
-    if (const auto status = process.status(!is_contained))
-      return {*status, output.read(), errors.read()};
-  }
-}
-
 }  // namespace
 
 Process::Process(const std::function<int()>& work) : id_(fork_for(work)) {}
@@ -139,13 +121,20 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 }
 
 ProgramOutcome run_program(const std::filesystem::path& program, std::vector<std::string> arguments,
-                           const std::filesystem::path& folder) {
-  return outcome_of(program, std::move(arguments), folder, false);
-}
-
-ProgramOutcome TemporaryFolder::run(const std::filesystem::path& program,
-                                    std::vector<std::string> arguments) const {
-  return outcome_of(program, std::move(arguments), path_, true);
+                           const std::filesystem::path& folder, bool is_contained) {
+  const MemoryFile output;
+  const MemoryFile errors;
+  arguments.insert(arguments.begin(), program);
+  Process process(program, std::move(arguments), [&] {
+    return redirect_streams(output.descriptor(), errors.descriptor()) &&
+           chdir(folder.c_str()) == 0 &&
+           (!is_contained || (setpgid(0, 0) == 0 && setenv("TMPDIR", ".", 1) == 0));
+  });
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (is_contained && is_interrupted()) kill(-process.id(), SIGKILL);
+    if (const auto status = process.status(!is_contained))
+      return {*status, output.read(), errors.read()};
+  }
 }
 
 }  // namespace uvasim

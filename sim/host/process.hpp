@@ -57,11 +57,6 @@ class TemporaryFolder {
   /// Empty if there is no such file.
   std::string read(const std::filesystem::path& name) const;
 
-  /// Like run_program, with this as its TMPDIR too. Under an InterruptionGuard, an interruption
-  /// kills it and all that it has started.
-  ProgramOutcome run(const std::filesystem::path& program,
-                     std::vector<std::string> arguments) const;
-
  private:
   std::filesystem::path path_;
 };
@@ -69,8 +64,10 @@ class TemporaryFolder {
 /// The absolute path of a program that is named as a shell would take it.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// Runs a program in `folder`, with no shell and no input, and waits for it.
+/// Runs a program in `folder`, with no shell and no input, and waits for it. One that
+/// `is_contained` has `folder` for its TMPDIR too, and under an InterruptionGuard an interruption
+/// kills it and all that it has started.
 ProgramOutcome run_program(const std::filesystem::path& program, std::vector<std::string> arguments,
-                           const std::filesystem::path& folder);
+                           const std::filesystem::path& folder, bool is_contained = false);
 
 }  // namespace uvasim

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "tools/cudart/client.hpp"
 
@@ -103,9 +104,7 @@ void obey_orders(int socket, int shared_file) {
 bool were_pages_moved() {
   std::uint64_t count = moves.count;
   for (; count % 2 == 1; count = moves.count) sched_yield();
-  const bool is_news = count != moves_seen;
-  moves_seen = count;
-  return is_news;
+  return std::exchange(moves_seen, count) != count;
 }
 
 }  // namespace uvasim::cudart

@@ -88,19 +88,6 @@ struct CommandRegistration {
 
 std::vector<Command> all_commands();
 
-/// Null if no item has that name.
-template <class Items>
-const auto* find_named(const Items& items, std::string_view name) {
-  return first_that(items, [&](const auto& item) { return item.name == name; });
-}
-
-template <class Items>
-std::vector<std::string> names_of(const Items& items) {
-  std::vector<std::string> names;
-  for (const auto& item : items) names.emplace_back(item.name);
-  return names;
-}
-
 inline constexpr std::string_view program_purpose =
     "Simulates a CPU, GPUs and FPGAs that share memory.";
 

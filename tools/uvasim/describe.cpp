@@ -56,21 +56,15 @@ std::string describe_link(const scenario::Scenario& scenario, const scenario::Di
   return fmt::format("link between {}{}", list_of(ends), headline(scenario, link.name));
 }
 
-const SettingsSchema* schema_of_owner(const scenario::Platform& platform, std::string_view owner) {
-  const scenario::SettingsCatalogue& catalogue = settings_catalogue();
-  if (owner == "driver") return &catalogue.driver;
-  if (owner == "sim") return &catalogue.sim;
-  if (const auto* node = find_named(platform.nodes, owner))
-    return &catalogue.kind(node->kind).settings;
-  return find_named(platform.links, owner) != nullptr ? &catalogue.link : nullptr;
-}
-
 /// Null for a param or a node's parent, which no model declares.
 const SettingInfo* declaration_of(const scenario::Platform& platform, std::string_view path) {
-  const std::size_t dot = path.find('.');
-  const SettingsSchema* schema = schema_of_owner(platform, path.substr(0, dot));
-  if (schema == nullptr) return nullptr;
-  return first_that(*schema, [&](const auto& info) { return info.path == path.substr(dot + 1); });
+  const scenario::SettingsCatalogue& catalogue = settings_catalogue();
+  const std::string_view owner = take_until(path, ".");
+  const SettingsSchema* schema = catalogue.schema_for(owner);
+  if (find_named(platform.links, owner) != nullptr) schema = &catalogue.link;
+  if (const auto* node = find_named(platform.nodes, owner))
+    schema = &catalogue.kind(node->kind).settings;
+  return schema != nullptr ? find_setting(*schema, path) : nullptr;
 }
 
 std::string describe_bound(SettingKind kind, double bound) {

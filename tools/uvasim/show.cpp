@@ -42,10 +42,6 @@ const Option source_option{"--source", "NAME",
 const Option reference_option{"--reference", "", "Print every setting and statistic as Markdown"};
 const Option man_page_option{"--man-page", "", "Print the manual page, for 'man -l -'"};
 
-bool is_preset(PresetKind kind, const std::string& name) {
-  return scenario::preset_file(kind, name).has_value();
-}
-
 std::string_view builtin_source(const Word& name) {
   std::vector<std::string> names;
   for (const EmbeddedFile& file : embedded_files()) {
@@ -57,9 +53,8 @@ std::string_view builtin_source(const Word& name) {
 }
 
 bool names_scenario(const std::string& text) {
-  return file_exists(text) || is_preset(PresetKind::workload, text) ||
-         is_preset(PresetKind::study, text) || has_extension(text, {".yaml", ".yml"}) ||
-         contains(text, "/");
+  return file_exists(text) || preset_file(PresetKind::workload, text) ||
+         has_extension(text, {".yaml", ".yml"}) || contains(text, "/");
 }
 
 /// Loads the machine of the scenario or platform that `operands` starts with, if it does, and
@@ -72,7 +67,7 @@ scenario::Scenario take_subject(std::span<const Word>& operands, const Arguments
       operands = operands.subspan(1);
       return load(arguments);
     }
-    if (is_preset(PresetKind::platform, subject.text)) {
+    if (preset_file(PresetKind::platform, subject.text)) {
       operands = operands.subspan(1);
       options.platform = subject.text;
     }
@@ -132,7 +127,7 @@ void show_machine(const Arguments& arguments) {
 std::optional<Word> wanted_source(const Arguments& arguments) {
   if (arguments.operands.size() == 1) {
     const Word& name = arguments.operands.front();
-    if (is_preset(PresetKind::design, name.text) || is_preset(PresetKind::part, name.text)) {
+    if (preset_file(PresetKind::design, name.text) || preset_file(PresetKind::part, name.text)) {
       return name;
     }
   }

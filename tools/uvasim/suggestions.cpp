@@ -20,7 +20,6 @@ struct Outline {
 /// Null unless the name is that of a shipped workload or of a YAML file that can be read.
 const scenario::Yaml* peek_at(const std::string& name, scenario::Documents& documents) {
   std::optional<std::string> file = scenario::preset_file(scenario::PresetKind::workload, name);
-  if (!file) file = scenario::preset_file(scenario::PresetKind::study, name);
   std::error_code ignored;
   if (has_extension(name, {".yaml", ".yml"}) && std::filesystem::is_regular_file(name, ignored)) {
     file = name;
@@ -146,8 +145,8 @@ Suggestions suggest_assignments(const Arguments& earlier, const std::string& typ
   const SettingsSchema settings = settings_for(earlier, typed);
   const std::size_t sign = typed.find('=');
   if (sign == std::string::npos) return next_parts(settings, typed, "=");
-  const auto setting = std::ranges::find(settings, typed.substr(0, sign), &SettingInfo::path);
-  return setting != settings.end() ? values_to_offer(*setting) : Suggestions{};
+  const SettingInfo* setting = find_setting(settings, typed.substr(0, sign));
+  return setting != nullptr ? values_to_offer(*setting) : Suggestions{};
 }
 
 }  // namespace uvasim::cli

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 
 namespace uvasim {
@@ -10,12 +9,6 @@ namespace {
 
 std::string whole_percent(Time part, Time whole) {
   return fmt::format("{:.0f}%", 100 * fraction_of(part, whole));
-}
-
-bool has_staged(const Result& result) {
-  return std::ranges::any_of(result.stats, [](const Statistic& statistic) {
-    return statistic.name == "driver.staged_bytes" && std::get<Counter>(statistic.value) > 0;
-  });
 }
 
 std::string reason_for(const Result& result, const TimeShare& share) {
@@ -31,8 +24,8 @@ std::string reason_for(const Result& result, const TimeShare& share) {
   const LimitKind kind = kind_of(cause.limit);
   const bool is_software = kind == LimitKind::service || kind == LimitKind::overhead;
   const bool moves_pages = is_paging(share.activity) && !is_software;
-  const bool is_for_each_piece =
-      is_copy(share.activity) && kind >= LimitKind::stall && has_staged(result);
+  const bool is_for_each_piece = is_copy(share.activity) && kind >= LimitKind::stall &&
+                                 result.count("driver.staged_bytes") > 0;
   return fmt::format(", limited by {}{} for {} of that{}",
                      moves_pages ? "moving pages, which wait for " : "", cause.description,
                      whole_percent(cause.time, share.time),

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/base/fault.hpp"
+#include "sim/base/lookup.hpp"
 #include "sim/base/result/activity.hpp"
 #include "sim/base/result/cause.hpp"
 #include "sim/base/result/unfelt.hpp"
@@ -121,6 +122,11 @@ struct Result {
       if (share.activity == activity) return share.time;
     }
     return {};
+  }
+  /// Zero if there is no such statistic.
+  Counter count(std::string_view statistic) const {
+    const Statistic* found = find_named(stats, statistic);
+    return found != nullptr ? std::get<Counter>(found->value) : 0;
   }
   /// The time that the statistics cover, and of which all shares are.
   Time window() const { return time - time_in(Activity::warm_up); }

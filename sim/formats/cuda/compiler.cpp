@@ -173,7 +173,8 @@ std::string compile_with(const std::filesystem::path& compiler, const SourceFile
   std::vector<std::string> arguments = is_nvcc ? nvcc_arguments() : clang_arguments();
   arguments.insert(arguments.end(),
                    {"-I", module_folder, "-MD", "-MF", rule_file, "-o", ptx_file, module_copy});
-  const ProgramOutcome outcome = folder.run(compiler, arguments);
+  const ProgramOutcome outcome =
+      run_program(compiler, arguments, folder.path(), /*is_contained=*/true);
   const std::string ptx = folder.read(ptx_file);
   if (outcome.status != 0 || ptx.empty())
     throw explain_failure(compiler, outcome, source, named_at);

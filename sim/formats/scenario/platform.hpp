@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <algorithm>
+#include "sim/base/lookup.hpp"
 #include "sim/base/node_kind.hpp"
 
 namespace uvasim::scenario {
@@ -24,14 +24,21 @@ struct SettingsCatalogue {
   SettingsSchema driver;
   SettingsSchema sim;
 
-  std::vector<std::string_view> kind_names() const {
-    std::vector<std::string_view> names;
-    for (const NodeKind& kind : nodes) names.push_back(kind.name);
-    return names;
-  }
   /// Of a kind that it has.
-  const NodeKind& kind(std::string_view name) const {
-    return *std::ranges::find(nodes, name, &NodeKind::name);
+  const NodeKind& kind(std::string_view name) const { return *find_named(nodes, name); }
+  /// Of "link", "driver" or "sim". Null for any other owner.
+  const SettingsSchema* schema_for(std::string_view owner) const {
+    if (owner == "link") return &link;
+    if (owner == "driver") return &driver;
+    return owner == "sim" ? &sim : nullptr;
+  }
+  /// As links declare it, or else the first kind of node that does. Null if none does.
+  const SettingInfo* find_in_hardware(std::string_view path) const {
+    const SettingInfo* found = find_setting(link, path);
+    for (const NodeKind& each : nodes) {
+      if (found == nullptr) found = find_setting(each.settings, path);
+    }
+    return found;
   }
 };
 

@@ -21,7 +21,6 @@ constexpr std::string_view name_of(PresetKind kind) {
 struct Preset {
   std::string name;
   std::string description;  // its `description`, or else a workload's `name`
-  std::string_view text;
 };
 
 /// Sorted by name.

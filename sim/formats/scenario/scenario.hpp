@@ -86,7 +86,6 @@ enum class Lifetime : std::uint8_t {
 /// A scenario that has passed every check that needs no machine.
 struct Scenario {
   std::string name;
-  std::string description;
   std::string design;
   std::vector<std::string> design_needs;  // features of the hardware
   Platform platform;                      // with the design and all overrides applied

@@ -20,9 +20,9 @@ trace::Processors processors_for(const Trace& step, const Platform& platform) {
   return processors;
 }
 
-void verify_traces(const Scenario& scenario, const trace::OnProgress& on_progress) {
+void verify_traces(const Scenario& scenario) {
   for (const Trace& step : scenario.traces) {
-    trace::Reading reading({step.skip, step.limit}, on_progress);
+    trace::Reading reading(trace::Selection{step.skip, step.limit});
     trace::read_through(*step.source, step.format, processors_for(step, scenario.platform),
                         reading);
   }

@@ -11,6 +11,6 @@ trace::Processors processors_for(const Trace& step, const Platform& platform);
 
 /// Reads what the scenario's steps select of their traces, without replaying it. Throws an
 /// InputError where one is damaged.
-void verify_traces(const Scenario& scenario, const trace::OnProgress& on_progress = {});
+void verify_traces(const Scenario& scenario);
 
 }  // namespace uvasim::scenario

@@ -12,6 +12,11 @@ std::string_view before_last_dot(std::string_view path) {
   return path.substr(0, dot == path.npos ? 0 : dot);
 }
 
+bool only_orders_or_checks(const StepGroup& group) {
+  const std::string& op = group.first->op;
+  return op == "expect" || ((op == "record" || op == "wait") && group.time == Time{});
+}
+
 }  // namespace
 
 std::vector<StepGroup> group_steps(std::span<const StepResult> steps) {
@@ -30,6 +35,7 @@ std::vector<StepGroup> group_steps(std::span<const StepResult> steps) {
     group.time += step.end - step.start;
     group.bytes += step.bytes;
   }
+  std::erase_if(groups, only_orders_or_checks);
   return groups;
 }
 

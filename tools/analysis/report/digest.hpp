@@ -19,6 +19,7 @@ struct StepGroup {
 };
 
 /// Groups steps of one name, and unnamed steps that do the same thing, in order of first issue.
+/// Leaves out those that only order or check others.
 std::vector<StepGroup> group_steps(std::span<const StepResult> steps);
 
 struct HitRate {

@@ -78,22 +78,12 @@ class JsonDocument {
 /// Addresses are text, because many readers of JSON round integers above 2^53.
 std::string address_text(std::uint64_t address) { return fmt::format("{:#x}", address); }
 
-struct InBaseUnits {
-  Json operator()(bool flag) const { return flag; }
-  Json operator()(std::uint64_t count) const { return count; }
-  Json operator()(double real) const { return whole_if_exact<Json>(real); }
-  Json operator()(Time time) const { return whole_if_exact<Json>(to_nanoseconds(time)); }
-  Json operator()(Frequency clock) const { return whole_if_exact<Json>(clock.hertz); }
-  Json operator()(Bandwidth rate) const { return whole_if_exact<Json>(rate.bytes_per_second); }
-  Json operator()(const std::string& choice) const { return choice; }
-  Json operator()(Latency latency) const {
-    if (latency.in_cycles) return format_setting(SettingKind::latency, latency);
-    return (*this)(from_picoseconds(latency.amount));
-  }
-};
-
 std::pair<std::string, Json> setting_entry(const ResolvedSetting& setting) {
-  return {setting.path, std::visit(InBaseUnits{}, setting.value)};
+  if (const auto* flag = std::get_if<bool>(&setting.value)) return {setting.path, *flag};
+  if (const auto* whole = std::get_if<std::uint64_t>(&setting.value)) return {setting.path, *whole};
+  const auto [number, unit] = in_base_units(setting);
+  if (number && unit != "cycles") return {setting.path, whole_if_exact<Json>(*number)};
+  return {setting.path, format_setting(setting.kind, setting.value)};
 }
 
 std::pair<std::string, Json> statistic_entry(const Statistic& statistic) {

@@ -56,11 +56,6 @@ std::string rate_of(const StepGroup& group) {
   return format_bandwidth({static_cast<double>(group.bytes) / to_nanoseconds(group.time) * 1e9});
 }
 
-bool only_orders_or_checks(const StepGroup& group) {
-  const std::string& op = group.first->op;
-  return op == "expect" || ((op == "record" || op == "wait") && group.time == Time{});
-}
-
 std::string with_commas(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 }  // namespace uvasim::report

@@ -23,6 +23,5 @@ std::string breakdown_title(const Result& result);
 std::string label_of(const StepGroup& group);
 /// Empty if it moved nothing.
 std::string rate_of(const StepGroup& group);
-bool only_orders_or_checks(const StepGroup& group);
 
 }  // namespace uvasim::report

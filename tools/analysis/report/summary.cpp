@@ -51,7 +51,6 @@ std::string heading_section(const Result& result) {
 
 std::string steps_section(const Result& result) {
   std::vector<StepGroup> groups = group_steps(result.steps);
-  std::erase_if(groups, only_orders_or_checks);
   if (groups.empty()) return "";
   const auto others = keep_heaviest(groups, max_step_rows, [](const StepGroup& group) {
     return std::pair(group.time, group.count);

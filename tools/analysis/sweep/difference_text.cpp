@@ -14,18 +14,11 @@ constexpr std::string_view absent = "-";
 
 /// A result's JSON has its settings in base units, and does not say which.
 SettingKind kind_of(const std::string& path, const scenario::SettingsCatalogue& catalogue) {
-  std::vector<const SettingsSchema*> schemas{&catalogue.link};
-  for (const auto& entry : catalogue.nodes) schemas.push_back(&entry.settings);
-  if (path.starts_with("driver.")) schemas = {&catalogue.driver};
-  if (path.starts_with("sim.")) schemas = {&catalogue.sim};
-  if (path.starts_with("params.")) schemas.clear();
   const std::string key = path.substr(path.find('.') + 1);
-  for (const SettingsSchema* schema : schemas) {
-    for (const SettingInfo& setting : *schema) {
-      if (setting.path == key) return setting.kind;
-    }
-  }
-  return SettingKind::count;
+  const SettingInfo* setting = catalogue.find_in_hardware(key);
+  if (path.starts_with("driver.")) setting = find_setting(catalogue.driver, key);
+  if (path.starts_with("sim.")) setting = find_setting(catalogue.sim, key);
+  return setting != nullptr && !path.starts_with("params.") ? setting->kind : SettingKind::count;
 }
 
 struct SettingText {

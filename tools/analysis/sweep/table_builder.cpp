@@ -5,36 +5,10 @@
 #include <numeric>
 
 namespace uvasim::sweep {
-namespace {
-
-struct Amount {
-  std::optional<double> number;
-  std::string_view unit;
-};
-
-struct AmountOf {
-  bool is_size = false;
-
-  Amount operator()(bool) const { return {}; }
-  Amount operator()(const std::string&) const { return {}; }
-  Amount operator()(std::uint64_t count) const {
-    return {static_cast<double>(count), is_size ? "bytes" : ""};
-  }
-  Amount operator()(double real) const { return {real}; }
-  Amount operator()(Time time) const { return {to_nanoseconds(time), "ns"}; }
-  Amount operator()(Frequency clock) const { return {clock.hertz, "hz"}; }
-  Amount operator()(Bandwidth rate) const { return {rate.bytes_per_second, "bytes_per_s"}; }
-  Amount operator()(Latency latency) const {
-    return latency.in_cycles ? Amount{latency.amount, "cycles"}
-                             : (*this)(from_picoseconds(latency.amount));
-  }
-};
-
-}  // namespace
 
 Table::Value table_value(const std::string& written, const ResolvedSetting& setting,
                          std::string& unit) {
-  const Amount amount = std::visit(AmountOf{setting.kind == SettingKind::size}, setting.value);
+  const BaseAmount amount = in_base_units(setting);
   if (amount.unit.empty()) return {format_setting(setting.kind, setting.value), amount.number};
   if (unit.empty()) unit = amount.unit;
   return {written, unit == amount.unit ? amount.number : std::nullopt};

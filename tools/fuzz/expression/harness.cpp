@@ -10,20 +10,8 @@
 #include "sim/formats/scenario/input/values.hpp"
 
 namespace uvasim::fuzz {
-namespace {
 
 using namespace scenario;
-
-template <class Read>
-void attempt(Read read) {
-  try {
-    read();
-  } catch (const InputError& error) {
-    insist(error.where().file != nullptr, "an error has a place");
-  }
-}
-
-}  // namespace
 
 void try_bytes(std::string_view bytes) {
   Params params;

@@ -71,11 +71,7 @@ void try_bytes(std::string_view bytes) {
     return read_as(source, *format, selection);
   }
   for (std::size_t format = 0; format < format_names.size(); ++format) {
-    try {
-      read_as(source, static_cast<Format>(format), selection);
-    } catch (const InputError& error) {
-      insist(error.where().file != nullptr, "an error has a place");
-    }
+    attempt([&] { read_as(source, static_cast<Format>(format), selection); });
   }
 }
 

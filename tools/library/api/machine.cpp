@@ -1,7 +1,5 @@
 #include "uvasim/machine.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -24,25 +22,19 @@ scenario::FillPointer fill_with(std::span<const std::byte> bytes) {
 }
 
 scenario::Buffer& buffer_named(const std::string& name, scenario::Scenario& scenario) {
-  std::vector<std::string> names;
-  for (scenario::Buffer& buffer : scenario.buffers) {
-    if (buffer.name == name) return buffer;
-    names.push_back(buffer.name);
-  }
-  throw uvasim::InputError(
-      {}, fmt::format("the workload has no buffer '{}'{}", name, did_you_mean(name, names)));
+  if (scenario::Buffer* buffer = find_named(scenario.buffers, name)) return *buffer;
+  throw uvasim::InputError({}, "the workload has no buffer '{}'{}", name,
+                           did_you_mean(name, names_of(scenario.buffers)));
 }
 
 void give_bytes(scenario::Buffer& buffer, std::span<const std::byte> bytes) {
   if (buffer.made_by_step || buffer.memory == scenario::Memory::symbol) {
     throw uvasim::InputError(
-        buffer.where,
-        fmt::format("'{}' is not among `buffers`, so it cannot be given contents", buffer.name));
+        buffer.where, "'{}' is not among `buffers`, so it cannot be given contents", buffer.name);
   }
   if (bytes.size() > buffer.bytes) {
-    throw uvasim::InputError(
-        buffer.where, fmt::format("'{}' has {} bytes, and cannot be filled with {}", buffer.name,
-                                  buffer.bytes, bytes.size()));
+    throw uvasim::InputError(buffer.where, "'{}' has {} bytes, and cannot be filled with {}",
+                             buffer.name, buffer.bytes, bytes.size());
   }
   buffer.fill = fill_with(bytes);
 }

@@ -14,7 +14,7 @@ class CheckedPolicy : public ReplacementPolicy {
  public:
   CheckedPolicy(std::string name, std::unique_ptr<TlbPolicy> policy, std::uint32_t ways)
       : name_(std::move(name)), policy_(std::move(policy)), ways_(ways) {
-    if (!policy_) throw uvasim::InputError({}, fmt::format("no TLB policy '{}' was made", name_));
+    if (!policy_) throw uvasim::InputError({}, "no TLB policy '{}' was made", name_);
   }
 
   void on_hit(std::uint32_t set, std::uint32_t way) override { policy_->on_hit(set, way); }
@@ -22,9 +22,8 @@ class CheckedPolicy : public ReplacementPolicy {
   std::uint32_t victim(std::uint32_t set) override {
     const std::uint32_t way = policy_->victim(set);
     if (way < ways_) return way;
-    throw uvasim::InputError(
-        {},
-        fmt::format("the TLB policy '{}' chose way {} of a set that has {}", name_, way, ways_));
+    throw uvasim::InputError({}, "the TLB policy '{}' chose way {} of a set that has {}", name_,
+                             way, ways_);
   }
 
  private:

@@ -7,8 +7,8 @@ namespace {
 
 /// Has `keys`, and the settings of its `type`; without one, those of any.
 json typed_mapping(Keys keys, Definitions& definitions) {
-  keys["type"] =
-      described("What kind of node this is", choice_among(settings_catalogue().kind_names()));
+  const Names types = names_of(settings_catalogue().nodes);
+  keys["type"] = described("What kind of node this is", choice(types));
   keys["description"] = described("For people", text());
   const auto with_settings = [&](const std::string& owner) {
     Keys all = settings_of(owner, definitions);
@@ -18,11 +18,10 @@ json typed_mapping(Keys keys, Definitions& definitions) {
   const json has_type = R"({"type": "object", "required": ["type"]})"_json;
   json schema = with({}, "properties", keys);
   schema["allOf"].push_back(with(with({}, "if", has_type), "else", with_settings("node")));
-  for (const std::string_view type : settings_catalogue().kind_names()) {
+  for (const std::string& type : types) {
     json is_of_type = has_type;
     is_of_type["properties"]["type"]["const"] = type;
-    schema["allOf"].push_back(
-        with(with({}, "if", is_of_type), "then", with_settings(std::string(type))));
+    schema["allOf"].push_back(with(with({}, "if", is_of_type), "then", with_settings(type)));
   }
   return schema;
 }

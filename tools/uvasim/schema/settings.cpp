@@ -61,9 +61,7 @@ Keys leaves_of_any_node() {
 
 Keys leaves_of(const std::string& owner) {
   const scenario::SettingsCatalogue& catalogue = settings_catalogue();
-  if (owner == "driver") return leaves_in(catalogue.driver);
-  if (owner == "sim") return leaves_in(catalogue.sim);
-  if (owner == "link") return leaves_in(catalogue.link);
+  if (const SettingsSchema* schema = catalogue.schema_for(owner)) return leaves_in(*schema);
   const NodeKind* kind = find_named(catalogue.nodes, owner);
   return kind != nullptr ? leaves_of(*kind) : leaves_of_any_node();
 }

@@ -57,7 +57,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   if (request.is_dry_run) {
     if (!request.out.text.empty()) run.folder().require_ours();
     print(fmt::format("{}, all valid; {} to run\n", count_of(run.sweep().points.size(), "point"),
-                      run.count_missing()));
+                      run.missing_points().size()));
     return ExitStatus::done;
   }
   run.prepare();  // first, since an output may lie in the folder

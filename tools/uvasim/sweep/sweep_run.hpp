@@ -18,8 +18,8 @@ class SweepRun {
 
   const CheckedSweep& sweep() const { return sweep_; }
   const sweep::Folder& folder() const { return folder_; }
-  /// The number of points that are still to run.
-  std::size_t count_missing() const { return missing_points().size(); }
+  /// Those that are still to run.
+  std::vector<const sweep::Recipe*> missing_points() const;
 
   /// Takes the folder, and clears it of the failures that are to be tried again.
   void prepare();
@@ -31,7 +31,6 @@ class SweepRun {
   std::string account(const sweep::Table& table) const;
 
  private:
-  std::vector<const sweep::Recipe*> missing_points() const;
   void run_here();
   void run_on_slurm();
   sweep::Table write_table();

@@ -31,7 +31,8 @@ std::vector<std::string> preset_names(PresetKind kind) {
 
 std::optional<std::string> preset_file(PresetKind kind, const std::string& name) {
   std::string file = std::string(builtin_prefix) + embedded_path(kind, name);
-  return builtin_text(file) ? std::optional(std::move(file)) : std::nullopt;
+  if (builtin_text(file)) return file;
+  return kind == PresetKind::workload ? preset_file(PresetKind::study, name) : std::nullopt;
 }
 
 void refuse_unknown_preset(PresetKind kind, const std::string& name, const SourceLocation& where) {
@@ -47,11 +48,9 @@ void refuse_unknown_preset(PresetKind kind, const std::string& name, const Sourc
 std::vector<Preset> presets(PresetKind kind) {
   std::vector<Preset> found;
   for (const std::string& name : preset_names(kind)) {
-    const std::string file = *preset_file(kind, name);
-    YamlDocument document(read_source(file, {}));
+    YamlDocument document(read_source(*preset_file(kind, name), {}));
     const Yaml& root = document.parse();
-    found.push_back({name, root.text_of(root.has("description") ? "description" : "name"),
-                     *builtin_text(file)});
+    found.push_back({name, root.text_of(root.has("description") ? "description" : "name")});
   }
   return found;
 }

@@ -11,7 +11,7 @@
 
 namespace uvasim::scenario {
 
-/// The name by which read_source finds a preset, if there is such a preset.
+/// The name by which read_source finds a preset, if there is such a preset. A study is a workload.
 std::optional<std::string> preset_file(PresetKind kind, const std::string& name);
 
 /// For a name that is neither a preset nor a file: throws an InputError that suggests a preset.

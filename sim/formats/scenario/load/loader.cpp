@@ -110,7 +110,7 @@ class ScenarioLoader {
     scenario_.name = name != nullptr
                          ? name->text()
                          : std::filesystem::path(root_->where().file->name).stem().string();
-    scenario_.description = root_->text_of("description");
+    root_->text_of("description");  // only for people, but it has to be text
   }
 
   /// What the command line gives for `key`, or else the scenario, or else the default.
@@ -209,8 +209,7 @@ ScenarioFile::ScenarioFile(const std::string& file_or_name) {
   }
   std::string file = file_or_name;
   if (!file_exists(file)) {
-    std::optional<std::string> shipped = preset_file(PresetKind::workload, file);
-    if (!shipped) shipped = preset_file(PresetKind::study, file);
+    const std::optional<std::string> shipped = preset_file(PresetKind::workload, file);
     if (!shipped) refuse_unknown_preset(PresetKind::workload, file, named_at);
     file = shipped.value_or(file);
   }

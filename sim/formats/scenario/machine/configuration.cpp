@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include <algorithm>
-
 #include "sim/base/lookup.hpp"
 #include "sim/base/text.hpp"
 #include "sim/formats/scenario/machine/topology.hpp"
@@ -12,10 +10,6 @@
 
 namespace uvasim::scenario {
 namespace {
-
-const SettingInfo* find_setting(const SettingsSchema& schema, std::string_view path) {
-  return first_that(schema, [&](const SettingInfo& info) { return info.path == path; });
-}
 
 class Configurer {
  public:
@@ -102,10 +96,7 @@ class Configurer {
   }
 
   bool some_platform_could_have(const std::string& key) const {
-    return key == "parent" || find_setting(catalogue_->link, key) != nullptr ||
-           std::ranges::any_of(catalogue_->nodes, [&](const auto& type) {
-             return find_setting(type.settings, key) != nullptr;
-           });
+    return key == "parent" || catalogue_->find_in_hardware(key) != nullptr;
   }
 
   std::string explain_unknown(const std::string& path, std::string_view pattern,

@@ -108,12 +108,12 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
   const Yaml* own_type = find_last(node.layers, "type");
   const Yaml* part_type = find_last(parts, "type");
   if (own_type == nullptr && part_type == nullptr) {
-    std::vector<std::string> earlier;
-    for (const Node& other : draft.platform.nodes) earlier.push_back(other.name);
-    node.name->fail("the new node '{}' needs a 'type'{}", name, did_you_mean(name, earlier));
+    node.name->fail("the new node '{}' needs a 'type'{}", name,
+                    did_you_mean(name, names_of(draft.platform.nodes)));
   }
   const auto read_kind = [&](const Yaml& value) {
-    return &catalogue.nodes[read_choice(value, "node type", catalogue.kind_names())];
+    return &catalogue.nodes[read_choice(value, "node type",
+                                        names_of<std::string_view>(catalogue.nodes))];
   };
   const NodeKind* kind = read_kind(own_type != nullptr ? *own_type : *part_type);
   if (part_type != nullptr && read_kind(*part_type) != kind) {
@@ -136,15 +136,13 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
 
 void add_link(PlatformDraft& draft, const Member& link) {
   const std::string& name = link.name->text();
-  for (const Node& node : draft.platform.nodes) {
-    if (node.name == name) link.name->fail("'{}' names a node, and cannot name a link too", name);
+  if (find_named(draft.platform.nodes, name) != nullptr) {
+    link.name->fail("'{}' names a node, and cannot name a link too", name);
   }
   const Yaml* between = find_last(link.layers, "between");
   if (between == nullptr) {
-    std::vector<std::string> earlier;
-    for (const DirectLink& other : draft.platform.links) earlier.push_back(other.name);
     link.name->fail("the new link '{}' needs 'between', such as [gpu0, gpu1]{}", name,
-                    did_you_mean(name, earlier));
+                    did_you_mean(name, names_of(draft.platform.links)));
   }
 
   // An inherited link loses a node that is removed, and goes too if that leaves it nothing to join.

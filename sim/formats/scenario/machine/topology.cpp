@@ -151,10 +151,8 @@ NodeIndex read_node(const Yaml& name, const Platform& platform) {
   for (NodeIndex index = 0; index < platform.nodes.size(); ++index) {
     if (platform.nodes[index].name == name.text()) return index;
   }
-  std::vector<std::string> names;
-  for (const Node& node : platform.nodes) names.push_back(node.name);
   name.fail("the platform '{}' has no node '{}'{}", platform.name, name.text(),
-            suggest_one_of(name.text(), names));
+            suggest_one_of(name.text(), names_of(platform.nodes)));
 }
 
 NodeIndex read_node(const Yaml& name, const Platform& platform,

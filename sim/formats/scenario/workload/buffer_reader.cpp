@@ -123,7 +123,7 @@ std::shared_ptr<const Fill> fill_buffer(const Yaml& name, const Yaml& keys, Scop
 
 void declare_buffers(const Yaml& buffers, Scope& scope) {
   for (const Yaml::Entry& entry : buffers.entries()) {
-    entry.value->allow_keys("buffer", names_of(buffer_keys()));
+    entry.value->allow_keys("buffer", names_of<std::string_view>(buffer_keys()));
     const BufferShape shape = read_shape(*entry.value, scope);
     scope.buffers.declare(read_buffer(*entry.key, *entry.value, shape, scope), shape);
   }

@@ -198,10 +198,4 @@ const std::vector<Operation>& operations() {
   return declared.all;
 }
 
-std::vector<std::string_view> names_of(const Keys& keys) {
-  std::vector<std::string_view> all(keys.size());
-  std::ranges::transform(keys, all.begin(), &Key::name);
-  return all;
-}
-
 }  // namespace uvasim::scenario

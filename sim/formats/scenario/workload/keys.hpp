@@ -41,6 +41,5 @@ struct Key {
 using Keys = std::vector<Key>;
 
 const Keys& buffer_keys();
-std::vector<std::string_view> names_of(const Keys& keys);
 
 }  // namespace uvasim::scenario

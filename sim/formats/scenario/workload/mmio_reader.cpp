@@ -4,24 +4,10 @@
 #include <initializer_list>
 
 #include "sim/formats/scenario/input/values.hpp"
-#include "sim/formats/scenario/machine/topology.hpp"
 #include "sim/formats/scenario/workload/actions.hpp"
 
 namespace uvasim::scenario {
 namespace {
-
-NodeIndex external_device_of(const Yaml& keys, const Platform& platform) {
-  if (const Yaml* name = keys.find("device")) {
-    return read_node(*name, platform, {NodeType::external},
-                     "only an external device has registers for 'mmio', and");
-  }
-  const std::vector<NodeIndex> devices = platform.nodes_of(NodeType::external);
-  if (devices.empty()) {
-    keys.fail("this step needs a node of type external, and the platform '{}' has none",
-              platform.name);
-  }
-  return devices.front();
-}
 
 void refuse_keys(const Yaml& keys, std::initializer_list<std::string_view> refused,
                  std::string_view taker) {
@@ -35,7 +21,8 @@ void refuse_keys(const Yaml& keys, std::initializer_list<std::string_view> refus
 Action read_mmio(const Yaml& keys, Scope& scope) {
   const Yaml::Entry direction = keys.one_of({"read", "write"});
   const Yaml* pointer = keys.find("address_of");
-  Mmio mmio{.device = external_device_of(keys, scope.platform),
+  Mmio mmio{.device = scope.device_of(keys, NodeType::external, "a node of type external",
+                                      "only an external device has registers for 'mmio', and"),
             .offset = read_unsigned(*direction.value, scope.params, 0, largest_buffer),
             .size = static_cast<std::uint32_t>(
                 scope.optional_number(keys, "size", 1, 8).value_or(pointer != nullptr ? 8 : 4)),

@@ -98,14 +98,12 @@ NodeIndex Scope::device_of(const Yaml& keys) const {
   return devices.front();
 }
 
-NodeIndex Scope::gpu_of(const Yaml& keys) const {
-  if (const Yaml* name = keys.find("device")) {
-    return read_node(*name, platform, {NodeType::gpu}, "expected a GPU, but");
-  }
-  const std::vector<NodeIndex> gpus = platform.nodes_of(NodeType::gpu);
-  if (gpus.empty())
-    keys.fail("this step needs a GPU, and the platform '{}' has none", platform.name);
-  return gpus.front();
+NodeIndex Scope::device_of(const Yaml& keys, NodeType type, std::string_view needed,
+                           std::string_view rule) const {
+  if (const Yaml* name = keys.find("device")) return read_node(*name, platform, {type}, rule);
+  const std::vector<NodeIndex> nodes = platform.nodes_of(type);
+  if (!nodes.empty()) return nodes.front();
+  keys.fail("this step needs {}, and the platform '{}' has none", needed, platform.name);
 }
 
 std::optional<NodeIndex> Scope::optional_device(const Yaml& keys, std::string_view key) const {

@@ -45,8 +45,12 @@ struct Scope {
   NodeIndex device(const Yaml& name) const;
   /// The step's `device`, or else the first GPU, or else the first FPGA.
   NodeIndex device_of(const Yaml& keys) const;
-  /// The step's `device`, which must be a GPU, or else the first GPU.
-  NodeIndex gpu_of(const Yaml& keys) const;
+  /// The step's `device`, which `rule` says must have this type, or else the first that has.
+  NodeIndex device_of(const Yaml& keys, NodeType type, std::string_view needed,
+                      std::string_view rule) const;
+  NodeIndex gpu_of(const Yaml& keys) const {
+    return device_of(keys, NodeType::gpu, "a GPU", "expected a GPU, but");
+  }
   std::optional<NodeIndex> optional_device(const Yaml& keys, std::string_view key) const;
   /// The step's `stream`. One that mentions a repeat's index is named by its value.
   StreamName stream_of(const Yaml& keys) const;

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/workload/step_list.hpp"
 
@@ -26,9 +27,7 @@ struct Events {
 /// out.
 class StepParser {
  public:
-  StepParser(BufferTable& buffers, Events& events) : buffers_(&buffers), events_(&events) {
-    for (const Operation& operation : operations()) op_names_.push_back(operation.name);
-  }
+  StepParser(BufferTable& buffers, Events& events) : buffers_(&buffers), events_(&events) {}
 
   std::vector<WrittenStep> parse(const Yaml& list) {
     std::vector<WrittenStep> steps;
@@ -44,7 +43,7 @@ class StepParser {
     WrittenStep step = split(item);
     step.number = count_++;
     const Operation& operation = operations()[read_choice(*step.op, "step", op_names_)];
-    step.keys->allow_keys(operation.name, names_of(operation.keys));
+    step.keys->allow_keys(operation.name, names_of<std::string_view>(operation.keys));
     operation.read == nullptr ? parse_repeat(step) : void(step.operation = &operation);
     if (step.op->text() == "alloc") buffers_->expect_alloc(step.keys->require("buffer").text());
     if (const Yaml* event = step.keys->find("event")) {
@@ -80,7 +79,7 @@ class StepParser {
 
   BufferTable* buffers_;
   Events* events_;
-  std::vector<std::string_view> op_names_;
+  std::vector<std::string_view> op_names_ = names_of<std::string_view>(operations());
   std::size_t count_ = 0;
 };
 

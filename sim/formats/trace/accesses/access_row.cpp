@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "sim/base/lookup.hpp"
 #include "sim/base/units.hpp"
 #include "sim/formats/trace/accesses/fields.hpp"
 #include "sim/formats/trace/accesses/readers.hpp"
@@ -210,11 +211,9 @@ Processors::Index AccessRows::read_processor() const {
       if (all[index].name == name) return index;
     }
   }
-  std::vector<std::string_view> names;
-  for (const Processors::Processor& each : all) names.push_back(each.name);
-  input_.fail(
-      fmt::format("the platform has no '{}', only {}", shortened(cell), fmt::join(names, ", ")),
-      cell);
+  input_.fail(fmt::format("the platform has no '{}', only {}", shortened(cell),
+                          fmt::join(names_of(all), ", ")),
+              cell);
 }
 
 std::uint64_t AccessRows::read_address(std::string_view word) const {

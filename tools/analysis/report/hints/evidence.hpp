@@ -1,7 +1,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <string_view>
 #include <vector>
 
 #include "sim/base/lookup.hpp"
@@ -40,11 +39,12 @@ struct Evidence {
     return share_of(time);
   }
 
-  Counter count(std::string_view name) const {
-    for (const Statistic& statistic : result.stats) {
-      if (statistic.name == name) return std::get<Counter>(statistic.value);
-    }
-    return 0;
+  /// Both ways together.
+  std::uint64_t bytes_over_busiest_link() const {
+    std::uint64_t most = 0;
+    for (const LinkUse& link : result.links)
+      most = std::max(most, link.upstream_bytes + link.downstream_bytes);
+    return most;
   }
 
   /// `weight` is the share of the time that the hint's advice could save.

@@ -91,10 +91,7 @@ void examine_remote_use(const BufferCost& buffer, Evidence& evidence) {
   const double rounds = ratio_of(buffer.use.remote_sectors * sector_bytes, buffer.bytes);
   std::uint64_t all = 0;
   for (const KernelCost& kernel : evidence.profile.kernels) all += kernel.use.sectors.all;
-  std::uint64_t over_links = 0;
-  for (const LinkUse& link : evidence.result.links) {
-    over_links = std::max(over_links, link.upstream_bytes + link.downstream_bytes);
-  }
+  const std::uint64_t over_links = evidence.bytes_over_busiest_link();
   std::uint64_t all_bytes = 0;
   for (const BufferCost& each : evidence.profile.buffers) {
     if (each.use.remote_sectors > 0) all_bytes += each.bytes;

@@ -39,11 +39,9 @@ void examine_detours(Evidence& evidence) {
   if (buffer_with_small_copies(evidence.profile) == nullptr) {
     avoidable += evidence.share_of({copy_to_device, copy_to_host}, is_fixed_cost);
   }
-  if (const Counter staged = evidence.count("driver.staged_bytes"); staged > 0) {
+  if (const Counter staged = evidence.result.count("driver.staged_bytes"); staged > 0) {
     // A staged copy holds the host up, so that the next one is submitted late.
-    Counter moved = staged;
-    for (const LinkUse& link : evidence.result.links)
-      moved = std::max(moved, link.upstream_bytes + link.downstream_bytes);
+    const Counter moved = std::max(staged, evidence.bytes_over_busiest_link());
     const double late = evidence.share_of({waiting}) * ratio_of(staged, moved);
     evidence.add(avoidable + between + late, "Copies are staged",
                  fmt::format("{} went through the driver's staging buffers, and transfers take {} "
@@ -51,7 +49,7 @@ void examine_detours(Evidence& evidence) {
                              "uva-pinned); between devices, enable peer access.",
                              format_bytes(staged), percent(share + between)));
   }
-  if (const Counter bounced = evidence.count("driver.bounced_bytes"); bounced > 0) {
+  if (const Counter bounced = evidence.result.count("driver.bounced_bytes"); bounced > 0) {
     evidence.add(avoidable, "A device cannot address its buffers",
                  fmt::format("The CPU copied {} through bounce buffers. Give the device more "
                              "address_bits, or let the IOMMU translate (iommu.mode).",
@@ -93,7 +91,7 @@ void examine_paging(Evidence& evidence) {
   const double faults = evidence.share_of({Activity::faults});
   const double paging = faults + evidence.share_of({Activity::migration});
   const double rounds = ratio_of(buffer->use.migrated_bytes, buffer->bytes);
-  if (const Counter evicted = evidence.count("driver.evicted_bytes"); evicted > 0) {
+  if (const Counter evicted = evidence.result.count("driver.evicted_bytes"); evicted > 0) {
     evidence.add(paging, "The data does not fit the GPU",
                  fmt::format("{} was evicted to make room, '{}' was migrated {:.1f} times over, "
                              "and paging takes {} of the time. Work on pieces that fit, or try "
@@ -110,7 +108,7 @@ void examine_paging(Evidence& evidence) {
         evidence.share_of({Activity::faults}, is_fixed_cost), "Pages arrive by faults",
         fmt::format("Page faults take {} of the time, and {} was migrated, {} of it for "
                     "'{}'. A prefetch moves the same pages in bulk{}.",
-                    percent(faults), format_bytes(evidence.count("driver.migrated_bytes")),
+                    percent(faults), format_bytes(evidence.result.count("driver.migrated_bytes")),
                     format_bytes(buffer->use.migrated_bytes), buffer->name,
                     rounds > 0.9 ? ", as the design managed-prefetch does before each launch"
                                  : "; leave out the rest of the buffer"));

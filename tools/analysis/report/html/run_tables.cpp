@@ -11,7 +11,6 @@ namespace uvasim::report::html {
 view::Table steps_table(const Result& result) {
   constexpr std::size_t most_rows = 500;
   std::vector<StepGroup> groups = group_steps(result.steps);
-  std::erase_if(groups, only_orders_or_checks);
   std::ranges::stable_sort(groups, std::greater(), &StepGroup::time);
   view::Table table{
       {{"step"}, {""}, {"bytes", true}, {"first start", true}, {"time", true}, {"rate", true}}};

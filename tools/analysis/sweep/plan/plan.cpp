@@ -13,10 +13,11 @@ namespace uvasim::sweep {
 namespace {
 
 /// The same for "4K", "4 KiB" and "4096".
-std::string meaning_of(const Text& value) {
-  const std::optional<scenario::Quantity> quantity = value.quantity_if_any();
-  if (!quantity) return value.text;
-  return fmt::format("{} {} {}", quantity->amount.to_string(), quantity->seconds, quantity->cycles);
+std::string meaning_of(const Text& value) try {
+  const scenario::Quantity quantity = value.quantity();
+  return fmt::format("{} {} {}", quantity.amount.to_string(), quantity.seconds, quantity.cycles);
+} catch (const InputError&) {
+  return value.text;
 }
 
 /// Numbers every combination of a plan's values.

@@ -58,14 +58,6 @@ scenario::Quantity Text::quantity() const {
   });
 }
 
-std::optional<scenario::Quantity> Text::quantity_if_any() const {
-  try {
-    return quantity();
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
 std::uint64_t Text::whole_number(std::uint64_t min) const {
   return read_as_scalar(*this, [&](const scenario::Yaml& value, const scenario::Params& params) {
     return scenario::read_unsigned(value, params, min);

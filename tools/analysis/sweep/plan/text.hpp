@@ -23,7 +23,6 @@ struct Text {
 
   /// Of an expression without params, such as "4 KiB" or "2 * 1024".
   scenario::Quantity quantity() const;
-  std::optional<scenario::Quantity> quantity_if_any() const;
   std::uint64_t whole_number(std::uint64_t min) const;
   /// "90", "90 s", "1.5 min", "2h". Nothing for "none".
   std::optional<double> seconds() const;

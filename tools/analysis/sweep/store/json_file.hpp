@@ -17,17 +17,6 @@ inline std::string dump(const json& value, int indent = -1) {
   return value.dump(indent, ' ', true, json::error_handler_t::replace);
 }
 
-/// Passes over a file that names no version, or is not JSON.
-inline void refuse_other_version(const json& root, const std::string& path,
-                                 const SourceLocation& named_at) {
-  if (!root.contains("version") || !root["version"].is_number() ||
-      root["version"] == format_version)
-    return;
-  throw InputError(
-      named_at, "'{}' is of version {}, and only version {} is known; a newer uvasim may read it",
-      path, dump(root["version"]), format_version);
-}
-
 /// What `convert` makes of a file that should be `what`, such as "a result". Throws an InputError
 /// at `named_at` if it is not. `filter` may take values out while they are parsed.
 template <class Convert>
@@ -40,7 +29,13 @@ auto read_json(const std::string& path, const SourceLocation& named_at, std::str
   } catch (const json::exception&) {
     // As a later version's other shape may well cause.
   }
-  refuse_other_version(json::parse(text, nullptr, false), path, named_at);
+  const json root = json::parse(text, nullptr, false);
+  if (root.contains("version") && root["version"].is_number() &&
+      root["version"] != format_version) {
+    throw InputError(
+        named_at, "'{}' is of version {}, and only version {} is known; a newer uvasim may read it",
+        path, dump(root["version"]), format_version);
+  }
   throw InputError(named_at, "'{}' is not {}", path, what);
 }
 
