@@ -44,7 +44,11 @@ class StepParser {
     step.number = count_++;
     const Operation& operation = operations()[read_choice(*step.op, "step", op_names_)];
     step.keys->allow_keys(operation.name, names_of<std::string_view>(operation.keys));
-    operation.read == nullptr ? parse_repeat(step) : void(step.operation = &operation);
+    if (operation.read == nullptr) {
+      parse_repeat(step);
+      return step;
+    }
+    step.operation = &operation;
     if (step.op->text() == "alloc") buffers_->expect_alloc(step.keys->require("buffer").text());
     if (const Yaml* event = step.keys->find("event")) {
       if (step.op->text() == "record") events_->recorded.insert(event->text());
