@@ -8,7 +8,7 @@ from pathlib import Path
 HARDWARE = "models/hardware/"
 
 # What each room may include, beside itself and whatever those rooms may.
-ARROWS = {
+ARROWS: dict[str, list[str]] = {
     "sim/base": [],
     "sim/host": ["sim/base"],
     "sim/ptx/simt": ["sim/base"],

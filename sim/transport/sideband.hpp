@@ -67,7 +67,6 @@ struct Sideband : tlm::tlm_extension<Sideband> {
   // Written by each hop. A burst is passed on with its first packet; the last arrives at `tail`.
   Time sent{};
   Time tail{};
-  bool met_lines = false;                  // it shared a link with a kernel's
   std::vector<std::uint16_t> return_path;  // routers push the port of entry, and pop it
 
   tlm_extension_base* clone() const override { return new Sideband(*this); }

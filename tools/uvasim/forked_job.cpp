@@ -70,7 +70,7 @@ std::optional<ForkedJob::Outcome> ForkedJob::poll() {
   constexpr std::array crashes{SIGSEGV, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
   return Outcome{.failure = explain_end(*status, last_line_of(log())),
                  .crashed = is_among(*status - 128, crashes),
-                 .lacked_memory = status == exit_without_memory || status == 128 + SIGKILL};
+                 .lacked_memory = *status == exit_without_memory || *status == 128 + SIGKILL};
 }
 
 void ForkedJob::wait_for_any(std::chrono::milliseconds longest) {

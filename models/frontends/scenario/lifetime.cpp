@@ -23,8 +23,7 @@ Task<> OneShot::take_step(std::string op, BufferIndex buffer, Action action) {
   if (workload_.log.has_failed()) co_return;
   const scenario::Buffer& declared = buffers_.declared(buffer);
   ThreadRunner& thread = *std::ranges::find(threads_, declared.process, &ThreadRunner::process);
-  const scenario::Step step{
-      .op = std::move(op), .where = declared.where, .action = std::move(action)};
+  const scenario::Step step{.op = op, .where = declared.where, .action = action};
   co_await thread.run_step(step, true);
 }
 

@@ -110,7 +110,7 @@ Task<> ProfileReplay::run_kernel(driver::DeviceId gpu, trace::KernelNames::Numbe
 driver::DeviceId ProfileReplay::gpu_for(std::uint32_t recorded) {
   if (const auto known = gpus_.find(recorded); known != gpus_.end()) return known->second;
   std::vector<driver::DeviceId> all = process_.gpus();
-  std::ranges::rotate(all, std::ranges::lower_bound(all, *device_));
+  std::rotate(all.begin(), std::ranges::lower_bound(all, *device_), all.end());
   if (gpus_.size() == all.size()) {
     reading_.note(
         "The profile has more GPUs than the platform, so some of them share one, and its link.");

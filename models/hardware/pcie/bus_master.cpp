@@ -137,7 +137,7 @@ void BusMaster::take_response(Payload& payload) {
   Sideband& sideband = sideband_of(payload);
   const std::uint64_t tags = tags_for(payload, sideband);
   free_tags_ += tags;
-  if (std::exchange(sideband.met_lines, false)) lines_until_ = now + 2 * (now - sideband.sent);
+  if (sideband.flow == Flow::kernel) lines_until_ = now + 2 * (now - sideband.sent);
   tags_held_ += (now - sideband.sent) * static_cast<std::int64_t>(tags);
   if (tags > 0 && !waiting_.empty() && out.ready()) send_at(now);
 

@@ -127,7 +127,6 @@ Time Direction::book(const Packets& packets, Time time, Time duration, Flow flow
   constexpr std::uint64_t transfers_per_phase = 128;
   if (++transfers_ % transfers_per_phase == 0) context_.note_new_phase();
   count(packets);
-  if (flow == Flow::kernel) last_line_ = opposite_.last_line_ = time;
   busy_ += duration;
   // A request for a read passes another's data soon enough.
   users.note(packets.data_bytes > 0 ? flow : Flow::passing);
@@ -245,9 +244,7 @@ void Direction::take_response(Payload& payload) {
 }
 
 void Direction::respond(Payload& payload) {
-  Sideband& sideband = sideband_of(payload);
-  if (sideband.flow != Flow::kernel) --bursts_under_way_;
-  sideband.met_lines |= last_line_ > sideband.sent;
+  if (sideband_of(payload).flow != Flow::kernel) --bursts_under_way_;
   in.respond(payload);
 }
 

@@ -91,7 +91,6 @@ class Direction {
   Time requests_free_{};  // of those that were
   Time last_duration_{};  // of any other packet, for which such a request may have to wait
   std::uint64_t bursts_under_way_ = 0;  // and whatever else is not a kernel's
-  Time last_line_{};                    // of a kernel, in either direction
   bool was_backed_up_ = false;
   Time next_wake_ = Time::max();
 

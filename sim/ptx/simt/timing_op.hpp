@@ -36,7 +36,7 @@ struct OpTiming {
   std::int32_t hold = 1;      // until the warp's next operation
   std::size_t pipe = 0;       // among a scheduler's
 
-  auto operator<=>(const OpTiming&) const = default;
+  auto operator<=>(const OpTiming&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 using OpTimings = std::array<OpTiming, op_class_count>;
 
