@@ -5,6 +5,7 @@ description: NVIDIA H100 SXM, 80 GB of HBM3
 
 sms: 132                                 # published
 clock: 1.98 GHz                          # published
+watchdog: 0 s                            # published: a card that drives no display has none
 sm:
   max_warps: 64                          # published, as are the next six
   max_blocks: 32

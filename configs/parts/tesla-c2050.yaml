@@ -6,6 +6,7 @@ description: NVIDIA Tesla C2050 (Fermi), 3 GiB of GDDR5
 sms: 14                                  # published
 compute_capability: 20                   # published
 clock: 575 MHz                           # published
+watchdog: 0 s                            # assumed: it drives no display
 sm:
   max_warps: 48                          # published, as are the next five
   max_blocks: 8

@@ -92,8 +92,8 @@ class HostThread {
   Task<CommandPtr> access_in_place(InPlaceAccess access, Queueing queueing);
   /// Takes the page fault, if any, of an access that a program makes itself.
   Task<> touch(VirtualAddress address, bool is_write);
-  /// The same for a write to each page of a range.
-  Task<> touch_pages(Place start, std::uint64_t bytes);
+  /// The same for each page of a range.
+  Task<> touch_pages(Place start, std::uint64_t bytes, bool is_write = true);
   /// For observers: the program is about to make such an access.
   void announce_touch(VirtualAddress address, bool is_write) const;
 

@@ -42,16 +42,16 @@ Task<> fault_in_all(cpu::Core& core, MemoryManager& memory, Place start, std::ui
   }
 }
 
-Task<> exchange_in_place(ActivityLog& log, Process& process, cpu::Core& core,
-                         InPlaceAccess access) {
+Task<> exchange_in_place(Driver& driver, Process& process, cpu::Core& core, InPlaceAccess access) {
   ScopeGuard turn;
   if (access.is_asynchronous) turn = co_await process.in_place_turn.hold();
-  const ScopeGuard scope = log.during(Activity::host_access);
+  const ScopeGuard scope = driver.log.during(Activity::host_access);
   std::vector<std::byte> data;
   for (std::uint64_t done = 0, bytes = 0; done < access.bytes; done += bytes) {
     const Region rest = access.buffer + done;
     const Place start = rest.place();
     bytes = std::min({access.bytes - done, MiB, rest.adjacent()});
+    driver.observers.notify(&Observer::on_host_pages, start, bytes, access.is_write);
     if (!access.exchange) {
       co_await fault_in_all(core, process.memory, start, bytes, access.is_write);
       continue;
@@ -70,7 +70,7 @@ Task<CommandPtr> HostThread::access_in_place(InPlaceAccess access, Queueing queu
   std::vector<DeviceId> devices;
   add_device(devices, access.buffer.start.allocation->home());
   const bool is_asynchronous = access.is_asynchronous;
-  Task<> work = exchange_in_place(driver_.log, process_, core_, std::move(access));
+  Task<> work = exchange_in_place(driver_, process_, core_, std::move(access));
   queueing.is_prepaid = true;
   return is_asynchronous ? enqueue({}, std::move(devices), std::move(queueing), std::move(work))
                          : do_on_host(std::move(devices), std::move(queueing), std::move(work));
@@ -80,6 +80,8 @@ Task<CommandPtr> HostThread::access_in_place(InPlaceAccess access, Queueing queu
 Task<> HostThread::touch(VirtualAddress address, bool is_write) {
   const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const Time start = events_.now();
+  if (const std::optional<Place> place = own_.find({std::nullopt, address}))
+    driver_.observers.notify(&Observer::on_host_pages, *place, 1, is_write);
   cpu::PatternStream load({address, 1, 1, 1}, AddressPattern(1, 1));
   co_await core_.execute(process_.memory, load);
   while (is_write && !own_.is_mapped(std::nullopt, address, true)) {
@@ -88,10 +90,10 @@ Task<> HostThread::touch(VirtualAddress address, bool is_write) {
   note_work(Activity::host_access, start);
 }
 
-Task<> HostThread::touch_pages(Place start, std::uint64_t bytes) {
+Task<> HostThread::touch_pages(Place start, std::uint64_t bytes, bool is_write) {
   const ScopeGuard scope = driver_.log.during(Activity::host_access);
   const Time began = events_.now();
-  co_await fault_in_all(core_, process_.memory, start, bytes, true);
+  co_await fault_in_all(core_, process_.memory, start, bytes, is_write);
   note_work(Activity::host_access, began);
 }
 

@@ -186,6 +186,14 @@ std::vector<LinkUse> Machine::link_use() const {
   return uses;
 }
 
+double Machine::share_of_kernels_done() const {
+  double done = 0;
+  for (const auto& entry : devices_) {
+    if (const Kernels* kernels = entry.second->kernels()) done += kernels->share_done();
+  }
+  return done;
+}
+
 std::string Machine::describe_progress() const {
   for (const auto& entry : devices_) {
     std::string progress = entry.second->describe_progress();

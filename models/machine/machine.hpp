@@ -21,6 +21,8 @@ class Machine {
   std::vector<LinkUse> link_use() const;
   /// What the first GPU that runs a kernel is at.
   std::string describe_progress() const;
+  /// Added up over those that run.
+  double share_of_kernels_done() const;
 
  private:
   using NodeIndex = scenario::NodeIndex;

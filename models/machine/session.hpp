@@ -15,11 +15,13 @@ class Session {
     bool functional = false;
     Journal* journal = nullptr;
     std::vector<driver::Observer*> observers;
+    unsigned threads = 1;
   };
 
   Session(const scenario::Scenario& scenario, const Options& options)
       : settings_(scenario.platform),
-        environment{kernel_.scheduler(), settings_.sim, options.functional, options.journal},
+        environment{kernel_.scheduler(), settings_.sim, options.functional, options.journal,
+                    ThreadTeam(options.threads)},
         machine(environment, scenario.platform, settings_, scenario.threads.size()),
         driver({environment, "driver"}, settings_.driver, machine.hardware(),
                scenario.processes.size(), options.observers) {}

@@ -17,6 +17,7 @@
 #include "sim/formats/cuda/stand_in.hpp"
 #include "sim/host/host_memory.hpp"
 #include "sim/host/input_watcher.hpp"
+#include "sim/host/interruption.hpp"
 
 namespace uvasim {
 namespace {
@@ -85,7 +86,7 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   note_contradictions(scenario, result);
   note_assumptions(scenario, result);
 
-  Session session(scenario, {options.functional, nullptr, options.observers});
+  Session session(scenario, {options.functional, nullptr, options.observers, options.threads});
   Environment& environment = session.environment;
   Machine& machine = session.machine;
   driver::Driver& driver = session.driver;
@@ -103,27 +104,56 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   };
 
   EventQueue& events = environment.events;
+  environment.stall.may_end = [&](Time since) {
+    const Time patience = driver.shared.patience(driver.log.longest_poll_interval);
+    return driver.log.quiet_time() < patience || events.now() - since < patience ||
+           (program && program->may_yet_store(since));
+  };
+  const auto progress = [&] {
+    const std::uint64_t done = program ? program->steps_done() : runner.steps_done();
+    const double behind = static_cast<double>(done) + machine.share_of_kernels_done();
+    return Progress{
+        options.functional ? Time::zero() : events.now(),
+        done,
+        scenario.step_count,
+        runner.describe_progress(machine.describe_progress()),
+        static_cast<double>(program ? program->steps_issued() : scenario.step_count) - behind,
+        behind,
+        !options.functional && environment.sim.fidelity != Fidelity::sampled};
+  };
   events.set_heartbeat([&, last = std::chrono::steady_clock::now()]() mutable {
+    throw_if_interrupted();
     watch_host_memory();
     if (program) program->look_for_calls();
     const auto now = std::chrono::steady_clock::now();
     if (!options.on_progress || now - last < progress_interval) return;
     last = now;
-    options.on_progress({options.functional ? Time::zero() : events.now(),
-                         program ? program->steps_done() : runner.steps_done(), scenario.step_count,
-                         runner.describe_progress(machine.describe_progress())});
+    options.on_progress(progress());
   });
-  if (program) {
-    program->run([&] { session.run(); });
-  } else {
-    runner.start();
-    session.run();
-    runner.finish();
-    if (options.contents != nullptr) read_contents(scenario, runner, *options.contents);
+  try {
+    if (program) {
+      program->run([&] { session.run(); });
+    } else {
+      runner.start();
+      session.run();
+      runner.finish();
+      if (options.contents != nullptr) read_contents(scenario, runner, *options.contents);
+    }
+  } catch (const Interrupted&) {
+    const Progress last = progress();
+    if (!program) runner.finish(true);
+    result.status = Status::stopped;
+    result.notes.push_back(fmt::format(
+        "The run was stopped after {}{}{}. The figures are of that much.",
+        count_of(last.steps_done, "step"), last.activity.empty() ? "" : ", in ", last.activity));
   }
   session.end();
 
   result.time = events.now();
+  if (!options.functional && environment.sim.fidelity == Fidelity::sampled) {
+    const Time error = environment.sampling.error_of(result.time);
+    result.interval = {result.time - std::min(error, result.time), result.time + error};
+  }
   result.links = machine.link_use();
   result.stats = environment.statistics.snapshot();
   driver.log.report(result);

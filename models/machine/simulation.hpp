@@ -20,6 +20,9 @@ struct Progress {
   std::uint64_t steps_done = 0;
   std::uint64_t step_count = 0;  // zero for a program
   std::string activity;          // such as "vadd: block 1200 of 4096"; may be empty
+  double steps_left = 0;  // with fractions of kernels; of a program, those that it has issued
+  double steps_behind = 0;
+  bool times_everything = false;
 };
 
 struct RunOptions {
@@ -27,6 +30,7 @@ struct RunOptions {
   /// Called a few times per second of the host's time.
   std::function<void(const Progress&)> on_progress;
   std::vector<driver::Observer*> observers;
+  unsigned threads = 1;  // of the host; no result depends on them
   /// What kernels and programs print goes to standard error unless this is set.
   bool lends_standard_output = false;
   /// Called whenever a program is let go on, and so may print.

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <span>
 #include "sim/base/units.hpp"
 
 namespace uvasim {
@@ -23,6 +24,15 @@ struct Statistic {
 /// registered under one name are summed, as for the copies of a TLB.
 class Statistics {
  public:
+  struct Entry {
+    std::string name;
+    std::variant<Counter*, Time*> source;
+    std::string_view meaning;  // a literal
+    bool counted_earlier = false;
+
+    bool has_counted() const;
+  };
+
   void add(std::string name, Counter& counter, std::string_view meaning);
   void add(std::string name, Time& total, std::string_view meaning);
 
@@ -32,6 +42,8 @@ class Statistics {
   std::vector<const Counter*> counters_of(std::string_view name) const;
   /// The names of those that are not zero, or were not at some reset.
   std::vector<std::string> ever_counted() const;
+  /// In the order in which they were added.
+  std::span<const Entry> entries() const { return entries_; }
   void reset();
   /// reset() calls these around its work.
   void watch_resets(std::function<void()> before, std::function<void()> after) {
@@ -40,14 +52,6 @@ class Statistics {
   }
 
  private:
-  struct Entry {
-    std::string name;
-    std::variant<Counter*, Time*> source;
-    std::string_view meaning;  // a literal
-    bool counted_earlier = false;
-
-    bool has_counted() const;
-  };
   std::vector<Entry> entries_;
   std::function<void()> before_reset_;
   std::function<void()> after_reset_;

@@ -1,1 +1,1 @@
-uvasim_library(host uvasim_base uvasim_embedded)
+uvasim_library(host uvasim_base uvasim_embedded Threads::Threads)

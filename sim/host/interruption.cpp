@@ -83,6 +83,8 @@ void InterruptionGuard::end_at_once(LastDeed deed) const {
   if (has_noted_signal) do_last_deed_and_die();
 }
 
+const siginfo_t& noted_interruption() { return noted_signal; }
+
 bool is_interrupted() { return has_noted_signal; }
 
 }  // namespace uvasim

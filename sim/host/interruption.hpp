@@ -29,5 +29,12 @@ class InterruptionGuard {
 };
 
 bool is_interrupted();
+const siginfo_t& noted_interruption();
+
+/// Unwinds work that is to say what it has before the process dies.
+struct Interrupted {};
+inline void throw_if_interrupted() {
+  if (is_interrupted()) throw Interrupted();
+}
 
 }  // namespace uvasim

@@ -11,6 +11,7 @@
 
 #include "sim/ptx/module.hpp"
 #include "sim/ptx/simt/lanes.hpp"
+#include "sim/ptx/simt/untimed_turn.hpp"
 #include "sim/ptx/warp.hpp"
 
 namespace uvasim::ptx {
@@ -59,6 +60,10 @@ class Block {
   simt::Dim3 block_index() const { return index_; }
   bool finished() const { return live_warps_ == 0; }
 
+  /// Runs the turn's ready warps until none is. Barriers, exits and plain accesses that the turn's
+  /// memory allows are carried out on the way.
+  void run_untimed(simt::UntimedTurn& turn);
+
   /// For a deadlock: which threads wait where, and for how many.
   std::string describe_wait() const;
   /// What was executed since the last call.
@@ -67,6 +72,7 @@ class Block {
   static constexpr unsigned barrier_count = 16;
 
  private:
+  friend class Gangs;
   friend class Warp;
 
   /// What one warp brings to a barrier, or all that have arrived.

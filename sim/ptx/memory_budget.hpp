@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <atomic>
 #include "sim/base/units.hpp"
 
 namespace uvasim::ptx {
@@ -14,7 +15,7 @@ class MemoryBudget {
   void refund(std::uint64_t bytes) { charged_ -= bytes; }
 
  private:
-  std::uint64_t charged_ = 0;
+  std::atomic<std::uint64_t> charged_ = 0;
 };
 
 }  // namespace uvasim::ptx

@@ -50,6 +50,8 @@ struct Kernel {
   std::optional<simt::Dim3> required_block;  // from .reqntid
   std::uint32_t estimated_registers = 0;     // roughly what ptxas would report
   bool uses_heap = false;                    // may call malloc or free
+  bool uses_library = false;                 // may call any function of the device library
+  bool may_wait = false;  // it spins, sleeps or reads a clock, so its work depends on time
   PointerUses pointer_uses;
   std::shared_ptr<const Program> program;  // null if the kernel is not supported
   std::optional<InputError> unsupported;

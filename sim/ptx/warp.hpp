@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/ptx/context.hpp"
@@ -11,6 +12,7 @@
 #include "sim/ptx/simt/lanes.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
 #include "sim/ptx/simt/timing_op.hpp"
+#include "sim/ptx/spin_watch.hpp"
 
 namespace uvasim::ptx {
 
@@ -33,9 +35,6 @@ class Warp {
 
   /// Executes up to and including the next control transfer or event. `observer` may be null.
   Run run(SharedObserver* observer);
-  /// Runs through branches. Returns Stop::branch once `budget` instructions are spent.
-  simt::Stop run_to_event(std::uint32_t& budget);
-
   /// Chooses the path that runs next. False if none can, and `run` then says why.
   bool prepare() { return paths_.current().can_run() || choose_path(); }
   /// As `run`, but one instruction at most. Only after `prepare` has succeeded.
@@ -62,6 +61,19 @@ class Warp {
   const WarpFault& fault() const { return *fault_; }
   simt::Dim3 thread_index(unsigned lane) const;
 
+  /// Starts or renews a watch, during which the warp runs more slowly, or ends it.
+  void watch_for_spinning(bool is_on);
+  /// The branch of the loop in which it was found spinning.
+  std::optional<std::uint32_t> spinning_at() const {
+    return watch_ && watch_->is_spinning() ? std::optional(watch_->branch()) : std::nullopt;
+  }
+
+  /// Whether it has been at a barrier or at its end since the watch was last renewed.
+  bool has_stood_still() const { return watch_ && watch_->is_idle && (arrived_ || finished()); }
+
+  /// Where the host keeps what it needs to run.
+  std::span<const std::byte> register_bytes() const { return std::as_bytes(std::span(registers_)); }
+
   // For inspection.
   const Paths& paths() const { return paths_; }
   simt::LaneMask live_lanes() const { return live_; }
@@ -72,6 +84,7 @@ class Warp {
 
  private:
   friend class Block;
+  friend class Gangs;
 
   struct Deferred {
     std::uint32_t instruction = 0;
@@ -91,7 +104,7 @@ class Warp {
   Run run_carefully(std::uint32_t end = no_instruction);
   /// Counts the instructions, moves the path past them and returns `end`.
   std::uint32_t advance(std::uint32_t begin, std::uint32_t end);
-  Run conclude(std::uint32_t begin, const Instruction& last);
+  simt::Stop conclude(std::uint32_t begin, const Instruction& last);
   bool awaits_data(const Instruction& instruction, simt::LaneMask lanes) const;
   void halt(WarpFault fault);
 
@@ -144,6 +157,7 @@ class Warp {
   std::vector<std::byte> local_;
   std::vector<std::uint32_t> stack_ends_;  // by depth of call: the furthest that alloca has reached
   std::unique_ptr<WarpFault> fault_;
+  std::unique_ptr<SpinWatch> watch_;
 };
 
 }  // namespace uvasim::ptx

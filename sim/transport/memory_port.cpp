@@ -71,6 +71,7 @@ const MemoryPort::Grant& MemoryPort::ask_for_grant(PhysicalAddress address, bool
 }
 
 void MemoryPort::forget_grants(std::uint64_t first, std::uint64_t last) {
+  if (on_withdrawn) on_withdrawn(first, last);
   small_grants_.clear();
   if (first / grant_span == last / grant_span) {
     grants_[first / grant_span & last_grant_] = {};

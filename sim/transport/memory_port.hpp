@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/base/fetch_early.hpp"
 #include "sim/transport/bus_socket.hpp"
 #include "sim/transport/byte_store.hpp"
 
@@ -35,14 +36,29 @@ class MemoryPort : public ByteStore {
   std::byte* to_write(PhysicalAddress address) final {
     return grant_for(address, true).at(address);
   }
+  /// Has the host fetch the byte, if DMI has been granted for it.
+  void warm(PhysicalAddress address) const {
+    const Grant& kept = grants_[address.value / grant_span & last_grant_];
+    if (kept.serves(address, false)) fetch_early(kept.at(address));
+  }
   /// Leaves it to the memory where that offers no pointer unasked, as for zeros that it does not
   /// keep.
   void write(PhysicalAddress address, std::span<std::byte> data);
-  /// Tells apart the ranges in which one pointer holds, once there is one.
-  std::uint64_t start_of_grant(PhysicalAddress address) { return grant_for(address, false).start; }
+  /// What DMI gives from an address on; empty if it is refused. For reading, it may be writable.
+  struct Granted {
+    std::span<std::byte> bytes;
+    bool is_writable = false;
+  };
+  Granted grant(PhysicalAddress address, bool is_write) {
+    const Grant& kept = grant_for(address, is_write);
+    if (kept.bytes == 0) return {};
+    return {{kept.at(address), kept.bytes - (address.value - kept.start)}, kept.is_writable};
+  }
   void forget_grants(std::uint64_t first = 0, std::uint64_t last = ~std::uint64_t{0});
 
   BusInitiator out;
+  /// Is told of a range whose pointers no longer hold.
+  std::function<void(std::uint64_t first, std::uint64_t last)> on_withdrawn;
 
  private:
   static constexpr std::uint64_t grant_span = 2 * MiB;

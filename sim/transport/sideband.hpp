@@ -53,6 +53,8 @@ struct Sideband : tlm::tlm_extension<Sideband> {
   std::uint32_t max_payload = 128;  // a payload is a burst, which links count in such packets
   std::uint32_t max_read_request = 512;
   std::optional<AtomicRequest> atomic;  // the payload's own data then stays as it is
+  bool will_fill = false;               // for DMI: most of what is granted is going to be written
+  bool keeps_bytes = false;             // a write that only takes its time
   TimedAccess timed;                    // where no byte is enabled
   bool is_for_cache = false;            // the requester keeps the line
   RequesterId snooped = 0;              // whose cache a snoop from the host is for

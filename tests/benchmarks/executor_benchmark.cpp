@@ -5,6 +5,7 @@
 #include <string>
 
 #include "sim/ptx/block.hpp"
+#include "sim/ptx/simt/direct_memory.hpp"
 
 namespace uvasim::ptx {
 namespace {
@@ -28,28 +29,27 @@ again:
 })";
 }
 
-/// Up to a barrier or the end. Global memory takes no time and holds nothing.
-void run_warp(Warp& warp, simt::MemoryAccess& access) {
-  for (auto budget = std::numeric_limits<std::uint32_t>::max();;) {
-    const simt::Stop stop = warp.run_to_event(budget);
-    if (stop == simt::Stop::barrier || stop == simt::Stop::exit) {
-      warp.synchronize();
-    } else if (stop != simt::Stop::memory || !warp.begin_access(access)) {
-      return;
-    } else if (access.returns_data()) {
-      warp.finish_access(access);
-    }
+/// Every address lies in one page of the host's.
+struct OnePage : simt::PageFinder {
+  simt::DirectPage find(std::uint64_t /*address*/, bool /*is_write*/) override {
+    return {.bytes = bytes.data(), .is_large = true};
   }
-}
+  std::vector<std::byte> bytes{simt::DirectPage::large};
+};
 
 void executor(benchmark::State& state, const char* body) {
   const auto module = load_module({"benchmark.ptx", loop_around(body)});
-  const Launch launch{.kernel = module->find_kernel("k"), .block = {256}};
+  const Launch launch{
+      .kernel = module->find_kernel("k"), .block = {256}, .parameters = std::vector<std::byte>(8)};
   Block block(launch);
-  simt::MemoryAccess access{};
+  OnePage pages;
+  simt::DirectMemory memory;
+  memory.begin(pages, true);
   for ([[maybe_unused]] const auto iteration : state) {
-    for (block.start(0, 0); !block.finished();) {
-      for (unsigned warp = 0; warp < block.warp_count(); ++warp) run_warp(block.warp(warp), access);
+    for (block.start(0, 0); !block.finished(); memory.clear_uses()) {
+      simt::UntimedTurn turn{.memory = &memory, .ready = (1U << block.warp_count()) - 1};
+      turn.left.fill(std::numeric_limits<std::int32_t>::max());
+      block.run_untimed(turn);
     }
   }
   state.counters["per_warp_instruction"] = {

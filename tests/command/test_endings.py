@@ -37,6 +37,23 @@ COMMANDS = [
 ]
 
 
+# It counts, and so is only slow.
+ENDLESS = """.version 8.0
+.target sm_90
+.entry wait() {
+  .reg .pred %p; .reg .u64 %i;
+  mov.u64 %i, 1;
+again:
+  add.u64 %i, %i, 1; setp.ne.u64 %p, %i, 0; @%p bra again;
+}"""
+
+
+def has_worked(pid):
+    """Whether a process has had a second of a processor, and so is well into its run."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return int(fields[11]) >= os.sysconf("SC_CLK_TCK")
+
+
 def limit_files(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
@@ -181,6 +198,17 @@ steps: [dma: {device: fpga0, read: a, size: 64, count: times}]
                 return False
 
         self.interrupt(["run", "long.yaml", "--json", "old.json"], signal.SIGINT, is_writing)
+
+    def test_a_run_that_is_stopped_prints_what_it_has(self):
+        self.write("long.yaml", """
+            modules: [wait.ptx]
+            steps: [delay: {name: first, time: 5 us}, launch: {kernel: wait, grid: 1, block: 1}]
+            """.replace("            ", ""))
+        self.write("wait.ptx", ENDLESS)
+        printed = self.interrupt(["run", "long.yaml", *FILES], signal.SIGINT, has_worked)
+        self.assertRegex(printed, r"stopped, .* simulated")
+        self.assertRegex(printed, r"first .* 5 us")
+        self.assertIn("wait: 0 of 1 blocks", " ".join(printed.split()))
 
     def test_a_program_may_tidy_up(self):
         script = "trap 'sleep 0.1; echo tidy; exit' INT TERM HUP; : >begun; while :; do :; done"

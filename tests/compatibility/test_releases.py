@@ -131,6 +131,8 @@ class Kept:
         scenario = yaml.safe_load(self.read("scenario.yaml"))
         self.assertEqual(schema["properties"].keys() - scenario.keys(), {"steps"})
 
+        changelog = (Path(__file__).resolve().parents[2] / "docs/changelog.md").read_text()
+        unreleased = changelog.partition("## Next release")[2].partition("\n## ")[0]
         used = {}
         steps = [step for thread in scenario["threads"] for step in thread["steps"]]
         for step in steps:
@@ -139,7 +141,8 @@ class Kept:
                 used.setdefault(name, {"name", "fault"}).update(keys)
                 steps += keys.get("steps", [])
         for name, step in schema["definitions"]["step"]["anyOf"][0]["properties"].items():
-            self.assertEqual(step["properties"].keys() - used[name], set(), name)
+            if f"step `{name}`" not in unreleased:
+                self.assertEqual(step["properties"].keys() - used[name], set(), name)
 
         fills = [it.get("fill") for it in scenario["buffers"].values()]
         for fill in schema["definitions"]["fill"]["anyOf"]:

@@ -8,6 +8,7 @@
 
 #include "sim/base/floating_point.hpp"
 #include "sim/base/text.hpp"
+#include "sim/host/huge_heap.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/parser.hpp"
 #include "uvasim/command.hpp"
@@ -49,5 +50,6 @@ int uvasim::api::run_command_line(int argc, char** argv) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
+  prefer_huge_heap();
   return static_cast<int>(cli::dispatch(argc, argv));
 }

@@ -4,10 +4,24 @@
 
 #include "sim/formats/scenario/lifetime.hpp"
 #include "sim/host/output_file.hpp"
+#include "sim/host/thread_team.hpp"
 #include "tools/analysis/report/host_use.hpp"
 #include "tools/analysis/report/json.hpp"
 
 namespace uvasim::cli {
+
+unsigned threads_for(const Arguments& arguments, std::size_t at_once) {
+  constexpr std::size_t most_by_default = 16;  // more would only wait for each other
+  constexpr std::size_t most = 256;
+  const std::optional<Word> word = arguments.last(threads_option);
+  if (!word)
+    return static_cast<unsigned>(
+        std::clamp<std::size_t>(usable_processors() / at_once, 1, most_by_default));
+  const std::size_t threads = to_number(word->text).value_or(0);
+  if (threads == 0 || threads > most)
+    word->fail("--threads takes a number from 1 to {}, not '{}'", most, word->text);
+  return static_cast<unsigned>(threads);
+}
 
 scenario::LoadOptions load_options(const Arguments& arguments) {
   scenario::LoadOptions options;

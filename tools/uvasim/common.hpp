@@ -25,6 +25,8 @@ inline const Option json_option{"--json", "FILE", "Write JSON; '-' is standard o
 inline const Option report_option{"--report", "FILE", "Write an HTML page that works offline",
                                   PathUse::written};
 inline const Option functional_option{"--functional", "", "Compute results only, without time"};
+inline const Option threads_option{
+    "--threads", "N", "Host threads for one simulation; otherwise the free processors"};
 inline const Option lifetime_option{
     "--lifetime", "steady|one-shot",
     "Declared buffers are in place; or are also allocated, written, read and freed", PathUse::none,
@@ -32,6 +34,8 @@ inline const Option lifetime_option{
       return Suggestions{{"steady"}, {"one-shot"}};
     }};
 
+/// For each of so many simulations that run at once.
+unsigned threads_for(const Arguments& arguments, std::size_t at_once = 1);
 scenario::LoadOptions load_options(const Arguments& arguments);
 
 /// The program after "--", or else the first operand.

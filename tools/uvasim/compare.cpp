@@ -7,6 +7,7 @@
 #include "sim/formats/scenario/presets.hpp"
 #include "sim/formats/scenario/traces.hpp"
 #include "sim/formats/trace/input/text.hpp"
+#include "sim/host/thread_team.hpp"
 #include "tools/analysis/report/comparison.hpp"
 #include "tools/analysis/report/html/page.hpp"
 #include "tools/analysis/report/ranking.hpp"
@@ -168,6 +169,7 @@ std::vector<Candidate> with_other_pages(std::span<const report::ComparedDesign> 
 ExitStatus compare_designs(const Arguments& arguments) {
   const std::vector<Word> designs = chosen_designs(arguments);
   const std::size_t at_once = jobs_at_once(arguments);
+  const unsigned threads = threads_for(arguments, std::min(at_once, designs.size()));
   const Outputs outputs(arguments);
 
   scenario::ScenarioFile file = open_workload(arguments);
@@ -190,7 +192,7 @@ ExitStatus compare_designs(const Arguments& arguments) {
       candidates.push_back(std::move(candidate));
   }
 
-  for (report::ComparedDesign& row : race(candidates, comparison.functional, at_once)) {
+  for (report::ComparedDesign& row : race(candidates, comparison.functional, at_once, threads)) {
     const bool is_second = comparison.designs.size() == designs.size();
     (is_second ? comparison.one_shots : comparison.designs).push_back(std::move(row));
   }
@@ -198,9 +200,9 @@ ExitStatus compare_designs(const Arguments& arguments) {
   comparison.metric = metric ? metric->text : usual_metric(usual.scenario, comparison);
   if (!comparison.functional) {
     comparison.designs_with_other_pages =
-        race(with_other_pages(comparison.designs, file, options, designs), false, at_once);
+        race(with_other_pages(comparison.designs, file, options, designs), false, at_once, threads);
     comparison.one_shots_with_other_pages =
-        race(with_other_pages(comparison.one_shots, file, once, designs), false, at_once);
+        race(with_other_pages(comparison.one_shots, file, once, designs), false, at_once, threads);
   }
   // A damaged trace is bad input, and not each design's failure.
   if (std::ranges::any_of(comparison.designs, [](const report::ComparedDesign& design) {
@@ -216,13 +218,14 @@ ExitStatus compare_designs(const Arguments& arguments) {
 }
 
 const CommandRegistration compare_registration(
-    Purpose::simulate, {"compare",
-                        "Run a scenario under every design, and say why the winner wins",
-                        {scenario_operand},
-                        {designs_option, platform_option, set_option, json_option, report_option,
-                         functional_option, lifetime_option, metric_option, jobs_option},
-                        compare_designs,
-                        true});
+    Purpose::simulate,
+    {"compare",
+     "Run a scenario under every design, and say why the winner wins",
+     {scenario_operand},
+     {designs_option, platform_option, set_option, json_option, report_option, functional_option,
+      lifetime_option, metric_option, jobs_option, threads_option},
+     compare_designs,
+     true});
 
 }  // namespace
 }  // namespace uvasim::cli

@@ -79,12 +79,4 @@ void ForkedJob::wait_for_any(std::chrono::milliseconds longest) {
   sigtimedwait(&ends, nullptr, &span);
 }
 
-std::size_t usable_processors() {
-  cpu_set_t usable{};
-  if (sched_getaffinity(0, sizeof usable, &usable) != 0) {  // more than a cpu_set_t holds
-    return std::max(std::thread::hardware_concurrency(), 1U);
-  }
-  return static_cast<std::size_t>(CPU_COUNT(&usable));
-}
-
 }  // namespace uvasim::cli

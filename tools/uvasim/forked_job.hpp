@@ -47,7 +47,4 @@ class ForkedJob {
   Process child_;
 };
 
-/// Those on which this process may run.
-std::size_t usable_processors();
-
 }  // namespace uvasim::cli

@@ -33,8 +33,11 @@ bool has_memory_limit() {
 
 class Race {
  public:
-  Race(std::span<const Candidate> candidates, bool functional)
-      : candidates_(candidates), functional_(functional), rows_(candidates.size()) {}
+  Race(std::span<const Candidate> candidates, bool functional, unsigned threads)
+      : candidates_(candidates),
+        functional_(functional),
+        threads_(threads),
+        rows_(candidates.size()) {}
 
   std::vector<report::ComparedDesign> run(std::size_t at_once) {
     std::vector<std::size_t> all(candidates_.size());
@@ -80,7 +83,7 @@ class Race {
     }
     running_.try_emplace(index, [&](const ForkedJob::Tell& tell) {
       const auto on_progress = [&](const Progress& now) { tell(describe(now)); };
-      return simulate_to_json(candidate.scenario, {functional_, on_progress},
+      return simulate_to_json(candidate.scenario, {functional_, on_progress, {}, threads_},
                               std::chrono::steady_clock::now());
     });
   }
@@ -128,6 +131,7 @@ class Race {
 
   std::span<const Candidate> candidates_;
   bool functional_;
+  unsigned threads_;
   std::vector<report::ComparedDesign> rows_;
   std::map<std::size_t, ForkedJob> running_;
   std::vector<std::size_t> short_of_memory_;
@@ -136,8 +140,8 @@ class Race {
 }  // namespace
 
 std::vector<report::ComparedDesign> race(std::span<const Candidate> candidates, bool functional,
-                                         std::size_t at_once) {
-  return Race(candidates, functional).run(at_once);
+                                         std::size_t at_once, unsigned threads) {
+  return Race(candidates, functional, threads).run(at_once);
 }
 
 }  // namespace uvasim::cli

@@ -18,6 +18,6 @@ struct Candidate {
 /// Runs each candidate in a process of its own, and gives their rows in the same order. One that
 /// its settings contradict is not run, since its row would bear the wrong name.
 std::vector<report::ComparedDesign> race(std::span<const Candidate> candidates, bool functional,
-                                         std::size_t at_once);
+                                         std::size_t at_once, unsigned threads);
 
 }  // namespace uvasim::cli

@@ -3,10 +3,13 @@
 #include <chrono>
 #include <iostream>
 
+#include "sim/host/interruption.hpp"
 #include "tools/analysis/report/host_use.hpp"
 #include "tools/analysis/report/json.hpp"
 #include "tools/analysis/report/summary.hpp"
+#include "tools/analysis/report/terminal_text.hpp"
 #include "tools/uvasim/common.hpp"
+#include "tools/uvasim/long_run_advice.hpp"
 #include "tools/uvasim/progress_line.hpp"
 
 namespace uvasim::cli {
@@ -17,11 +20,25 @@ auto& add_on_kinds() {
   return kinds;
 }
 
+/// One that is interrupted prints what it has, and writes no file.
 Result simulate_with_progress(const scenario::Scenario& scenario, RunOptions options) {
+  const InterruptionGuard guard;
+  const auto start = std::chrono::steady_clock::now();
   ProgressLine line;
-  options.on_progress = [&](const Progress& progress) { line.show(describe(progress)); };
+  LongRunAdvice advice;
+  options.on_progress = [&](const Progress& progress) {
+    if (const auto text = advice.consider(progress, std::chrono::steady_clock::now() - start)) {
+      line.wipe();
+      std::cerr << report::paragraph("uvasim: " + *text);
+    }
+    line.show(describe(progress));
+  };
   options.before_program_turn = [&] { line.wipe(); };
-  return simulate(scenario, options);
+  Result result = simulate(scenario, options);
+  line.wipe();
+  if (is_interrupted() && !result.steps.empty())
+    std::cerr << report::format_summary(result) << report::format_problems(result);
+  return result;
 }
 
 }  // namespace
@@ -31,8 +48,8 @@ AddOnRegistration::AddOnRegistration(std::vector<Option> options, Make make) {
 }
 
 std::vector<Option> single_run_options() {
-  std::vector<Option> options{platform_option, design_option,     set_option,
-                              json_option,     functional_option, lifetime_option};
+  std::vector<Option> options{platform_option,   design_option,   set_option,    json_option,
+                              functional_option, lifetime_option, threads_option};
   for (const auto& [own, make] : add_on_kinds()) {
     options.insert(options.end(), own.begin(), own.end());
   }
@@ -44,7 +61,8 @@ Result run_and_report(const Arguments& arguments) {
   const Outputs outputs(arguments);
   const scenario::Scenario scenario = load(arguments);
 
-  RunOptions options{.functional = arguments.has(functional_option)};
+  RunOptions options{.functional = arguments.has(functional_option),
+                     .threads = threads_for(arguments)};
   options.lends_standard_output = !outputs.takes_standard_output();
   std::vector<AddOn> add_ons;
   for (const auto& [own, make] : add_on_kinds()) {

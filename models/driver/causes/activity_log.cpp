@@ -14,7 +14,11 @@ constexpr std::int64_t least_cause_in = 200;
 }  // namespace
 
 ActivityLog::ActivityLog(const Context& driver, const Observers& observers, HostPace& pace)
-    : events_(driver.events()), observers_(observers), pace_(pace), ledger_(driver.holdups()) {
+    : events_(driver.events()),
+      observers_(observers),
+      pace_(pace),
+      sampling_(driver.sampling()),
+      ledger_(driver.holdups()) {
   driver.watch_phases([this] { ledger_.turn_if_due(events_.now()); });
 }
 
@@ -24,6 +28,10 @@ void ActivityLog::change(Activity activity, int step) {
   Record& record = record_of(activity);
   const bool was_idle = record.under_way == 0;
   record.under_way += step;
+  if (activity == Activity::faults) {
+    sampling_.faults_under_way = static_cast<std::uint32_t>(record.under_way);
+    if (step > 0) ++sampling_.faults_begun;
+  }
   if (activity >= first_overhead || (!was_idle && record.under_way > 0)) return;
 
   sharers_.clear();
@@ -46,6 +54,15 @@ void ActivityLog::share_out_time() {
       left;
   if (std::any_of(records_.data(), &record_of(Activity::polling), is_under_way))
     busy_until_ = events_.now();
+  if (std::any_of(records_.data(), &record_of(Activity::polling), [this](const Record& record) {
+        return is_under_way(record) && &record != &record_of(Activity::kernel);
+      }))
+    stirring_until_ = events_.now();
+}
+
+Time ActivityLog::quiet_time() {
+  share_out_time();
+  return events_.now() - stirring_until_;
 }
 
 Time ActivityLog::idle_time() {

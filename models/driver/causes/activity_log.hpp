@@ -26,11 +26,15 @@ class ActivityLog {
   }
   /// For how long nothing has gone on but polls.
   Time idle_time();
+  /// The same, but for polls and kernels.
+  Time quiet_time();
   /// All so far was the warm-up. Must follow each reset of the statistics at once.
   void end_warm_up();
 
   /// Fills in the result's breakdown and bottleneck, at the end and after its statistics.
   void report(Result& result);
+
+  Time longest_poll_interval{};
 
  private:
   struct Record {
@@ -50,11 +54,13 @@ class ActivityLog {
   const EventQueue& events_;
   const Observers& observers_;
   HostPace& pace_;
+  Sampling& sampling_;
   CauseLedger ledger_;
   std::array<Record, activity_count> records_;
   std::vector<Activity> sharers_;  // of the time that passes now
   Time shared_until_{};
   Time busy_until_{};
+  Time stirring_until_{};
 };
 
 }  // namespace uvasim::driver

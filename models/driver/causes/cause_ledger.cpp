@@ -86,7 +86,7 @@ void CauseLedger::read_parts(Time length) {
   for (const Holdup& part : parts_) {
     part.users->turn();
     const Flow flows = part.users->flows();
-    const Time held = flows != Flow::none ? part.held() - accounted_[index] : Time::zero();
+    const Time held = flows != Flow::none ? part.total() - accounted_[index] : Time::zero();
     if (held > Time::zero()) {
       readings_.push_back({index, part.limit, flows, std::min(held, length)});
       accounted_[index] += readings_.back().held;

@@ -45,20 +45,14 @@ Task<> Flags::use(FlagRequest request, cpu::Core& core) {
 
 Task<> Flags::poll(const FlagRequest& request, cpu::Core& core) {
   const ScopeGuard scope = log_.during(Activity::polling);
-  longest_interval_ = std::max(longest_interval_, request.polling->interval);
-  // An external device's model works without telling the log.
-  const Time unseen_work = hardware_.has_unseen_work() ? EventQueue::longest_silence : Time::zero();
+  log_.longest_poll_interval = std::max(log_.longest_poll_interval, request.polling->interval);
   for (;;) {
-    // Nothing seems to go on either between a call and its work, or while another poll sleeps.
-    const Time patience =
-        100us + unseen_work +
-        2 * (settings_.submit_latency + settings_.completion_latency + longest_interval_);
     const Time start = events_.now();
-    const bool is_last = log_.idle_time() > patience;
+    const bool is_last = log_.idle_time() > patience(log_.longest_poll_interval);
     std::uint32_t value = 0;
     co_await access(request, core, value);
     if (value == request.value || (request.polling->takes_more && value > request.value)) co_return;
-    if (is_last && log_.idle_time() > patience) {
+    if (is_last && log_.idle_time() > patience(log_.longest_poll_interval)) {
       const std::optional<Place> flag = memory_.spaces().find(request.at);
       const bool is_mirrored = flag && flag->allocation->request.is_half;
       fail(FaultKind::deadlock, request,

@@ -26,7 +26,7 @@ class Flags : private DriverPart {
 
   MemoryManager& memory_;
   BusTraffic& traffic_;
-  Time longest_interval_{};
+
   std::map<DeviceId, AllocationPtr> low_words_;  // for devices that cannot address a flag
 };
 

@@ -7,48 +7,29 @@ namespace {
 
 using WatchedBuffers = std::vector<std::shared_ptr<WrittenPages>>;
 
-class StoreWatchingWarp final : public gpu::ForwardingWarp {
+class StoreWatcher final : public gpu::WatchingKernel {
  public:
-  StoreWatchingWarp(gpu::WarpSource& inner, const WatchedBuffers& buffers)
-      : ForwardingWarp(inner), buffers_(buffers) {}
+  StoreWatcher(gpu::KernelSource& inner, WatchedBuffers buffers)
+      : WatchingKernel(inner), buffers_(std::move(buffers)) {}
 
-  simt::Stop run_untimed(std::uint32_t& budget) override { return inner_.run_untimed(budget); }
-
-  bool begin_access(simt::MemoryAccess& access) override {
-    if (!inner_.begin_access(access)) return false;
-    const bool stores =
-        access.kind != simt::AccessKind::load && access.kind != simt::AccessKind::prefetch;
-    if (!stores || access.space != simt::Space::global) return true;
-    simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  bool wants_loads() const override { return false; }
+  void take(std::span<const simt::Request> requests) override {
+    for (const simt::Request& request : requests) {
+      if (request.kind == simt::AccessKind::load) continue;
       for (const auto& buffer : buffers_) {
-        if (buffer->note(access.addresses[lane], access.lane_bytes)) return;
+        if (buffer->note(request.address, request.bytes)) break;
       }
-    });
-    return true;
+    }
   }
 
  private:
-  const WatchedBuffers& buffers_;
-};
-
-class StoreWatchingBlock final : public gpu::ForwardingBlock {
- public:
-  StoreWatchingBlock(std::unique_ptr<gpu::BlockSource> inner, const gpu::KernelShape& shape,
-                     const WatchedBuffers& buffers)
-      : ForwardingBlock(std::move(inner)) {
-    wrap_warps(shape, [&](gpu::WarpSource& each, unsigned /*index*/) {
-      return std::make_unique<StoreWatchingWarp>(each, buffers);
-    });
-  }
+  WatchedBuffers buffers_;
 };
 
 }  // namespace
 
 std::unique_ptr<gpu::KernelSource> watch_writes(gpu::KernelSource& kernel, WatchedBuffers buffers) {
-  return gpu::wrap_blocks(
-      kernel, [all = std::move(buffers)](auto block, const gpu::KernelShape& shape) {
-        return std::make_unique<StoreWatchingBlock>(std::move(block), shape, all);
-      });
+  return std::make_unique<StoreWatcher>(kernel, std::move(buffers));
 }
 
 }  // namespace uvasim::driver

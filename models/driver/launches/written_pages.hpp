@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <algorithm>
 #include "models/hardware/gpu/kernels/kernel_source.hpp"
 #include "models/hardware/translation/translation.hpp"
 
@@ -29,7 +30,8 @@ class WrittenPages {
     const std::uint64_t offset = address - start_;
     if (offset >= bytes_) return false;
     if (pages_.empty()) on_first_();
-    for (std::uint64_t page = offset >> shift_; page <= (offset + bytes - 1) >> shift_; ++page) {
+    for (std::uint64_t page = offset >> shift_;
+         page <= (std::min(offset + bytes, bytes_) - 1) >> shift_; ++page) {
       if (std::exchange(latest_, page) != page) pages_.insert(page);
     }
     return true;

@@ -9,15 +9,21 @@ AccessCounters::AccessCounters(const DriverPart& shared, ManagedRanges& ranges, 
                          "Times that a GPU used a block often enough over a link to migrate it");
 }
 
-void AccessCounters::count(const PageTable& table, VirtualAddress address) {
-  const AccessCounterSettings& settings = settings_.paging.access_counters;
-  if (!settings.enabled) return;
-  const BlockPtr block = ranges_.find(static_cast<Pasid>(table.id()), address);
-  if (!block || (block->range.style == PagingStyle::coherent && !hardware_.is_coherent(gpu_)))
-    return;
+BlockPtr AccessCounters::block_at(const PageTable& table, VirtualAddress address) const {
+  if (!settings_.paging.access_counters.enabled) return nullptr;
+  BlockPtr block = ranges_.find(static_cast<Pasid>(table.id()), address);
+  if (block && block->range.style == PagingStyle::coherent && !hardware_.is_coherent(gpu_))
+    return nullptr;
+  return block;
+}
+
+void AccessCounters::count(const PageTable& table, VirtualAddress address, std::uint32_t accesses) {
+  const BlockPtr block = block_at(table, address);
+  if (!block) return;
   Residence& there = block->sides[gpu_];
   there.counted.set(ManagedRanges::page_of(address));
-  if (++there.remote_accesses == settings.threshold) {
+  const std::uint32_t threshold = settings_.paging.access_counters.threshold;
+  if (there.remote_accesses < threshold && (there.remote_accesses += accesses) >= threshold) {
     events_.after(settings_.paging.fault.interrupt_time + settings_.paging.fault.wake_time,
                   [this, block] { tasks_.spawn(serve(block)); });
   }

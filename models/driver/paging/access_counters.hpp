@@ -12,7 +12,9 @@ class AccessCounters : private DriverPart {
   AccessCounters(const DriverPart& shared, ManagedRanges& ranges, Migrator& migrator,
                  FaultResolver& resolver, DeviceId gpu);
 
-  void count(const PageTable& table, VirtualAddress address);
+  /// Null unless accesses to it are counted.
+  BlockPtr block_at(const PageTable& table, VirtualAddress address) const;
+  void count(const PageTable& table, VirtualAddress address, std::uint32_t accesses);
 
  private:
   Task<> serve(BlockPtr block);

@@ -17,8 +17,12 @@ class FaultService : public FaultHandler, private DriverPart {
 
   bool take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                   std::function<void()> replay) override;
-  void count_remote_access(const PageTable& table, VirtualAddress address) override {
-    counters_.count(table, address);
+  void count_remote_accesses(const PageTable& table, VirtualAddress address,
+                             std::uint32_t count) override {
+    counters_.count(table, address, count);
+  }
+  bool counts_accesses(const PageTable& table, VirtualAddress address) const override {
+    return counters_.block_at(table, address) != nullptr;
   }
 
  private:

@@ -42,7 +42,8 @@ AllocationRequest Placement::allocation_for(const BufferRequest& request) const 
       .is_internal = request.is_internal,
       .expander = request.expander,
       .stands_in = would_be_on_device && home && !is_half && kind != MemoryKind::device,
-      .is_half = is_half};
+      .is_half = is_half,
+      .is_of_pair = request.memory == Memory::device_of_pair};
   for (const DeviceId card : request.cards) {
     const std::optional<std::uint64_t> limit = host_.driver_.system.mapper(card).frame_limit();
     if (limit && kind == MemoryKind::pinned && !is_half && !request.expander) {

@@ -57,6 +57,7 @@ struct AllocationRequest {
   bool stands_in = false;     // a design has put it on the host, in place of a device's buffer
   bool is_uncounted = false;  // not yet in `driver.pinned_bytes`
   bool is_half = false;       // of a mirrored buffer
+  bool is_of_pair = false;    // a program's, which a design may put elsewhere than on its device
 };
 
 /// Where the pages of an allocation lie, by their offset from its first page.

@@ -24,6 +24,13 @@ class DriverPart {
         log_(log),
         system_(system) {}
 
+  /// For how long nothing may seem to go on although something does: between a call and its work,
+  /// while a poll sleeps, or in an external device's model, which tells no one.
+  Time patience(Time poll_interval) const {
+    return 100us + (hardware_.has_unseen_work() ? EventQueue::longest_silence : Time::zero()) +
+           2 * (settings_.submit_latency + settings_.completion_latency + poll_interval);
+  }
+
  protected:
   const Context& context_;
   EventQueue& events_ = context_.events();

@@ -106,6 +106,8 @@ class Observer {
   virtual void on_host_touch(std::uint32_t /*thread*/, VirtualAddress /*address*/,
                              bool /*is_write*/) {}
 
+  /// The CPU uses these bytes, and only its page faults are simulated.
+  virtual void on_host_pages(const Place& /*start*/, std::uint64_t /*bytes*/, bool /*is_write*/) {}
   virtual void on_transfer(const Transfer& /*transfer*/) {}
   virtual void on_flag(const FlagUse& /*use*/) {}
   virtual void on_dma(Pasid /*process*/, const DmaRequest& /*request*/) {}

@@ -6,6 +6,7 @@
 
 #include "models/frontends/cuda/dispatcher.hpp"
 #include "models/frontends/cuda/quiet_watch.hpp"
+#include "sim/host/interruption.hpp"
 
 namespace uvasim::runtime {
 namespace {
@@ -17,6 +18,8 @@ constexpr auto stillness_pause = 200us;
 constexpr auto between_looks = 1ms;
 // A host function that blocks for longer may be waiting for another thread's call.
 constexpr auto host_function_patience = 2s;
+// A thread that makes no call may be about to set the flag on which a kernel spins.
+constexpr auto thread_patience = 20s;
 constexpr Time poll_interval = 500ns;
 constexpr int first_signal_status = 129;
 constexpr int polls_between_looks = 64;
@@ -46,7 +49,13 @@ class ProgramRunner::Turns {
     // The events run out while a host function holds up all of the work.
     for (bool is_stuck = false; !is_ending_; is_stuck = true) {
       events_.soon([this, is_stuck] { listen(is_stuck); });
-      simulate();
+      try {
+        simulate();
+      } catch (const Interrupted&) {
+        server_.pass_on_interruption();
+        recorder.finish();
+        throw;
+      }
     }
     report();
   }
@@ -56,6 +65,13 @@ class ProgramRunner::Turns {
     if (now - last_look_ < between_looks || is_ending_ || is_following_program_) return;
     last_look_ = now;
     if (server_.receive({})) listen_soon();
+  }
+
+  bool may_yet_store(Time since) {
+    if (std::exchange(spinning_since_, since) != since) spinning_from_ = Clock::now();
+    return !is_ending_ &&
+           (!server_.are_all_calling() || server_.process()->mappings().has_mapped_too()) &&
+           Clock::now() - spinning_from_ < thread_patience;
   }
 
   Recorder recorder;
@@ -73,6 +89,7 @@ class ProgramRunner::Turns {
     const Clock::time_point start = Clock::now();
     quiet_.restart();
     for (std::chrono::microseconds pause{}; !is_ending_;) {
+      throw_if_interrupted();
       const bool has_news = server_.receive(pause);
       if (has_news) quiet_.restart();
       dispatcher_.tidy();
@@ -180,6 +197,8 @@ class ProgramRunner::Turns {
   bool is_following_program_ = false;
   bool is_ending_ = false;
   Clock::time_point last_look_;
+  Time spinning_since_ = Time::min();
+  Clock::time_point spinning_from_;
   TaskGroup tasks_;
 };
 
@@ -190,6 +209,10 @@ ProgramRunner::~ProgramRunner() = default;
 
 void ProgramRunner::run(const std::function<void()>& simulate) { turns_->run(simulate); }
 void ProgramRunner::look_for_calls() { turns_->look_for_calls(); }
+bool ProgramRunner::may_yet_store(Time since) { return turns_->may_yet_store(since); }
+
+std::uint64_t ProgramRunner::steps_issued() const { return turns_->recorder.result().steps.size(); }
+
 std::uint64_t ProgramRunner::steps_done() const { return turns_->recorder.steps_done(); }
 
 }  // namespace uvasim::runtime

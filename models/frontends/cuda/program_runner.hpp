@@ -32,6 +32,9 @@ class ProgramRunner {
   /// To be called often meanwhile, for the threads that go on by themselves.
   void look_for_calls();
   std::uint64_t steps_done() const;
+  std::uint64_t steps_issued() const;
+  /// Whether a thread of it may yet let go a kernel that has spun since then.
+  bool may_yet_store(Time since);
 
  private:
   class Turns;

@@ -6,6 +6,7 @@
 
 #include "models/frontends/scenario/series.hpp"
 #include "models/frontends/scenario/thread_runner.hpp"
+#include "models/hardware/gpu/kernels/footprint_kernel.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
 
 namespace uvasim::frontend {
@@ -62,6 +63,38 @@ Task<> ThreadRunner::perform(const scenario::Launch& launch) {
   operands.finish(command);
   follow(command);
   co_await operands.finish_contests(command);
+}
+
+// What it writes must be up to date too, since it changes nothing.
+Task<> ThreadRunner::perform(const scenario::Touch& touch) {
+  const driver::DeviceId device = buffers_.device_of(touch.device);
+  driver::Operands operands = operands_in(touch.stream);
+  gpu::Footprint footprint{.name = "touch", .least_time = touch.time};
+  std::vector<driver::NamedRange> named;
+  std::vector<std::string> names;
+  std::uint64_t bytes = 0;
+  for (const scenario::Touch::Part& part : touch.parts) {
+    const driver::Ranges range = driver::ranges_of(offset_of(part.at), part.bytes);
+    const driver::Use use{buffers_[part.at.buffer], device, range,
+                          part.write ? range : driver::Ranges()};
+    const driver::Pointer start = co_await operands.add(use) + offset_of(part.at);
+    footprint.parts.push_back({{{host_.process().address_for(device, start), part.bytes}},
+                               part.write ? simt::AccessKind::store : simt::AccessKind::load,
+                               touch.pattern == scenario::Pattern::random,
+                               touch.share,
+                               touch.fetches,
+                               touch.size});
+    named.push_back({start, part.bytes});
+    if (!is_among(buffers_.name(part.at.buffer), names))
+      names.push_back(buffers_.name(part.at.buffer));
+    bytes += part.bytes;
+  }
+  open(fmt::format("{} on {}", fmt::join(names, ", "), buffers_.name_of(device)), bytes);
+  Task call = host_.launch(device, std::make_shared<gpu::FootprintKernel>(footprint),
+                           std::move(named), operands.queueing());
+  const driver::CommandPtr command = co_await call;
+  operands.finish(command);
+  follow(command);
 }
 
 Task<> ThreadRunner::perform(const scenario::Copy& copy) {

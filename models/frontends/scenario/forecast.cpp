@@ -39,6 +39,12 @@ class ThreadForecast {
       if (uses.may_write_through(argument.offset)) write(buffer, whole(buffer));
     }
   }
+  void operator()(const scenario::Touch& touch) {
+    for (const scenario::Touch::Part& each : touch.parts) {
+      note_device(each.at.buffer, touch.device);
+      use(each.at.buffer, part(each.at, each.bytes), each.write);
+    }
+  }
   void operator()(const scenario::Copy& copy) {
     read(copy.from.buffer, part(copy.from, copy.bytes));
     write(copy.to.buffer, part(copy.to, copy.bytes));

@@ -24,10 +24,10 @@ void ScenarioRunner::start() {
   events_.soon([this] { tasks_.spawn(start_threads()); });
 }
 
-void ScenarioRunner::finish() {
+void ScenarioRunner::finish(bool was_stopped) {
   for (const Fault& unseen : workload_.processes.front().take_unseen_faults())
     workload_.log.fail(unseen);
-  if (in_foreground_ > 0 && !workload_.log.has_failed()) {
+  if (in_foreground_ > 0 && !was_stopped && !workload_.log.has_failed()) {
     workload_.log.fail({.kind = FaultKind::deadlock,
                         .device = workload_.buffers.name_of(std::nullopt),
                         .message = "the host waits for work that can never end"});

@@ -15,7 +15,7 @@ class ScenarioRunner {
 
   /// Call before the events run, and finish() afterwards.
   void start();
-  void finish();
+  void finish(bool was_stopped = false);
   std::uint64_t steps_done() const { return workload_.log.steps_done(); }
   /// Its newest bytes, if it is allocated.
   std::optional<std::vector<std::byte>> contents_of(scenario::BufferIndex index);

@@ -68,6 +68,7 @@ class ThreadRunner {
 
   // device_steps.cpp
   Task<> perform(const scenario::Launch& launch);
+  Task<> perform(const scenario::Touch& touch);
   Task<> perform(const scenario::Copy& copy);
   Task<> perform(const scenario::Memset& memset);
   Task<> perform(const scenario::Dma& dma);

@@ -103,11 +103,14 @@ driver::BufferRequest Regions::request_for(const trace::Region& region) const {
                                                  {"managed", Memory::managed},
                                                  {"mirrored", Memory::mirrored}};
   if (kinds.contains(region.memory)) request.memory = kinds.at(region.memory);
+  if (region.memory.starts_with(trace::pair_prefix)) request.memory = Memory::host_of_pair;
   request.expander = process.find_memory_node(region.memory);
   if (request.expander) request.memory = Memory::pinned;
   for (driver::DeviceId device = 0; device < process.device_count(); ++device) {
-    if (process.name_of(device) != region.memory) continue;
-    request.memory = Memory::device;
+    const bool is_of_pair =
+        region.memory == std::string(trace::pair_prefix) + process.name_of(device);
+    if (!is_of_pair && process.name_of(device) != region.memory) continue;
+    request.memory = is_of_pair ? Memory::device_of_pair : Memory::device;
     request.device = device;
   }
   return request;

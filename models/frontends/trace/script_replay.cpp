@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/frontends/trace/trace_kernel.hpp"
+#include "models/hardware/gpu/kernels/footprint_kernel.hpp"
 #include "sim/base/text.hpp"
 #include "sim/formats/scenario/traces.hpp"
 #include "sim/formats/trace/accesses/readers.hpp"
@@ -41,6 +42,8 @@ Task<> ScriptReplay::perform(const Phase& phase) {
   switch (phase.kind) {
     case Phase::Kind::kernel: return launch(phase);
     case Phase::Kind::accesses:
+      if (phase.is_footprint) return touch_by_cpu(phase);
+
       return side_of(phase.processor) ? access_by_dma(phase) : access_by_cpu(phase);
     case Phase::Kind::upload: return upload(phase);
     case Phase::Kind::ended: note_ended(); return host_.wait_for({});
@@ -119,7 +122,7 @@ Task<> ScriptReplay::make_reachable(const Regions::Part& part, driver::DeviceId 
 
 Task<> ScriptReplay::launch(const Phase& phase) {
   ++totals_.kernels;
-  if (phase.blocks == 0) co_return;
+  if (phase.blocks == 0 && !phase.is_footprint) co_return;
   const driver::DeviceId device = *side_of(phase.processor);
   driver::Operands operands = operands_for(phase);
   Task<> adding = add_pages(operands, phase);
@@ -137,7 +140,12 @@ Task<> ScriptReplay::launch(const Phase& phase) {
       named.push_back({start + range.lower(), range.upper() - range.lower()});
     }
   }
-  const auto kernel = std::make_shared<TraceKernel>(*script_, phase, std::move(relocation));
+  std::shared_ptr<gpu::KernelSource> kernel;
+  if (phase.is_footprint) {
+    kernel = std::make_shared<gpu::FootprintKernel>(footprint_of(phase, relocation));
+  } else {
+    kernel = std::make_shared<TraceKernel>(*script_, phase, std::move(relocation));
+  }
   const driver::CommandPtr command =
       co_await host_.launch(device, kernel, named, operands.queueing());
   operands.finish(command);
@@ -184,6 +192,8 @@ Task<> ScriptReplay::copy_or_fill(const Phase& phase) {
     if (is_copy) {
       const driver::BufferOffset from = regions_->find(phase.source + done);
       bytes = std::min(bytes, room_at(from));
+      const bool is_left_out = co_await leave_out_if_needless(phase, from, to, bytes);
+      if (is_left_out) continue;
       driver::CopyRequest request =
           co_await operands.add_copy(from, to, bytes, {}, std::make_optional(side));
       request.direction = {!request.from.side, !request.to.side};

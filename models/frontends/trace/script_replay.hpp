@@ -7,6 +7,8 @@
 
 #include "models/frontends/trace/regions.hpp"
 #include "models/frontends/trace/replay.hpp"
+#include "models/frontends/trace/trace_kernel.hpp"
+#include "models/hardware/gpu/kernels/footprint.hpp"
 
 namespace uvasim::frontend {
 
@@ -33,6 +35,13 @@ class ScriptReplay final : public Replay {
   Task<> launch(const trace::Phase& phase);
   Task<> upload(const trace::Phase& phase);
   Task<> copy_or_fill(const trace::Phase& phase);
+
+  // script_footprints.cpp
+  gpu::Footprint footprint_of(const trace::Phase& phase, const Relocation& relocation) const;
+  Task<> touch_by_cpu(const trace::Phase& phase);
+  /// For a copy between the two ends of a pair, where the design has one buffer serve as both.
+  Task<bool> leave_out_if_needless(const trace::Phase& phase, driver::BufferOffset from,
+                                   driver::BufferOffset to, std::uint64_t bytes);
 
   // script_accesses.cpp
   Task<> access_by_cpu(const trace::Phase& phase);

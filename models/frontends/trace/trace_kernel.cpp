@@ -50,12 +50,6 @@ class TraceKernel::Warp final : public gpu::WarpSource {
     return {.ops = ops_, .stop = stop_};
   }
 
-  simt::Stop run_untimed(std::uint32_t& budget) override {
-    const gpu::TimedRun run = next_run();
-    budget -= static_cast<std::uint32_t>(std::min<std::size_t>(budget, run.ops.size()));
-    return run.stop;
-  }
-
   bool begin_access(simt::MemoryAccess& access) override {
     const Instruction& instruction = kernel_.script_.instructions[record_.instruction];
     access.space = record_.space;

@@ -20,6 +20,9 @@ class AddressPattern {
     if (place_ == places_) place_ = 0;
     return place_++ * stride_;
   }
+  bool is_in_order(std::uint64_t places, std::uint64_t stride) const {
+    return !random_ && places == places_ && stride == stride_;
+  }
 
  private:
   std::uint64_t places_;

@@ -8,25 +8,30 @@
 #include <vector>
 
 #include "models/hardware/common/holdup.hpp"
+#include "models/hardware/common/sampling.hpp"
 #include "sim/base/random.hpp"
 #include "sim/base/settings.hpp"
 #include "sim/base/statistics.hpp"
+#include "sim/host/thread_team.hpp"
 #include "sim/transport/event_queue.hpp"
 
 namespace uvasim {
 
 struct Journal;
 
-enum class Fidelity : std::uint8_t { fast, exact };
+enum class Fidelity : std::uint8_t { fast, exact, sampled };
 
 struct SimSettings {
   std::uint64_t seed = 1;
   Fidelity fidelity = Fidelity::fast;
+  SamplingSettings sampling;
 
   void declare(SettingsDeclarer& declarer) {
     declarer.count("seed", seed, {0, 0x1p64}, "Starts random access patterns and policies");
-    declarer.choice("fidelity", fidelity, {"fast", "exact"},
-                    "exact: a transaction for each packet, and no part runs ahead of another");
+    declarer.choice("fidelity", fidelity, {"fast", "exact", "sampled"},
+                    "exact: a transaction for each packet, and no part runs ahead of another; "
+                    "sampled: only some of the work is timed in detail");
+    declarer.group("sampling", sampling);
   }
 };
 
@@ -36,12 +41,22 @@ struct Resource {
   std::function<Time()> busy;  // so far, as the mean over its parallel units
 };
 
+/// Whether a kernel that spins can still be let go.
+struct Stall {
+  std::uint32_t working_kernels = 0;  // on any GPU, that are not known to spin
+  /// Whether anything but a kernel may yet store, given that none has changed its way since then.
+  std::function<bool(Time since)> may_end = [](Time /*since*/) { return false; };
+};
+
 /// What the models of one machine share.
 struct Environment {
   EventQueue& events;
   SimSettings sim;
   bool functional = false;
   Journal* journal = nullptr;  // for `explain`
+  ThreadTeam threads{1};
+  Sampling sampling{events};
+  Stall stall;
   Statistics statistics;
   std::vector<Resource> resources;
   std::vector<Holdup> holdups;
@@ -66,6 +81,9 @@ class Context {
   EventQueue& events() const { return environment_->events; }
   Journal* journal() const { return environment_->journal; }
   bool exact() const { return environment_->sim.fidelity == Fidelity::exact; }
+  bool sampled() const { return environment_->sim.fidelity == Fidelity::sampled && !functional(); }
+  Environment& environment() const { return *environment_; }
+  Sampling& sampling() const { return environment_->sampling; }
   bool functional() const { return environment_->functional; }
   /// Follows from `sim.seed`, and differs from model to model.
   std::uint64_t seed() const {
@@ -96,7 +114,9 @@ class Context {
   /// A resource that works at a rate, and so holds work up for as long as it is busy.
   void add_server(Limit limit, std::string_view part, Users& users,
                   const std::function<Time()>& busy) const {
-    add_resource(part, busy);
+    add_resource(part, [&all = environment_->holdups, place = holdups().size()] {
+      return all[place].total();
+    });
     add_holdup(limit, own(part), users, busy);
   }
   const std::vector<Holdup>& holdups() const { return environment_->holdups; }

@@ -39,6 +39,9 @@ struct Holdup {
   /// For how long it has held work up: a part with a rate while it is busy, as the mean over its
   /// parallel units, and a pool while work waits for room. It may count work that is yet to come.
   std::function<Time()> held;
+  Time estimated{};  // for work that was not timed
+
+  Time total() const { return held() + estimated; }
 };
 
 }  // namespace uvasim

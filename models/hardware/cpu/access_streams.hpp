@@ -34,6 +34,13 @@ class PatternStream : public AccessStream {
               is_write ? value_.data() : nullptr};
     return true;
   }
+  std::optional<Pass> as_pass() const override {
+    if (shape_.access_bytes != line_bytes || shape_.count != ceil_div(shape_.bytes, line_bytes) ||
+        !pattern_.is_in_order(shape_.count, line_bytes))
+      return std::nullopt;
+    return shape_.stored_value ? Pass{{}, shape_.start, shape_.bytes, *shape_.stored_value}
+                               : Pass{shape_.start, {}, shape_.bytes};
+  }
 
  private:
   Shape shape_;
@@ -89,6 +96,9 @@ class CopyStream : public AccessStream {
     return true;
   }
   bool is_workload() const override { return false; }
+  std::optional<Pass> as_pass() const override {
+    return Pass{from_, to_, left_, 0, last_uses_.source, last_uses_.target};
+  }
 
  private:
   VirtualAddress from_;

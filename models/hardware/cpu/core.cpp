@@ -13,13 +13,18 @@ constexpr Time fast_run_ahead = 100ns;
 }  // namespace
 
 Core::Core(const Context& cpu, const CpuSettings& settings, const Parts& parts)
-    : events_(cpu.events()),
+    : context_(cpu),
+      events_(cpu.events()),
       parts_(parts),
       cycle_(settings.clock.time_of(1)),
       access_width_(settings.access_width),
       issue_slot_(cycle_ / settings.issue_width),
       run_ahead_(cpu.exact() ? Time::zero() : fast_run_ahead),
-      most_walks_(settings.overlapped_walks) {
+      most_walks_(settings.overlapped_walks),
+      cache_bytes_(settings.l3_cache.size),
+      meter_(cpu, [own = cpu.name() + "."](std::string_view name) {
+        return name.starts_with(own) ? Meter::Reach::near : Meter::Reach::none;
+      }) {
   cpu.add_statistic("loads", loads_, "Loads of the workload");
   cpu.add_statistic("stores", stores_, "Stores of the workload");
   cpu.add_statistic("page_faults", page_faults_, "Walks that found no page");
@@ -33,7 +38,14 @@ Core::Core(const Context& cpu, const CpuSettings& settings, const Parts& parts)
                  [this] { return issuing_; });
 }
 
+// What a workload's own pass leaves in the caches matters, unless it is far too long for them.
 Task<> Core::execute(Process& process, AccessStream& stream) {
+  const std::optional<Pass> pass = context_.sampled() ? stream.as_pass() : std::nullopt;
+  const bool is_long = pass && pass->bytes >= (stream.is_workload() ? cache_bytes_ : 64 * KiB);
+  return is_long ? execute_sampled(process, *pass) : execute_timed(process, stream);
+}
+
+Task<> Core::execute_timed(Process& process, AccessStream& stream) {
   ++parts_.busy_cores;
   const ScopeGuard busy([this] { --parts_.busy_cores; });
   const ScopeGuard executing = executing_.wait(events_);

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <map>
 #include <memory>
+#include <tuple>
 #include <vector>
+#include "models/hardware/common/repeated_work.hpp"
 #include "models/hardware/common/wait_clock.hpp"
 #include "models/hardware/cpu/mmu.hpp"
 #include "models/hardware/cpu/private_caches.hpp"
+#include "models/hardware/memory/extent.hpp"
 #include "models/hardware/pcie/requester.hpp"
 #include "sim/transport/synchronization.hpp"
 #include "sim/transport/task.hpp"
@@ -27,6 +31,16 @@ struct Access {
   LastUse last_use = LastUse::unknown;
 };
 
+/// Accesses that go once through adjacent bytes: loads, stores of one value, or a copy.
+struct Pass {
+  std::optional<VirtualAddress> from;
+  std::optional<VirtualAddress> to;
+  std::uint64_t bytes = 0;
+  std::uint8_t value = 0;
+  LastUse source_use = LastUse::unknown;
+  LastUse target_use = LastUse::unknown;
+};
+
 /// What a core executes. Each access has moved its data before the next is asked for.
 class AccessStream {
  public:
@@ -35,6 +49,8 @@ class AccessStream {
   virtual bool next(Access& access) = 0;
   /// The driver's own copying does not count among `cpu.loads` and `cpu.stores`.
   virtual bool is_workload() const { return true; }
+  /// Before the first access: all that it will do, if that is one.
+  virtual std::optional<Pass> as_pass() const { return std::nullopt; }
 };
 
 /// The operating system's side of a process.
@@ -59,6 +75,7 @@ class Core {
     pcie::Requester& to_mmu;
     MemoryPort& memory;
     unsigned& busy_cores;
+    Extent own_memory;
   };
 
   Core(const Context& cpu, const CpuSettings& settings, const Parts& parts);
@@ -76,6 +93,13 @@ class Core {
     Latch done;
   };
 
+  Task<> execute_timed(Process& process, AccessStream& stream);
+  // sampled_passes.cpp
+  Task<> execute_sampled(Process& process, Pass pass);
+  Task<> time_pass(Process& process, Pass pass);
+  /// False if a page is missing.
+  bool move_at_once(const PageTable& table, const Pass& pass);
+
   Task<std::optional<Translation>> walk(VirtualAddress address);
   /// False if the access has to stop the core after all.
   Task<bool> walk_beside(Process& process, Access part);
@@ -89,6 +113,7 @@ class Core {
   void perform(const Access& access, std::uint32_t offset, std::uint32_t bytes,
                CoreTlbs::Hit where);
 
+  Context context_;
   EventQueue& events_;
   Parts parts_;
   Time cycle_;
@@ -111,6 +136,10 @@ class Core {
   WaitClock executing_;
   WaitClock walking_;
   WaitClock faulting_;
+  std::uint64_t cache_bytes_;
+  Meter meter_;
+  std::map<std::tuple<std::uint64_t, bool, bool, LastUse, LastUse, unsigned>, RepeatedTransfer>
+      passes_;
   TaskGroup tasks_{events_};
 };
 

@@ -49,9 +49,9 @@ class Cpu : public sc_core::sc_module {
   void add_core() {
     const auto number = static_cast<RequesterId>(cores.size());
     PrivateCaches& own = caches.add_core();
-    cores.emplace_back(
-        context_, settings,
-        Core::Parts{number, mmu.add_core(), own, to_mmu_, caches.memory, busy_cores_});
+    cores.emplace_back(context_, settings,
+                       Core::Parts{number, mmu.add_core(), own, to_mmu_, caches.memory, busy_cores_,
+                                   memory.extent()});
   }
 
   const std::string node_name;

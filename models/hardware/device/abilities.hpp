@@ -23,7 +23,10 @@ class FaultHandler {
   /// Returns false if the fault is fatal. Otherwise calls `replay` later, to have it tried again.
   virtual bool take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                           std::function<void()> replay) = 0;
-  virtual void count_remote_access(const PageTable& table, VirtualAddress address) = 0;
+  virtual void count_remote_accesses(const PageTable& table, VirtualAddress address,
+                                     std::uint32_t count) = 0;
+  /// Whether that could lead to anything.
+  virtual bool counts_accesses(const PageTable& table, VirtualAddress address) const = 0;
 };
 
 /// Page tables of its own, whose faults it can replay. Its engines take virtual addresses.
@@ -44,6 +47,8 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
   virtual const gpu::GpuSettings& gpu_settings() const = 0;
+  /// Of their blocks, added up over the kernels that run.
+  virtual double share_done() const = 0;
   /// Throws a MachineFault, with no device, if the kernel faults. One that is preloaded has no
   /// latency to start.
   virtual Task<> run_kernel(gpu::KernelSource& kernel, const PageTable& table,

@@ -4,7 +4,9 @@
 
 #include "models/hardware/device/abilities.hpp"
 #include "models/hardware/device/bus_interface.hpp"
+#include "models/hardware/device/direct_port.hpp"
 #include "models/hardware/device/dma_engine.hpp"
+#include "models/hardware/device/recent_uses.hpp"
 #include "models/hardware/memory/memory_system.hpp"
 #include "models/hardware/pcie/router.hpp"
 
@@ -54,6 +56,8 @@ class Device : public sc_core::sc_module {
   MemorySystem memory;
   BusInterface bus;
   DmaPort flag_port;  // for its signals and polls
+  DirectPort direct;
+  RecentUses recent;
 
  private:
   virtual void on_doorbell(Payload& /*payload*/) {}

@@ -32,7 +32,8 @@ DeviceCache::DeviceCache(const Context& context, const DeviceCacheSettings& sett
 Time DeviceCache::access(Payload& request) {
   host_.sideband.flow = sideband_of(request).flow;
   host_.sideband.atomic = sideband_of(request).atomic;
-  host_.move(request.is_write(), {request.get_address()}, data_of(request));
+  if (!sideband_of(request).keeps_bytes)
+    host_.move(request.is_write(), {request.get_address()}, data_of(request));
   host_.sideband.atomic.reset();
 
   Time done = events_.now();

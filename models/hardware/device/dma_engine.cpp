@@ -58,13 +58,23 @@ Flow DmaEngine::flow_of(const CopyJob& job) const {
 
 Task<> DmaEngine::run(CopyJob job) {
   std::erase_if(job.segments, [](const CopyJob::Segment& segment) { return segment.bytes == 0; });
+  const Flow flow = flow_of(job);
+  const ScopeGuard turn = co_await take_turn();
+  const ScopeGuard announced = announce(flow);
+  Task<> work =
+      sampler_ ? sampler_->run(job, flow,
+                               std::bind_front(&DmaEngine::time_copy, this, std::ref(job), flow))
+               : time_copy(job, flow, true);
+  co_await work;
+}
+
+Task<> DmaEngine::time_copy(CopyJob& job, Flow flow, bool is_first) {
   std::uint64_t pieces = 0;
   for (const CopyJob::Segment& segment : job.segments)
     pieces += ceil_div(segment.bytes, piece_bytes_);
-  const Turn turn{std::min(pieces, ceil_div(parts_.buffer_bytes, piece_bytes_)), flow_of(job),
-                  &buffer_full_};
-  Task<> work = take_turn(turn, [&] { return copy_pieces(job); });
-  co_await work;
+  return work_on({std::min(pieces, ceil_div(parts_.buffer_bytes, piece_bytes_)), flow, is_first,
+                  &buffer_full_},
+                 [this, &job] { return copy_pieces(job); });
 }
 
 Task<> DmaEngine::run(TrafficJob job) {
@@ -76,23 +86,41 @@ Task<> DmaEngine::run(TrafficJob job) {
   // Transfers that go one at a time wait for latency, and not for room.
   if (turn.workers > 1)
     turn.window = job.outstanding == master.tags() ? &master.tag_waits() : &all_outstanding_;
-  Task<> work = take_turn(turn, [&] { return make_transfers(job, data); });
+  const ScopeGuard guard = co_await take_turn();
+  const ScopeGuard announced = announce(turn.flow);
+  Task<> work = work_on(turn, [&] { return make_transfers(job, data); });
   co_await work;
 }
 
-Task<> DmaEngine::take_turn(Turn turn, std::function<Task<>()> work) {
-  const ScopeGuard guard = co_await turn_.hold();
-  if (!std::exchange(has_worked_, true)) add_holdups();
+Task<ScopeGuard> DmaEngine::take_turn() {
+  ScopeGuard guard = co_await turn_.hold();
+  if (std::exchange(has_worked_, true)) co_return guard;
+  add_holdups();
+  if (!context_.sampled()) co_return guard;
+  CopySampler::Parts parts{parts_.direct, parts_.recent, parts_.buffer_bytes, moved_bytes_};
+  if (parts_.mmu != nullptr)
+    parts.translate = std::bind_front(&EngineMmu::translate_at_once, parts_.mmu);
+  sampler_.emplace(context_, std::move(parts));
+  co_return guard;
+}
+
+ScopeGuard DmaEngine::announce(Flow flow) const {
+  Sampling& sampling = context_.sampling();
+  return flow == Flow::within ? count_among(sampling.inner_copies_under_way) : sampling.use_links();
+}
+
+Task<> DmaEngine::work_on(Turn turn, std::function<Task<>()> work) {
   context_.note_new_phase();
   users_.note(port_.flow = turn.flow);
-  starting_ += parts_.start_latency;
-  co_await events_.sleep(parts_.start_latency);
-
+  if (turn.is_start) {
+    starting_ += parts_.start_latency;
+    co_await events_.sleep(parts_.start_latency);
+  }
   const ScopeGuard working = working_.wait(events_);
   current_ = turn;
   port_.sharers = turn.workers;
   if (turn.window != nullptr) turn.window->begin(events_.now());
-  failed_ = false;
+  is_stopping_ = false;
   translating_workers_ = 0;
   std::vector<Task<>> tasks;
   while (tasks.size() < turn.workers) tasks.push_back(stop_others_on_fault(work()));
@@ -110,7 +138,7 @@ Task<> DmaEngine::stop_others_on_fault(Task<> worker) {
   try {
     co_await worker;
   } catch (const MachineFault&) {
-    failed_ = true;
+    is_stopping_ = true;
     note_all_started();
     missing_.set(0, 0, events_.now());
     throw;
@@ -119,15 +147,12 @@ Task<> DmaEngine::stop_others_on_fault(Task<> worker) {
 
 Task<> DmaEngine::copy_pieces(CopyJob& job) {
   std::vector<std::byte> buffer(piece_bytes_);
-  while (!job.segments.empty() && !failed_) {
-    CopyJob::Segment& rest = job.segments.front();
+  while (!job.segments.empty() && !is_stopping_) {
+    const CopyJob::Segment& rest = job.segments.front();
     CopyJob::Segment piece = rest;
     piece.bytes = std::min({rest.bytes, piece_bytes_ - rest.to % piece_bytes_,
                             base_page_size - rest.from.value_or(rest.to) % base_page_size});
-    if (rest.from) *rest.from += piece.bytes;
-    rest.to += piece.bytes;
-    rest.bytes -= piece.bytes;
-    if (rest.bytes == 0) job.segments.pop_front();
+    job.advance(piece.bytes);
     if (job.segments.empty()) note_all_started();
 
     const std::span data(buffer.data(), piece.bytes);
@@ -140,6 +165,7 @@ Task<> DmaEngine::copy_pieces(CopyJob& job) {
       co_await events_.until(piece.stage->pass(piece.bytes, events_.now(), port_.flow));
     co_await move(job.table, true, piece.to, data);
     moved_bytes_ += piece.bytes;
+    if (sampler_ && sampler_->note_piece(piece.bytes)) is_stopping_ = true;
   }
 }
 
@@ -168,7 +194,7 @@ Task<> DmaEngine::move(const PageTable* table, bool is_write, std::uint64_t addr
 
 Task<> DmaEngine::make_transfers(TrafficJob& job, std::span<std::byte> data) {
   VirtualAddress address = job.start;
-  while (job.count > 0 && !failed_) {
+  while (job.count > 0 && !is_stopping_) {
     if (--job.count == 0) note_all_started();
     pacing_ += job.interval;
     if (!job.chases) address = job.start + job.offsets.next();

@@ -7,6 +7,7 @@
 
 #include "models/hardware/common/address_pattern.hpp"
 #include "models/hardware/common/wait_clock.hpp"
+#include "models/hardware/device/copy_sampler.hpp"
 #include "models/hardware/device/dma_port.hpp"
 #include "models/hardware/device/streaming_stage.hpp"
 #include "models/hardware/device/translation_uses.hpp"
@@ -15,20 +16,6 @@
 #include "sim/transport/synchronization.hpp"
 
 namespace uvasim {
-
-/// Copies or fills.
-struct CopyJob {
-  struct Segment {
-    std::optional<std::uint64_t> from;  // without one, every byte becomes `value`
-    std::uint64_t to = 0;
-    std::uint64_t bytes = 0;
-    std::uint8_t value = 0;
-    StreamingStage* stage = nullptr;
-  };
-
-  const PageTable* table = nullptr;  // of the device's MMU; without one, addresses are the bus's
-  std::deque<Segment> segments;
-};
 
 /// Transfers of one size straight to the bus.
 struct TrafficJob {
@@ -69,6 +56,9 @@ class EngineMmu {
   /// Throws a MachineFault if the address is not mapped.
   virtual Task<PhysicalAddress> translate(const PageTable& table, VirtualAddress address,
                                           bool is_write) = 0;
+  /// For an access that is not timed. Nothing if it would fault.
+  virtual std::optional<Translation> translate_at_once(const PageTable& table,
+                                                       VirtualAddress address, bool is_write) = 0;
   virtual TranslationUses& uses() = 0;
 };
 
@@ -79,6 +69,8 @@ class DmaEngine : public sc_core::sc_module {
   struct Parts {
     MemorySystem& memory;
     BusInterface& bus;
+    DirectPort& direct;
+    RecentUses& recent;
     EngineMmu* mmu = nullptr;
     std::uint64_t buffer_bytes = 0;
     Time start_latency{};
@@ -96,12 +88,17 @@ class DmaEngine : public sc_core::sc_module {
   struct Turn {
     std::uint64_t workers = 0;
     Flow flow = Flow::within;
+    bool is_start = true;         // of its job
     WaitClock* window = nullptr;  // runs while there is work that waits for a worker
   };
 
   void add_holdups();
   Flow flow_of(const CopyJob& job) const;
-  Task<> take_turn(Turn turn, std::function<Task<>()> work);
+  /// For as long as the result lives, the engine is the caller's.
+  Task<ScopeGuard> take_turn();
+  ScopeGuard announce(Flow flow) const;
+  Task<> time_copy(CopyJob& job, Flow flow, bool is_first);
+  Task<> work_on(Turn turn, std::function<Task<>()> work);
   void note_all_started();
   Task<> stop_others_on_fault(Task<> worker);
   Task<> copy_pieces(CopyJob& job);
@@ -118,7 +115,7 @@ class DmaEngine : public sc_core::sc_module {
   DmaPort port_;
   std::uint64_t piece_bytes_;
   Semaphore turn_;
-  bool failed_ = false;
+  bool is_stopping_ = false;  // after a fault, or because the rest is not to be timed
   Counter moved_bytes_ = 0;
 
   bool has_worked_ = false;
@@ -131,6 +128,7 @@ class DmaEngine : public sc_core::sc_module {
   WaitClock buffer_full_;
   WaitClock all_outstanding_;
   ShareClock missing_;
+  std::optional<CopySampler> sampler_;
 };
 
 }  // namespace uvasim

@@ -25,7 +25,8 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
   const EngineTiming timing{dma.read_interval.time(settings.clock),
                             dma.write_interval.time(settings.clock), dma.channel_bandwidth,
                             dma.latency.time(settings.clock), dma.buffer_bandwidth};
-  const DmaEngine::Parts parts{memory, bus, nullptr, dma.buffer, Time::zero(), timing};
+  const DmaEngine::Parts parts{memory,  bus,        direct,       recent,
+                               nullptr, dma.buffer, Time::zero(), timing};
   for (std::uint32_t number = 0; number < dma.channels; ++number) {
     channels_.emplace_back(context, parts, number, dma.descriptor_size);
   }

@@ -15,9 +15,14 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Context& context,
               .clock = gpu_settings.clock}),
       settings(gpu_settings),
       mmu("mmu", context, settings, memory),
-      compute("cores", context, settings, memory, mmu, bus) {
+      compute("cores", context, settings, memory, mmu, bus, direct, recent) {
   const CopyEngineSettings& engines = settings.copy_engines;
-  DmaEngine::Parts parts{memory, bus, &mmu, engines.buffer,
+  DmaEngine::Parts parts{memory,
+                         bus,
+                         direct,
+                         recent,
+                         &mmu,
+                         engines.buffer,
                          engines.start_latency.time(settings.clock)};
   parts.timing.write_path = engines.write_bandwidth;
   while (copy_engines_.size() < engines.count)

@@ -36,6 +36,7 @@ class Gpu : public Device, private Paging, private Kernels {
   DmaEngine& paging_engine(bool is_inward) override { return paging_engines_[is_inward ? 0 : 1]; }
 
   const GpuSettings& gpu_settings() const override { return settings; }
+  double share_done() const override { return compute.share_done(); }
   Task<> run_kernel(KernelSource& kernel, const PageTable& table, bool is_preloaded) override {
     return compute.run(kernel, table, is_preloaded);
   }

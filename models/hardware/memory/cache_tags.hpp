@@ -4,9 +4,10 @@
 #include <optional>
 
 #include "models/hardware/common/spread.hpp"
-#include "models/hardware/common/zeroed_array.hpp"
+#include "sim/base/fetch_early.hpp"
 #include "sim/base/settings.hpp"
 #include "sim/base/statistics.hpp"
+#include "sim/base/zeroed_array.hpp"
 
 namespace uvasim {
 
@@ -32,12 +33,12 @@ class CacheTags {
   };
 
   /// At most 16 ways. A `hashed` cache spreads large strides over its sets.
-  CacheTags(std::uint64_t lines, std::uint32_t ways, bool hashed)
+  CacheTags(std::uint64_t lines, std::uint32_t ways, bool hashed, Usage usage = Usage::sparse)
       : ways_(ways),
         sets_(static_cast<std::uint32_t>(lines / ways)),
         hashed_(hashed),
-        tags_(lines),
-        states_(lines),
+        tags_(lines, usage),
+        states_(lines, usage),
         recency_(sets_) {}
 
   /// Uses only the first `lines` from now on. What it holds may then be lost or found again.
@@ -71,11 +72,16 @@ class CacheTags {
   /// Has the host fetch the line's set into its own cache, which changes nothing here.
   void warm(std::uint64_t line) const {
     const std::uint32_t set = set_of(line);
-    __builtin_prefetch(&tags_[std::size_t{set} * ways_]);
-    __builtin_prefetch(&states_[std::size_t{set} * ways_ + ways_ - 1]);
-    __builtin_prefetch(&states_[std::size_t{set} * ways_]);
-    __builtin_prefetch(&tags_[std::size_t{set} * ways_ + ways_ - 1]);
-    __builtin_prefetch(&recency_[set]);
+    fetch_early(&tags_[std::size_t{set} * ways_]);
+    fetch_early(&states_[std::size_t{set} * ways_ + ways_ - 1]);
+    fetch_early(&states_[std::size_t{set} * ways_]);
+    fetch_early(&tags_[std::size_t{set} * ways_ + ways_ - 1]);
+    fetch_early(&recency_[set]);
+  }
+
+  void warm_slot(Slot slot) const {
+    fetch_early(&tags_[slot]);
+    fetch_early(&states_[slot]);
   }
 
   bool holds(Slot slot, std::uint64_t line) const { return tags_[slot] == line + 1; }

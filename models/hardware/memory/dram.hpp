@@ -35,6 +35,13 @@ class Dram {
 
   /// A read is complete when its data is back, and a write when the bus has taken it.
   Time serve(const TimedAccess& access, Time time);
+  /// For a stream of bytes that is not timed.
+  void count(bool is_write, std::uint64_t bytes) {
+    (is_write ? written_bytes_ : read_bytes_) += bytes;
+    activations_ += bytes >> row_bits_;
+    bus_busy_ += (is_write ? write_burst_time_ : burst_time_) *
+                 static_cast<std::int64_t>(bytes >> burst_bits_);
+  }
   /// For how long accesses have waited for their channels' buses and used them, summed.
   Time occupied() const { return occupied_; }
 

@@ -102,6 +102,10 @@ Time MemorySystem::transfer(Payload& payload, Sideband& sideband, Time time) {
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
   if (sideband.flow != Flow::passing) users_.note(sideband.flow);
   if (moves_no_bytes(payload)) {
+    if (sideband.is_untimed && sideband.is_for_cache && cache_) cache_->hold(sideband.timed);
+    // A kernel's share of DRAM depends on the caches, and so comes from its samples.
+    if (sideband.is_untimed && sideband.flow != Flow::kernel)
+      dram_.count(payload.is_write(), std::uint64_t{sideband.timed.bytes} * sideband.repeats);
     if (sideband.is_untimed) return time;
     if (sideband.flow != Flow::passing) shared_until_ = time + sharing_time;
     if (sideband.is_for_cache && others_ != nullptr) others_->drop(sideband.timed);
@@ -171,7 +175,7 @@ inline TimedAccess MemorySystem::move_data(Payload& payload, const Sideband& sid
     return {address, length, payload.is_write() ? AccessType::write : device_read_};
   }
   if (payload.is_write()) {
-    storage.write(address, data);
+    if (!sideband.keeps_bytes) storage.write(address, data);
     return {address, length, AccessType::write};
   }
   storage.read(address, data);
@@ -191,7 +195,9 @@ bool MemorySystem::grant_pointer(Payload& payload, tlm::tlm_dmi& dmi) {
       PhysicalAddress{payload.get_address()}.page_start(PhysicalMemory::chunk_bytes);
   if (!storage.contains(start)) return false;
   const bool is_writable = payload.is_write() || storage.is_plain(start);
-  const std::byte* first = is_writable ? storage.to_write(start) : storage.to_read(start);
+  const std::byte* first = !is_writable                     ? storage.to_read(start)
+                           : sideband_of(payload).will_fill ? storage.to_fill(start)
+                                                            : storage.to_write(start);
   dmi.set_dmi_ptr(reinterpret_cast<unsigned char*>(const_cast<std::byte*>(first)));
   dmi.set_start_address(start.value);
   dmi.set_end_address(start.value + PhysicalMemory::chunk_bytes - 1);

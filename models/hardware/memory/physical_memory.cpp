@@ -49,6 +49,11 @@ PhysicalMemory::~PhysicalMemory() {
   for (const auto mapping : host_mappings_) munmap(mapping.data(), mapping.size());
 }
 
+bool PhysicalMemory::are_unwritten(const std::byte* bytes) {
+  return !std::less()(bytes, zero_chunk.data()) &&
+         std::less()(bytes, zero_chunk.data() + chunk_bytes);
+}
+
 std::byte* PhysicalMemory::make(PhysicalAddress address, bool dense) {
   std::byte*& chunk = chunks_[chunk_of(address)];
   if (chunk == nullptr) {

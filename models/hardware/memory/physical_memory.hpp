@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "models/hardware/common/zeroed_array.hpp"
 #include "sim/base/address.hpp"
 #include "sim/base/units.hpp"
+#include "sim/base/zeroed_array.hpp"
 #include "sim/host/file_descriptor.hpp"
 #include "sim/ptx/simt/atomic.hpp"
 #include "sim/transport/byte_store.hpp"
@@ -44,6 +44,8 @@ class PhysicalMemory final : public ByteStore {
   std::byte* to_write(PhysicalAddress address) override { return make(address, false); }
   /// The same for a caller that will write most of the chunk, which then gets a huge host page.
   std::byte* to_fill(PhysicalAddress address) { return make(address, true); }
+  /// Whether the bytes are those that stand for all that was never written.
+  static bool are_unwritten(const std::byte* bytes);
   /// Whether a write there is a mere copy: the chunk is kept, and no other process watches it.
   bool is_plain(PhysicalAddress address) const {
     return file_ == nullptr && chunks_[chunk_of(address)] != nullptr;

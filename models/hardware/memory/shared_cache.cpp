@@ -51,9 +51,11 @@ SharedCache::SharedCache(const Context& context, const SharedCacheSettings& sett
       atomic_turnaround_(settings.atomic_turnaround.time(clock)) {
   const std::uint64_t lines =
       std::max<std::uint64_t>((settings.size >> line_bits_) / settings.partitions, settings.ways);
+  // Any kernel reaches most sets of a GPU's cache.
+  const Usage usage = format.sector_bytes < format.line_bytes ? Usage::dense : Usage::sparse;
   partitions_.reserve(settings.partitions);
   for (std::uint32_t side = 0; side < settings.partitions; ++side) {
-    partitions_.emplace_back(lines, settings.ways, true);
+    partitions_.emplace_back(lines, settings.ways, true, usage);
     side_of_slice_.insert(side_of_slice_.end(), slices_per_side_, static_cast<std::uint8_t>(side));
   }
 
@@ -89,6 +91,28 @@ Time SharedCache::serve(const TimedAccess& access, Time time) {
   is_gathering_ = false;
   send_gathered(time);
   return std::max(done, std::exchange(gathered_done_, {}) + latency_);
+}
+
+void SharedCache::hold(const TimedAccess& access) {
+  is_holding_ = true;
+  const unsigned sectors = (1U << (1U << (line_bits_ - sector_bits_))) - 1;
+  for (std::uint64_t number = access.address.value >> line_bits_;
+       number < ceil_div(access.address.value + access.bytes, format_.line_bytes); ++number) {
+    const Request request{access, number, sectors, {}};
+    const std::uint32_t home =
+        side_of_slice_[spread(number >> span_bits_, static_cast<std::uint32_t>(slices_.size()))];
+    const std::uint32_t user = access.side % static_cast<std::uint32_t>(partitions_.size());
+    Time ready{};
+    if (access.side != TimedAccess::any_side && user != home)
+      partitions_[user].state(place(partitions_[user], request, ready)).valid = sectors & 15U;
+    const Tags::Slot slot = place(partitions_[home], request, ready);
+    Line& line = partitions_[home].state(slot);
+    line.valid = sectors & 15U;
+    if (access.type != AccessType::write || line.dirty != 0) continue;
+    line.dirty = sectors & 15U;
+    if (most_dirty_ > 0) note_dirty({number, slot, home}, {});
+  }
+  is_holding_ = false;
 }
 
 Time SharedCache::pass_by(const TimedAccess& access, Time time) {
@@ -307,6 +331,7 @@ Time SharedCache::clean(Line& line, std::uint64_t number, Time time) {
 }
 
 Time SharedCache::ask_dram(AccessType type, std::uint64_t number, unsigned sectors, Time time) {
+  if (is_holding_) return time;
   const auto first = static_cast<unsigned>(std::countr_zero(sectors));
   const auto count = static_cast<unsigned>(std::bit_width(sectors)) - first;
   const PhysicalAddress address{(number << line_bits_) + (first << sector_bits_)};

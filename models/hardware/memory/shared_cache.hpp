@@ -52,6 +52,9 @@ class SharedCache {
 
   Time serve(const TimedAccess& access, Time time);
 
+  /// Takes in whole lines that were used without timing. Nothing is counted, and nothing asked of
+  /// DRAM.
+  void hold(const TimedAccess& access);
   /// See CacheTags::warm.
   void warm(PhysicalAddress address) const {
     for (const Tags& tags : partitions_) tags.warm(address.value >> line_bits_);
@@ -121,6 +124,7 @@ class SharedCache {
   std::vector<bool> pages_seen_;  // by a hash; whether a line of one was ever placed
   // A burst's adjacent requests to DRAM go as one, which changes only how fast they are simulated.
   bool is_gathering_ = false;
+  bool is_holding_ = false;
   TimedAccess gathered_;
   Time gathered_done_{};
   Extent kept_;

@@ -38,6 +38,7 @@ struct BusRequest {
   Message message = Message::none;
   Flow flow = Flow::control;
   RequesterId requester = 0;  // unless a bus master puts in its own
+  bool keeps_bytes = false;
 };
 
 /// Sends requests through its socket in order, as fast as they are taken.
@@ -84,6 +85,7 @@ class Requester {
     sideband.is_translated = request.is_translated;
     sideband.message = request.message;
     sideband.flow = request.flow;
+    sideband.keeps_bytes = request.keeps_bytes;
   }
   static BusStatus status_of(const Payload& payload) {
     if (payload.is_response_ok()) return BusStatus::done;

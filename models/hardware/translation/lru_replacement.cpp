@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "models/hardware/common/zeroed_array.hpp"
 #include "models/hardware/translation/replacement_policy.hpp"
+#include "sim/base/zeroed_array.hpp"
 
 namespace uvasim {
 namespace {

@@ -6,10 +6,10 @@
 
 #include <array>
 #include "models/hardware/common/journal.hpp"
-#include "models/hardware/common/zeroed_array.hpp"
 #include "models/hardware/translation/miss_curve.hpp"
 #include "models/hardware/translation/replacement_policy.hpp"
 #include "models/hardware/translation/translation.hpp"
+#include "sim/base/zeroed_array.hpp"
 
 namespace uvasim {
 

@@ -20,10 +20,10 @@
 
 namespace uvasim {
 
-enum class Status : std::uint8_t { ok, mismatch, fault };
+enum class Status : std::uint8_t { ok, mismatch, fault, stopped };
 
 constexpr std::string_view name_of(Status status) {
-  constexpr std::array<std::string_view, 3> names{"ok", "mismatch", "fault"};
+  constexpr std::array<std::string_view, 4> names{"ok", "mismatch", "fault", "stopped"};
   return names.at(static_cast<std::size_t>(status));
 }
 
@@ -90,6 +90,8 @@ struct Result {
 
   Status status = Status::ok;
   Time time{};
+  /// Of a sampled run: where one that is timed in full would end, 19 times in 20.
+  std::optional<std::pair<Time, Time>> interval;
   std::vector<StepResult> steps;  // in the order of issue
   std::uint64_t expectations_held = 0;
   std::vector<Mismatch> mismatches;

@@ -126,6 +126,7 @@ class ScenarioFile {
   std::optional<Program> program_;
   SourceFile source_;
   std::shared_ptr<const TraceFiles> trace_;  // if source_ only names one
+  bool is_of_pages_ = false;
   std::shared_ptr<const StepList> earlier_;  // of the last load, for the files that it holds
 };
 

@@ -109,6 +109,23 @@ struct Dma {
   std::optional<Bandwidth> rate;
 };
 
+/// A kernel that is known only by its footprint.
+struct Touch {
+  struct Part {
+    Pointer at;
+    std::uint64_t bytes = 0;
+    bool write = false;
+  };
+  NodeIndex device = 0;
+  std::vector<Part> parts;
+  Pattern pattern = Pattern::sequential;
+  double share = 1;
+  double fetches = 1;
+  std::uint32_t size = 128;
+  Time time{};
+  StreamName stream;
+};
+
 struct Alloc {
   BufferIndex buffer = 0;
   std::uint64_t bytes = 0;           // may differ between repetitions
@@ -240,7 +257,8 @@ struct Step {
   std::optional<FaultKind> expected_fault;
   SourceLocation where;
   std::variant<Launch, Copy, Memset, HostAccess, Dma, Alloc, Free, Register, Peer, Prefetch, Advise,
-               Record, Wait, Sync, Delay, Signal, Poll, Mmio, ResetStats, Pace, Expect, Trace>
+               Record, Wait, Sync, Delay, Signal, Poll, Mmio, ResetStats, Pace, Expect, Trace,
+               Touch>
       action;
 };
 

@@ -1,5 +1,7 @@
 #include "sim/ptx/analysis/taint.hpp"
 
+#include <algorithm>
+#include <utility>
 #include "sim/ptx/analysis/usage.hpp"
 
 namespace uvasim::ptx {
@@ -107,6 +109,44 @@ std::vector<bool> polled_registers(const Function& function, const FlowGraph& gr
     }
   }
   return polled;
+}
+
+bool may_wait(const Function& function, const FlowGraph& graph) {
+  const std::vector<bool> polled = polled_registers(function, graph);
+  bool waits = false;
+  for (std::uint32_t block = 0; block < graph.size(); ++block) {
+    for (const Operation& operation : function.blocks[block]) {
+      waits |= operation.effect == Effect::clock ||
+               (operation.effect == Effect::sleep && operation.mode.variant == 0);
+      if (!ends_block(operation.effect) || !graph.in_loop(block)) continue;
+      operation.for_each_register_read([&](std::uint32_t reg) { waits |= polled[reg]; });
+    }
+  }
+  return waits;
+}
+
+std::vector<bool> steering_registers(const Function& function, const FlowGraph& graph,
+                                     bool is_alone) {
+  std::vector<bool> steers(function.registers.size(), !is_alone);
+  bool memory_steers = false;
+  for (bool changed = is_alone; std::exchange(changed, false);) {
+    for (std::uint32_t block = graph.size(); block-- > 0;) {
+      const BasicBlock& operations = function.blocks[block];
+      for (auto operation = operations.rbegin(); operation != operations.rend(); ++operation) {
+        const bool gives = std::ranges::any_of(
+            operation->results, [&](const Operand& result) { return steers[result.index]; });
+        if (gives && operation->effect > Effect::collective)
+          changed |= !std::exchange(memory_steers, true);
+        const bool tells_others = operation->effect > Effect::load && graph.in_loop(block);
+        if (!gives && !ends_block(operation->effect) && !(tells_others && memory_steers)) continue;
+        operation->for_each_register_read([&](std::uint32_t reg) {
+          changed |= !steers[reg];
+          steers[reg] = true;
+        });
+      }
+    }
+  }
+  return steers;
 }
 
 }  // namespace uvasim::ptx

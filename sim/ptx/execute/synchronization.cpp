@@ -96,6 +96,7 @@ void Warp::leave_barrier(std::uint32_t true_threads, std::uint32_t threads) {
     const Context context = context_at(path.frame.depth);
     simt::for_each_bit(
         path.lanes, [&](unsigned lane) { write_lane(context, barrier.results[0], lane, result); });
+    if (watch_ && barrier.steers) watch_->note_results(barrier, context, path.lanes);
   });
   if (!paths_.converged()) paths_.merge();
 }

@@ -45,6 +45,7 @@ void Warp::start() {
   paths_.start(live_);
   deferred_.clear();
   stack_ends_.clear();
+  watch_.reset();
   arrived_ = faulted_ = false;
   if (registers_.empty()) {
     return halt(
@@ -61,7 +62,7 @@ Run Warp::run(SharedObserver* observer) {
   context_.observer = observer;
   const std::uint32_t begin = paths_.current().pc;
   try {
-    return paths_.converged() && deferred_.empty() ? run_straight() : run_carefully();
+    return paths_.converged() && deferred_.empty() && !watch_ ? run_straight() : run_carefully();
   } catch (WarpFault& fault) {
     const Run run{begin, fault.instruction, Stop::fault};
     halt(std::move(fault));
@@ -80,15 +81,6 @@ Run Warp::step(SharedObserver* observer) {
   }
 }
 
-Stop Warp::run_to_event(std::uint32_t& budget) {
-  while (budget > 0) {
-    const Run line = run(nullptr);
-    budget -= std::min(budget, line.end - line.begin);
-    if (line.stop != Stop::branch) return line.stop;
-  }
-  return Stop::branch;
-}
-
 inline Run Warp::run_straight() {
   const std::uint32_t begin = paths_.current().pc;
   const LaneMask lanes = paths_.current().lanes;
@@ -96,7 +88,7 @@ inline Run Warp::run_straight() {
   for (const Instruction* const last = &code_[next->run_last]; next != last; ++next) {
     next->handlers.run(*next, context_, guarded_lanes(*next, context_, lanes));
   }
-  return conclude(begin, *next);
+  return {begin, next->index + 1, conclude(begin, *next)};
 }
 
 /// As run_straight, but also stops at a join, for deferred data, or for lanes on other paths.
@@ -105,23 +97,25 @@ Run Warp::run_carefully(std::uint32_t end) {
   const std::uint32_t begin = path.pc;
   const std::uint32_t last = code_[begin].run_last;
   const bool may_await = !deferred_.empty();
+  if (watch_) watch_->is_idle = false;
   for (std::uint32_t pc = begin;; ++pc) {
     if (pc == path.join || pc == end) return {begin, advance(begin, pc), Stop::branch};
     const Instruction& next = code_[pc];
     const LaneMask lanes = guarded_lanes(next, context_, path.lanes);
     if (may_await && awaits_data(next, lanes))
       return {begin, advance(begin, pc), Stop::awaiting_data};
-    if (pc == last) return conclude(begin, next);
+    if (pc == last) return {begin, pc + 1, conclude(begin, next)};
     if (is_collective(next.effect) && (members_of(next, context_, lanes) & ~path.lanes) != 0) {
       path.state = Path::State::at_collective;
       may_meet_ = true;
       return {begin, advance(begin, pc + 1), Stop::branch};
     }
     next.handlers.run(next, context_, lanes);
+    if (watch_ && next.steers) watch_->note_results(next, context_, lanes);
   }
 }
 
-inline std::uint32_t Warp::advance(std::uint32_t begin, std::uint32_t end) {
+std::uint32_t Warp::advance(std::uint32_t begin, std::uint32_t end) {
   Path& path = paths_.current();
   const std::uint64_t written = program_->written_before[end] - program_->written_before[begin];
   const int lanes = path.lanes == simt::all_lanes ? int{warp_size} : std::popcount(path.lanes);
@@ -130,11 +124,14 @@ inline std::uint32_t Warp::advance(std::uint32_t begin, std::uint32_t end) {
   return path.pc = end;
 }
 
-inline Run Warp::conclude(std::uint32_t begin, const Instruction& last) {
+Stop Warp::conclude(std::uint32_t begin, const Instruction& last) {
   const LaneMask lanes = guarded_lanes(last, context_, paths_.current().lanes);
-  Run run{begin, advance(begin, last.index + 1), Stop::branch};
+  advance(begin, last.index + 1);
+  Stop stop = Stop::branch;
   event_ = &last;
   event_lanes_ = lanes;
+  if (watch_ && last.effect == Effect::branch && last.target <= last.index && lanes != 0)
+    watch_->note_lap(last.index, lanes);
   switch (last.effect) {
     case Effect::branch: branch(last, lanes); break;
     case Effect::indexed_branch: branch_by_index(last, lanes); break;
@@ -146,19 +143,19 @@ inline Run Warp::conclude(std::uint32_t begin, const Instruction& last) {
       throw WarpFault{FaultKind::trap, last.index, first_lane(lanes), "the thread executed a trap"};
     case Effect::barrier:
       check_barrier();
-      run.stop = Stop::barrier;
+      stop = Stop::barrier;
       break;
-    case Effect::exit: run.stop = Stop::exit; break;
-    case Effect::fence: run.stop = Stop::fence; break;
-    case Effect::clock: run.stop = Stop::clock; break;
+    case Effect::exit: stop = Stop::exit; break;
+    case Effect::fence: stop = Stop::fence; break;
+    case Effect::clock: stop = Stop::clock; break;
     case Effect::sleep:
       // A thread that sleeps is waiting for another, unless this is the device library's delay.
       if (last.mode.variant == 0 && !paths_.converged()) impatience_ = patience;
-      run.stop = Stop::sleep;
+      stop = Stop::sleep;
       break;
-    default: run.stop = Stop::memory;
+    default: stop = Stop::memory;
   }
-  return run;
+  return stop;
 }
 
 bool Warp::awaits_data(const Instruction& instruction, LaneMask lanes) const {
@@ -181,6 +178,8 @@ bool Warp::begin_access(simt::MemoryAccess& access) {
   context_.access = &access;
   try {
     event_->handlers.run(*event_, context_, event_lanes_);
+    if (watch_ && event_->steers && access.space != simt::Space::global)
+      watch_->note_results(*event_, context_, event_lanes_);
     return true;
   } catch (WarpFault& fault) {
     halt(std::move(fault));
@@ -193,6 +192,7 @@ void Warp::finish_access(const simt::MemoryAccess& access) {
   Context context = context_at(access.frame);
   context.access = const_cast<simt::MemoryAccess*>(&access);  // only read from here on
   load.handlers.inner(load, context, access.lanes);
+  if (watch_ && load.steers) watch_->note_results(load, context, access.lanes);
   if (deferred_.empty()) return;
   for (Deferred& entry : deferred_) {
     if (entry.instruction == access.instruction) entry.lanes &= ~access.lanes;
@@ -215,6 +215,7 @@ void Warp::read_clock(std::uint64_t cycle, std::uint64_t nanoseconds) {
   if (clock == Special::clock_hi || clock == Special::globaltimer_hi) value >>= 32;
   simt::for_each_bit(event_lanes_,
                      [&](unsigned lane) { write_lane(context_, event_->results[0], lane, value); });
+  if (watch_ && event_->steers) watch_->note_results(*event_, context_, event_lanes_);
 }
 
 std::uint32_t Warp::sleep_nanoseconds() const {
@@ -223,6 +224,11 @@ std::uint32_t Warp::sleep_nanoseconds() const {
   std::uint32_t most = 0;
   simt::for_each_bit(event_lanes_, [&](unsigned lane) { most = std::max(most, times[lane]); });
   return std::min(most, longest);
+}
+
+void Warp::watch_for_spinning(bool is_on) {
+  if (is_on && watch_) return watch_->renew();
+  watch_ = is_on ? std::make_unique<SpinWatch>(program_->code.size()) : nullptr;
 }
 
 void Warp::halt(WarpFault fault) {

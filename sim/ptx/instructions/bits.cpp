@@ -28,7 +28,7 @@ void on_predicates(const Instruction& instruction, Context& context, LaneMask la
 
 template <class Meaning>
 Handlers logic(const Operation& operation) {
-  if (operation.mode.type == Type::pred) return {on_predicates<Meaning>};
+  if (operation.mode.type == Type::pred) return fast_handler<on_predicates<Meaning>>(operation);
   return fast_typed<Meaning, Words>(operation);
 }
 

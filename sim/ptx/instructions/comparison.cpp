@@ -39,20 +39,45 @@ void set_predicate(const Instruction& instruction, Context& context, LaneMask la
   }
 }
 
+/// The usual setp of integers, of which every test is one of these two, perhaps turned round.
+template <class T, Relation Test>
+void test_integers(const Instruction& instruction, Context& context, LaneMask lanes) {
+  const unsigned holds = integer_relations[instruction.mode.variant];
+  const bool is_negated = !std::has_single_bit(holds);
+  const bool is_swapped = holds == greater || holds == (less | equal);
+  const Lanes<T> left(context, is_swapped ? instruction.sources[1] : instruction.sources[0]);
+  const Lanes<T> right(context, is_swapped ? instruction.sources[0] : instruction.sources[1]);
+  LaneMask mask = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    mask |= lane_bits[lane] &
+            ones_if<LaneMask>(Test == less ? left[lane] < right[lane] : left[lane] == right[lane]);
+  write_predicate(context, instruction.results[0], lanes, mask ^ ones_if<LaneMask>(is_negated));
+}
+
 template <class T>
 void set_value(const Instruction& instruction, Context& context, LaneMask lanes) {
   const LaneMask result =
       combined(instruction.mode.combine, lanes_where_true<T>(instruction, context),
                read_predicate(context, instruction.sources[2]));
   const u32 truth = truth_as(instruction.mode.type);
-  write_lanes(context, instruction.results[0], lanes,
-              [=](unsigned lane) { return truth & spread<u32>(result, lane); });
+  write_own_lanes(context, instruction.results[0], lanes,
+                  [=](unsigned lane) { return truth & spread<u32>(result, lane); });
 }
 
 template <class Candidates>
 Handlers select_setp(const Operation& operation) {
   return for_type(Candidates(), operation.mode.type,
                   [&]<class T>(T) { return fast_handler<set_predicate<T>>(operation); });
+}
+
+Handlers select_integer_setp(const Operation& operation) {
+  if (operation.results.size() > 1 || bytes_of(operation.mode.type) < 4)
+    return select_setp<Integers>(operation);
+  return for_type(WideIntegers(), operation.mode.type, [&]<class T>(T) {
+    const bool orders = operation.mode.variant > 1;
+    return orders ? fast_handler<test_integers<T, less>>(operation)
+                  : fast_handler<test_integers<Bits<T>, equal>>(operation);
+  });
 }
 
 template <class Candidates>
@@ -66,8 +91,8 @@ void choose(const Instruction& instruction, Context& context, LaneMask lanes) {
   const Lanes<T> a(context, instruction.sources[0]);
   const Lanes<T> b(context, instruction.sources[1]);
   const LaneMask first = read_predicate(context, instruction.sources[2]);
-  write_lanes(context, instruction.results[0], lanes,
-              [=](unsigned lane) { return blend(spread<T>(first, lane), a[lane], b[lane]); });
+  write_own_lanes(context, instruction.results[0], lanes,
+                  [=](unsigned lane) { return blend(spread<T>(first, lane), a[lane], b[lane]); });
 }
 
 Handlers select_selp(const Operation& operation) {
@@ -103,7 +128,7 @@ constexpr std::string_view from_integers =
 constexpr std::string_view from_floats = "u32|s32|f32|f16|bf16 f32|f64";
 
 constexpr auto rows = std::to_array<Opcode>({
-    {"setp", integer_tests, integers, "=pred|pred T T", Cost::compare, select_setp<Integers>},
+    {"setp", integer_tests, integers, "=pred|pred T T", Cost::compare, select_integer_setp},
     {"setp", joined_integer_tests, integers, "=pred|pred T T pred", Cost::compare,
      select_setp<Integers>},
     {"setp", float_tests, "f32|f64", "=pred|pred T T", Cost::compare, select_setp<Floats>},

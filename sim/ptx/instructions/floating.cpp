@@ -52,9 +52,9 @@ Handlers arithmetic(const Operation& operation) {
   const auto select = mode.type == Type::f64        ? fast<Double::plain>
                       : mode.flush || mode.saturate ? fast<Single::modified>
                                                     : fast<Single::plain>;
-  const Handler handler = select(operation).run;
-  if (mode.rounding == Rounding::nearest) return {handler};
-  return {with_directed_rounding, handler};
+  const Handlers nearest = select(operation);
+  return mode.rounding == Rounding::nearest ? nearest
+                                            : Handlers{with_directed_rounding, nearest.run};
 }
 
 /// A number beats a NaN, and -0 is less than +0.

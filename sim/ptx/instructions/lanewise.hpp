@@ -10,6 +10,12 @@
 
 /// Turns a function of one lane's values into the Handler for a warp. Each loop here runs over
 /// all 32 lanes without a branch, for the vectoriser, so the function must accept any values.
+#if defined(__clang__)
+#define UVASIM_INDEPENDENT_ROUNDS
+#else
+#define UVASIM_INDEPENDENT_ROUNDS _Pragma("GCC ivdep")
+#endif
+
 namespace uvasim::ptx {
 
 // NOLINTBEGIN(readability-identifier-naming): the names that PTX gives them
@@ -184,6 +190,29 @@ inline void write_lanes(const Context& context, Location at, LaneMask lanes, Val
   }
 }
 
+/// The same, and quicker, where each lane's value comes from no other lane of a register.
+template <class ValueOf>
+inline void write_own_lanes(const Context& context, Location at, LaneMask lanes, ValueOf value_of) {
+  using T = decltype(value_of(0U));
+  if constexpr (std::is_same_v<T, bool>) {
+    write_lanes(context, at, lanes, value_of);
+  } else {
+    std::byte* const bytes = context.address_of(at);
+    const auto bits_of_lane = [&](unsigned lane) {
+      return std::bit_cast<Bits<T>>(static_cast<Stored<T>>(value_of(lane)));
+    };
+    if (lanes == simt::all_lanes) {
+      UVASIM_INDEPENDENT_ROUNDS
+      for (unsigned lane = 0; lane < warp_size; ++lane) store(bytes, lane, bits_of_lane(lane));
+      return;
+    }
+    UVASIM_INDEPENDENT_ROUNDS
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      store(bytes, lane,
+            blend(spread<Bits<T>>(lanes, lane), bits_of_lane(lane), load<Bits<T>>(bytes, lane)));
+  }
+}
+
 /// Calls `use` with the instruction's sources, as lanes of these types.
 template <class... Source, class Use, std::size_t... Index>
 inline void with_sources(const Instruction& instruction, const Context& context, Use use,
@@ -200,8 +229,8 @@ template <auto Function, class Result, class... Source>
 struct Lanewise<Function, Result (*)(Source...)> {
   static void run(const Instruction& instruction, Context& context, LaneMask lanes) {
     const auto apply = [&](Lanes<Source>... sources) {
-      write_lanes(context, instruction.results[0], lanes,
-                  [&](unsigned lane) { return Function(sources[lane]...); });
+      write_own_lanes(context, instruction.results[0], lanes,
+                      [&](unsigned lane) { return Function(sources[lane]...); });
     };
     with_sources<Source...>(instruction, context, apply, std::index_sequence_for<Source...>());
   }
@@ -212,8 +241,8 @@ struct Lanewise<Function, Result (*)(const Options&, Source...)> {
   static void run(const Instruction& instruction, Context& context, LaneMask lanes) {
     const Options options(instruction.mode);
     const auto apply = [&](Lanes<Source>... sources) {
-      write_lanes(context, instruction.results[0], lanes,
-                  [&](unsigned lane) { return Function(options, sources[lane]...); });
+      write_own_lanes(context, instruction.results[0], lanes,
+                      [&](unsigned lane) { return Function(options, sources[lane]...); });
     };
     with_sources<Source...>(instruction, context, apply, std::index_sequence_for<Source...>());
   }

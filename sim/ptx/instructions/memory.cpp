@@ -3,6 +3,7 @@
 #include <cstring>
 #include <deque>
 
+#include "sim/ptx/instructions/direct_accesses.hpp"
 #include "sim/ptx/instructions/families.hpp"
 #include "sim/ptx/instructions/memory_shapes.hpp"
 #include "sim/ptx/instructions/own_memory.hpp"
@@ -105,8 +106,15 @@ Handlers for_shape(const Operation& operation) {
   using Data = Shape<Element, Count>;
   const bool loads = operation.effect == Effect::load;
   if (operation.is_event()) {
-    return {loads ? vectorised<begin<pack_nothing>>() : vectorised<begin<Data::pack>>(),
-            vectorised<Data::unpack>()};
+    Handlers handlers{loads ? vectorised<begin<pack_nothing>>() : vectorised<begin<Data::pack>>(),
+                      vectorised<Data::unpack>()};
+    if (operation.mode.space != StateSpace::local && operation.effect <= Effect::store &&
+        operation.mode.ordering == simt::Ordering::weak &&
+        operation.sources[0].width == Width::double_word) {
+      using Direct = DirectAccesses<Element, Count>;
+      handlers.direct = loads ? shortcut<Direct::load>() : shortcut<Direct::store>();
+    }
+    return handlers;
   }
   const StateSpace space = operation.mode.space;
   if (space == StateSpace::shared && operation.effect == Effect::store) {

@@ -89,6 +89,11 @@ struct Shape {
   static constexpr unsigned half = Footprint<bytes>::half;
 
   static void pack(const Instruction& instruction, Context& context, LaneMask lanes) {
+    pack_into(context.access->data.data(), instruction, context, lanes);
+  }
+
+  static void pack_into(std::byte* packed, const Instruction& instruction, const Context& context,
+                        LaneMask lanes) {
     alignas(64) std::array<PerLane<Element>, Count> parts;
     for (unsigned part = 0; part < Count; ++part) {
       const Lanes<Element> values(context, instruction.sources[1 + part]);
@@ -96,7 +101,6 @@ struct Shape {
         parts[part][lane] = values[lane] & spread<Element>(lanes, lane);
       }
     }
-    std::byte* const packed = context.access->data.data();
     for (unsigned lane = 0; lane < warp_size; ++lane) {
       for (unsigned part = 0; part < Count; ++part)
         store(packed, lane * Count + part, parts[part][lane]);
@@ -107,14 +111,32 @@ struct Shape {
     unpack_from(context.access->data.data(), instruction, context, lanes);
   }
 
+  static void unpack_from(const std::byte* packed, const Instruction& instruction,
+                          const Context& context, LaneMask lanes) {
+    if (Count == 1) {
+      return write_own_lanes(context, instruction.results[0], lanes,
+                             [=](unsigned lane) { return load<Element>(packed, lane); });
+    }
+    alignas(64) std::array<PerLane<Element>, Count> parts;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      for (unsigned part = 0; part < Count; ++part) {
+        parts[part][lane] = load<Element>(packed, lane * Count + part);
+      }
+    }
+    for (unsigned part = 0; part < Count; ++part) {
+      write_own_lanes(context, instruction.results[part], lanes,
+                      [&](unsigned lane) { return parts[part][lane]; });
+    }
+  }
+
   static void load_at_once(const Instruction& instruction, Context& context, LaneMask lanes) {
     const Footprint<bytes> place(instruction, context, lanes);
     if (place.uniform) {
       for (unsigned part = 0; part < Count; ++part) {
         const auto low = load<Element>(place.at(0), part);
         const auto high = load<Element>(place.at(half), part);
-        write_lanes(context, instruction.results[part], lanes,
-                    [=](unsigned lane) { return lane < half ? low : high; });
+        write_own_lanes(context, instruction.results[part], lanes,
+                        [=](unsigned lane) { return lane < half ? low : high; });
       }
     } else if (Count > 1) {
       alignas(64) std::array<std::byte, std::size_t{bytes} * warp_size> packed;
@@ -128,8 +150,8 @@ struct Shape {
       copy_half<Word, Element>(result, place.at(0), lanes);
       copy_half<Word, Element>(result + half * sizeof(Word), place.at(half), lanes >> half);
     } else {
-      write_lanes(context, instruction.results[0], lanes,
-                  [&](unsigned lane) { return load<Element>(place.at(lane)); });
+      write_own_lanes(context, instruction.results[0], lanes,
+                      [&](unsigned lane) { return load<Element>(place.at(lane)); });
     }
   }
 
@@ -151,25 +173,14 @@ struct Shape {
   template <class To, class From>
   static void copy_half(std::byte* __restrict to, const std::byte* __restrict from,
                         LaneMask lanes) {
+    // What it overwrites is seldom in the host's cache, so it is not read without need.
+    if (std::is_same_v<To, From> && (~lanes & 0xFFFF) == 0)
+      return void(std::memcpy(to, from, half * sizeof(To)));
 #pragma GCC unroll 1  // or it is unrolled before the vectoriser sees it
     for (unsigned lane = 0; lane < half; ++lane) {
       store(to, lane,
             blend(spread<To>(lanes, lane), static_cast<To>(load<From>(from, lane)),
                   load<To>(to, lane)));
-    }
-  }
-
-  static void unpack_from(const std::byte* packed, const Instruction& instruction,
-                          const Context& context, LaneMask lanes) {
-    alignas(64) std::array<PerLane<Element>, Count> parts;
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      for (unsigned part = 0; part < Count; ++part) {
-        parts[part][lane] = load<Element>(packed, lane * Count + part);
-      }
-    }
-    for (unsigned part = 0; part < Count; ++part) {
-      write_lanes(context, instruction.results[part], lanes,
-                  [&](unsigned lane) { return parts[part][lane]; });
     }
   }
 };

@@ -25,8 +25,8 @@ template <class To>
 void add_offset(const Instruction& instruction, Context& context, LaneMask lanes) {
   const Lanes<u64> base(context, instruction.sources[0]);
   const u64 offset = instruction.offset;
-  write_lanes(context, instruction.results[0], lanes,
-              [=](unsigned lane) { return static_cast<To>(base[lane] + offset); });
+  write_own_lanes(context, instruction.results[0], lanes,
+                  [=](unsigned lane) { return static_cast<To>(base[lane] + offset); });
 }
 
 u64 join_words(u32 low, u32 high) { return u64{high} << 32 | low; }
@@ -34,9 +34,20 @@ u64 join_words(u32 low, u32 high) { return u64{high} << 32 | low; }
 void split_words(const Instruction& instruction, Context& context, LaneMask lanes) {
   const Lanes<u64> whole(context, instruction.sources[0]);
   for (const unsigned half : {0U, 1U}) {
-    write_lanes(context, instruction.results[half], lanes,
-                [=](unsigned lane) { return static_cast<u32>(whole[lane] >> 32 * half); });
+    write_own_lanes(context, instruction.results[half], lanes,
+                    [=](unsigned lane) { return static_cast<u32>(whole[lane] >> 32 * half); });
   }
+}
+
+u32 join_halves(u32 low, u32 high) { return high << 16 | (low & 0xFFFF); }
+
+void split_halves(const Instruction& instruction, Context& context, LaneMask lanes) {
+  const Lanes<u32> whole(context, instruction.sources[0]);
+  // The low half keeps all the bits, so the source is as it was even if that is its register.
+  write_own_lanes(context, instruction.results[0], lanes,
+                  [&](unsigned lane) { return whole[lane]; });
+  write_own_lanes(context, instruction.results[1], lanes,
+                  [&](unsigned lane) { return whole[lane] >> 16; });
 }
 
 /// Packs or unpacks parts of any size.
@@ -59,6 +70,11 @@ Handlers select_move(const Operation& move) {
   const std::size_t operands = move.results.size() + move.sources.size();
   if (operands == 3 && bytes_of(move.mode.type) == 8) {
     return move.sources.size() == 2 ? fast<join_words>(move) : fast_handler<split_words>(move);
+  }
+  const auto is_word = [](const Operand& operand) { return operand.width == Width::word; };
+  if (operands == 3 && bytes_of(move.mode.type) == 4 &&
+      std::ranges::all_of(move.results, is_word) && std::ranges::all_of(move.sources, is_word)) {
+    return move.sources.size() == 2 ? fast<join_halves>(move) : fast_handler<split_halves>(move);
   }
   if (operands > 2) return {regroup};
   if (move.mode.type == Type::pred) return {copy_predicate};

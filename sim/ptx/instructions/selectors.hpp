@@ -10,39 +10,59 @@
 /// and `rare` ones once.
 namespace uvasim::ptx {
 
-template <Handler Body>
-[[gnu::flatten]] void with_baseline(const Instruction& instruction, Context& context,
-                                    LaneMask lanes) {
-  Body(instruction, context, lanes);
-}
+template <auto Body, class Signature = decltype(Body)>
+struct AtEachLevel;
 
+template <auto Body, class Result, class... Argument>
+struct AtEachLevel<Body, Result (*)(Argument...)> {
+  [[gnu::flatten]] static Result baseline(Argument... arguments) { return Body(arguments...); }
 #if defined(__x86_64__)
-template <Handler Body>
-[[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]] void with_avx2(
-    const Instruction& instruction, Context& context, LaneMask lanes) {
-  Body(instruction, context, lanes);
-}
-
-template <Handler Body>
-[[gnu::flatten, gnu::target("avx512vl,avx512dq,avx512bw,avx512cd,fma,bmi,bmi2,popcnt")]] void
-with_avx512(const Instruction& instruction, Context& context, LaneMask lanes) {
-  Body(instruction, context, lanes);
-}
+  [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]] static Result avx2(
+      Argument... arguments) {
+    return Body(arguments...);
+  }
+  [[gnu::flatten,
+    gnu::target("avx512vl,avx512dq,avx512bw,avx512cd,fma,bmi,bmi2,popcnt")]] static Result
+  avx512(Argument... arguments) {
+    return Body(arguments...);
+  }
 #endif
+};
 
-template <Handler Body>
-Handler vectorised() {
+template <auto Body>
+decltype(Body) vectorised() {
 #if defined(__x86_64__)
-  if (vector_level() == VectorLevel::avx512) return with_avx512<Body>;
-  if (vector_level() == VectorLevel::avx2) return with_avx2<Body>;
+  if (vector_level() == VectorLevel::avx512) return AtEachLevel<Body>::avx512;
+  if (vector_level() == VectorLevel::avx2) return AtEachLevel<Body>::avx2;
 #endif
-  return with_baseline<Body>;
+  return AtEachLevel<Body>::baseline;
+}
+
+/// The same for a shortcut, which is not worth compiling for the oldest x86-64.
+template <auto Body>
+decltype(Body) shortcut() {
+#if defined(__x86_64__)
+  if (vector_level() == VectorLevel::baseline) return nullptr;
+  return vector_level() == VectorLevel::avx512 ? AtEachLevel<Body>::avx512
+                                               : AtEachLevel<Body>::avx2;
+#else
+  return AtEachLevel<Body>::baseline;
+#endif
+}
+
+template <Handler Body>
+void in_each_warp(std::span<const Instruction> instructions, std::span<Context* const> warps) {
+  for (const Instruction& given : instructions) {
+    const Instruction instruction = given;  // which no store can change, so it is read only once
+    for (Context* warp : warps) Body(instruction, *warp, simt::all_lanes);
+  }
 }
 
 template <Handler Body>
 Handlers fast_handler(const Operation& /*operation*/) {
-  return {vectorised<Body>()};
+  return {.run = vectorised<Body>(), .together = shortcut<in_each_warp<Body>>()};
 }
+
 template <Handler Body>
 Handlers rare_handler(const Operation& /*operation*/) {
   return {Body};
@@ -50,8 +70,8 @@ Handlers rare_handler(const Operation& /*operation*/) {
 
 /// For a function of one lane.
 template <auto Function>
-Handlers fast(const Operation& /*operation*/) {
-  return {vectorised<Lanewise<Function>::run>()};
+Handlers fast(const Operation& operation) {
+  return fast_handler<Lanewise<Function>::run>(operation);
 }
 template <auto Function>
 Handlers rare(const Operation& /*operation*/) {

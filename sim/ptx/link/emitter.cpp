@@ -27,6 +27,12 @@ class Emitter {
     slots_in(Bank::launch) = 2;  // for `zero`, at any width
     program_.written_before.push_back(0);
     for (routine_ = 0; routine_ < functions_.size(); ++routine_) emit_function();
+    for (std::size_t index = program_.code.size(); index-- > 0;) {
+      Instruction& each = program_.code[index];
+      if (each.handlers.together == nullptr || each.guarded) continue;
+      const Instruction& next = program_.code[index + 1];  // since a run's last has no such handler
+      each.ganged = 1 + (next.handlers.together == each.handlers.together ? next.ganged : 0);
+    }
     // Cooperative groups keep the barriers of large tiles there.
     if (offsets_.contains(Operand::of(Special::reserved_smem)))
       program_.reserved_shared_bytes = 1 * KiB;
@@ -108,10 +114,14 @@ class Emitter {
     const std::vector<std::uint32_t> joins = immediate_post_dominators(function, linked.graph);
     const std::vector<bool> polled = polled_registers(function, linked.graph);
 
+    const std::vector<bool> steering =
+        steering_registers(function, linked.graph, functions_.size() == 1);
     std::size_t run_start = entry;
     for (std::uint32_t block = 0; block < linked.graph.size(); ++block) {
       for (const Operation& operation : function.blocks[block]) {
         Instruction& instruction = append(operation);
+        for (const Operand& result : operation.results)
+          instruction.steers |= steering[result.index];
         if (!operation.targets.empty()) {
           set_targets(instruction, operation, starts);
           instruction.join = starts[joins[block]];

@@ -166,6 +166,10 @@ void add_program(DecodedModule& module, std::uint32_t index, Kernel& kernel) {
     return timing;
   };
   emit_code(functions, *program);
+  for (const LinkedFunction& linked : functions) {
+    kernel.uses_library |= module.tree.functions[linked.index].is_provided;
+    kernel.may_wait |= may_wait(linked.function, linked.graph);
+  }
   kernel.estimated_registers = estimate_registers(live, entry);
   kernel.program = std::move(program);
 }

@@ -4,11 +4,16 @@
 #include <cstdint>
 #include <vector>
 
+#include <span>
 #include "sim/ptx/context.hpp"
 #include "sim/ptx/paths.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
 #include "sim/ptx/state_space.hpp"
 #include "sim/ptx/types.hpp"
+
+namespace uvasim::simt {
+class DirectMemory;
+}
 
 namespace uvasim::ptx {
 
@@ -99,9 +104,17 @@ struct Instruction;
 /// Executes an instruction in `lanes`, and leaves the other lanes' registers as they are.
 using Handler = void (*)(const Instruction&, Context&, simt::LaneMask lanes);
 
+/// The same for several like instructions that cannot fault, in all lanes of several warps.
+using GangHandler = void (*)(std::span<const Instruction>, std::span<Context* const> warps);
+/// Carries out a plain access to global memory in some lanes, or returns false and does nothing.
+using DirectHandler = bool (*)(const Instruction&, Context&, simt::LaneMask, simt::DirectMemory&);
+
 struct Handlers {
   Handler run = nullptr;    // for an event in memory, begins the access
   Handler inner = nullptr;  // what `run` wraps, or what finishes the access
+  // These two are shortcuts for untimed execution, and may be null.
+  GangHandler together = nullptr;
+  DirectHandler direct = nullptr;
 };
 
 /// What a warp executes.
@@ -114,7 +127,8 @@ struct Instruction {
   Effect effect = Effect::none;
   std::uint8_t source_count = 0;
   std::uint8_t result_count = 0;
-  std::uint32_t run_last = 0;                 // the next control transfer or event, from here on
+  std::uint32_t run_last = 0;  // the next control transfer or event, from here on
+  std::uint32_t ganged = 0;    // how many from here on one call of `together` can execute
   std::array<Location, max_sources> sources;  // those that are not given read as zero
   std::array<Location, max_results> results;  // those that are not given are a spare predicate
   Location guard;
@@ -127,6 +141,7 @@ struct Instruction {
   std::uint32_t join = no_instruction;  // a branch's immediate post-dominator
   std::uint8_t spin_cost = 0;           // how strongly passing this branch suggests a spin loop
   bool skips_ret = false;               // an exit that was written as a branch to one
+  bool steers = false;                  // where the thread goes may depend on its results
 };
 
 }  // namespace uvasim::ptx

@@ -69,8 +69,8 @@ struct InstructionCounts {
 };
 
 /// Why a warp's straight run of instructions ended.
-enum class Stop : std::uint8_t {
-  branch,  // control moved; the warp can run again at once
+enum class Stop : std::uint32_t {  // a byte would stall the host wherever it is returned with words
+  branch,                          // control moved; the warp can run again at once
   // The run's last instruction takes effect only when the SM issues it:
   memory,   // a global, local or generic access
   barrier,  // arrives at a barrier of the block

@@ -45,8 +45,8 @@ TEST_CASE("Each mistake of a kernel is its own kind of fault") {
       {"kernel: give_up", FaultKind::trap, "give_up"},
       {"kernel: split_barrier", FaultKind::deadlock, "barrier 1"},
       {"kernel: consume, args: [own, own, 1, 1, out]", FaultKind::watchdog, "gpu0.watchdog"},
-      {"kernel: jump_to_itself", FaultKind::watchdog, "gpu0.watchdog"},
-      {"kernel: jump_to_and_fro", FaultKind::watchdog, "gpu0.watchdog"},
+      {"kernel: jump_to_itself", FaultKind::watchdog, "kernel jump_to_itself"},
+      {"kernel: jump_to_and_fro", FaultKind::watchdog, "kernel jump_to_and_fro"},
       {"kernel: store_from, args: [0xFFFFFFFFFFFFFFC0]", FaultKind::illegal_address, "no mapping"},
       {"kernel: store_from, args: [0x57F0000000000]", FaultKind::illegal_address, "no mapping"},
   }));

@@ -39,7 +39,6 @@ class ScriptedWarp : public gpu::WarpSource {
     clocks_.push_back(static_cast<Cycle>(cycle));
   }
 
-  simt::Stop run_untimed(std::uint32_t& /*budget*/) override { return simt::Stop::finished; }
   void defer(const simt::MemoryAccess& /*access*/) override {}
   void finish_access(const simt::MemoryAccess& /*access*/) override {}
   std::optional<simt::Scope> fence_scope() const override { return simt::Scope::gpu; }

@@ -23,7 +23,14 @@ class Toy : public Device {
       const Attachment& place)
       : Device(name, context, settings, place, {.memory = settings.memory, .clock = {1e9}}),
         engine_("engine", context,
-                {memory, bus, nullptr, 64 * KiB, Time::zero(), {.latency = settings.delay}}) {}
+                {memory,
+                 bus,
+                 direct,
+                 recent,
+                 nullptr,
+                 64 * KiB,
+                 Time::zero(),
+                 {.latency = settings.delay}}) {}
 
   DmaEngine& copy_engine(CopyDirection /*direction*/) override { return engine_; }
 

@@ -25,13 +25,22 @@ std::string text_cell(std::string_view text) {
 std::string number_cell(std::optional<std::uint64_t> number) {
   return number ? fmt::format_int(*number).str() : "";
 }
+bool is_work(const RecordedRow& row) {
+  return row.op != "sync" && row.op != "buffer" && row.op != "input";
+}
+
 std::string count_cell(std::uint64_t count) { return count > 0 ? number_cell(count) : ""; }
 
 }  // namespace
 
-RecordedRows::RecordedRows(const driver::ObservedRun& run)
-    : scenario_(run.scenario), driver_(run.driver), is_timed_(!run.environment.functional) {
-  text_.append(fmt::format("{}\n{}\n", trace::version_line, recorded_header));
+RecordedRows::RecordedRows(const driver::ObservedRun& run, bool has_footprints)
+    : scenario_(run.scenario),
+      driver_(run.driver),
+      is_timed_(!run.environment.functional),
+      has_footprints_(has_footprints) {
+  text_.append(fmt::format("{}\n{}{}{}\n", trace::version_line,
+                           has_footprints ? std::string(trace::pages_line) + "\n" : "",
+                           recorded_header, trace::footprint_columns));
   for (const scenario::Buffer& each : scenario_.buffers) {
     if (each.memory == scenario::Memory::by_design || each.memory == scenario::Memory::mirrored)
       declared_.emplace(each.name, each.memory);
@@ -42,17 +51,40 @@ RecordedRows::RecordedRows(const driver::ObservedRun& run)
 }
 
 void RecordedRows::add(const RecordedRow& row) {
-  const bool is_work = row.op != "sync" && row.op != "buffer" && row.op != "input";
-  if (is_work) unended_.insert(row.stream);
-  const auto now = static_cast<std::uint64_t>(driver_.context.events().now() / 1ns);
-  text_.append(
-      fmt::format("{},{},{},{},{:#x},{},{},{},{},{},{},{},{},{},{}\n",
-                  is_timed_ ? number_cell(now) : "", is_work ? number_cell(row.stream) : "",
-                  is_work && row.op != "ended" ? driver_.hardware.name_of(row.device) : "", row.op,
-                  fmt::join(row.addresses, " "), count_cell(row.bytes), count_cell(row.count),
-                  number_cell(row.stride), number_cell(row.block), number_cell(row.warp),
-                  row.source ? fmt::format("{:#x}", *row.source) : "", count_cell(row.threads),
-                  count_cell(row.registers), row.memory, text_cell(row.name)));
+  if (is_work(row)) unended_.insert(row.stream);
+  const std::string text = text_of(row, driver_.context.events().now());
+  kept_.empty() ? void(text_.append(text)) : void(kept_.back().later += text);
+}
+
+std::size_t RecordedRows::keep_place(std::size_t stream) {
+  unended_.insert(stream);
+  kept_.push_back({driver_.context.events().now()});
+  return first_kept_ + kept_.size() - 1;
+}
+
+void RecordedRows::fill(std::size_t place, const std::vector<RecordedRow>& rows) {
+  Kept& kept = kept_.at(place - first_kept_);
+  std::string& own = kept.own.emplace();
+  for (const RecordedRow& row : rows) own += text_of(row, kept.time);
+  for (; !kept_.empty() && kept_.front().own; kept_.pop_front(), ++first_kept_)
+    text_.append(kept_.front().own.value_or("") + kept_.front().later);
+}
+
+std::string RecordedRows::text_of(const RecordedRow& row, Time time) const {
+  std::string text = fmt::format(
+      "{},{},{},{},{:#x},{},{},{},{},{},{},{},{},{},{}", is_timed_ ? number_cell(time / 1ns) : "",
+      is_work(row) ? number_cell(row.stream) : "",
+      is_work(row) && row.op != "ended" ? driver_.hardware.name_of(row.device) : "", row.op,
+      fmt::join(row.addresses, " "), count_cell(row.bytes), count_cell(row.count),
+      number_cell(row.stride), number_cell(row.block), number_cell(row.warp),
+      row.source ? fmt::format("{:#x}", *row.source) : "", count_cell(row.threads),
+      count_cell(row.registers), row.memory, text_cell(row.name));
+  // Five decimals, which no one can take for a group of thousands.
+  text += row.use
+              ? fmt::format(",{},{:.5f},{:.5f},{}", row.use->is_random ? "random" : "sequential",
+                            row.use->share, row.use->fetches, row.use->request_bytes)
+              : ",,,,";
+  return text + "," + count_cell(row.duration_ns) + "\n";
 }
 
 void RecordedRows::end_work_in(std::size_t stream) {
@@ -105,6 +137,10 @@ void RecordedRows::note_free(Pasid process, const driver::AllocationPtr& allocat
 }
 
 std::string RecordedRows::memory_of(const driver::Allocation& allocation) const {
+  if (has_footprints_ && allocation.request.is_of_pair)
+    return allocation.owner()
+               ? std::string(trace::pair_prefix) + driver_.hardware.name_of(allocation.owner())
+               : "";
   const auto declared = declared_.find(allocation.name());
   if (declared == declared_.end()) return driver_.hardware.memory_of(allocation);
   return declared->second == scenario::Memory::mirrored ? "mirrored" : "";
@@ -114,6 +150,15 @@ void RecordedRows::note_input(const driver::Place& place) {
   const auto found = buffers_.find(place.allocation);
   if (found != buffers_.end() && found->second->declaration)
     found->second->declaration->op = "input";
+}
+
+// The design decides whether what a program copies of its own memory is pinned.
+void RecordedRows::note_copied(const driver::Place& place) {
+  const auto found = buffers_.find(place.allocation);
+  if (has_footprints_ && place.allocation->request.at && place.allocation->registered_for.empty() &&
+      found != buffers_.end() && found->second->declaration)
+    found->second->declaration->memory =
+        std::string(trace::pair_prefix) + driver_.hardware.name_of(std::nullopt);
 }
 
 std::uint64_t RecordedRows::address_of(const driver::Place& place) {

@@ -9,8 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include <deque>
 #include "models/driver/driver.hpp"
 #include "sim/formats/scenario/scenario.hpp"
+#include "sim/formats/trace/accesses/footprint_row.hpp"
 #include "sim/formats/trace/accesses/ranges.hpp"
 #include "sim/formats/trace/input/spool.hpp"
 
@@ -32,15 +34,20 @@ struct RecordedRow {
   std::uint64_t registers = 0;
   std::string memory;
   std::string name;
+  std::optional<trace::FootprintRow::Use> use;
+  std::uint64_t duration_ns = 0;
 };
 
 /// The rows so far, and the one address space that they use: the halves of a mirrored buffer have
 /// the same addresses there, and no two buffers do.
 class RecordedRows {
  public:
-  explicit RecordedRows(const driver::ObservedRun& run);
+  RecordedRows(const driver::ObservedRun& run, bool has_footprints);
 
   void add(const RecordedRow& row);
+  /// Keeps a place for rows that are known only later.
+  std::size_t keep_place(std::size_t stream);
+  void fill(std::size_t place, const std::vector<RecordedRow>& rows);
   void end_work_in(std::size_t stream);
   void write(std::ostream& out) const;
 
@@ -48,6 +55,8 @@ class RecordedRows {
   void note_free(Pasid process, const driver::AllocationPtr& allocation);
   /// Its contents are wanted, so unless a row has used it they were there from the start.
   void note_input(const driver::Place& place);
+  /// It is an end of a copy.
+  void note_copied(const driver::Place& place);
   /// These two add a buffer's row when it is first used.
   std::uint64_t address_of(const driver::Place& place);
   std::uint64_t address_of(Pasid process, driver::Pointer pointer);
@@ -57,12 +66,22 @@ class RecordedRows {
     std::uint64_t address = 0;
     std::optional<RecordedRow> declaration;  // until it has been added
   };
+  std::string text_of(const RecordedRow& row, Time time) const;
   std::string memory_of(const driver::Allocation& allocation) const;
 
   const scenario::Scenario& scenario_;
   driver::Driver& driver_;
   bool is_timed_;
+  bool has_footprints_;
   trace::Spool text_;
+  /// A place that is kept, and the rows that have come since.
+  struct Kept {
+    Time time;
+    std::optional<std::string> own;
+    std::string later;
+  };
+  std::deque<Kept> kept_;
+  std::size_t first_kept_ = 0;
   std::map<driver::AllocationPtr, std::shared_ptr<Buffer>> buffers_;
   std::map<std::pair<Pasid, std::string>, driver::AllocationPtr> on_host_;  // by name
   std::map<std::string_view, scenario::Memory> declared_;  // those that are not simply placed

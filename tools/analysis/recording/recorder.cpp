@@ -2,6 +2,7 @@
 
 #include "models/hardware/common/address_pattern.hpp"
 #include "sim/formats/scenario/scenario.hpp"
+#include "tools/analysis/recording/kernel_pages.hpp"
 #include "tools/analysis/recording/recording_sources.hpp"
 
 namespace uvasim::frontend {
@@ -11,15 +12,26 @@ namespace {
 /// last, which is what it waited for if it waited at all.
 class RunWatcher final : public Recorder {
  public:
+  explicit RunWatcher(bool by_pages) : by_pages_(by_pages) {}
+
   void write(std::ostream& out) const override { rows_->write(out); }
 
   void on_start(const driver::ObservedRun& run) override {
     scenario_ = &run.scenario;
     driver_ = &run.driver;
-    rows_.emplace(run);
+    rows_.emplace(run, by_pages_);
     rows_->add({.op = "sync"});
   }
-  void on_finish(Result& /*result*/) override { rows_->add({.op = "sync"}); }
+  void on_finish(Result& result) override {
+    for (const auto& entry : std::exchange(kernels_, {})) entry.second->finish();
+    rows_->add({.op = "sync"});
+    if (without_time_ == 0) return;
+    result.notes.push_back(
+        fmt::format("The recording lacks the computing time of {}, which only a timed run in the "
+                    "GPU's own memory shows. "
+                    "Record under uva for that.",
+                    count_of(without_time_, "kernel")));
+  }
 
   void on_allocate(Pasid process, const driver::AllocationPtr& allocation) override {
     rows_->note_allocation(process, allocation);
@@ -29,9 +41,11 @@ class RunWatcher final : public Recorder {
   }
 
   void on_command_start(const driver::CommandPtr& command) override {
-    running_[command.get()] = current_ = take_stream();
+    running_[latest_ = command.get()] = current_ = take_stream();
   }
   void on_command_end(const driver::CommandPtr& command) override {
+    if (const auto kernel = kernels_.extract(command.get()); kernel && !kernel.mapped()->finish())
+      ++without_time_;
     give_back(running_.extract(command.get()).mapped());
   }
 
@@ -42,6 +56,8 @@ class RunWatcher final : public Recorder {
   // A copy between the halves of a buffer is the design's, and another design will not need it.
   void on_transfer(const driver::Transfer& transfer) override {
     if (transfer.bytes == 0) return;
+    rows_->note_copied(transfer.to);
+    if (transfer.from) rows_->note_copied(*transfer.from);
     if (transfer.from && transfer.from->allocation->request.is_half &&
         !transfer.from->allocation->owner())
       rows_->note_input(*transfer.from);
@@ -71,7 +87,21 @@ class RunWatcher final : public Recorder {
 
   std::unique_ptr<gpu::KernelSource> watch_kernel(const driver::StartingKernel& kernel,
                                                   gpu::KernelSource& source) override {
-    return record_kernel({*rows_, kernel.process, kernel.device, current_}, source);
+    const RecordedAgent agent{*rows_, kernel.process, kernel.device, current_};
+    if (!by_pages_ && source.footprint() == nullptr) return record_kernel(agent, source);
+    const auto pages = kernels_[latest_] =
+        std::make_shared<KernelPages>(agent, *driver_, source, filters_[kernel.device]);
+    return pages->watch(source);
+  }
+
+  void on_host_pages(const driver::Place& start, std::uint64_t bytes, bool is_write) override {
+    if (!by_pages_) return;
+    const bool has_stream = running_.contains(latest_) && !kernels_.contains(latest_);
+    const std::size_t stream = has_stream ? current_ : take_stream();
+    rows_->add({.stream = stream, .op = "touch"});
+    rows_->add(
+        {stream, std::nullopt, is_write ? "write" : "read", {rows_->address_of(start)}, bytes});
+    if (!has_stream) give_back(stream);
   }
 
   std::unique_ptr<cpu::AccessStream> watch_accesses(std::uint32_t thread,
@@ -121,6 +151,7 @@ class RunWatcher final : public Recorder {
     }
   }
 
+  bool by_pages_;
   const scenario::Scenario* scenario_ = nullptr;
   driver::Driver* driver_ = nullptr;
   std::optional<RecordedRows> rows_;
@@ -128,10 +159,16 @@ class RunWatcher final : public Recorder {
   std::vector<std::size_t> idle_;
   std::size_t streams_ = 0;
   std::size_t current_ = 0;  // of the command that started last
+  const driver::Command* latest_ = nullptr;
+  std::map<const driver::Command*, std::shared_ptr<KernelPages>> kernels_;  // that run
+  std::map<driver::DeviceId, std::vector<simt::LineFilter>> filters_;
+  std::uint64_t without_time_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Recorder> make_recorder() { return std::make_unique<RunWatcher>(); }
+std::unique_ptr<Recorder> make_recorder(bool by_pages) {
+  return std::make_unique<RunWatcher>(by_pages);
+}
 
 }  // namespace uvasim::frontend

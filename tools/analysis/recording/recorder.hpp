@@ -14,6 +14,7 @@ class Recorder : public driver::Observer {
   virtual void write(std::ostream& out) const = 0;
 };
 
-std::unique_ptr<Recorder> make_recorder();
+/// With `by_pages`, each kernel is its footprint.
+std::unique_ptr<Recorder> make_recorder(bool by_pages = false);
 
 }  // namespace uvasim::frontend

@@ -27,9 +27,7 @@ class RecordingWarp final : public gpu::ForwardingWarp {
   void record(const simt::MemoryAccess& access) const {
     RecordedRow row{.stream = agent_.stream,
                     .device = agent_.device,
-                    .op = access.kind == simt::AccessKind::load    ? "read"
-                          : access.kind == simt::AccessKind::store ? "write"
-                                                                   : "atomic",
+                    .op = op_for(access.kind),
                     .bytes = access.lane_bytes,
                     .block = block_,
                     .warp = index_};

@@ -7,6 +7,12 @@
 
 namespace uvasim::frontend {
 
+constexpr std::string_view op_for(simt::AccessKind kind) {
+  return kind == simt::AccessKind::load    ? "read"
+         : kind == simt::AccessKind::store ? "write"
+                                           : "atomic";
+}
+
 /// Who makes some accesses, and the stream that their rows go in.
 struct RecordedAgent {
   RecordedRows& rows;

@@ -195,6 +195,10 @@ void write_json(std::ostream& out, const Result& result) {
   JsonDocument document(out);
   document.member("status", name_of(result.status));
   document.member("time_ns", to_nanoseconds(result.time));
+  if (result.interval) {
+    document.member("time_interval_ns", Json::array({to_nanoseconds(result.interval->first),
+                                                     to_nanoseconds(result.interval->second)}));
+  }
   if (result.is_one_shot) document.member("one_shot_ns", to_nanoseconds(result.time));
   document.member("name", result.name);
   document.member("platform", result.platform);

@@ -22,6 +22,10 @@ std::string verdict(const Result& result) {
   std::vector<std::string> parts{std::string(name_of(result.status))};
   if (!result.faults.empty()) parts[0] += fmt::format(" ({})", name_of(result.faults[0].kind));
   parts.push_back(result.functional ? "functional run" : format_time(result.time) + " simulated");
+  if (result.interval && result.interval->first < result.interval->second) {
+    parts.back() += fmt::format(" (sampled: {} to {})", format_time(result.interval->first),
+                                format_time(result.interval->second));
+  }
   if (result.is_one_shot) parts.back() += " in one shot";
   if (result.expectations_held > 0) {
     parts.push_back(count_of(result.expectations_held, "expectation") + " held");

@@ -16,6 +16,8 @@ json values_of(const Key& key, Definitions& definitions) {
     case Takes::name: return name();
     case Takes::names: return one_or_many(name());
     case Takes::pointer: return with({}, "type", Names{"string", "boolean"});
+    case Takes::pointers: return one_or_many(with({}, "type", Names{"string", "boolean"}));
+    case Takes::real: return real();
     case Takes::flag: return flag();
     case Takes::whole: return whole(key.least);
     case Takes::tolerance: return with(real(), "minimum", 0);

@@ -9,10 +9,11 @@
 namespace uvasim::cli {
 
 PointRunner::PointRunner(const sweep::Folder& folder, Workloads& workloads,
-                         const sweep::Task& limits)
+                         const sweep::Task& limits, unsigned threads)
     : folder_(folder),
       workloads_(workloads),
       limits_(limits),
+      threads_(threads),
       timeout_(Word{limits.timeout}.seconds()) {}
 
 void PointRunner::run(std::span<const sweep::Recipe* const> points, std::size_t at_once,
@@ -57,8 +58,9 @@ std::string PointRunner::simulate_and_keep(const sweep::Recipe& recipe) {
     inputs.require_unchanged();
     std::string json;
     try {
-      json = sweep::point_json(recipe, simulate_to_json(workloads_.load(recipe),
-                                                        {.functional = recipe.functional}, start));
+      json = sweep::point_json(
+          recipe, simulate_to_json(workloads_.load(recipe),
+                                   {.functional = recipe.functional, .threads = threads_}, start));
     } catch (const InputError& error) {
       const std::string_view message = error.what();
       json = sweep::point_json(recipe, {.status = "error",

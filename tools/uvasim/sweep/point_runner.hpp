@@ -18,7 +18,8 @@ class PointRunner {
   /// Called whenever a point ends, and a few times a second.
   using OnProgress = std::function<void(std::size_t done)>;
 
-  PointRunner(const sweep::Folder& folder, Workloads& workloads, const sweep::Task& limits);
+  PointRunner(const sweep::Folder& folder, Workloads& workloads, const sweep::Task& limits,
+              unsigned threads);
 
   /// Returns early if it is interrupted. Throws an InputError if it is no use going on: the disk
   /// is full, or an input has changed.
@@ -45,6 +46,7 @@ class PointRunner {
   const sweep::Folder& folder_;
   Workloads& workloads_;
   const sweep::Task& limits_;
+  unsigned threads_;  // of each point
   std::optional<double> timeout_;
   std::list<Running> running_;
   Seconds clock_{};  // stands still while the sweep is suspended

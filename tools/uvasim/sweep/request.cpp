@@ -6,6 +6,7 @@
 
 #include "sim/base/text.hpp"
 #include "sim/host/files.hpp"
+#include "sim/host/thread_team.hpp"
 #include "tools/analysis/sweep/plan/plan_file.hpp"
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/forked_job.hpp"
@@ -163,6 +164,7 @@ SweepRequest::SweepRequest(const Arguments& given) {
   }
   limits = limits_in(arguments);
   jobs = number_of(arguments, at_once_option).value_or(usable_processors());
+  threads = threads_for(arguments, jobs);
   retries = arguments.has(retry_option);
   waits = !arguments.has(no_wait_option);
   if (arguments.has(slurm_option)) slurm = slurm_options_in(arguments);

@@ -39,6 +39,7 @@ struct SweepRequest : RunWords {
   Word out;
   sweep::Task limits;  // without points
   std::size_t jobs = 1;
+  unsigned threads = 1;  // of each job
   bool retries = false;
   bool is_dry_run = false;
   bool waits = true;

@@ -30,7 +30,7 @@ ExitStatus run_task(const Word& file) {
   }
   const InterruptionGuard guard;
   Workloads workloads;
-  PointRunner(folder, workloads, task).run(missing, 1, [](std::size_t) {});
+  PointRunner(folder, workloads, task, 1).run(missing, 1, [](std::size_t) {});
   return ExitStatus::done;
 }
 
@@ -81,12 +81,12 @@ const CommandRegistration sweep_registration(
      "Run many variants of a scenario, here or on Slurm, into one table",
      {{"SCENARIO", "a scenario, a trace, a workload from 'uvasim list', or a plan in YAML", false,
        PathUse::read, suggest_workloads}},
-     {vary_option,    pair_option,     exclude_option,  sample_option,    seed_option,
-      out_option,     platform_option, design_option,   set_option,       functional_option,
-      input_option,   json_option,     report_option,   at_once_option,   timeout_option,
-      retry_option,   dry_run_option,  slurm_option,    partition_option, time_option,
-      memory_option,  sbatch_option,   per_task_option, no_wait_option,   task_option,
-      lifetime_option},
+     {vary_option,     pair_option,     exclude_option,  sample_option,    seed_option,
+      out_option,      platform_option, design_option,   set_option,       functional_option,
+      input_option,    json_option,     report_option,   at_once_option,   timeout_option,
+      retry_option,    dry_run_option,  slurm_option,    partition_option, time_option,
+      memory_option,   sbatch_option,   per_task_option, no_wait_option,   task_option,
+      lifetime_option, threads_option},
      run_sweep,
      true});
 

@@ -78,7 +78,7 @@ sweep::Table SweepRun::finish() {
 
 void SweepRun::run_here() {
   SweepProgress progress(sweep_.points.size(), missing_.size());
-  PointRunner(folder_, workloads_, request_.limits)
+  PointRunner(folder_, workloads_, request_.limits, request_.threads)
       .run(missing_, request_.jobs, [&](std::size_t done) {
         progress.show(done);
         write_table_now_and_then();

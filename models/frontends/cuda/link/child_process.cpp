@@ -46,7 +46,7 @@ void prepare_child(int output) {
 }
 
 /// Gives the program two seconds to tidy up.
-void pass_on_interruption(pid_t program, const siginfo_t& signal) {
+void interrupt_program(pid_t program, const siginfo_t& signal) {
   if (waitpid(program, nullptr, WNOHANG) != 0) return;
   const bool has_it_from_terminal = signal.si_signo == SIGINT && signal.si_code == SI_KERNEL;
   if (!has_it_from_terminal) kill(program, signal.si_signo);
@@ -90,7 +90,11 @@ Process start(const scenario::Program& program, const FileDescriptor& control,
 ChildProcess::ChildProcess(const scenario::Program& program, const FileDescriptor& control,
                            const FileDescriptor& memory_file, int output)
     : process_(start(program, control, memory_file, output)) {
-  guard_.end_at_once(std::bind_front(pass_on_interruption, process_.id()));
+  guard_.end_at_once(std::bind_front(interrupt_program, process_.id()));
+}
+
+void ChildProcess::pass_on_interruption() const {
+  interrupt_program(process_.id(), noted_interruption());
 }
 
 // With its sockets closed, it flushes what it has printed and ends by itself.

@@ -20,6 +20,8 @@ class ChildProcess {
 
   /// Nothing while it runs; 128 + N after signal N.
   std::optional<int> status(bool waits = false) { return process_.status(waits); }
+  /// For one that an outer guard has only noted.
+  void pass_on_interruption() const;
 
  private:
   InterruptionGuard guard_;

@@ -117,6 +117,7 @@ std::byte* Mappings::map_too(const Piece& piece) {
                    *area->file, static_cast<off_t>(offset));
     }
   }
+  has_mapped_too_ = true;
   if (pages != MAP_FAILED) return static_cast<std::byte*>(pages);
   throw InputError({},
                    "the program gives a GPU its shared mapping of {} at {:#x}, "

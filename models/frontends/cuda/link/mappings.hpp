@@ -33,6 +33,8 @@ class Mappings {
   /// Maps the pages behind a shared piece into this process too. Null if they lie beyond the end
   /// of their file. Throws an InputError if only that process can map them.
   std::byte* map_too(const Piece& piece);
+  /// Whether it ever has: other processes may then store where a kernel reads.
+  bool has_mapped_too() const { return has_mapped_too_; }
 
  private:
   struct Area : Piece {
@@ -49,6 +51,7 @@ class Mappings {
 
   std::string folder_;
   std::map<std::uint64_t, Area> areas_;  // by their ends
+  bool has_mapped_too_ = false;
 };
 
 }  // namespace uvasim::runtime

@@ -42,6 +42,9 @@ class Server {
   bool are_all_calling_or_asleep() const;
   /// The same, but a thread that has been computing for long is not waited for.
   bool is_still();
+  void pass_on_interruption() const {
+    if (child_) child_->pass_on_interruption();
+  }
 
  private:
   struct Thread {

@@ -14,13 +14,13 @@ BlockDispatcher::BlockDispatcher(const GpuSettings& settings, FreeResources free
       listed_(settings.sms) {}
 
 std::optional<BlockDispatcher::Placement> BlockDispatcher::next() {
-  while (!waiting_.empty() && !waiting_.front()->has_blocks_to_dispatch()) waiting_.pop_front();
-  if (waiting_.empty()) {
+  Grid* const in_turn = find_grid_in_turn();
+  if (in_turn == nullptr) {
     vacated_.clear();
+    grid_in_turn_ = 0;
     return std::nullopt;
   }
-
-  Grid& grid = *waiting_.front();
+  Grid& grid = *in_turn;
   if (grid.id != grid_in_turn_) open_turn(grid);
   std::ranges::sort(vacated_, {}, [](Vacancy each) { return std::pair(each.since, each.sm); });
   for (const Vacancy& vacancy : vacated_) list_vacancy(grid, vacancy);
@@ -33,6 +33,27 @@ std::optional<BlockDispatcher::Placement> BlockDispatcher::next() {
 
   if (vacancies_.empty()) return std::nullopt;
   return Placement{&grid, vacancies_.front().sm, static_cast<Cycle>(dispatch_cycle()) + latency_};
+}
+
+Grid* BlockDispatcher::find_grid_in_turn() {
+  const auto is_on_sms = [](const Grid* grid) { return grid->mode <= Grid::Mode::timed; };
+  while (!waiting_.empty() && is_on_sms(waiting_.front()) &&
+         !waiting_.front()->has_blocks_to_dispatch())
+    waiting_.pop_front();
+  bool is_held = false;
+  for (Grid* grid : waiting_) {
+    if (grid->mode == Grid::Mode::queued && is_held) break;
+    if (is_on_sms(grid) && grid->has_blocks_to_dispatch()) return grid;
+    is_held = is_held || grid->holds_turn;
+  }
+  return nullptr;
+}
+
+void BlockDispatcher::add(Grid& grid) {
+  const auto place =
+      std::ranges::lower_bound(waiting_, grid.id, {}, [](const Grid* each) { return each->id; });
+  if (place == waiting_.end() || *place != &grid) waiting_.insert(place, &grid);
+  if (grid.mode != Grid::Mode::queued) grid_in_turn_ = 0;
 }
 
 void BlockDispatcher::advance() {

@@ -25,7 +25,8 @@ class BlockDispatcher {
 
   BlockDispatcher(const GpuSettings& settings, FreeResources free_resources);
 
-  void add(Grid& grid) { waiting_.push_back(&grid); }
+  /// Again whenever it leaves the SMs, or comes back.
+  void add(Grid& grid);
   void remove(const Grid& grid) { std::erase(waiting_, &grid); }
   void note_vacancy(unsigned sm, Cycle cycle) { vacated_.push_back({sm, cycle}); }
 
@@ -40,6 +41,7 @@ class BlockDispatcher {
     Cycle since = 0;
   };
 
+  Grid* find_grid_in_turn();
   void open_turn(const Grid& grid);
   /// Returns false if every place that the SM has for the grid is listed already.
   bool list_vacancy(const Grid& grid, Vacancy vacancy);

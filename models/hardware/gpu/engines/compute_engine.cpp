@@ -5,19 +5,16 @@
 #include <algorithm>
 
 #include "models/hardware/common/machine_fault.hpp"
-#include "models/hardware/gpu/sm/functional_issue.hpp"
+#include "models/hardware/gpu/untimed/functional_run.hpp"
 
 namespace uvasim::gpu {
 namespace {
 
-// Lets the rest of the machine, and the progress line, have a turn during a large functional grid.
-constexpr unsigned functional_blocks_per_window = 1024;
 // What holds a long kernel up may change as it goes.
 constexpr unsigned windows_per_phase = 256;
 
 // Nothing that an SM causes may come back to an SM within one window.
 Cycle window_cycles_of(const Context& gpu, const GpuSettings& settings) {
-  if (gpu.functional()) return FunctionalIssue::window_cycles;
   if (gpu.exact()) return 1;
   const Cycle quickest = std::min(settings.l2_cache.latency.cycles(settings.clock),
                                   settings.launch.block_latency.cycles(settings.clock));
@@ -28,10 +25,9 @@ Cycle window_cycles_of(const Context& gpu, const GpuSettings& settings) {
 
 ComputeEngine::ComputeEngine(const sc_core::sc_module_name& name, const Context& gpu,
                              const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu,
-                             BusInterface& bus)
+                             BusInterface& bus, DirectPort& direct, RecentUses& recent)
     : sc_module(name),
       events_(gpu.events()),
-      is_timed_(!gpu.functional()),
       window_cycles_(window_cycles_of(gpu, settings)),
       node_users_(gpu.node_users()),
       to_l2_("to_l2", events_),
@@ -51,12 +47,15 @@ ComputeEngine::ComputeEngine(const sc_core::sc_module_name& name, const Context&
               [this] { run_window_at(shared_.now() + 1); }},
       watchdog_(shared_.cycles(settings.watchdog)),
       multiprocessors_(settings.sms),
-      dispatcher_(settings, [this](unsigned id) {
-        const auto& sm = multiprocessors_[id].sm;
-        return sm ? sm->free_resources() : SmResources::of_sm(shared_.settings.sm);
-      }) {
+      dispatcher_(settings,
+                  [this](unsigned id) {
+                    const auto& sm = multiprocessors_[id].sm;
+                    return sm ? sm->free_resources() : SmResources::of_sm(shared_.settings.sm);
+                  }),
+      untimed_(shared_, direct, recent, bus),
+      sampler_(shared_, untimed_, *this),
+      functional_runs_(events_) {
   to_l2_.out.bind(memory.add_port());
-  if (!is_timed_) shared_.untimed.emplace(events_, bus, remote_, shared_.counters.l1_cache);
   to_l2_.sideband.flow = Flow::kernel;
   shared_.counters.add_to(gpu, settings);
 
@@ -90,7 +89,11 @@ Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table, bool is_
   grid.source = &kernel;
   grid.table = &table;
   grid.block_needs = SmResources::of_block(shared_.settings.sm, kernel.shape());
+  grid.places =
+      SmResources::of_sm(shared_.settings.sm).room_for(grid.block_needs) * shared_.settings.sms;
+  kernel.add_watchers(grid.watchers);
   grid.blocks = kernel.shape().blocks;
+  grid.unstarted = {{0, grid.blocks}};
   grid.start = grid.end = shared_.now();
   dispatcher_.add(grid);
   run_window_at(grid.start + 1);
@@ -102,8 +105,9 @@ Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table, bool is_
 
 void ComputeEngine::invalidate_tlbs(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
   for (const Multiprocessor& each : multiprocessors_) {
-    if (each.sm) each.sm->lsu.invalidate(space, address, bytes);
+    if (each.sm) each.sm->lsu.forget_remote_lines();
   }
+  untimed_.pages.invalidate(space, address, bytes);
 }
 
 std::string ComputeEngine::describe_progress() const {
@@ -112,16 +116,19 @@ std::string ComputeEngine::describe_progress() const {
   return fmt::format("{}: {} of {} blocks", grid.source->shape().name, grid.retired, grid.blocks);
 }
 
+double ComputeEngine::share_done() const {
+  double done = 0;
+  for (const Grid& grid : grids_)
+    done += static_cast<double>(grid.retired) / static_cast<double>(grid.blocks);
+  return done;
+}
+
 ComputeEngine::Multiprocessor& ComputeEngine::multiprocessor(unsigned id) {
   Multiprocessor& each = multiprocessors_[id];
   if (each.sm) return each;
   each.sm = std::make_unique<Sm>(shared_, id,
                                  [this, id](Cycle cycle) { dispatcher_.note_vacancy(id, cycle); });
-  if (is_timed_) {
-    each.issue = std::make_unique<WarpSchedulers>(shared_, *each.sm, wheel_);
-  } else {
-    each.issue = std::make_unique<FunctionalIssue>(*each.sm);
-  }
+  each.issue = std::make_unique<WarpSchedulers>(shared_, *each.sm, wheel_);
   return each;
 }
 
@@ -138,7 +145,7 @@ void ComputeEngine::run_window_at(Cycle cycle) {
 Cycle ComputeEngine::next_window_cycles() const {
   constexpr Cycle windows_per_round_trip = 8;
   const Time round_trip = remote_.round_trip();
-  if (!is_timed_ || round_trip == Time::max()) return window_cycles_;
+  if (round_trip == Time::max()) return window_cycles_;
   return std::clamp<Cycle>(shared_.clock.cycle_at(round_trip) / windows_per_round_trip, 1,
                            window_cycles_);
 }
@@ -146,7 +153,7 @@ Cycle ComputeEngine::next_window_cycles() const {
 void ComputeEngine::run_window(Cycle begin) {
   const Cycle end = simulated_until_ = begin + next_window_cycles();
   next_window_ = never;
-  remote_.deliver(is_timed_ ? shared_.clock.time_of(begin + (end - begin) / 2) : events_.now());
+  remote_.deliver(shared_.clock.time_of(begin + (end - begin) / 2));
   stop_faulted_grids(begin);
   dispatch(begin, end);
 
@@ -163,18 +170,20 @@ void ComputeEngine::run_window(Cycle begin) {
         multiprocessors_[request.sm].sm->lsu.foresee(request);
       });
 
-  if (!is_timed_) shared_.untimed->flush();
   remote_.send();
 
+  sampler_.note_window(begin, end);
   Cycle next = settle();
+  sampler_.note_pauses();
   const Time next_answer = remote_.next_answer();
   if (next_answer != Time::max()) next = std::min(next, shared_.clock.cycle_at(next_answer) + 1);
   if (const auto placement = dispatcher_.next()) {
-    next = std::min(next, is_timed_ ? placement->start : end);
+    next = std::min(next, placement->start);
   }
   finish_grids();
-  if (is_timed_) note_waits();
+  note_waits();
   for (const Grid& grid : grids_) {
+    if (grid.mode == Grid::Mode::untimed) continue;
     if (grid.fault && !grid.cancelled) next = end;
     if (next != never) next = std::min(next, deadline_of(grid));
   }
@@ -183,31 +192,55 @@ void ComputeEngine::run_window(Cycle begin) {
 
 void ComputeEngine::stop_faulted_grids(Cycle now) {
   for (Grid& grid : grids_) {
-    if (now >= deadline_of(grid)) {
-      grid.fail({.kind = FaultKind::watchdog,
-                 .message = fmt::format(
-                     "kernel {} ran longer than {}.watchdog, {}, with {} of its {} blocks done",
-                     grid.source->shape().name, shared_.context.name(),
-                     format_time(shared_.settings.watchdog.time(shared_.settings.clock)),
-                     grid.retired, grid.blocks)});
-    }
+    if (grid.mode == Grid::Mode::queued || grid.mode == Grid::Mode::untimed) continue;
+    check_limits(grid, now, [&] {
+      std::vector<BlockSource*> blocks;
+      for (const Multiprocessor* each : active_) each->sm->add_blocks_of(grid, blocks);
+      return blocks;
+    });
     if (!grid.fault || grid.cancelled) continue;
     grid.cancelled = true;
     for (Multiprocessor* each : active_) each->sm->cancel(grid);
   }
 }
 
+void ComputeEngine::check_limits(Grid& grid, Cycle now,
+                                 const std::function<std::vector<BlockSource*>()>& blocks) {
+  if (now >= deadline_of(grid)) {
+    grid.fail({.kind = FaultKind::watchdog,
+               .message = fmt::format(
+                   "kernel {} ran longer than {}.watchdog, {}, with {} of its {} blocks done",
+                   grid.source->shape().name, shared_.context.name(),
+                   format_time(shared_.settings.watchdog.time(shared_.settings.clock)),
+                   grid.retired, grid.blocks)});
+  }
+  StuckWatch& watch = stuck_watches_.at(grid.id);
+  if (!grid.fault && watch.is_due(now)) watch.look(grid, blocks(), now, events_.now());
+}
+
+void ComputeEngine::begin_grid(Grid& grid, Cycle start) {
+  grid.mode = Grid::Mode::timed;
+  grid.first_dispatch = start;
+  stuck_watches_.try_emplace(grid.id, shared_.context.environment().stall, start);
+  if (!shared_.context.functional()) return sampler_.begin(grid, start);
+  grid.mode = Grid::Mode::untimed;
+  grid.holds_turn = true;
+  events_.soon([this, &grid] { functional_runs_.spawn(run_functionally(untimed_, *this, grid)); });
+}
+
 void ComputeEngine::dispatch(Cycle begin, Cycle end) {
-  for (unsigned count = 0; is_timed_ || count < functional_blocks_per_window; ++count) {
+  for (;;) {
     const auto placement = dispatcher_.next();
-    if (!placement || (is_timed_ && placement->start >= end)) return;
+    if (!placement || placement->start >= end) return;
+    Grid& grid = *placement->grid;
+    const Cycle start = std::max(begin, placement->start);
+    if (grid.mode == Grid::Mode::queued) begin_grid(grid, start);
+    if (grid.mode != Grid::Mode::timed) continue;
+    untimed_.recent.warm_cache();
     Multiprocessor& target = multiprocessor(placement->sm);
-    target.sm->admit(*placement->grid, is_timed_ ? std::max(begin, placement->start) : begin);
+    target.sm->admit(grid, grid.last_dispatch = start);
     dispatcher_.advance();
     if (!std::exchange(target.is_active, true)) active_.push_back(&target);
-
-    // Most blocks then end at once, and the next one reuses their registers while they are cached.
-    if (!is_timed_ && target.issue->settle() < end) target.issue->run(begin, end);
   }
 }
 
@@ -226,6 +259,12 @@ void ComputeEngine::finish_grids() {
   const std::size_t ended = std::erase_if(grids_, [this](Grid& grid) {
     if (!grid.is_over()) return false;
     dispatcher_.remove(grid);
+    sampler_.finish(grid);
+    stuck_watches_.erase(grid.id);
+    if (const FootprintKernel* footprint = grid.source->footprint();
+        footprint != nullptr && !grid.fault)
+      grid.end = std::max(
+          grid.end, grid.first_dispatch + shared_.clock.cycle_at(footprint->given.least_time));
     events_.at(
         shared_.clock.time_of(grid.end + shared_.cycles(shared_.settings.launch.end_latency)),
         [done = std::move(grid.done), fault = std::move(grid.fault)] { done(fault); });
@@ -236,8 +275,9 @@ void ComputeEngine::finish_grids() {
 
 void ComputeEngine::note_waits() {
   std::uint64_t warps = 0;
-  for (const Grid& grid : grids_)
-    warps += (grid.dispatched - grid.retired) * grid.block_needs.warps;
+  for (const Grid& grid : grids_) {
+    if (grid.mode != Grid::Mode::untimed) warps += grid.resident() * grid.block_needs.warps;
+  }
   const auto full = std::ranges::count_if(
       active_, [](const Multiprocessor* each) { return each->sm->lsu.is_full(); });
   missing_.set(shared_.counters.parked_accesses, warps, events_.now());
@@ -248,8 +288,8 @@ void ComputeEngine::note_waits() {
 
 // A kernel's time on the SMs counts, and not its wait for them.
 Cycle ComputeEngine::deadline_of(const Grid& grid) const {
-  if (watchdog_ == 0 || grid.fault || grid.dispatched == 0) return never;
-  if (!is_timed_) return grid.least_time >= watchdog_ ? 0 : never;
+  if (watchdog_ == 0 || grid.fault || grid.mode == Grid::Mode::queued) return never;
+  if (shared_.context.functional()) return grid.least_time >= watchdog_ ? 0 : never;
   return grid.first_dispatch + watchdog_;
 }
 

@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "models/hardware/gpu/engines/block_dispatcher.hpp"
+#include "models/hardware/gpu/engines/stuck_watch.hpp"
+#include "models/hardware/gpu/sampling/sampler.hpp"
 #include "models/hardware/gpu/sm/warp_schedulers.hpp"
 #include "sim/transport/task.hpp"
 
@@ -14,10 +17,11 @@ namespace uvasim::gpu {
 
 /// Runs kernels on the SMs. Time passes in windows no longer than a round trip to L2: each SM runs
 /// a whole window, and then the requests of all of them are served in time order.
-class ComputeEngine : public sc_core::sc_module {
+class ComputeEngine : public sc_core::sc_module, private GridControl {
  public:
   ComputeEngine(const sc_core::sc_module_name& name, const Context& gpu,
-                const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu, BusInterface& bus);
+                const GpuSettings& settings, MemorySystem& memory, GpuMmu& mmu, BusInterface& bus,
+                DirectPort& direct, RecentUses& recent);
 
   /// Throws a MachineFault, with no device, if the kernel faults. One of its blocks must fit an SM.
   Task<> run(KernelSource& kernel, const PageTable& table, bool is_preloaded = false);
@@ -25,11 +29,12 @@ class ComputeEngine : public sc_core::sc_module {
   void invalidate_tlbs(SpaceId space, VirtualAddress address, std::uint64_t bytes);
   /// For a progress line; empty while no kernel runs.
   std::string describe_progress() const;
+  double share_done() const;
 
  private:
   struct Multiprocessor {
     std::unique_ptr<Sm> sm;  // both made with the first block, so that idle SMs cost nothing
-    std::unique_ptr<IssueLogic> issue;
+    std::unique_ptr<WarpSchedulers> issue;
     bool is_active = false;
   };
 
@@ -45,9 +50,20 @@ class ComputeEngine : public sc_core::sc_module {
   void finish_grids();
   void note_waits();
   Cycle deadline_of(const Grid& grid) const;
+  void begin_grid(Grid& grid, Cycle start);
+
+  // For a GridControl.
+  Grid::Standing survey(Grid& grid) override;
+  bool has_room_for(const Grid& grid) const override;
+  std::size_t queued() const override;
+  void pause(Grid& grid) override;
+  void pass_turn(Grid& grid) override;
+  void resume(Grid& grid) override;
+  void look_after(Grid& grid, const std::function<std::vector<BlockSource*>()>& blocks) override;
+  void check_limits(Grid& grid, Cycle now,
+                    const std::function<std::vector<BlockSource*>()>& blocks);
 
   EventQueue& events_;
-  bool is_timed_;
   Cycle window_cycles_;
   Users& node_users_;
   MemoryPort to_l2_;
@@ -71,6 +87,11 @@ class ComputeEngine : public sc_core::sc_module {
   WaitClock running_;
   ShareClock missing_;
   ShareClock full_;
+
+  std::map<std::uint64_t, StuckWatch> stuck_watches_;  // by the id of a grid that has begun
+  UntimedCores untimed_;
+  Sampler sampler_;
+  TaskGroup functional_runs_;
 };
 
 }  // namespace uvasim::gpu

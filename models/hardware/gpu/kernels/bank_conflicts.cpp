@@ -52,6 +52,16 @@ bool comes_in_pairs(const Offsets& offsets, simt::LaneMask lanes) {
 
 // Wide lanes are aligned, so two of them meet in all of their banks or in none.
 unsigned most_rows_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
+  std::array<std::uint32_t, bank_count> last_rows;
+  simt::for_each_bit(lanes, [&](unsigned lane) {
+    last_rows[offsets[lane] % row_bytes / bank_bytes] = offsets[lane];
+  });
+  std::uint32_t apart = 0;
+  simt::for_each_bit(lanes, [&](unsigned lane) {
+    apart |= last_rows[offsets[lane] % row_bytes / bank_bytes] ^ offsets[lane];
+  });
+  if (apart < row_bytes) return lanes != 0 ? 1 : 0;
+
   std::array<Offsets, bank_count> rows;
   std::array<std::uint8_t, bank_count> counts{};
   simt::for_each_bit(lanes, [&](unsigned lane) {

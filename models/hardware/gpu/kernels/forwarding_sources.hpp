@@ -15,17 +15,6 @@ class ForwardingWarp : public WarpSource {
   explicit ForwardingWarp(WarpSource& inner) : inner_(inner) {}
 
   TimedRun next_run() override { return inner_.next_run(); }
-  /// Goes through next_run, so that a stand-in sees the runs of a functional run too.
-  simt::Stop run_untimed(std::uint32_t& budget) override {
-    while (budget > 0) {
-      const TimedRun run = next_run();
-      const auto instructions = run.end > run.begin ? run.end - run.begin : run.ops.size();
-      budget -= static_cast<std::uint32_t>(std::min<std::size_t>(budget, instructions));
-      if (run.stop != simt::Stop::branch) return run.stop;
-    }
-    return simt::Stop::branch;
-  }
-
   bool begin_access(simt::MemoryAccess& access) override { return inner_.begin_access(access); }
   void defer(const simt::MemoryAccess& access) override { inner_.defer(access); }
   void finish_access(const simt::MemoryAccess& access) override { inner_.finish_access(access); }
@@ -79,9 +68,29 @@ class ForwardingKernel : public KernelSource {
 
   const KernelShape& shape() const override { return inner_.shape(); }
   std::unique_ptr<BlockSource> make_block() override { return inner_.make_block(); }
+  void add_watchers(std::vector<RequestWatcher*>& watchers) override {
+    inner_.add_watchers(watchers);
+  }
+  const FootprintKernel* footprint() const override { return inner_.footprint(); }
 
  private:
   KernelSource& inner_;
+};
+
+/// A stand-in with the same blocks, whose requests go to take().
+class WatchingKernel : public ForwardingKernel, public RequestWatcher {
+ public:
+  explicit WatchingKernel(KernelSource& inner)
+      : ForwardingKernel(inner), allows_threads_(inner.allows_threads()) {}
+
+  bool allows_threads() const override { return allows_threads_; }
+  void add_watchers(std::vector<RequestWatcher*>& watchers) override {
+    ForwardingKernel::add_watchers(watchers);
+    watchers.push_back(this);
+  }
+
+ private:
+  bool allows_threads_;
 };
 
 /// A stand-in whose blocks are what `wrap(inner_block, shape)` gives. `wrap` lives as long as they

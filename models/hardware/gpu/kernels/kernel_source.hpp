@@ -6,9 +6,13 @@
 #include <span>
 #include <string>
 
+#include <bit>
+#include <vector>
 #include "sim/base/fault.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
+#include "sim/ptx/simt/requests.hpp"
 #include "sim/ptx/simt/timing_op.hpp"
+#include "sim/ptx/simt/untimed_turn.hpp"
 
 namespace uvasim::ptx {
 class Block;
@@ -34,8 +38,6 @@ class WarpSource {
   virtual ~WarpSource() = default;
 
   virtual TimedRun next_run() = 0;
-  /// Goes on through branches and gives no operations. Each instruction takes one of `budget`.
-  virtual simt::Stop run_untimed(std::uint32_t& budget) = 0;
 
   virtual bool begin_access(simt::MemoryAccess& access) = 0;
   virtual void defer(const simt::MemoryAccess& access) = 0;
@@ -65,6 +67,16 @@ class BlockSource {
 
   virtual void start(std::uint64_t index, unsigned sm) = 0;
   virtual WarpSource& warp(unsigned index) = 0;
+  /// Runs each ready warp up to an event, or until it has no instructions left.
+  virtual void run_untimed(simt::UntimedTurn& turn) {
+    while (turn.ready != 0) {
+      const auto index = static_cast<unsigned>(std::countr_zero(turn.ready));
+      const TimedRun run = turn.left[index] > 0 ? warp(index).next_run() : TimedRun();
+      turn.left[index] -=
+          static_cast<std::int32_t>(run.end > run.begin ? run.end - run.begin : run.ops.size());
+      if (run.stop != simt::Stop::branch || turn.left[index] <= 0) turn.end(index, run.stop);
+    }
+  }
   virtual InstructionCounts take_counts() = 0;
   /// For a deadlock: who waits for what.
   virtual std::string describe_wait() const = 0;
@@ -80,7 +92,19 @@ struct KernelShape {
   std::uint64_t shared_bytes = 0;  // of a block, static and dynamic
   std::uint32_t timing_registers = simt::no_result + 1;
   std::uint32_t barriers = 0;  // that a block uses
+  bool may_wait = false;       // for another, or for the time, so that it has to be timed
 };
+
+/// Sees what a kernel asks of global memory, in no set order, and without slowing its warps down.
+class RequestWatcher {
+ public:
+  virtual ~RequestWatcher() = default;
+  /// Otherwise it may still be given some.
+  virtual bool wants_loads() const = 0;
+  virtual void take(std::span<const simt::Request> requests) = 0;
+};
+
+class FootprintKernel;
 
 class KernelSource {
  public:
@@ -88,6 +112,11 @@ class KernelSource {
 
   virtual const KernelShape& shape() const = 0;
   virtual std::unique_ptr<BlockSource> make_block() = 0;
+  /// Whether host threads may make and run its blocks side by side, once there is one.
+  virtual bool allows_threads() const { return false; }
+  virtual void add_watchers(std::vector<RequestWatcher*>& /*watchers*/) {}
+  /// Null unless only its footprint is known.
+  virtual const FootprintKernel* footprint() const { return nullptr; }
 };
 
 }  // namespace uvasim::gpu

@@ -27,7 +27,6 @@ class PtxWarp final : public WarpSource, private ptx::SharedObserver {
     const ptx::Run run = warp_.run(this);
     return {timing_.ops(run.begin, run.end), passes_.data(), run.stop, run.begin, run.end};
   }
-  simt::Stop run_untimed(std::uint32_t& budget) override { return warp_.run_to_event(budget); }
 
   bool begin_access(simt::MemoryAccess& access) override { return warp_.begin_access(access); }
   void defer(const simt::MemoryAccess& access) override { warp_.defer(access); }
@@ -95,6 +94,7 @@ class PtxBlock final : public BlockSource {
 
   void start(std::uint64_t index, unsigned sm) override { block_.start(index, sm); }
   WarpSource& warp(unsigned index) override { return warps_[index]; }
+  void run_untimed(simt::UntimedTurn& turn) override { block_.run_untimed(turn); }
   InstructionCounts take_counts() override { return block_.take_counts(); }
   std::string describe_wait() const override {
     return format_block(block_) + ": " + block_.describe_wait();
@@ -113,6 +113,7 @@ PtxKernel::PtxKernel(ptx::Launch launch, KernelShape shape, const simt::OpTiming
       shape_(std::move(shape)),
       timing_(launch_.kernel->timing(timings)) {
   shape_.timing_registers = std::max(shape_.timing_registers, timing_.register_count());
+  shape_.may_wait = launch_.kernel->may_wait;
 }
 
 std::unique_ptr<BlockSource> PtxKernel::make_block() {

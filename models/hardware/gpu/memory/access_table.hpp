@@ -6,8 +6,10 @@
 #include <string_view>
 #include <utility>
 
+#include "models/hardware/gpu/memory/region_set.hpp"
 #include "models/hardware/gpu/memory/shared_parts.hpp"
 #include "sim/ptx/simt/timing_op.hpp"
+#include "sim/ptx/simt/work.hpp"
 
 namespace uvasim::gpu {
 
@@ -17,6 +19,8 @@ using AccessIndex = std::uint32_t;
 struct AccessInFlight {
   Cycle done = 0;
   const PageTable* table = nullptr;
+  simt::Work* work = nullptr;    // its block's
+  RegionSet* regions = nullptr;  // its grid's, if that is sampled
   std::uint32_t open_lines = 0;
   std::uint32_t parked_lines = 0;
   std::optional<std::uint32_t> kept;  // among SharedParts::kept_accesses

@@ -6,6 +6,7 @@
 #include "models/hardware/gpu/memory/coalescer.hpp"
 #include "models/hardware/gpu/memory/line_request.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "sim/ptx/simt/requests.hpp"
 
 namespace uvasim::gpu {
 
@@ -15,10 +16,6 @@ inline bool is_atomic(const simt::MemoryAccess& access) {
 inline bool is_strong(const simt::MemoryAccess& access) {
   return is_atomic(access) || access.ordering != simt::Ordering::weak;
 }
-inline bool may_use_l1(const simt::MemoryAccess& access) {
-  return access.kind == simt::AccessKind::load && !is_strong(access) && !access.bypasses_l1;
-}
-
 inline unsigned bytes_of_lanes(const simt::MemoryAccess& access, simt::LaneMask lanes) {
   return static_cast<unsigned>(std::popcount(lanes)) * access.lane_bytes;
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "models/hardware/common/spread.hpp"
+#include "models/hardware/gpu/memory/access_traits.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
 
 namespace uvasim::gpu {
@@ -103,6 +104,21 @@ void store_lanes(MemoryAccess& access, const LineAccess& part, std::byte* line) 
   move_lanes(access, part, [line](const std::byte* data, std::size_t offset, auto bytes) {
     std::memcpy(line + offset, data, bytes);
   });
+}
+
+void move_lanes_at(MemoryAccess& access, const LineAccess& part, MemoryPort& memory,
+                   PhysicalAddress line) {
+  if (access.kind == simt::AccessKind::load) {
+    load_lanes(access, part, memory.find(line));
+  } else if (access.kind == simt::AccessKind::store) {
+    if (!access.keeps_bytes) store_lanes(access, part, memory.to_write(line));
+  } else if (is_atomic(access)) {
+    simt::for_each_bit(part.lanes, [&](unsigned lane) {
+      const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;
+      simt::apply(access.atomic, memory.to_write(line) + access.addresses[lane] % line_bytes,
+                  access.data_of(lane), compares ? access.expected_of(lane) : nullptr);
+    });
+  }
 }
 
 unsigned most_at_one_address(const MemoryAccess& access, LaneMask lanes) {

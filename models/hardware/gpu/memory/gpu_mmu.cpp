@@ -14,7 +14,6 @@ GpuMmu::GpuMmu(const sc_core::sc_module_name& name, const Context& gpu, const Gp
       context_(gpu),
       settings_(settings),
       latency_(settings.l2_tlb.latency.time(settings.clock)),
-      is_untimed_(gpu.functional()),
       tables_("tables", gpu.events()),
       tlb_(gpu / "l2_tlb", settings.l2_tlb),
       walker_(gpu, settings.walker,
@@ -45,7 +44,28 @@ std::optional<Translation> GpuMmu::look_up(const PageTable& table, VirtualAddres
     ++counters_.hits;
     return entry->translation;
   }
-  if (!is_untimed_ || !allows(table.look_up(address), is_write)) return std::nullopt;
+  return std::nullopt;
+}
+
+std::optional<Translation> GpuMmu::translate_for_sm(unsigned sm, const PageTable& table,
+                                                    VirtualAddress address, bool is_write,
+                                                    HitCounters& l1_counters) {
+  Tlb& l1 = l1_tlb_of(sm);
+  if (const Tlb::Entry* entry = l1.find(table.id(), address, is_write)) {
+    ++l1_counters.hits;
+    return entry->translation;
+  }
+  const std::optional<Translation> page = translate_at_once(table, address, is_write);
+  if (!page) return std::nullopt;
+  ++l1_counters.misses;
+  l1.insert(table.id(), address, {*page});
+  return page;
+}
+
+std::optional<Translation> GpuMmu::translate_at_once(const PageTable& table, VirtualAddress address,
+                                                     bool is_write) {
+  if (const std::optional<Translation> page = look_up(table, address, is_write)) return page;
+  if (!allows(table.look_up(address), is_write)) return std::nullopt;
   ++counters_.misses;
   return walker_.walk_at_once(tlb_, table, address);
 }

@@ -34,19 +34,32 @@ class GpuMmu final : public sc_core::sc_module, public EngineMmu {
   /// For a miss that happens `delay` from now. `done` gets nothing only after a fatal fault.
   void walk(const Miss& miss, Time delay, Walker::Done done);
   void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
+    for (auto& entry : l1_tlbs_) entry.second.invalidate(space, address, bytes);
     tlb_.invalidate(space, address, bytes);
     walker_.invalidate(space, address, bytes);
   }
-  void count_remote_access(const PageTable& table, VirtualAddress address) {
-    if (handler_ != nullptr) handler_->count_remote_access(table, address);
+  /// For work that is not timed: through both TLBs and a walk, and nothing if it is not mapped.
+  std::optional<Translation> translate_for_sm(unsigned sm, const PageTable& table,
+                                              VirtualAddress address, bool is_write,
+                                              HitCounters& l1_counters);
+  /// For what that has not found.
+  void raise_fault(Miss miss, const Walker::Done& done);
+
+  void count_remote_accesses(const PageTable& table, VirtualAddress address,
+                             std::uint32_t count = 1) {
+    if (handler_ != nullptr) handler_->count_remote_accesses(table, address, count);
+  }
+  bool counts_accesses(const PageTable& table, VirtualAddress address) const {
+    return handler_ != nullptr && handler_->counts_accesses(table, address);
   }
 
   Task<PhysicalAddress> translate(const PageTable& table, VirtualAddress address,
                                   bool is_write) override;
+  std::optional<Translation> translate_at_once(const PageTable& table, VirtualAddress address,
+                                               bool is_write) override;
   TranslationUses& uses() override { return uses_; }
 
  private:
-  void raise_fault(Miss miss, const Walker::Done& done);
   void replay(const Miss& miss, const Walker::Done& done);
   void note_fault(Time since, std::size_t mark) const;
 
@@ -54,7 +67,6 @@ class GpuMmu final : public sc_core::sc_module, public EngineMmu {
   const GpuSettings& settings_;
   std::map<unsigned, Tlb> l1_tlbs_;
   Time latency_;
-  bool is_untimed_;
   MemoryPort tables_;
   Tlb tlb_;
   Walker walker_;

@@ -8,6 +8,7 @@
 
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
 #include "models/hardware/memory/cache_tags.hpp"
+#include "sim/base/fetch_early.hpp"
 
 namespace uvasim::gpu {
 
@@ -57,9 +58,11 @@ class L1Cache {
   }
   /// Has the host fetch what a fill of these bytes will touch.
   void warm(Slot slot, std::size_t offset) {
-    __builtin_prefetch(&tags_.state(slot));
-    __builtin_prefetch(&bytes_[slot][offset]);
+    fetch_early(&tags_.state(slot));
+    fetch_early(&bytes_[slot][offset]);
   }
+  void warm(Slot slot) const { tags_.warm_slot(slot); }
+  void warm(PhysicalAddress line) const { tags_.warm(key_of(line)); }
   Bytes& bytes(Slot slot) { return bytes_[slot]; }
 
  private:

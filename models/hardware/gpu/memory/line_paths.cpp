@@ -16,11 +16,6 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
     commit_remote(index, access, part, where);
     return;
   }
-  if (!is_timed_) {
-    move_data(access, part, where.address);
-    return;
-  }
-
   LineRequest request{.line = where.address,
                       .departure = where.ready,
                       .index = index,
@@ -37,7 +32,7 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
     send(request, is_atomic(access) ? &access : nullptr);
     return;
   }
-  move_data(access, part, where.address);
+  move_lanes_at(access, part, shared_.memory, where.address);
   if (may_use_l1(access)) {
     load_through_l1(request);
   } else if (access.kind == AccessKind::store) {
@@ -50,8 +45,8 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
 void LoadStoreUnit::commit_remote(AccessIndex index, MemoryAccess& access, const LineAccess& part,
                                   SmTlb::Hit where) {
   if (access.kind == AccessKind::prefetch) return;
-  if (!is_timed_ && shared_.untimed->move(access, part, where.address))
-    return shared_.mmu.count_remote_access(*accesses_[index].table, part.line);
+  accesses_[index].work->remote_sectors += sector_count(part.sectors);
+  shared_.has_left_device = true;
   RemoteLines::Line line{access, part, where.address};
   accesses_[index].done = std::max(accesses_[index].done, where.ready + l1_latency_);
   if (remote_.pass_l1(index, line)) return;
@@ -60,33 +55,18 @@ void LoadStoreUnit::commit_remote(AccessIndex index, MemoryAccess& access, const
                       .purpose = Purpose::leave_device,
                       .sectors = line.part.sectors};
   if (access.kind == AccessKind::store) make_store(request, bytes_of_lanes(access, part.lanes));
-  const bool may_wait = is_timed_ && access.kind == AccessKind::store && !is_strong(access);
+  const bool may_wait =
+      access.kind == AccessKind::store && !is_strong(access) && !access.keeps_bytes;
   if (!may_wait) {
     port.release(request.line, request.departure);
   } else if (const LineRequest* held = port.join(request)) {
     return remote_.join(held->index, index, line);
   }
   request.index = remote_.open(index, line);
-  if (!is_timed_) return remote_.send(request.index, access, Time::zero());
   if (may_wait) return port.hold(request);
   const unsigned sectors = sector_count(request.sectors);
   port.push(request, access.kind == AccessKind::load ? 0 : sectors,
             access.returns_data() ? sectors : 0);
-}
-
-void LoadStoreUnit::move_data(MemoryAccess& access, const LineAccess& part, PhysicalAddress line) {
-  MemoryPort& memory = shared_.memory;
-  if (access.kind == AccessKind::load) {
-    load_lanes(access, part, memory.find(line));
-  } else if (access.kind == AccessKind::store) {
-    store_lanes(access, part, memory.to_write(line));
-  } else if (is_atomic(access)) {
-    simt::for_each_bit(part.lanes, [&](unsigned lane) {
-      const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;
-      simt::apply(access.atomic, memory.to_write(line) + access.addresses[lane] % line_bytes,
-                  access.data_of(lane), compares ? access.expected_of(lane) : nullptr);
-    });
-  }
 }
 
 void LoadStoreUnit::load_through_l1(LineRequest request) {

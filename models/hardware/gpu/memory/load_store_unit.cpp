@@ -26,11 +26,12 @@ LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& l
       shared_(shared),
       sm_(sm),
       side_(static_cast<std::uint8_t>(sm % shared.settings.l2_cache.partitions)),
-      is_timed_(!shared.context.functional()),
       capacity_(shared.settings.sm.accesses_in_flight),
       l1_latency_(shared.cycles(shared.settings.l1_cache.latency)),
       l2_latency_(shared.cycles(shared.settings.l2_cache.latency)),
-      tlb_(shared, sm, [this](const auto& parked, auto hit) { resume(parked, hit); }),
+      tlb_(
+          shared, sm, [this](const auto& parked, auto hit) { resume(parked, hit); },
+          [this](const LineAccess& part, PhysicalAddress line) { warm(part, line); }),
       accesses_(shared, listener),
       l1_(shared.settings.l1_cache),
       remote_(shared, accesses_, l1_) {}
@@ -40,20 +41,10 @@ void LoadStoreUnit::start_kernel(std::uint64_t shared_bytes) {
   invalidate_l1();
 }
 
-void LoadStoreUnit::invalidate_l1() {
-  l1_.invalidate();
-  if (!is_timed_) shared_.untimed->forget_lines();
-}
-
-void LoadStoreUnit::invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
-  tlb_.invalidate(space, address, bytes);
-  if (l1_.has_held_bytes()) l1_.invalidate();
-}
-
 LoadStoreUnit::Issued LoadStoreUnit::issue(MemoryAccess& access, const AccessInFlight& opened,
                                            Cycle cycle) {
   const bool is_global = access.space == simt::Space::global;
-  if (access.lanes == 0 || (!is_global && !is_timed_)) return {cycle + 1};
+  if (access.lanes == 0) return {cycle + 1};
   if (!is_global && access.space != simt::Space::local) return {time_within_sm(access, cycle)};
 
   const AccessIndex index = accesses_.open(opened);
@@ -78,11 +69,16 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
   Counter sectors = 0;
   const std::span<const LineAccess> parts = coalesce(access, shared_.scratch_lines);
   last_lines_ = parts.size();
-  const Cycle start = is_timed_ ? pipe.occupy_l1(cycle, passes_of(access, parts)) : cycle;
-  for (const LineAccess& part : parts) {
+  const Cycle start = pipe.occupy_l1(cycle, passes_of(access, parts));
+  // All lines are translated first, so that the host fetches their bytes and tags side by side.
+  simt::LaneMask translated = 0;
+  for (std::size_t place = 0; place < parts.size(); ++place) {
+    const LineAccess& part = parts[place];
     sectors += sector_count(part.sectors);
     if (const auto hit = tlb_.look_up(table, part.line, is_write, start)) {
-      commit(index, access, part, *hit);
+      shared_.scratch_hits[place] = *hit;
+      translated |= 1U << place;
+      warm(part, hit->address);
     } else if (access.kind != AccessKind::prefetch) {
       AccessInFlight& entry = accesses_[index];
       ++entry.open_lines;
@@ -91,7 +87,17 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
       tlb_.park(table, {index, part, start, is_write});
     }
   }
-  if (shared_.untimed) shared_.untimed->finish(access);
+  simt::for_each_bit(translated, [&](unsigned place) {
+    commit(index, access, parts[place], shared_.scratch_hits[place]);
+  });
+  simt::Work& work = *accesses_[index].work;
+  if (access.kind != AccessKind::prefetch)
+    (!is_write           ? work.load_sectors
+     : is_atomic(access) ? work.atomic_sectors
+                         : work.store_sectors) += sectors;
+  if (RegionSet* regions = accesses_[index].regions) {
+    for (const LineAccess& part : parts) regions->add(part.line.value);
+  }
   if (access.kind == AccessKind::load) shared_.counters.global_load_sectors += sectors;
   if (access.kind == AccessKind::store) shared_.counters.global_store_sectors += sectors;
 }
@@ -150,7 +156,6 @@ Cycle LoadStoreUnit::time_within_sm(const MemoryAccess& access, Cycle cycle) {
 void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {
   if (hit) {
     commit(parked.access, accesses_.kept(parked.access), parked.part, *hit);
-    if (shared_.untimed) shared_.untimed->finish(accesses_.kept(parked.access));
   } else {
     accesses_.report_fault(parked.access, parked.part.lanes, FaultKind::illegal_address,
                            "the GPU has no mapping for it");

@@ -11,6 +11,7 @@
 #include "models/hardware/gpu/memory/memory_pipe.hpp"
 #include "models/hardware/gpu/memory/remote_lines.hpp"
 #include "models/hardware/gpu/memory/sm_tlb.hpp"
+#include "sim/base/fetch_early.hpp"
 
 namespace uvasim::gpu {
 
@@ -54,16 +55,19 @@ class LoadStoreUnit {
   void foresee(const LineRequest& request) {
     if (request.purpose == LineRequest::Purpose::leave_device) return;
     shared_.warmed.warm(request.line);
-    __builtin_prefetch(&accesses_[request.index]);
+    fetch_early(&accesses_[request.index]);
+    if (request.purpose == LineRequest::Purpose::fill) l1_.warm(L1Cache::Slot{request.l1_slot});
   }
   /// Carries out a request of this SM that has left the calendar.
   void serve(const LineRequest& request, Cycle cycle);
 
   void start_kernel(std::uint64_t shared_bytes);
   /// After an acquire, nothing older may be read.
-  void invalidate_l1();
-  /// A range is no longer where it was.
-  void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes);
+  void invalidate_l1() { l1_.invalidate(); }
+  /// Some page is no longer where it was.
+  void forget_remote_lines() {
+    if (l1_.has_held_bytes()) l1_.invalidate();
+  }
 
   MemoryPipe pipe;
   L2Port port;
@@ -72,6 +76,11 @@ class LoadStoreUnit {
   void issue_global(AccessIndex index, simt::MemoryAccess& access, const PageTable& table,
                     Cycle cycle);
   void issue_local(AccessIndex index, const simt::MemoryAccess& access, Cycle cycle);
+  void warm(const LineAccess& part, PhysicalAddress line) const {
+    l1_.warm(line);
+    shared_.memory.warm(line +
+                        static_cast<unsigned>(std::countr_zero(part.sectors)) * sector_bytes);
+  }
   unsigned passes_of(const simt::MemoryAccess& access, std::span<const LineAccess> parts) const;
   Cycle time_within_sm(const simt::MemoryAccess& access, Cycle cycle);
   void resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit);
@@ -80,7 +89,6 @@ class LoadStoreUnit {
               SmTlb::Hit where);
   void commit_remote(AccessIndex index, simt::MemoryAccess& access, const LineAccess& part,
                      SmTlb::Hit where);
-  void move_data(simt::MemoryAccess& access, const LineAccess& part, PhysicalAddress line);
   void load_through_l1(LineRequest request);
   void store_through_l1(const LineRequest& request);
   void buffer_store(const LineRequest& request);
@@ -91,7 +99,6 @@ class LoadStoreUnit {
   SharedParts& shared_;
   unsigned sm_;
   std::uint8_t side_;  // of L2
-  bool is_timed_;
   std::size_t capacity_;
   Cycle l1_latency_;
   Cycle l2_latency_;

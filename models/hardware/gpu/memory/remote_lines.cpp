@@ -29,11 +29,10 @@ RemoteLines::RemoteLines(SharedParts& shared, AccessTable& accesses, L1Cache& l1
       on_chip_latency_(shared.cycles(shared.settings.l2_cache.latency)) {}
 
 bool RemoteLines::pass_l1(AccessIndex index, Line& line) {
-  if (shared_.untimed) return false;
   if (!may_use_l1(line.access)) {
     // Whatever this writes or sees, a later load must not see anything older.
     const auto slot = l1_.has_held_bytes() ? l1_.find(line.address) : std::nullopt;
-    if (!slot) return false;
+    if (!slot || line.access.keeps_bytes) return false;
     if (line.access.kind == simt::AccessKind::store && !is_strong(line.access) &&
         l1_[*slot].fetch == 0) {
       store_lanes(line.access, line.part, l1_.bytes(*slot).data());
@@ -86,21 +85,19 @@ RemoteLines::TransferIndex RemoteLines::open(AccessIndex index, const Line& line
   transfer.slot = slot;
   transfer.ticket = shared_.mmu.uses().begin();
   transfer.kind = access.kind;
+  transfer.keeps_bytes = access.keeps_bytes;
   transfer.status = pcie::BusStatus::done;
   if (slot) transfer.earlier_fetch = std::exchange(l1_[*slot].fetch, number + 1);
   if (access.kind == simt::AccessKind::store) {
     store_lanes(access, part, transfer.bytes.data());
     transfer.stored = bytes_of(access, part);
   }
-  shared_.mmu.count_remote_access(*accesses_[index].table, part.line);
+  shared_.mmu.count_remote_accesses(*accesses_[index].table, part.line);
   return number;
 }
 
 void RemoteLines::send(TransferIndex index, Time time) {
-  send(index, accesses_.kept(transfers_[index].asker.access), time);
-}
-
-void RemoteLines::send(TransferIndex index, simt::MemoryAccess& access, Time time) {
+  const simt::MemoryAccess& access = accesses_.kept(transfers_[index].asker.access);
   Transfer& transfer = transfers_[index];
   RemotePort::Piece piece{.sender = this,
                           .sm = this,
@@ -127,7 +124,7 @@ void RemoteLines::send(TransferIndex index, simt::MemoryAccess& access, Time tim
 }
 
 unsigned RemoteLines::passes_of(const simt::MemoryAccess& atomic, const Rider& asker) {
-  if (accesses_[asker.access].is_combined || shared_.untimed) return 1;
+  if (accesses_[asker.access].is_combined) return 1;
   return std::max<unsigned>(most_at_one_address(atomic, asker.part.lanes),
                             ceil_div(operand_bytes(atomic, asker.part.lanes), line_bytes));
 }
@@ -137,7 +134,8 @@ pcie::BusRequest RemoteLines::request_of(TransferIndex index, LinePiece piece) {
   pcie::BusRequest request{.is_write = transfer.kind == simt::AccessKind::store,
                            .address = transfer.line + piece.offset,
                            .data = {&transfer.bytes[piece.offset], piece.bytes},
-                           .flow = Flow::kernel};
+                           .flow = Flow::kernel,
+                           .keeps_bytes = transfer.keeps_bytes};
   if (transfer.slot) l1_.warm(*transfer.slot, piece.offset);
   if (request.is_write || transfer.kind == simt::AccessKind::load) return request;
   request.atomic = operation_of(accesses_.kept(transfer.asker.access), transfer.asker.part.lanes,

@@ -34,9 +34,8 @@ class RemoteLines : public RemotePort::Sender {
   TransferIndex open(AccessIndex index, const Line& line);
   /// Adds a store to a transfer that has not been sent.
   void join(TransferIndex transfer, AccessIndex index, const Line& line);
-  /// The first may be called once the access has been kept.
+  /// Once the access has been kept.
   void send(TransferIndex index, Time time);
-  void send(TransferIndex index, simt::MemoryAccess& access, Time time);
 
  private:
   struct Rider {
@@ -51,6 +50,7 @@ class RemoteLines : public RemotePort::Sender {
     std::uint32_t earlier_fetch = 0;    // of that slot, plus one
     TranslationUses::Ticket ticket = 0;
     simt::AccessKind kind = simt::AccessKind::load;
+    bool keeps_bytes = false;
     pcie::BusStatus status = pcie::BusStatus::done;
     std::vector<Rider> riders;  // that came later
     ByteMask stored = 0;

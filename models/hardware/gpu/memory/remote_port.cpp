@@ -1,4 +1,5 @@
 #include "models/hardware/gpu/memory/remote_port.hpp"
+#include "sim/base/fetch_early.hpp"
 #include "sim/base/lookup.hpp"
 
 namespace uvasim::gpu {
@@ -16,7 +17,6 @@ RemotePort::RemotePort(const Context& gpu, const RemoteSettings& settings, BusIn
       attachment_(bus.attachment),
       for_reads_(events_, bus),
       for_writes_(events_, bus),
-      is_timed_(!gpu.functional()),
       books_ahead_(!gpu.exact() && gpu.journal() == nullptr),
       lead_(lead),
       deliver_by_(std::move(deliver_by)),
@@ -24,7 +24,6 @@ RemotePort::RemotePort(const Context& gpu, const RemoteSettings& settings, BusIn
   for (std::size_t link = 0; link < ways_.size(); ++link) {
     for (pcie::Requester* requester : {ways_[link].reads.requester = &for_reads_.links[link],
                                       ways_[link].writes.requester = &for_writes_.links[link]}) {
-      requester->terms.is_untimed = gpu.functional();
       requester->on_idle = [this, link] { send(ways_[link]); };
     }
   }
@@ -66,8 +65,8 @@ bool RemotePort::send_first(Way& way, Queue& queue, Time latest_start, Time& ret
   const Piece& piece = queue.pieces.front();
   if (constexpr std::size_t ahead = 4; queue.pieces.size() > ahead) {
     for (int offset = 0; offset < 256; offset += 64)
-      __builtin_prefetch(queue.pieces[ahead].record + offset);
-    __builtin_prefetch(&(*way.open)[queue.pieces[ahead].hash]);
+      fetch_early(queue.pieces[ahead].record + offset);
+    fetch_early(&(*way.open)[queue.pieces[ahead].hash]);
   }
   pcie::BusRequest request = piece.sender->request_of(piece.transfer, piece.part);
   for_reads_.route(request);
@@ -77,7 +76,7 @@ bool RemotePort::send_first(Way& way, Queue& queue, Time latest_start, Time& ret
     return false;  // it would pass them on the way
   Sideband& terms = queue.requester->terms;
   const bool may_book = books_ahead_ && !piece.is_signal && now >= books_from_;
-  if (may_book || terms.is_untimed) {
+  if (may_book) {
     terms.is_trial = slow != nullptr;
     terms.latest_start = latest_start;
     Time time = std::max(piece.ready, now);
@@ -130,8 +129,8 @@ void RemotePort::deliver(Time time) {
     const Answer answer = answers_.top();
     answers_.pop();
     if (!answers_.empty()) {
-      __builtin_prefetch(answers_.top().record);
-      __builtin_prefetch(answers_.top().record + 64);
+      fetch_early(answers_.top().record);
+      fetch_early(answers_.top().record + 64);
     }
     answer.sender->take_answer(answer.transfer, answer.status, answer.time);
   }

@@ -7,9 +7,9 @@
 #include <queue>
 
 #include "models/hardware/common/spread.hpp"
-#include "models/hardware/common/zeroed_array.hpp"
 #include "models/hardware/device/bus_interface.hpp"
 #include "models/hardware/gpu/memory/line_pieces.hpp"
+#include "sim/base/zeroed_array.hpp"
 
 namespace uvasim::gpu {
 
@@ -49,7 +49,7 @@ class RemotePort {
   }
   /// Calls `visit(part, ready)` for each request that writes these bytes, from `time` on.
   void cut(PhysicalAddress line, ByteMask bytes, Time time, auto visit) {
-    const bool is_slow = has_gaps(bytes) && is_timed_ && is_over_pcie(line);
+    const bool is_slow = has_gaps(bytes) && is_over_pcie(line);
     for_each_piece(bytes, [&](LinePiece part) {
       if (is_slow)
         time = fragments_free_ = std::max(fragments_free_, time) + settings_.fragment_interval;
@@ -77,12 +77,6 @@ class RemotePort {
     return answers_.empty() && slow_requests_ == 0 ? Time::max() : shortest_trip_;
   }
 
-  /// Whether nothing that waits or is under way must come before an access to a line.
-  bool is_clear(std::size_t link, PhysicalAddress line) const {
-    const Way& way = ways_[link];
-    return (way.reads.is_empty() && way.writes.is_empty()) || (*way.open)[hash_of(line)] == 0;
-  }
-
  private:
   static constexpr std::uint32_t hashes = 1 << 20;
 
@@ -97,7 +91,6 @@ class RemotePort {
     // The lines of each SM that are under way by nb_transport, which no later piece may pass.
     std::map<std::pair<const Sender*, std::uint64_t>, SlowRequests> slow_lines;
 
-    bool is_empty() const { return pieces.empty() && slow_lines.empty(); }
     bool may_send() const { return !pieces.empty() && requester->is_idle(); }
   };
   struct Way {
@@ -132,7 +125,6 @@ class RemotePort {
   const Attachment& attachment_;
   BusClient for_reads_;
   BusClient for_writes_;
-  bool is_timed_;
   bool books_ahead_;
   Time lead_;
   std::function<void(Time)> deliver_by_;

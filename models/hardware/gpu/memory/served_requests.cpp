@@ -12,7 +12,7 @@ using simt::MemoryAccess;
 
 TimedAccess LoadStoreUnit::act_at_home(const LineRequest& request, TimedAccess timed) {
   MemoryAccess& access = accesses_.kept(request.index);
-  move_data(access, {{}, request.lanes}, request.line);
+  move_lanes_at(access, {{}, request.lanes}, shared_.memory, request.line);
   shared_.mmu.uses().end(request.l1_slot);
   --all_requests_to_home_;
   --requests_to_home(request.line);

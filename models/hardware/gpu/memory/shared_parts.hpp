@@ -5,7 +5,6 @@
 #include "models/hardware/gpu/memory/coalescer.hpp"
 #include "models/hardware/gpu/memory/gpu_mmu.hpp"
 #include "models/hardware/gpu/memory/remote_atomics.hpp"
-#include "models/hardware/gpu/memory/untimed_lines.hpp"
 #include "models/hardware/gpu/settings/gpu_counters.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
 #include "models/hardware/memory/memory_system.hpp"
@@ -31,6 +30,11 @@ class GpuClock {
   double rate_;
 };
 
+struct TranslatedLine {
+  PhysicalAddress address;
+  Cycle ready = 0;
+};
+
 /// What the SMs of one GPU have in common.
 struct SharedParts {
   Context context;
@@ -46,11 +50,12 @@ struct SharedParts {
   std::function<void()> wake;
 
   GpuCounters counters;
+  bool has_left_device = false;  // some line, since this was cleared
   Pool<simt::MemoryAccess> kept_accesses;
   // One SM runs at a time, so they share these too, which keeps them in the host's cache.
   simt::MemoryAccess scratch_access;
   LineAccesses scratch_lines;
-  std::optional<UntimedLines> untimed;  // only in a functional run
+  simt::PerLane<TranslatedLine> scratch_hits;
 
   Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }
   Cycle now() const { return clock.cycle_at(context.events().now()); }

@@ -5,13 +5,14 @@
 
 namespace uvasim::gpu {
 
-SmTlb::SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked)
+SmTlb::SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked, Foresee foresee)
     : shared_(shared),
       counters_(shared.counters.l1_tlb),
       tlb_(shared.mmu.l1_tlb_of(sm)),
       latency_(shared.cycles(shared.settings.l1_tlb.latency)),
       l2_latency_(shared.cycles(shared.settings.l2_tlb.latency)),
-      on_walked_(std::move(on_walked)) {}
+      on_walked_(std::move(on_walked)),
+      foresee_(std::move(foresee)) {}
 
 // L2's answer would fall within the window that is being run, so it is entered at once, with the
 // cycle from which it may be used.
@@ -62,6 +63,9 @@ void SmTlb::finish_walk(std::uint64_t key, std::optional<Translation> page) {
 
   // The page that they shared may have been split meanwhile.
   const Translation reach = page.value_or(Translation{{}, base_page_bits});
+  for (const ParkedLine& line : miss.lines) {
+    if (page) foresee_(line.part, page->apply(line.part.line));
+  }
   bool parks_again = false;  // from the first write to a page that was brought only for reading
   for (const ParkedLine& line : miss.lines) {
     parks_again = parks_again || (page && line.is_write && !page->writable);

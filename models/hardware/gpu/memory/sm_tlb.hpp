@@ -14,10 +14,7 @@ namespace uvasim::gpu {
 /// An SM's L1 TLB, and the lines that are parked until a walk or a fault ends.
 class SmTlb {
  public:
-  struct Hit {
-    PhysicalAddress address;
-    Cycle ready = 0;
-  };
+  using Hit = TranslatedLine;
   struct ParkedLine {
     AccessIndex access = 0;
     LineAccess part;
@@ -27,7 +24,10 @@ class SmTlb {
   /// Called for each parked line in order, with nothing if its page is not mapped.
   using OnWalked = std::function<void(const ParkedLine&, std::optional<Hit>)>;
 
-  SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked);
+  /// Called for all of them before that, for the host to fetch what they will need.
+  using Foresee = std::function<void(const LineAccess&, PhysicalAddress)>;
+
+  SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked, Foresee foresee);
 
   /// Nothing if both levels miss: then park().
   std::optional<Hit> look_up(const PageTable& table, VirtualAddress address, bool is_write,
@@ -42,10 +42,6 @@ class SmTlb {
     return Hit{entry->translation.apply(address), std::max(cycle, entry->usable_from) + latency_};
   }
   void park(const PageTable& table, const ParkedLine& line);
-
-  void invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
-    tlb_.invalidate(space, address, bytes);
-  }
 
  private:
   struct Miss {
@@ -65,6 +61,7 @@ class SmTlb {
   Cycle latency_;
   Cycle l2_latency_;
   OnWalked on_walked_;
+  Foresee foresee_;
   std::unordered_map<std::uint64_t, Miss> misses_;  // by the key of their walk
   std::uint64_t page_sizes_missed_ = 0;             // a bit for each
 };

@@ -33,7 +33,8 @@ void GpuSettings::declare(SettingsDeclarer& declarer) {
   declarer.count("compute_capability", compute_capability, {10, 200},
                  "What a program is told, as 90 for 9.0; any GPU runs any PTX");
   declarer.frequency("clock", clock, "Of the SMs; this node's cycles are theirs");
-  declarer.latency("watchdog", watchdog, "A kernel that runs longer is a fault; 0 sets no limit");
+  declarer.latency("watchdog", watchdog,
+                   "A kernel that runs longer is a fault; with 0, only one that is stuck");
   declarer.group("sm", sm);
   declarer.group("launch", launch);
   declarer.group("l1_cache", l1_cache);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/ptx/warp.hpp"
+
 namespace uvasim::gpu {
 
 Sm::Sm(SharedParts& shared, unsigned id, OnVacancy on_vacancy)
@@ -22,16 +24,18 @@ void Sm::admit(Grid& grid, Cycle start) {
     const std::uint64_t most = SmResources::of_sm(shared_.settings.sm).room_for(grid.block_needs);
     lsu.start_kernel(most * grid.block_needs.shared_bytes);
   }
-  if (grid.dispatched == 0) grid.first_dispatch = start;
   free_.take(grid.block_needs);
-  ++shared_.counters.blocks;
 
   ResidentBlock& block = *std::ranges::find(blocks_, nullptr, &ResidentBlock::grid);
   block = {.grid = &grid, .end = start};
-  if (grid.idle_blocks.empty()) grid.idle_blocks.push_back(grid.source->make_block());
-  block.source = std::move(grid.idle_blocks.back());
-  grid.idle_blocks.pop_back();
-  block.source->start(grid.dispatched++, id_);
+  if (grid.paused.empty()) {
+    ++shared_.counters.blocks;
+    block.source = grid.take_idle_block();
+    block.source->start(grid.take_unstarted(1).first, id_);
+  } else {
+    block.source = std::move(grid.paused.front());
+    grid.paused.pop_front();
+  }
 
   // Successive blocks start on different schedulers, since a block's first warp often does most.
   const auto warps = static_cast<unsigned>(grid.block_needs.warps);
@@ -57,6 +61,8 @@ void Sm::admit(Grid& grid, Cycle start) {
             .source = &block.source->warp(index),
             .block = &block,
             .last_issue = start};
+    warp.interpreter = warp.source->interpreter();
+    if (warp.interpreter != nullptr) warp.registers = warp.interpreter->register_bytes();
     warp.ready.assign(grid.source->shape().timing_registers, 0);
   }
   block.unfinished = block.warps;
@@ -68,15 +74,45 @@ void Sm::cancel(const Grid& grid) {
     if (block.grid != &grid) continue;
     simt::for_each_bit(block.warps, [this](unsigned slot) {
       warps_[slot].next_op = warps_[slot].end_op;
-      warps_[slot].event_is_due = false;
       warps_[slot].earliest = 0;
     });
     wake(block.warps);
   }
 }
 
+void Sm::pause(const Grid& grid) {
+  for (ResidentBlock& block : blocks_) {
+    if (block.grid == &grid) woken_ |= std::exchange(block.blocked, 0);
+  }
+}
+
+void Sm::survey(Grid& grid, Grid::Standing& standing) {
+  for (ResidentBlock& block : blocks_) {
+    if (block.grid != &grid) continue;
+    collect_work(block);
+    standing.warps += static_cast<unsigned>(std::popcount(block.unfinished));
+    simt::for_each_bit(block.warps, [&](unsigned slot) {
+      standing.unissued += static_cast<std::uint64_t>(warps_[slot].end_op - warps_[slot].next_op);
+    });
+  }
+}
+
+void Sm::add_blocks_of(const Grid& grid, std::vector<BlockSource*>& sources) const {
+  for (const ResidentBlock& block : blocks_) {
+    if (block.grid == &grid) sources.push_back(block.source.get());
+  }
+}
+
+void Sm::collect_work(ResidentBlock& block) {
+  const InstructionCounts counts = block.source->take_counts();
+  shared_.counters.warp_instructions += block.work.warp_instructions = counts.warp_instructions;
+  shared_.counters.thread_instructions += block.work.thread_instructions =
+      counts.thread_instructions;
+  block.grid->work += std::exchange(block.work, {});
+}
+
 bool Sm::wait_before_run(ResidentWarp& warp) {
-  if (warp.block->grid->fault) {
+  if (warp.block->grid->is_leaving()) {
     leave(warp);
     return false;
   }
@@ -123,17 +159,18 @@ void Sm::leave(ResidentWarp& warp) {
 }
 
 void Sm::retire(ResidentBlock& block) {
+  collect_work(block);
   Grid& grid = *std::exchange(block.grid, nullptr);
-  const InstructionCounts counts = block.source->take_counts();
-  shared_.counters.warp_instructions += counts.warp_instructions;
-  shared_.counters.thread_instructions += counts.thread_instructions;
-
   for (unsigned index = 0; index < grid.block_needs.warps; ++index) {
     used_slots_ &= ~warp_bit(block.slots[index]);
   }
   free_.give_back(grid.block_needs);
-  grid.idle_blocks.push_back(std::move(block.source));
-  ++grid.retired;
+  if (block.unfinished != 0 && !grid.fault) {
+    grid.paused.push_back(std::move(block.source));
+  } else {
+    grid.idle_blocks.push_back(std::move(block.source));
+    ++grid.retired;
+  }
   on_vacancy_(block.end);
 }
 

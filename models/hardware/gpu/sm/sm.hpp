@@ -11,7 +11,8 @@
 namespace uvasim::gpu {
 
 /// A multiprocessor's resident blocks and warps, and what their events do. When a warp issues is
-/// up to an IssueLogic, which owns a warp from take_woken() until it is told that the warp waits.
+/// up to the WarpSchedulers, which own a warp from take_woken() until they are told that the warp
+/// waits.
 class Sm : private AccessListener {
  public:
   /// Called with the cycle at which a block has left.
@@ -24,6 +25,11 @@ class Sm : private AccessListener {
   void admit(Grid& grid, Cycle start);
   /// Makes the grid's warps leave as soon as their accesses allow.
   void cancel(const Grid& grid);
+  /// For a grid that is pausing, whose warps leave at the end of their runs.
+  void pause(const Grid& grid);
+  /// Tells the grid of its blocks' work so far.
+  void survey(Grid& grid, Grid::Standing& standing);
+  void add_blocks_of(const Grid& grid, std::vector<BlockSource*>& sources) const;
 
   ResidentWarp& warp(unsigned slot) { return warps_[slot]; }
   const ArrivalOrder& arrival_order() const { return arrival_order_; }
@@ -32,7 +38,7 @@ class Sm : private AccessListener {
 
   /// Whether the warp may start its next run. If not, it waits or has left.
   bool may_run(ResidentWarp& warp) {
-    return (!warp.must_drain && !warp.block->grid->fault) || wait_before_run(warp);
+    return (!warp.must_drain && !warp.block->grid->is_leaving()) || wait_before_run(warp);
   }
   /// For a Stop after which the warp cannot go on: it waits or leaves.
   void halt(ResidentWarp& warp, simt::Stop stop);
@@ -48,6 +54,7 @@ class Sm : private AccessListener {
   bool wait_before_run(ResidentWarp& warp);
   void leave(ResidentWarp& warp);
   void retire(ResidentBlock& block);
+  void collect_work(ResidentBlock& block);
   void check_for_deadlock(const ResidentBlock& block);
   void wake(WarpMask warps);
 

@@ -17,11 +17,6 @@ bool acquires(const MemoryAccess& access) {
   return access.ordering == Ordering::acquire || access.ordering == Ordering::acquire_release;
 }
 
-std::string_view noun_for(simt::AccessKind kind) {
-  if (kind == simt::AccessKind::load) return "a load";
-  return kind == simt::AccessKind::store ? "a store" : "an atomic";
-}
-
 }  // namespace
 
 bool Sm::perform_event(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle) {
@@ -50,6 +45,7 @@ bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
     return false;
   }
   MemoryAccess& access = warp.held ? *warp.held : shared_.scratch_access;
+  if (!warp.held) access.keeps_bytes = false;
   if (!warp.held && !warp.source->begin_access(access)) {
     warp.block->grid->fail(warp.source->fault());
     return true;
@@ -60,7 +56,7 @@ bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
   }
   if (releases(access) && access.lanes != 0) {
     const bool is_open = warp.accesses_in_flight > 0;
-    if (is_open || (warp.memory_done > cycle && !shared_.context.functional())) {
+    if (is_open || warp.memory_done > cycle) {
       hold(warp, access, is_open ? never : warp.memory_done);
       return false;
     }
@@ -90,7 +86,7 @@ bool Sm::order_copies(ResidentWarp& warp, simt::CopyGroups copies) {
     if (group.in_flight > 0) return false;
     done = std::max(done, group.done);
   }
-  if (!shared_.context.functional()) warp.earliest = done;
+  warp.earliest = done;
   if (copies.commits) queue.open = (queue.open + 1) % size;
   return true;
 }
@@ -99,6 +95,8 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
                       Cycle cycle) {
   AccessInFlight entry{.done = cycle + 1,
                        .table = warp.block->grid->table,
+                       .work = &warp.block->work,
+                       .regions = warp.block->grid->regions.get(),
                        .is_combined = op.form == simt::AtomicForm::combined,
                        .warp = warp.slot,
                        .result = op.write};
@@ -106,6 +104,8 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
     if (!warp.copies) warp.copies = std::make_unique<CopyQueue>();
     entry.copy_group = warp.copies->open;
   }
+  if (!warp.block->grid->watchers.empty()) [[unlikely]]
+    warp.block->grid->show(access, id_);
   const auto issued = lsu.issue(access, entry, cycle);
   if (entry.copy_group) {
     CopyQueue::Group& group = warp.copies->groups[*entry.copy_group];
@@ -113,13 +113,6 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
     if (issued.in_flight) ++group.in_flight;
   }
   if (access.space == simt::Space::global && access.returns_data()) {
-    // A loop of such reads goes to L2 in each round, and is unrolled four times at most.
-    const bool is_poll =
-        access.ordering != Ordering::weak || access.kind == simt::AccessKind::atomic;
-    if (is_poll && access.lanes != 0) {
-      const bool repeats = std::exchange(warp.last_poll, access.instruction) >= access.instruction;
-      if (repeats) warp.least_time += l2_latency_ / 4;
-    }
     if (issued.has_its_data) {
       warp.source->finish_access(access);
     } else {
@@ -151,10 +144,8 @@ bool Sm::synchronize(ResidentWarp& warp, Cycle cycle) {
   Cycle arrival = cycle;
   if (warp.stop == simt::Stop::barrier) {
     ++shared_.counters.barrier_arrivals;
-    if (!shared_.context.functional()) {
-      lsu.pipe.occupy(cycle, 1);
-      arrival = std::max(cycle, barrier_unit_free_);
-    }
+    lsu.pipe.occupy(cycle, 1);
+    arrival = std::max(cycle, barrier_unit_free_);
     barrier_unit_free_ = arrival + barrier_interval_;
   }
 
@@ -203,13 +194,7 @@ void Sm::on_access_unparked(const AccessInFlight& access) {
 void Sm::on_access_fault(unsigned slot, const MemoryAccess& access, unsigned lane, FaultKind kind,
                          std::string_view reason) {
   const ResidentWarp& warp = warps_[slot];
-  if (warp.block->grid->fault) return;
-  warp.block->grid->fail(
-      {.kind = kind,
-       .address = access.addresses[lane],
-       .message = fmt::format("{} of {} at {:#x}, but {} ({})", noun_for(access.kind),
-                              format_bytes(access.lane_bytes), access.addresses[lane], reason,
-                              warp.source->locate(access.instruction, lane))});
+  warp.block->grid->fail(*warp.source, access, lane, kind, reason);
 }
 
 }  // namespace uvasim::gpu

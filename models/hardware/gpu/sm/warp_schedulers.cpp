@@ -34,6 +34,7 @@ void WarpSchedulers::run(Cycle begin, Cycle end) {
   simt::for_each_bit(std::exchange(asleep_, 0),
                      [this](unsigned slot) { put_down(slot, due_[slot]); });
 
+  simt::for_each_bit(on_wheel_, [this](unsigned slot) { sm_.warp(slot).warm(); });
   WarpMask ready = 0;
   for (Cycle cycle = begin; cycle < end && (ready | on_wheel_) != 0; ++cycle) {
     const WarpMask due = std::exchange(wheel_[static_cast<std::size_t>(cycle - begin)], 0);

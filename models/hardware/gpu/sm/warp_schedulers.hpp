@@ -4,22 +4,24 @@
 #include <memory>
 #include <vector>
 
-#include "models/hardware/gpu/sm/issue_logic.hpp"
 #include "models/hardware/gpu/sm/sm.hpp"
 
 namespace uvasim::gpu {
 
 /// An SM's schedulers, scoreboard and pipelines. No warp is ever polled: each is put down for the
 /// cycle in which its next operation's operands will be ready.
-class WarpSchedulers final : public IssueLogic {
+class WarpSchedulers {
  public:
   /// The warps that are due in each cycle of a window. It is empty between runs, so SMs share it.
   using Wheel = std::array<WarpMask, Calendar<LineRequest>::max_cycles>;
 
   WarpSchedulers(SharedParts& shared, Sm& sm, Wheel& wheel);
 
-  Cycle settle() override;
-  void run(Cycle begin, Cycle end) override;
+  /// Takes up the warps that the SM has woken. Returns the first cycle in which any can issue,
+  /// which may have passed, or `never`.
+  Cycle settle();
+  /// Issues what can be issued in the cycles [begin, end).
+  void run(Cycle begin, Cycle end);
 
  private:
   struct Scheduler {

@@ -200,6 +200,7 @@ ScenarioFile::ScenarioFile(const std::string& file_or_name) {
     auto files = std::make_shared<TraceFiles>();
     files->add(file_or_name, std::move(*identified.trace));
     trace_ = std::move(files);
+    is_of_pages_ = identified.is_of_pages;
     source_.name = file_or_name;
     return;
   }
@@ -222,7 +223,7 @@ ScenarioFile::ScenarioFile(Program program)
 Scenario ScenarioFile::load(const LoadOptions& options, const SettingsCatalogue& catalogue) {
   LoadOptions rest = options;
   const TraceKeys keys = trace_ ? take_trace_keys(rest.settings) : TraceKeys();
-  SourceFile source = trace_ ? scenario_for_trace(source_.name, keys) : source_;
+  SourceFile source = trace_ ? scenario_for_trace(source_.name, keys, is_of_pages_) : source_;
   Scenario scenario = ScenarioLoader(std::move(source), rest, catalogue)
                           .load(earlier_ ? &earlier_->context->scope : nullptr, trace_.get());
   earlier_ = scenario.threads.front().steps;

@@ -12,6 +12,7 @@ namespace uvasim::scenario {
 using Action = decltype(Step::action);
 
 inline constexpr std::array<std::string_view, 3> pattern_names{"sequential", "random", "chase"};
+inline constexpr std::array<std::string_view, 2> touch_pattern_names{"sequential", "random"};
 inline constexpr std::array<std::string_view, 5> copy_kind_names{
     "default", "host_to_device", "device_to_host", "device_to_device", "host_to_host"};
 inline constexpr std::array<std::string_view, 2> gap_names{"keep", "drop"};
@@ -34,6 +35,6 @@ Step read_step(const Operation& operation, const Yaml& op, const Yaml& keys, Sco
 using StepReader = Action(const Yaml& keys, Scope& scope);
 StepReader read_copy, read_memset, read_host, read_dma, read_register, read_unregister, read_peer,
     read_record, read_wait, read_sync, read_delay, read_launch, read_expect, read_alloc, read_free,
-    read_trace, read_prefetch, read_signal, read_poll, read_mmio, read_advise;
+    read_trace, read_prefetch, read_signal, read_poll, read_mmio, read_advise, read_touch;
 
 }  // namespace uvasim::scenario

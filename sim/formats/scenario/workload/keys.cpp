@@ -41,6 +41,16 @@ struct StepDeclarer {
     key({"registers", whole, "Of each thread; by default an estimate", 1});
     keys({{"device", name, "A GPU; by default the first"}, stream});
 
+    step("touch", read_touch, "Stands for a kernel by the pages that it uses, and changes no byte");
+    keys({{"read", pointers, "What it reads"}, {"write", pointers, "What it writes"}});
+    key({"bytes", whole, "Of each; by default, the rest of its buffer", 1});
+    key({"pattern", choice, "The order of its requests", 0, touch_pattern_names});
+    key({"share", real, "Of each page's lines; 1 by default"});
+    key({"fetches", real, "How often each of those is asked for beyond L1; 1 by default"});
+    key({"size", whole, "Bytes of a line that each request is for; all 128 by default", 1});
+    key({"time", duration, "The least that it takes, as for its computing"});
+    keys({{"device", name, "A GPU; by default the first"}, stream});
+
     step("copy", read_copy, "Copies, as cudaMemcpyAsync does");
     key({"from", pointer, "The source"}, required);
     key({"to", pointer, "The destination"}, required);

@@ -12,6 +12,8 @@ enum class Takes : std::uint8_t {
   name,
   names,
   pointer,
+  pointers,
+  real,
   flag,
   whole,
   tolerance,

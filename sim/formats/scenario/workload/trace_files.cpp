@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "sim/base/text.hpp"
+#include "sim/formats/trace/accesses/footprint_row.hpp"
 #include "sim/formats/trace/accesses/readers.hpp"
 #include "sim/formats/trace/input/text.hpp"
 #include "sim/host/files.hpp"
@@ -107,7 +108,8 @@ Identified identify(const std::string& path, const SourceLocation& named_at) {
 
   const auto source = std::make_shared<trace::Source>(file, named_at);
   trace::Input input(*source);
-  if (const auto format = trace::detect_format(input)) return {.trace = {{source, format}}};
+  const bool is_of_pages = contains(input.head().substr(0, KiB), trace::pages_line);
+  if (const auto format = trace::detect_format(input)) return {{}, {{source, format}}, is_of_pages};
   if (!looks_like_scenario(input.head())) {
     input.fail_at(1, 1,
                   "this is neither a scenario nor a trace of lackey, ChampSim, Accel-Sim, NVBit, "
@@ -131,13 +133,14 @@ TraceKeys take_trace_keys(std::vector<std::string>& settings) {
   return keys;
 }
 
-SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys) {
+SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys, bool is_of_pages) {
   std::string text =
       fmt::format("name: {}\nsteps:\n- trace:\n    file: {}\n",
                   yaml_string(std::filesystem::path(path).filename().string()), yaml_string(path));
   for (const auto& [key, value] : keys) {
     text += fmt::format("    {}: {}\n", yaml_string(key), yaml_string(value));
   }
+  if (is_of_pages) text += "set: {sim.fidelity: sampled}\n";
   return {"<trace step>", std::move(text)};
 }
 

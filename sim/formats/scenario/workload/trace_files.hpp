@@ -45,6 +45,7 @@ class TraceFiles {
 struct Identified {
   std::optional<SourceFile> scenario;  // if it is one, and came through a pipe
   std::optional<TraceFiles::File> trace;
+  bool is_of_pages = false;
 };
 Identified identify(const std::string& path, const SourceLocation& named_at);
 
@@ -55,6 +56,6 @@ using TraceKeys = std::map<std::string, std::string>;
 TraceKeys take_trace_keys(std::vector<std::string>& settings);
 
 /// The scenario that replays one trace, in a step with these keys.
-SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys);
+SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys, bool is_of_pages);
 
 }  // namespace uvasim::scenario

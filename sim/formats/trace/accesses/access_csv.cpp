@@ -37,14 +37,20 @@ class AccessCsvReader {
       if (row->op == AccessRow::Op::buffer || row->op == AccessRow::Op::input) {
         declare(*row);
       } else if (reading_.take()) {
-        add(*row);
+        add(*row, rows);
       }
     }
     close_all();
     reading_.finish(input_, "row");
-    reading_.note(
-        "The trace has accesses alone, with no computation between them. A warp has up to four "
-        "loads under way, and a store waits for them.");
+    if (has_footprints_) {
+      reading_.note(
+          "Its kernels are footprints, which know neither the order of the accesses nor the "
+          "computing between them.");
+    }
+    if (has_accesses_ || !has_footprints_)
+      reading_.note(
+          "The trace has accesses alone, with no computation between them. A warp has up to four "
+          "loads under way, and a store waits for them.");
     if (last_time_ > first_time_) writer_.script().recorded_ns = last_time_ - first_time_;
   }
 
@@ -62,7 +68,9 @@ class AccessCsvReader {
   void declare(const AccessRow& row) {
     const auto& all = writer_.processors.all;
     const bool is_device = std::ranges::any_of(all, [&](const auto& each) {
-      return each.name == row.memory && each.kind != Processors::Kind::cpu;
+      return (each.name == row.memory && each.kind != Processors::Kind::cpu) ||
+             (row.memory == std::string(pair_prefix) + each.name &&
+              each.kind != Processors::Kind::fpga);
     });
     const std::initializer_list<std::string_view> kinds{"", "pageable", "pinned", "managed",
                                                         "mirrored"};
@@ -81,7 +89,7 @@ class AccessCsvReader {
     }
   }
 
-  void add(const AccessRow& row) {
+  void add(const AccessRow& row, const AccessRows& rows) {
     constexpr std::uint64_t longest_ns = std::chrono::nanoseconds(30 * 24h).count();
     if (row.time_ns) {
       first_time_ = std::min(first_time_, *row.time_ns);
@@ -106,7 +114,15 @@ class AccessCsvReader {
       close(stream);
       start(stream, row, is_gpu);
     }
+    if (row.op == AccessRow::Op::touch) stream.open->phase.least_ns = rows.least_ns();
     if (row.op > AccessRow::Op::atomic) return;
+    if (stream.open->phase.is_footprint) {
+      const FootprintRow::Use use = rows.footprint_use();
+      for (const std::uint64_t address : row.addresses)
+        stream.open->add(FootprintRow{address, row.bytes, use});
+      return;
+    }
+    has_accesses_ = has_accesses_ || is_gpu;
     is_gpu ? add_to_kernel(stream, row) : add_runs(*stream.open, row);
   }
 
@@ -126,6 +142,10 @@ class AccessCsvReader {
       phase.thread_registers = row.registers;
       phase.shared_bytes = row.bytes;
     }
+    phase.is_footprint = row.op == AccessRow::Op::touch;
+    has_footprints_ = has_footprints_ || phase.is_footprint;
+    if (phase.is_footprint && kind_of(row.processor) == Processors::Kind::fpga)
+      input_.fail("only a GPU or the CPU has footprints");
     stream.open = writer_.open(phase, row.name.empty() ? "kernel" : shortened(row.name, 200));
     stream.unplaced = 0;
   }
@@ -201,6 +221,8 @@ class AccessCsvReader {
   std::map<std::string, Stream> streams_;
   std::uint64_t first_time_ = ~std::uint64_t{0};
   std::uint64_t last_time_ = 0;
+  bool has_accesses_ = false;  // of a GPU
+  bool has_footprints_ = false;
 };
 
 static_assert(static_cast<int>(AccessRow::Op::atomic) ==

@@ -16,10 +16,11 @@ namespace {
 using RowOp = AccessRow::Op;
 
 // Each op's name comes first, and then what other tools call it.
-constexpr std::array<std::string_view, 10> op_names{"read r load ld l",
+constexpr std::array<std::string_view, 11> op_names{"read r load ld l",
                                                     "write w store st s",
                                                     "atomic modify m",
                                                     "kernel launch",
+                                                    "touch",
                                                     "copy memcpy",
                                                     "fill memset",
                                                     "buffer",
@@ -169,7 +170,43 @@ void AccessRows::read_cells() {
       whole(threads_, "a block's threads", simt::max_block_threads).value_or(0));
   row_.registers = static_cast<std::uint32_t>(whole(registers_, "registers", 4096).value_or(0));
   if (row_.op == RowOp::copy) row_.source = read_address(rows_.text(source_));
-  if (row_.op != RowOp::kernel && row_.op < RowOp::ended) require_operands();
+  if (row_.op != RowOp::kernel && row_.op != RowOp::touch && row_.op < RowOp::ended)
+    require_operands();
+}
+
+FootprintRow::Use AccessRows::footprint_use() const {
+  FootprintRow::Use use{static_cast<simt::AccessKind>(row_.op)};
+  const Rows::Column pattern = header_.find({"pattern"});
+  const std::string order = lower_case(rows_.text(pattern));
+  use.is_random = order == "random";
+  if (!use.is_random && !order.empty() && order != "sequential")
+    input_.fail("expected sequential or random", rows_.text(pattern));
+  const Rows::Column share = header_.find({"share"});
+  use.share = static_cast<double>(rows_.number(share, "a share").value_or(1));
+  if (use.share <= 0 || use.share > 1)
+    input_.fail("expected a share above 0, and at most 1", rows_.text(share));
+  const Rows::Column fetches = header_.find({"fetches"});
+  use.fetches = static_cast<double>(rows_.number(fetches, "a number of fetches").value_or(1));
+  if (use.fetches < 1 || use.fetches > FootprintRow::most_fetches)
+    input_.fail("expected from 1 to 1e12 fetches of each line", rows_.text(fetches));
+  if (FootprintRow::is_too_much(row_.bytes, use.fetches))
+    input_.fail("this makes more requests than can be counted");
+  const Rows::Column request = header_.find({"request"});
+  use.request_bytes =
+      static_cast<std::uint32_t>(whole(request, "a request's bytes", 128).value_or(128));
+  if (use.request_bytes == 0) input_.fail("expected 1 or more bytes", rows_.text(request));
+  if (row_.count > 1) input_.fail("a footprint's row has no count", rows_.text(count_));
+  return use;
+}
+
+std::uint64_t AccessRows::least_ns() const {
+  const Rows::Column duration = header_.find({"duration"});
+  if (!duration || rows_.text(duration).empty()) return 0;
+  const std::optional<Real> unit = nanoseconds_in(header_.unit(*duration));
+  if (!unit) input_.fail("the column of durations needs a unit, as in 'duration_ns'");
+  return rows_
+      .amount(duration, "a duration", unit.value_or(1), std::chrono::nanoseconds(30 * 24h).count())
+      .value_or(0);
 }
 
 void AccessRows::require_operands() const {
@@ -196,9 +233,10 @@ AccessRow::Op AccessRows::read_op() const {
     }
   }
   input_.fail(
-      fmt::format("expected read, write, atomic, kernel, copy, fill, buffer, input, ended or sync, "
-                  "but found '{}'",
-                  shortened(word)),
+      fmt::format(
+          "expected read, write, atomic, kernel, touch, copy, fill, buffer, input, ended or sync, "
+          "but found '{}'",
+          shortened(word)),
       rows_.text(op_));
 }
 

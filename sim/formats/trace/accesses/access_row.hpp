@@ -17,6 +17,7 @@ struct AccessRow {
     write,
     atomic,
     kernel,
+    touch,
     copy,
     fill,
     buffer,
@@ -49,6 +50,9 @@ class AccessRows {
 
   /// Null at the end.
   const AccessRow* next();
+  // These cells of the latest row are read only for a footprint, and are otherwise the user's own.
+  FootprintRow::Use footprint_use() const;
+  std::uint64_t least_ns() const;
 
  private:
   void check_unused_columns() const;

@@ -45,6 +45,13 @@ void PhaseWriter::add(const AccessRun& run) {
   pending_bytes_ += sizeof run;
 }
 
+void PhaseWriter::add(const FootprintRow& row) {
+  const PageRange pages = PageRange::around(row.address, row.bytes);
+  if (row.use.kind != simt::AccessKind::store) touch(pages, false);
+  if (row.use.kind != simt::AccessKind::load) touch(pages, true);
+  footprint_.push_back(row);
+}
+
 void PhaseWriter::touch(PageRange pages, bool is_write) {
   if (is_write) {
     writes_.add(pages);
@@ -86,6 +93,7 @@ void PhaseWriter::close() {
     return script.spool.store(ranges);
   };
   phase.chunks = script.spool.store(chunks_);
+  phase.footprint = script.spool.store(footprint_);
   phase.reads = store(reads_);
   phase.writes = store(writes_);
   script.phases.add(phase);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/formats/trace/accesses/footprint_row.hpp"
 #include "sim/formats/trace/accesses/instruction.hpp"
 #include "sim/formats/trace/accesses/ranges.hpp"
 #include "sim/formats/trace/input/sorted_spool.hpp"
@@ -71,6 +72,11 @@ struct Phase {
   std::uint64_t shared_bytes = 0;
   bool has_registers = false;  // otherwise see assumed_op
 
+  // Of a kernel, or of the CPU's accesses, of which only the pages are known.
+  bool is_footprint = false;
+  Stored<FootprintRow> footprint;
+  std::uint64_t least_ns = 0;
+
   std::uint64_t address = 0;
   std::uint64_t source = 0;
   std::uint64_t bytes = 0;  // of accesses, the largest
@@ -79,6 +85,9 @@ struct Phase {
 
 /// With an address, names the memory of a trace that no buffer was declared for.
 inline constexpr std::string_view region_prefix = "the trace's ";
+
+/// With a node, the memory of one end of the copies that a program makes itself.
+inline constexpr std::string_view pair_prefix = "for ";
 
 /// Pages that become one buffer.
 struct Region {

@@ -25,6 +25,7 @@ class PhaseWriter {
   /// Global addresses are aligned to the instruction's width.
   void add(std::uint64_t block, std::uint64_t warp, WarpRecord& record);
   void add(const AccessRun& run);
+  void add(const FootprintRow& row);
   void touch(PageRange pages, bool is_write);
   /// Enters it in the script.
   void close();
@@ -41,6 +42,7 @@ class PhaseWriter {
   std::pair<const WarpKey, std::string>* last_ = nullptr;
   std::size_t pending_bytes_ = 0;
   std::vector<Chunk> chunks_;
+  std::vector<FootprintRow> footprint_;
   Pages reads_;
   Pages writes_;
 };

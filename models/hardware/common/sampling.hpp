@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "sim/base/settings.hpp"
+#include "sim/base/units.hpp"
+#include "sim/transport/event_queue.hpp"
+#include "sim/transport/scope_guard.hpp"
+
+namespace uvasim {
+
+struct SamplingSettings {
+  double error = 0.02;
+  std::uint64_t spell = 100'000;
+
+  void declare(SettingsDeclarer& declarer) {
+    declarer.real("error", error, {0.001, 0.5},
+                  "Work is timed until its mean is known to this share");
+    declarer.count(
+        "spell", spell, {100, 1e9},
+        "Instructions and sectors, for each SM, that are timed before a launch goes on untimed");
+  }
+};
+
+/// What all of a machine's parts know of the work that is not timed in detail.
+class Sampling {
+ public:
+  explicit Sampling(const EventQueue& events) : events_(events) {}
+
+  /// For a transfer, or for a GPU whose kernels reach other nodes. What shares the links is timed.
+  ScopeGuard use_links() {
+    ++link_users_;
+    return ScopeGuard([this] {
+      if (link_users_-- > 1) shared_until_ = events_.now();
+    });
+  }
+  /// Whether a user has had them to itself since then.
+  bool is_alone_on_links(Time since) const { return link_users_ <= 1 && shared_until_ < since; }
+  bool are_links_idle() const { return link_users_ == 0; }
+
+  /// This much time has passed by estimate, which is within `error` of it 19 times in 20.
+  void add_estimate(Time time, double error) {
+    estimated_ += time;
+    error_ += to_nanoseconds(time) * error;
+  }
+  Time estimated() const { return estimated_; }
+  /// Errors are added up as if all had one sign. Work that overlaps shares the run's time.
+  Time error_of(Time run) const {
+    const double share =
+        std::min(1.0, to_nanoseconds(run) / std::max(to_nanoseconds(estimated_), 1.0));
+    return Time{std::llround(1000 * error_ * share)};
+  }
+
+  // The driver keeps these two.
+  std::uint32_t faults_under_way = 0;
+  std::uint64_t faults_begun = 0;
+
+  // Kernels and copies within a device contend for its memory.
+  std::uint32_t kernels_under_way = 0;
+  std::uint32_t inner_copies_under_way = 0;
+
+ private:
+  const EventQueue& events_;
+  std::uint32_t link_users_ = 0;
+  Time shared_until_ = Time::min();
+  Time estimated_{};
+  double error_ = 0;  // in nanoseconds
+};
+
+/// Adds one to a count for as long as the result lives.
+inline ScopeGuard count_among(std::uint32_t& count) {
+  ++count;
+  return ScopeGuard([&count] { --count; });
+}
+
+}  // namespace uvasim

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "tests/models/bench.hpp"
+
+namespace uvasim::testing {
+namespace {
+
+Outcome run_on_buffer_in(const std::string& memory, const std::string& step) {
+  return run(fmt::format(R"(
+set: {{gpu0.sms: 32}}
+buffers:
+  data: {{type: u32, size: 8 MiB, fill: 5, memory: {}}}
+  same: {{type: u32, size: 8 MiB, fill: 5, memory: pageable}}
+  out: {{size: 8 MiB, memory: gpu0}}
+steps:
+  - {}
+  - expect: {{buffer: data, equals: same}})",
+                         memory, step));
+}
+
+double time_in(const std::string& memory, const std::string& keys) {
+  return run_on_buffer_in(memory, "touch: {name: it, " + keys + "}").duration("it");
+}
+
+}  // namespace
+
+TEST_CASE("A footprint takes about as long as the kernel that it stands for") {
+  const std::string memory = GENERATE("gpu0", "pinned", "managed");
+  CAPTURE(memory);
+  const Outcome kernel = run_on_buffer_in(
+      memory, "launch: {name: it, kernel: add_one, grid: 8192, block: 256, args: [data, out]}");
+  CHECK(time_in(memory, "read: data, write: out") ==
+        Approx(kernel.duration("it")).epsilon(memory == "managed" ? 0.5 : 0.25));
+}
+
+TEST_CASE("Over a link, a footprint pays for the lines that it uses, as often as it does") {
+  const double whole = time_in("pinned", "read: data");
+  CHECK(time_in("pinned", "read: data, share: 0.25") == Approx(whole / 4).epsilon(0.1));
+  CHECK(time_in("pinned", "read: data, bytes: 4 MiB") == Approx(whole / 2).epsilon(0.1));
+  CHECK(time_in("pinned", "read: data, fetches: 3") == Approx(3 * whole).epsilon(0.1));
+  CHECK(time_in("pinned", "write: data") == Approx(8 * MiB / link_write_rate).epsilon(0.25));
+}
+
+TEST_CASE("A footprint migrates whole pages, however little of them it uses") {
+  const std::string pattern = GENERATE("sequential", "random");
+  const Outcome sparse =
+      run_on_buffer_in("managed", "touch: {read: data, share: 0.03, pattern: " + pattern + "}");
+  CHECK(sparse.count("driver.migrated_bytes") == 8 * MiB);
+}
+
+TEST_CASE("A footprint takes its time, unless its memory is slower") {
+  CHECK(time_in("gpu0", "read: data, time: 900 us") == Approx(900e3).epsilon(0.02));
+  CHECK(time_in("pinned", "read: data, time: 900 us") ==
+        Approx(time_in("pinned", "read: data")).epsilon(0.05));
+}
+
+TEST_CASE("A footprint faults where its kernel would") {
+  run_on_buffer_in("pageable", "touch: {read: data, fault: illegal_address}");
+}
+
+TEST_CASE("Mistakes in a footprint are named") {
+  const auto [keys, message] = GENERATE(table<std::string, std::string>(
+      {{"share: 1", "needs something to 'read' or to 'write'"},
+       {"read: data, share: 0", "above 0, and at most 1"},
+       {"read: data, fetches: 0.5", "for fewer lines, give 'share'"},
+       {"read: data, pattern: chase", "sequential"}}));
+  CHECK_THROWS_WITH(time_in("gpu0", keys), Contains(message));
+}
+
+}  // namespace uvasim::testing
