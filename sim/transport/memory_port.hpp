@@ -36,10 +36,13 @@ class MemoryPort : public ByteStore {
   std::byte* to_write(PhysicalAddress address) final {
     return grant_for(address, true).at(address);
   }
+  /// Whether those would ask no one, so that host threads may call them side by side.
+  bool has_grant(PhysicalAddress address, bool is_write) const {
+    return kept_for(address).serves(address, is_write);
+  }
   /// Has the host fetch the byte, if DMI has been granted for it.
   void warm(PhysicalAddress address) const {
-    const Grant& kept = grants_[address.value / grant_span & last_grant_];
-    if (kept.serves(address, false)) fetch_early(kept.at(address));
+    if (has_grant(address, false)) fetch_early(kept_for(address).at(address));
   }
   /// Leaves it to the memory where that offers no pointer unasked, as for zeros that it does not
   /// keep.
@@ -84,8 +87,11 @@ class MemoryPort : public ByteStore {
     payload_.set_byte_enable_ptr(&no_byte_);
   }
   void aim_snoop(const TimedAccess& access);
+  const Grant& kept_for(PhysicalAddress address) const {
+    return grants_[address.value / grant_span & last_grant_];
+  }
   const Grant& grant_for(PhysicalAddress address, bool is_write) {
-    const Grant& kept = grants_[address.value / grant_span & last_grant_];
+    const Grant& kept = kept_for(address);
     return kept.serves(address, is_write) ? kept : ask_for_grant(address, is_write);
   }
   const Grant& ask_for_grant(PhysicalAddress address, bool is_write);

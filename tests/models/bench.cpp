@@ -5,6 +5,10 @@
 #include "models/machine/simulation.hpp"
 #include "tests/models/statistic.hpp"
 
+#ifndef UVASIM_TEST_THREADS
+#define UVASIM_TEST_THREADS 1
+#endif
+
 namespace uvasim::testing {
 
 Counter Outcome::count(const std::string& statistic) const { return counter(stats, statistic); }
@@ -64,7 +68,8 @@ Settings operator+(Settings first, const Settings& second) {
 Outcome attempt(const std::string& text, const Settings& settings, Mode mode) {
   scenario::Scenario loaded = load(text, settings);
   if (mode == Mode::one_shot) loaded.lifetime = scenario::Lifetime::one_shot;
-  return {simulate(loaded, {.functional = mode == Mode::functional})};
+  return {
+      simulate(loaded, {.functional = mode == Mode::functional, .threads = UVASIM_TEST_THREADS})};
 }
 
 Outcome run(const std::string& text, const Settings& settings, Mode mode) {

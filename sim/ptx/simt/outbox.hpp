@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <vector>
 
 namespace uvasim::simt {
@@ -45,7 +44,7 @@ class Outbox {
   };
 
   void open(std::byte* home) {
-    if (!lines_) lines_ = std::make_unique_for_overwrite<Line[]>(most_lines);  // NOLINT(*-c-arrays)
+    if (size_ == lines_.size()) lines_.resize(2 * size_ + 8);
     lines_[size_].stored = 0;
     lines_[size_++].home = home;
   }
@@ -53,7 +52,7 @@ class Outbox {
   const Line* find(const std::byte* place);
   std::uint16_t& slot_of(const std::byte* home);
 
-  std::unique_ptr<Line[]> lines_;  // NOLINT(*-c-arrays): most of it is never touched
+  std::vector<Line> lines_;
   std::size_t size_ = 0;
   // Few kernels read what they have just written, so lines are indexed only when one does.
   std::vector<std::uint16_t> index_;  // a line's place plus one, by hash

@@ -1,4 +1,4 @@
-// No result depends on the number of host threads. The preset `threads` runs these for races.
+// No result depends on the number of host threads.
 
 #include <fmt/format.h>
 
@@ -9,11 +9,12 @@
 
 namespace uvasim::testing {
 
-TEST_CASE("Host threads change no byte, time or statistic", "[threads]") {
+TEST_CASE("Host threads change no byte, time or statistic") {
   const std::string memory = GENERATE("gpu0", "pinned", "managed");
   const std::string mode = GENERATE("functional", "sampled", "fast");
   // Atomics, locks, barriers, and blocks that race for the same words.
   const std::string text = fmt::format(R"(
+set: {{gpu0.sms: 12}}
 buffers:
   in: {{type: u32, size: 1 MiB, fill: iota, memory: {0}}}
   out: {{type: u32, size: 1 MiB, memory: {0}}}

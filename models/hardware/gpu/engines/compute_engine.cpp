@@ -128,7 +128,7 @@ ComputeEngine::Multiprocessor& ComputeEngine::multiprocessor(unsigned id) {
   if (each.sm) return each;
   each.sm = std::make_unique<Sm>(shared_, id,
                                  [this, id](Cycle cycle) { dispatcher_.note_vacancy(id, cycle); });
-  each.issue = std::make_unique<WarpSchedulers>(shared_, *each.sm, wheel_);
+  each.issue = std::make_unique<WarpSchedulers>(shared_, *each.sm);
   return each;
 }
 
@@ -158,10 +158,7 @@ void ComputeEngine::run_window(Cycle begin) {
   dispatch(begin, end);
 
   calendar_.open(begin);
-  for (Multiprocessor* each : active_) {
-    if (each->issue->settle() < end) each->issue->run(begin, end);
-    each->sm->lsu.port.depart(end, calendar_);
-  }
+  run_sms(begin, end);
   calendar_.drain(
       [this](Cycle cycle, const LineRequest& request) {
         multiprocessors_[request.sm].sm->lsu.serve(request, cycle);
@@ -249,6 +246,7 @@ Cycle ComputeEngine::settle() {
   std::erase_if(active_, [&next](Multiprocessor* each) {
     next = std::min(
         {next, each->issue->settle(), each->sm->lsu.port.next_departure().value_or(never)});
+    each->sm->report();
     each->is_active = !each->sm->is_empty();
     return !each->is_active;
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <list>
 #include <memory>
 #include <string>
@@ -9,6 +10,7 @@
 #include <map>
 #include "models/hardware/gpu/engines/block_dispatcher.hpp"
 #include "models/hardware/gpu/engines/stuck_watch.hpp"
+#include "models/hardware/gpu/engines/thread_trial.hpp"
 #include "models/hardware/gpu/sampling/sampler.hpp"
 #include "models/hardware/gpu/sm/warp_schedulers.hpp"
 #include "sim/transport/task.hpp"
@@ -52,6 +54,11 @@ class ComputeEngine : public sc_core::sc_module, private GridControl {
   Cycle deadline_of(const Grid& grid) const;
   void begin_grid(Grid& grid, Cycle start);
 
+  // sm_windows.cpp
+  void run_sms(Cycle begin, Cycle end);
+  bool allows_threads() const;
+  void run_side_by_side(Cycle begin, Cycle end);
+
   // For a GridControl.
   Grid::Standing survey(Grid& grid) override;
   bool has_room_for(const Grid& grid) const override;
@@ -74,7 +81,8 @@ class ComputeEngine : public sc_core::sc_module, private GridControl {
   std::vector<Multiprocessor> multiprocessors_;
   std::vector<Multiprocessor*> active_;
   BlockDispatcher dispatcher_;
-  WarpSchedulers::Wheel wheel_{};
+  std::deque<Desk> desks_;  // for SMs that run side by side
+  ThreadTrial trial_;
   Calendar<LineRequest> calendar_;
   std::list<Grid> grids_;
   std::uint64_t grids_started_ = 0;

@@ -106,6 +106,13 @@ void store_lanes(MemoryAccess& access, const LineAccess& part, std::byte* line) 
   });
 }
 
+void store_lanes(MemoryAccess& access, const LineAccess& part, std::byte* line,
+                 simt::Outbox& outbox) {
+  move_lanes(access, part, [&](const std::byte* data, std::size_t offset, auto bytes) {
+    outbox.add(line + offset, data, bytes);
+  });
+}
+
 void move_lanes_at(MemoryAccess& access, const LineAccess& part, MemoryPort& memory,
                    PhysicalAddress line) {
   if (access.kind == simt::AccessKind::load) {

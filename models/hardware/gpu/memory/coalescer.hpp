@@ -7,6 +7,7 @@
 
 #include "sim/base/address.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
+#include "sim/ptx/simt/outbox.hpp"
 #include "sim/transport/memory_port.hpp"
 
 namespace uvasim::gpu {
@@ -27,6 +28,8 @@ std::span<const LineAccess> coalesce(const simt::MemoryAccess& access, LineAcces
 /// Move the data of a line's lanes between the access and the bytes of that line.
 void load_lanes(simt::MemoryAccess& access, const LineAccess& part, const std::byte* line);
 void store_lanes(simt::MemoryAccess& access, const LineAccess& part, std::byte* line);
+void store_lanes(simt::MemoryAccess& access, const LineAccess& part, std::byte* line,
+                 simt::Outbox& outbox);
 
 /// Carries those lanes out, whatever their kind, in the GPU's own memory.
 void move_lanes_at(simt::MemoryAccess& access, const LineAccess& part, MemoryPort& memory,

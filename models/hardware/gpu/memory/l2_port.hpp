@@ -16,8 +16,8 @@ namespace uvasim::gpu {
 /// plain store first waits in a buffer of a few lines, where later ones to its line join it.
 class L2Port {
  public:
-  L2Port(SharedParts& shared, unsigned sm)
-      : counters_(shared.counters),
+  L2Port(SharedParts& shared, Desk* const& desk, unsigned sm)
+      : desk_(desk),
         sm_(static_cast<std::uint16_t>(sm)),
         request_cycles_(shared.settings.exact_cycles(shared.settings.sm.port_interval)),
         sector_cycles_(1.0 * sector_bytes / shared.settings.sm.port_width),
@@ -83,7 +83,8 @@ class L2Port {
         back_free_ = start + back;
       }
       out_free_ = start + out;
-      counters_.port_cycles += std::max(out, back);
+      desk_->counters.port_ticks += static_cast<Counter>(
+          static_cast<std::int64_t>(std::max(out, back) * GpuCounters::ticks_per_cycle));
       request.departure = static_cast<Cycle>(start);
     }
     request.departure = last_departure_ = std::max(request.departure, last_departure_);
@@ -109,7 +110,7 @@ class L2Port {
     enqueue(store, flits_of_store(store), 0);
   }
 
-  GpuCounters& counters_;
+  Desk* const& desk_;
   std::uint16_t sm_;
   double request_cycles_;
   double sector_cycles_;

@@ -23,7 +23,7 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
                       .type = is_atomic(access) ? AccessType::atomic : AccessType::read,
                       .sectors = part.sectors};
   if (access.kind == AccessKind::store) make_store(request, bytes_of_lanes(access, part.lanes));
-  if (is_strong(access) || (all_requests_to_home_ > 0 && requests_to_home(where.address) > 0)) {
+  if (is_strong(access) || must_go_home(where.address)) {
     ++all_requests_to_home_;
     ++requests_to_home(where.address);
     accesses_[index].must_be_kept = true;
@@ -32,7 +32,7 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
     send(request, is_atomic(access) ? &access : nullptr);
     return;
   }
-  move_lanes_at(access, part, shared_.memory, where.address);
+  own_lines_.move(access, part, where.address);
   if (may_use_l1(access)) {
     load_through_l1(request);
   } else if (access.kind == AccessKind::store) {
@@ -70,7 +70,7 @@ void LoadStoreUnit::commit_remote(AccessIndex index, MemoryAccess& access, const
 }
 
 void LoadStoreUnit::load_through_l1(LineRequest request) {
-  HitCounters& counters = shared_.counters.l1_cache;
+  HitCounters& counters = desk->counters.l1_cache;
   const L1Cache::Slot slot = l1_.place(request.line);
   L1Cache::Line& line = l1_[slot];
   Cycle& done = accesses_[request.index].done;

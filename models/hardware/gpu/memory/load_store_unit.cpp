@@ -21,8 +21,9 @@ constexpr std::uint64_t local_bytes_per_warp = 64 * MiB;
 }  // namespace
 
 LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& listener)
-    : pipe(shared),
-      port(shared, sm),
+    : desk(&shared.desk),
+      pipe(shared, desk),
+      port(shared, desk, sm),
       shared_(shared),
       sm_(sm),
       side_(static_cast<std::uint8_t>(sm % shared.settings.l2_cache.partitions)),
@@ -30,15 +31,27 @@ LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& l
       l1_latency_(shared.cycles(shared.settings.l1_cache.latency)),
       l2_latency_(shared.cycles(shared.settings.l2_cache.latency)),
       tlb_(
-          shared, sm, [this](const auto& parked, auto hit) { resume(parked, hit); },
+          shared, desk, sm, [this](const auto& parked, auto hit) { resume(parked, hit); },
           [this](const LineAccess& part, PhysicalAddress line) { warm(part, line); }),
       accesses_(shared, listener),
       l1_(shared.settings.l1_cache),
+      own_lines_(shared.memory),
       remote_(shared, accesses_, l1_) {}
 
 void LoadStoreUnit::start_kernel(std::uint64_t shared_bytes) {
   l1_.reserve_for_shared_memory(shared_bytes);
   invalidate_l1();
+}
+
+bool LoadStoreUnit::is_own_business(const MemoryAccess& access, const PageTable& table) {
+  if (access.space != simt::Space::global || access.lanes == 0) return true;
+  if (is_strong(access)) return false;
+  const bool is_write = access.kind == AccessKind::store;
+  return std::ranges::all_of(coalesce(access, desk->lines), [&](const LineAccess& part) {
+    const std::optional<PhysicalAddress> line = tlb_.peek(table, part.line, is_write);
+    return line && shared_.own_memory.contains(*line) &&
+           shared_.memory.has_grant(*line, is_write) && !must_go_home(*line);
+  });
 }
 
 LoadStoreUnit::Issued LoadStoreUnit::issue(MemoryAccess& access, const AccessInFlight& opened,
@@ -67,7 +80,7 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
                                  Cycle cycle) {
   const bool is_write = access.kind == AccessKind::store || is_atomic(access);
   Counter sectors = 0;
-  const std::span<const LineAccess> parts = coalesce(access, shared_.scratch_lines);
+  const std::span<const LineAccess> parts = coalesce(access, desk->lines);
   last_lines_ = parts.size();
   const Cycle start = pipe.occupy_l1(cycle, passes_of(access, parts));
   // All lines are translated first, so that the host fetches their bytes and tags side by side.
@@ -76,7 +89,7 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
     const LineAccess& part = parts[place];
     sectors += sector_count(part.sectors);
     if (const auto hit = tlb_.look_up(table, part.line, is_write, start)) {
-      shared_.scratch_hits[place] = *hit;
+      desk->translated[place] = *hit;
       translated |= 1U << place;
       warm(part, hit->address);
     } else if (access.kind != AccessKind::prefetch) {
@@ -88,7 +101,7 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
     }
   }
   simt::for_each_bit(translated, [&](unsigned place) {
-    commit(index, access, parts[place], shared_.scratch_hits[place]);
+    commit(index, access, parts[place], desk->translated[place]);
   });
   simt::Work& work = *accesses_[index].work;
   if (access.kind != AccessKind::prefetch)
@@ -98,8 +111,8 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
   if (RegionSet* regions = accesses_[index].regions) {
     for (const LineAccess& part : parts) regions->add(part.line.value);
   }
-  if (access.kind == AccessKind::load) shared_.counters.global_load_sectors += sectors;
-  if (access.kind == AccessKind::store) shared_.counters.global_store_sectors += sectors;
+  if (access.kind == AccessKind::load) desk->counters.global_load_sectors += sectors;
+  if (access.kind == AccessKind::store) desk->counters.global_store_sectors += sectors;
 }
 
 // L1's data lie in the banks of shared memory.
@@ -156,6 +169,7 @@ Cycle LoadStoreUnit::time_within_sm(const MemoryAccess& access, Cycle cycle) {
 void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {
   if (hit) {
     commit(parked.access, accesses_.kept(parked.access), parked.part, *hit);
+    commit_stores();
   } else {
     accesses_.report_fault(parked.access, parked.part.lanes, FaultKind::illegal_address,
                            "the GPU has no mapping for it");

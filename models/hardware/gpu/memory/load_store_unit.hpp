@@ -9,6 +9,7 @@
 #include "models/hardware/gpu/memory/l1_cache.hpp"
 #include "models/hardware/gpu/memory/l2_port.hpp"
 #include "models/hardware/gpu/memory/memory_pipe.hpp"
+#include "models/hardware/gpu/memory/own_lines.hpp"
 #include "models/hardware/gpu/memory/remote_lines.hpp"
 #include "models/hardware/gpu/memory/sm_tlb.hpp"
 #include "sim/base/fetch_early.hpp"
@@ -32,7 +33,13 @@ class LoadStoreUnit {
 
   LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& listener);
 
-  bool is_full() const { return accesses_.size() >= capacity_ || remote_.is_full(); }
+  bool is_full() const {
+    return accesses_.size() >= capacity_ || remote_.is_full() || own_lines_.is_full();
+  }
+  /// Whether issuing the access would change nothing that other SMs share.
+  bool is_own_business(const simt::MemoryAccess& access, const PageTable& table);
+  /// Lets the other SMs see its plain stores.
+  void commit_stores() { own_lines_.commit(); }
   /// `opened` says whose access it is.
   Issued issue(simt::MemoryAccess& access, const AccessInFlight& opened, Cycle cycle);
   /// When the warp that has just issued can go on.
@@ -69,6 +76,7 @@ class LoadStoreUnit {
     if (l1_.has_held_bytes()) l1_.invalidate();
   }
 
+  Desk* desk;
   MemoryPipe pipe;
   L2Port port;
 
@@ -95,6 +103,9 @@ class LoadStoreUnit {
   void send(const LineRequest& request, const simt::MemoryAccess* atomic = nullptr);
   TimedAccess act_at_home(const LineRequest& request, TimedAccess timed);
   std::uint32_t& requests_to_home(PhysicalAddress line);
+  bool must_go_home(PhysicalAddress line) {
+    return all_requests_to_home_ > 0 && requests_to_home(line) > 0;
+  }
 
   SharedParts& shared_;
   unsigned sm_;
@@ -105,6 +116,7 @@ class LoadStoreUnit {
   SmTlb tlb_;
   AccessTable accesses_;
   L1Cache l1_;
+  OwnLines own_lines_;
   RemoteLines remote_;
   std::size_t last_lines_ = 0;  // of the last global access
   std::uint32_t all_requests_to_home_ = 0;

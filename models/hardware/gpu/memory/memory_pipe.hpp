@@ -9,8 +9,8 @@ namespace uvasim::gpu {
 /// The one path of an SM through which shared memory, L1, shuffles and barriers all go.
 class MemoryPipe {
  public:
-  explicit MemoryPipe(SharedParts& shared)
-      : counters_(shared.counters),
+  MemoryPipe(SharedParts& shared, Desk* const& desk)
+      : desk_(desk),
         interval_(std::max<Cycle>(shared.cycles(shared.settings.sm.memory_interval), 1)),
         shared_latency_(shared.cycles(shared.settings.sm.shared_latency)),
         conflict_latency_(shared.cycles(shared.settings.sm.conflict_latency)) {}
@@ -19,7 +19,7 @@ class MemoryPipe {
   Cycle occupy(Cycle cycle, unsigned passes) {
     const Cycle start = std::max(cycle, free_);
     free_ = start + interval_ * passes;
-    counters_.memory_pipe_cycles += static_cast<double>(interval_ * passes);
+    desk_->counters.memory_pipe_cycles += static_cast<Counter>(interval_ * passes);
     return start;
   }
 
@@ -37,7 +37,7 @@ class MemoryPipe {
 
   /// Returns when the result can be used.
   Cycle access_shared(Cycle cycle, unsigned passes) {
-    counters_.shared_passes += passes;
+    desk_->counters.shared_passes += passes;
     return occupy(cycle, passes) + shared_latency_ + conflict_latency_ * (passes - 1);
   }
 
@@ -47,7 +47,7 @@ class MemoryPipe {
  private:
   static constexpr Cycle queue_cycles = 32;
 
-  GpuCounters& counters_;
+  Desk* const& desk_;
   Cycle interval_;
   Cycle shared_latency_;
   Cycle conflict_latency_;

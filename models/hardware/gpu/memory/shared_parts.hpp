@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "models/hardware/gpu/memory/coalescer.hpp"
+#include "models/hardware/gpu/memory/desk.hpp"
 #include "models/hardware/gpu/memory/gpu_mmu.hpp"
 #include "models/hardware/gpu/memory/remote_atomics.hpp"
 #include "models/hardware/gpu/settings/gpu_counters.hpp"
@@ -30,11 +30,6 @@ class GpuClock {
   double rate_;
 };
 
-struct TranslatedLine {
-  PhysicalAddress address;
-  Cycle ready = 0;
-};
-
 /// What the SMs of one GPU have in common.
 struct SharedParts {
   Context context;
@@ -49,13 +44,10 @@ struct SharedParts {
   /// Tells the compute engine that a walk or another device has answered an SM.
   std::function<void()> wake;
 
-  GpuCounters counters;
+  Desk desk;  // of the thread that runs the machine
+  GpuCounters& counters = desk.counters;
   bool has_left_device = false;  // some line, since this was cleared
   Pool<simt::MemoryAccess> kept_accesses;
-  // One SM runs at a time, so they share these too, which keeps them in the host's cache.
-  simt::MemoryAccess scratch_access;
-  LineAccesses scratch_lines;
-  simt::PerLane<TranslatedLine> scratch_hits;
 
   Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }
   Cycle now() const { return clock.cycle_at(context.events().now()); }

@@ -5,9 +5,10 @@
 
 namespace uvasim::gpu {
 
-SmTlb::SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked, Foresee foresee)
+SmTlb::SmTlb(SharedParts& shared, Desk* const& desk, unsigned sm, OnWalked on_walked,
+             Foresee foresee)
     : shared_(shared),
-      counters_(shared.counters.l1_tlb),
+      desk_(desk),
       tlb_(shared.mmu.l1_tlb_of(sm)),
       latency_(shared.cycles(shared.settings.l1_tlb.latency)),
       l2_latency_(shared.cycles(shared.settings.l2_tlb.latency)),
@@ -20,7 +21,7 @@ std::optional<SmTlb::Hit> SmTlb::ask_l2(const PageTable& table, VirtualAddress a
                                         bool is_write, Cycle cycle) {
   const auto page = shared_.mmu.look_up(table, address, is_write);
   if (!page) return std::nullopt;
-  ++counters_.misses;
+  ++counters().misses;
   tlb_.insert(table.id(), address, {*page, cycle + l2_latency_});
   return Hit{page->apply(address), cycle + l2_latency_ + latency_};
 }
@@ -42,13 +43,13 @@ SmTlb::Miss* SmTlb::miss_for(const PageTable& table, VirtualAddress address) {
 void SmTlb::park(const PageTable& table, const ParkedLine& line) {
   if (Miss* miss = miss_for(table, line.part.line)) {
     miss->lines.push_back(line);
-    ++counters_.merged;
+    ++counters().merged;
     return;
   }
   const std::uint64_t key = Walker::walk_key(table, line.part.line);
   misses_[key] = {&table, {line}};
   page_sizes_missed_ |= std::uint64_t{1} << key % base_page_size;
-  ++counters_.misses;
+  ++counters().misses;
   const Time delay = shared_.clock.time_of(line.since + latency_) - shared_.context.events().now();
   shared_.mmu.walk({&table, line.part.line, line.is_write}, delay,
                    [this, key](std::optional<Translation> page) { finish_walk(key, page); });

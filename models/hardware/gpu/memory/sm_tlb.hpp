@@ -27,7 +27,7 @@ class SmTlb {
   /// Called for all of them before that, for the host to fetch what they will need.
   using Foresee = std::function<void(const LineAccess&, PhysicalAddress)>;
 
-  SmTlb(SharedParts& shared, unsigned sm, OnWalked on_walked, Foresee foresee);
+  SmTlb(SharedParts& shared, Desk* const& desk, unsigned sm, OnWalked on_walked, Foresee foresee);
 
   /// Nothing if both levels miss: then park().
   std::optional<Hit> look_up(const PageTable& table, VirtualAddress address, bool is_write,
@@ -38,8 +38,15 @@ class SmTlb {
     if (tlb_.witness) [[unlikely]]
       note(address, entry);
     if (entry == nullptr) return ask_l2(table, address, is_write, cycle);
-    ++(entry->usable_from > cycle ? counters_.merged : counters_.hits);
+    ++(entry->usable_from > cycle ? counters().merged : counters().hits);
     return Hit{entry->translation.apply(address), std::max(cycle, entry->usable_from) + latency_};
+  }
+  /// Where look_up() would find the address without asking anyone.
+  std::optional<PhysicalAddress> peek(const PageTable& table, VirtualAddress address,
+                                      bool is_write) const {
+    const Tlb::Entry* entry = misses_.empty() ? tlb_.peek(table.id(), address) : nullptr;
+    if (entry == nullptr || (is_write && !entry->translation.writable)) return std::nullopt;
+    return entry->translation.apply(address);
   }
   void park(const PageTable& table, const ParkedLine& line);
 
@@ -49,6 +56,7 @@ class SmTlb {
     std::vector<ParkedLine> lines;
   };
 
+  HitCounters& counters() { return desk_->counters.l1_tlb; }
   Miss* miss_for(const PageTable& table, VirtualAddress address);
   std::optional<Hit> ask_l2(const PageTable& table, VirtualAddress address, bool is_write,
                             Cycle cycle);
@@ -56,7 +64,7 @@ class SmTlb {
   void finish_walk(std::uint64_t key, std::optional<Translation> page);
 
   SharedParts& shared_;
-  HitCounters& counters_;
+  Desk* const& desk_;
   Tlb& tlb_;
   Cycle latency_;
   Cycle l2_latency_;

@@ -1,8 +1,22 @@
 #include "models/hardware/gpu/settings/gpu_counters.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace uvasim::gpu {
+
+void GpuCounters::take_from(GpuCounters& apart) {
+  for (const auto count : {&GpuCounters::global_load_sectors, &GpuCounters::global_store_sectors,
+                           &GpuCounters::shared_passes, &GpuCounters::memory_pipe_cycles,
+                           &GpuCounters::port_ticks, &GpuCounters::barrier_arrivals})
+    this->*count += std::exchange(apart.*count, 0);
+  for (std::size_t index = 0; index < issued.size(); ++index)
+    issued[index] += std::exchange(apart.issued[index], 0);
+  for (const auto count : {&HitCounters::hits, &HitCounters::misses, &HitCounters::merged}) {
+    l1_cache.*count += std::exchange(apart.l1_cache.*count, 0);
+    l1_tlb.*count += std::exchange(apart.l1_tlb.*count, 0);
+  }
+}
 
 void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
   gpu.add_statistic("kernels", kernels, "Kernels started");
@@ -48,7 +62,8 @@ void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
   add_pipe(Limit::special_function, "special function unit", simt::OpClass::special_function,
            settings.sm.special_function);
   add(Limit::shared_memory, "shared memory and L1", per_sm, [this] { return memory_pipe_cycles; });
-  add(Limit::l2_path, "path from SMs to L2", per_sm, [this] { return port_cycles; });
+  add(Limit::l2_path, "path from SMs to L2", per_sm / ticks_per_cycle,
+      [this] { return port_ticks; });
   add(Limit::barriers, "barrier unit", settings.exact_cycles(settings.sm.barrier_interval) * per_sm,
       [this] { return barrier_arrivals; });
   add(Limit::block_dispatch, "block dispatch",

@@ -21,12 +21,15 @@ struct GpuCounters {
   std::array<Counter, simt::op_class_count> issued{};
   HitCounters l1_cache;
   HitCounters l1_tlb;
-  double memory_pipe_cycles = 0;
-  double port_cycles = 0;
+  Counter memory_pipe_cycles = 0;
+  Counter port_ticks = 0;  // whole, so that their sum is the same in any order
+  static constexpr double ticks_per_cycle = 3 << 10;
   Counter barrier_arrivals = 0;
   std::uint64_t parked_accesses = 0;  // that wait for a walk now
   Users users{Flow::none};            // kernels, once there has been one
 
+  /// What SMs have counted apart, while they ran side by side.
+  void take_from(GpuCounters& apart);
   /// Registers the statistics, and the parts of the SMs that can be the bottleneck.
   void add_to(const Context& gpu, const GpuSettings& settings);
 };

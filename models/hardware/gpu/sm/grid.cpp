@@ -31,7 +31,7 @@ std::unique_ptr<BlockSource> Grid::take_idle_block() {
   return block;
 }
 
-void Grid::show(const simt::MemoryAccess& access, unsigned sm) const {
+void Grid::show(const simt::MemoryAccess& access, unsigned sm, Shown& shown) const {
   if (access.space != simt::Space::global || access.kind == simt::AccessKind::prefetch) return;
   const bool is_load = access.kind == simt::AccessKind::load;
   for (RequestWatcher* watcher : watchers) {
@@ -41,7 +41,7 @@ void Grid::show(const simt::MemoryAccess& access, unsigned sm) const {
                              const simt::Request request{address, bytes, access.kind,
                                                          may_use_l1(access),
                                                          static_cast<std::uint16_t>(sm)};
-                             watcher->take({&request, 1});
+                             shown.emplace_back(watcher, request);
                            });
   }
 }

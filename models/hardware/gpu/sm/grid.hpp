@@ -70,7 +70,8 @@ struct Grid {
   /// Below all that are unstarted.
   void return_unstarted(BlockRange range);
   std::unique_ptr<BlockSource> take_idle_block();
-  void show(const simt::MemoryAccess& access, unsigned sm) const;
+  using Shown = std::vector<std::pair<RequestWatcher*, simt::Request>>;
+  void show(const simt::MemoryAccess& access, unsigned sm, Shown& shown) const;
 
   void fail(Fault cause) {
     if (!fault) fault = std::move(cause);

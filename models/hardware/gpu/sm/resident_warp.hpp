@@ -25,6 +25,7 @@ struct ResidentBlock {
   WarpMask blocked = 0;     // those that wait at a barrier
   simt::PerLane<std::uint8_t> slots{};
   Cycle end = 0;
+  Cycle memory_done = 0;
   simt::Work work;  // that its grid has yet to be told of
 };
 

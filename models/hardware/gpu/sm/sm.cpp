@@ -134,7 +134,7 @@ void Sm::halt(ResidentWarp& warp, simt::Stop stop) {
     block.blocked |= warp_bit(warp.slot);
     check_for_deadlock(block);
   } else {
-    if (stop == simt::Stop::fault) block.grid->fail(warp.source->fault());
+    if (stop == simt::Stop::fault) fail(*block.grid, warp.source->fault());
     block.unfinished &= ~warp_bit(warp.slot);
     check_for_deadlock(block);
     leave(warp);
@@ -143,7 +143,7 @@ void Sm::halt(ResidentWarp& warp, simt::Stop stop) {
 
 void Sm::check_for_deadlock(const ResidentBlock& block) {
   if (block.blocked == 0 || block.blocked != block.unfinished || block.grid->fault) return;
-  block.grid->fail({.kind = FaultKind::deadlock, .message = block.source->describe_wait()});
+  fail(*block.grid, {.kind = FaultKind::deadlock, .message = block.source->describe_wait()});
 }
 
 void Sm::leave(ResidentWarp& warp) {
@@ -153,14 +153,26 @@ void Sm::leave(ResidentWarp& warp) {
   }
   ResidentBlock& block = *warp.block;
   block.end = std::max(block.end, warp.earliest);
-  block.grid->end = std::max({block.grid->end, block.end, warp.memory_done});
+  block.memory_done = std::max(block.memory_done, warp.memory_done);
   block.warps &= ~warp_bit(warp.slot);
-  if (block.warps == 0) retire(block);
+  if (block.warps == 0) news_.emplace_back([this, &block] { retire(block); });
+}
+
+void Sm::fail(Grid& grid, Fault fault) {
+  news_.emplace_back([&grid, cause = std::move(fault)] { grid.fail(cause); });
+}
+
+void Sm::report_news() {
+  for (const auto& [watcher, request] : shown_) watcher->take({&request, 1});
+  shown_.clear();
+  for (const std::function<void()>& tell : news_) tell();
+  news_.clear();
 }
 
 void Sm::retire(ResidentBlock& block) {
   collect_work(block);
   Grid& grid = *std::exchange(block.grid, nullptr);
+  grid.end = std::max({grid.end, block.end, block.memory_done});
   for (unsigned index = 0; index < grid.block_needs.warps; ++index) {
     used_slots_ &= ~warp_bit(block.slots[index]);
   }

@@ -31,6 +31,13 @@ class Sm : private AccessListener {
   void survey(Grid& grid, Grid::Standing& standing);
   void add_blocks_of(const Grid& grid, std::vector<BlockSource*>& sources) const;
 
+  /// Tells memory, the grids and their watchers what it has done, which until then is its own
+  /// secret.
+  void report() {
+    lsu.commit_stores();
+    if (!news_.empty() || !shown_.empty()) report_news();
+  }
+
   ResidentWarp& warp(unsigned slot) { return warps_[slot]; }
   const ArrivalOrder& arrival_order() const { return arrival_order_; }
   /// The warps that are new, or whose wait may be over.
@@ -53,6 +60,8 @@ class Sm : private AccessListener {
   // sm.cpp
   bool wait_before_run(ResidentWarp& warp);
   void leave(ResidentWarp& warp);
+  void report_news();
+  void fail(Grid& grid, Fault fault);
   void retire(ResidentBlock& block);
   void collect_work(ResidentBlock& block);
   void check_for_deadlock(const ResidentBlock& block);
@@ -94,6 +103,8 @@ class Sm : private AccessListener {
   WarpMask waiting_for_memory_ = 0;
   WarpMask waiting_for_lsu_ = 0;
   Cycle barrier_unit_free_ = 0;
+  std::vector<std::function<void()>> news_;
+  Grid::Shown shown_;
 };
 
 }  // namespace uvasim::gpu

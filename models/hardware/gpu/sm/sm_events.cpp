@@ -44,11 +44,16 @@ bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
     waiting_for_lsu_ |= warp_bit(warp.slot);
     return false;
   }
-  MemoryAccess& access = warp.held ? *warp.held : shared_.scratch_access;
+  MemoryAccess& access = warp.held ? *warp.held : lsu.desk->access;
   if (!warp.held) access.keeps_bytes = false;
   if (!warp.held && !warp.source->begin_access(access)) {
-    warp.block->grid->fail(warp.source->fault());
+    fail(*warp.block->grid, warp.source->fault());
     return true;
+  }
+  if (lsu.desk->is_beside_others && !lsu.is_own_business(access, *warp.block->grid->table)) {
+    if (!warp.held) warp.held = std::make_unique<MemoryAccess>(access);
+    lsu.desk->needs_solitude = true;
+    return false;
   }
   if ((access.copies.commits || access.copies.waits) && !order_copies(warp, access.copies)) {
     hold(warp, access, never);
@@ -105,7 +110,7 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
     entry.copy_group = warp.copies->open;
   }
   if (!warp.block->grid->watchers.empty()) [[unlikely]]
-    warp.block->grid->show(access, id_);
+    warp.block->grid->show(access, id_, shown_);
   const auto issued = lsu.issue(access, entry, cycle);
   if (entry.copy_group) {
     CopyQueue::Group& group = warp.copies->groups[*entry.copy_group];
@@ -143,7 +148,7 @@ bool Sm::synchronize(ResidentWarp& warp, Cycle cycle) {
   }
   Cycle arrival = cycle;
   if (warp.stop == simt::Stop::barrier) {
-    ++shared_.counters.barrier_arrivals;
+    ++lsu.desk->counters.barrier_arrivals;
     lsu.pipe.occupy(cycle, 1);
     arrival = std::max(cycle, barrier_unit_free_);
     barrier_unit_free_ = arrival + barrier_interval_;

@@ -8,10 +8,8 @@ namespace uvasim::gpu {
 
 using simt::OpClass;
 
-WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm, Wheel& wheel)
+WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm)
     : sm_(sm),
-      wheel_(wheel),
-      counters_(shared.counters),
       policy_(WarpPolicies::make(shared.settings.sm.warp_policy)),
       timing_(shared.settings.op_timings()),
       retry_latency_(shared.cycles(shared.settings.sm.retry_latency)),
@@ -28,38 +26,69 @@ Cycle WarpSchedulers::settle() {
 }
 
 void WarpSchedulers::run(Cycle begin, Cycle end) {
-  begin_ = first_open_ = begin;
+  if (settle() >= end) return;
+  begin_ = begin;
+  open_wheel(begin, end);
+  run_from({begin - 1, schedulers_.data() + schedulers_.size()});
+}
+
+void WarpSchedulers::go_on() {
+  if (!stopped_) return;
+  const Position place = *std::exchange(stopped_, std::nullopt);
+  open_wheel(place.cycle + 1, stopped_end_);
+  issue(*place.scheduler, sm_.warp(place.scheduler->last), place.cycle);
+  run_from({place.cycle, place.scheduler + 1, place.ready});
+}
+
+void WarpSchedulers::open_wheel(Cycle first, Cycle end) {
+  desk_ = sm_.lsu.desk;
+  first_open_ = first;
   end_ = end;
   first_due_ = never;
   simt::for_each_bit(std::exchange(asleep_, 0),
                      [this](unsigned slot) { put_down(slot, due_[slot]); });
-
   simt::for_each_bit(on_wheel_, [this](unsigned slot) { sm_.warp(slot).warm(); });
-  WarpMask ready = 0;
-  for (Cycle cycle = begin; cycle < end && (ready | on_wheel_) != 0; ++cycle) {
-    const WarpMask due = std::exchange(wheel_[static_cast<std::size_t>(cycle - begin)], 0);
+}
+
+void WarpSchedulers::run_from(Position start) {
+  auto [cycle, scheduler, ready] = start;
+  Scheduler* const first = schedulers_.data();
+  Scheduler* const past_last = first + schedulers_.size();
+  const Cycle end = end_;
+  for (;; scheduler = first) {
+    for (; ready != 0 && scheduler != past_last; ++scheduler) {
+      const WarpMask own = ready & scheduler->warps;
+      if (own == 0) continue;
+      scheduler->last = (own & (own - 1)) == 0
+                            ? static_cast<unsigned>(std::countr_zero(own))
+                            : policy_->pick(own, scheduler->last, sm_.arrival_order());
+      ready &= ~warp_bit(scheduler->last);
+      if (!issue(*scheduler, sm_.warp(scheduler->last), cycle)) [[unlikely]]
+        return stop_short({cycle, scheduler, ready});
+    }
+    if (++cycle >= end || (ready | on_wheel_) == 0) break;
+    const WarpMask due = std::exchange(desk_->wheel[static_cast<std::size_t>(cycle - begin_)], 0);
     on_wheel_ &= ~due;
     ready |= due;
-    if (ready == 0) continue;
-
-    first_open_ = cycle + 1;
-    for (Scheduler& scheduler : schedulers_) {
-      const WarpMask own = ready & scheduler.warps;
-      if (own == 0) continue;
-      scheduler.last = (own & (own - 1)) == 0
-                           ? static_cast<unsigned>(std::countr_zero(own))
-                           : policy_->pick(own, scheduler.last, sm_.arrival_order());
-      ready &= ~warp_bit(scheduler.last);
-      issue(scheduler, sm_.warp(scheduler.last), cycle);
-    }
+    if (ready != 0) first_open_ = cycle + 1;
   }
-
   end_ = 0;
   simt::for_each_bit(ready, [&](unsigned slot) { put_down(slot, end); });
 }
 
+void WarpSchedulers::stop_short(Position position) {
+  stopped_ = position;
+  stopped_end_ = std::exchange(end_, 0);
+  for (Cycle cycle = position.cycle + 1; on_wheel_ != 0; ++cycle) {
+    const WarpMask due = std::exchange(desk_->wheel[static_cast<std::size_t>(cycle - begin_)], 0);
+    on_wheel_ &= ~due;
+    simt::for_each_bit(due, [&](unsigned slot) { put_down(slot, cycle); });
+  }
+}
+
 // An operation that finds its pipeline busy queues for it, and its warp waits with it.
-inline void WarpSchedulers::issue(Scheduler& scheduler, ResidentWarp& warp, Cycle cycle) {
+[[gnu::always_inline]] inline bool WarpSchedulers::issue(Scheduler& scheduler, ResidentWarp& warp,
+                                                         Cycle cycle) {
   if (warp.end_wait != nullptr) [[unlikely]] {
     warp.end_wait[warp.next_op - warp.end_op] += cycle - std::exchange(warp.last_issue, cycle);
   }
@@ -68,12 +97,12 @@ inline void WarpSchedulers::issue(Scheduler& scheduler, ResidentWarp& warp, Cycl
 
   if (op.op_class == OpClass::event) {
     if (sm_.perform_event(warp, op, cycle)) {
-      ++counters_.issued[op_class];
+      ++desk_->counters.issued[op_class];
       ++warp.next_op;
       prepare(warp);
     }
     prepare_woken();
-    return;
+    return !std::exchange(desk_->needs_solitude, false);
   }
 
   if (op.op_class == OpClass::shared_memory || op.op_class == OpClass::shuffle) {
@@ -91,9 +120,10 @@ inline void WarpSchedulers::issue(Scheduler& scheduler, ResidentWarp& warp, Cycl
     warp.ready[op.write] = start + timing.latency;
     warp.earliest = start + timing.hold;
   }
-  ++counters_.issued[op_class];
+  ++desk_->counters.issued[op_class];
   ++warp.next_op;
   prepare(warp);
+  return true;
 }
 
 inline void WarpSchedulers::use_memory_pipe(ResidentWarp& warp, const simt::TimingOp& op,
@@ -155,7 +185,7 @@ bool WarpSchedulers::start_run(ResidentWarp& warp) {
 inline void WarpSchedulers::put_down(unsigned slot, Cycle cycle) {
   cycle = std::max(cycle, first_open_);
   if (cycle < end_) {
-    wheel_[static_cast<std::size_t>(cycle - begin_)] |= warp_bit(slot);
+    desk_->wheel[static_cast<std::size_t>(cycle - begin_)] |= warp_bit(slot);
     on_wheel_ |= warp_bit(slot);
   } else {
     due_[slot] = cycle;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "models/hardware/gpu/sm/sm.hpp"
@@ -12,16 +13,16 @@ namespace uvasim::gpu {
 /// cycle in which its next operation's operands will be ready.
 class WarpSchedulers {
  public:
-  /// The warps that are due in each cycle of a window. It is empty between runs, so SMs share it.
-  using Wheel = std::array<WarpMask, Calendar<LineRequest>::max_cycles>;
-
-  WarpSchedulers(SharedParts& shared, Sm& sm, Wheel& wheel);
+  WarpSchedulers(SharedParts& shared, Sm& sm);
 
   /// Takes up the warps that the SM has woken. Returns the first cycle in which any can issue,
   /// which may have passed, or `never`.
   Cycle settle();
   /// Issues what can be issued in the cycles [begin, end).
+  /// Beside other SMs it stops short of an access that concerns them.
   void run(Cycle begin, Cycle end);
+  /// Runs the rest of a window that has been stopped short, if it was.
+  void go_on();
 
  private:
   struct Scheduler {
@@ -30,7 +31,18 @@ class WarpSchedulers {
     std::array<Cycle, simt::op_class_count> pipe_free{};
   };
 
-  void issue(Scheduler& scheduler, ResidentWarp& warp, Cycle cycle);
+  /// A place within a window.
+  struct Position {
+    Cycle cycle = 0;
+    Scheduler* scheduler = nullptr;
+    WarpMask ready = 0;
+  };
+
+  void open_wheel(Cycle first, Cycle end);
+  void run_from(Position start);
+  void stop_short(Position position);
+  /// False if it needs solitude.
+  bool issue(Scheduler& scheduler, ResidentWarp& warp, Cycle cycle);
   void use_memory_pipe(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle);
   /// Puts the warp down for its next operation, unless it has to wait.
   void prepare(ResidentWarp& warp);
@@ -39,8 +51,7 @@ class WarpSchedulers {
   void prepare_woken();
 
   Sm& sm_;
-  Wheel& wheel_;
-  GpuCounters& counters_;
+  Desk* desk_ = nullptr;  // during a run
   std::unique_ptr<WarpPolicy> policy_;
   simt::OpTimings timing_;
   Cycle retry_latency_;
@@ -52,6 +63,8 @@ class WarpSchedulers {
   WarpMask on_wheel_ = 0;
   WarpMask asleep_ = 0;  // due after the window
   Cycle first_due_ = never;
+  std::optional<Position> stopped_;
+  Cycle stopped_end_ = 0;
   std::array<Cycle, max_sm_warps> due_{};
 };
 

@@ -1,0 +1,54 @@
+// How the compute engine's SMs run one window. Each sees memory as it was when that began, with its
+// own stores, and what they do to anything that they share takes effect in their order. So it makes
+// no difference whether they run in turn, or side by side for as long as they can.
+
+#include <numeric>
+
+#include "models/hardware/gpu/engines/compute_engine.hpp"
+
+namespace uvasim::gpu {
+
+void ComputeEngine::run_sms(Cycle begin, Cycle end) {
+  const bool may_use_threads = allows_threads();
+  const bool has_begun = may_use_threads && trial_.uses_threads();
+  if (has_begun) run_side_by_side(begin, end);
+  for (Multiprocessor* each : active_) {
+    has_begun ? each->issue->go_on() : each->issue->run(begin, end);
+    each->sm->lsu.port.depart(end, calendar_);
+  }
+  for (Multiprocessor* each : active_) each->sm->report();
+  const GpuCounters& counters = shared_.counters;
+  if (may_use_threads) {
+    trial_.note_window(std::accumulate(counters.issued.begin(), counters.issued.end(),
+                                       counters.global_load_sectors));
+  }
+}
+
+bool ComputeEngine::allows_threads() const {
+  constexpr std::size_t least_sms = 4;
+  const Environment& environment = shared_.context.environment();
+  return environment.threads.size() > 1 && active_.size() >= least_sms &&
+         environment.journal == nullptr && shared_.settings.l1_tlb_sharers == 1 &&
+         std::ranges::all_of(grids_, [](const Grid& grid) {
+           return grid.mode == Grid::Mode::queued || grid.source->allows_threads();
+         });
+}
+
+void ComputeEngine::run_side_by_side(Cycle begin, Cycle end) {
+  constexpr std::size_t desks_per_thread = 4;
+  ThreadTeam& threads = shared_.context.environment().threads;
+  const std::size_t parts = std::min(desks_per_thread * threads.size(), active_.size());
+  while (desks_.size() < parts) desks_.emplace_back().is_beside_others = true;
+  threads.for_each(parts, [&](std::size_t part) {
+    for (std::size_t index = active_.size() * part / parts;
+         index < active_.size() * (part + 1) / parts; ++index) {
+      Multiprocessor& each = *active_[index];
+      each.sm->lsu.desk = &desks_[part];
+      each.issue->run(begin, end);
+      each.sm->lsu.desk = &shared_.desk;
+    }
+  });
+  for (Desk& desk : desks_) shared_.counters.take_from(desk.counters);
+}
+
+}  // namespace uvasim::gpu
