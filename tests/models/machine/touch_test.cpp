@@ -41,6 +41,18 @@ TEST_CASE("Over a link, a footprint pays for the lines that it uses, as often as
   CHECK(time_in("pinned", "write: data") == Approx(8 * MiB / link_write_rate).epsilon(0.25));
 }
 
+TEST_CASE("Long footprints pay for all of their bytes, though few are timed") {
+  const Outcome outcome = run(R"(
+platform: h100-pcie5
+buffers: {near: {size: 256 MiB, memory: gpu0}, far: {size: 256 MiB, memory: pinned}}
+steps:
+  - repeat: {times: 4, steps: [touch: {read: near}]}
+  - touch: {name: short, read: far, bytes: 4 MiB}
+  - repeat: {times: 4, steps: [touch: {name: long, read: far}]})");
+  CHECK(outcome.links.at(0).downstream_bytes == Approx(GiB + 4 * MiB).epsilon(0.02));
+  CHECK(outcome.duration("long") == Approx(64 * outcome.duration("short")).epsilon(0.06));
+}
+
 TEST_CASE("A footprint migrates whole pages, however little of them it uses") {
   const std::string pattern = GENERATE("sequential", "random");
   const Outcome sparse =

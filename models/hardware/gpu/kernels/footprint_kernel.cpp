@@ -186,9 +186,16 @@ FootprintKernel::FootprintKernel(const Footprint& footprint) : given(footprint) 
   }
   // A part that makes few of the requests says little about the others.
   for (const RequestSeries& each : series_) {
-    if (8 * ceil_div(each.size(), each.per_instruction) < instructions) continue;
+    if (8 * ceil_div(each.size(), each.per_instruction) < std::max<std::uint64_t>(instructions, 1))
+      continue;
     variant = split_mix(variant, each.sectors_each() << 8 | static_cast<unsigned>(each.kind) << 1 |
                                      (each.is_random ? 1 : 0));
+    // How much of it a cache holds.
+    const std::uint64_t fetches = each.size() / each.lines();
+    variant =
+        split_mix(variant, fetches < 2 ? 0
+                                       : std::bit_width(fetches) / 2 << 8 |
+                                             (each.is_random ? std::bit_width(each.lines()) : 0));
   }
   const std::uint64_t warps = std::max(most_in_one, ceil_div(instructions, FootprintWarp::results));
   shape_ = {.name = footprint.name,

@@ -17,6 +17,7 @@ class RequestSeries {
   explicit RequestSeries(const Footprint::Part& given);
 
   std::uint64_t size() const { return requests_; }
+  std::uint64_t lines() const { return used_; }
   std::uint64_t sectors_each() const { return ceil_div(lanes * lane_bytes, 32); }
   VirtualAddress address_of(std::uint64_t request) const {
     return address_of_line(line_of(request));

@@ -82,6 +82,7 @@ RemoteLines::TransferIndex RemoteLines::open(AccessIndex index, const Line& line
   Transfer& transfer = transfers_[number];
   transfer.line = address;
   transfer.asker = {index, part};
+  shared_.unanswered_sectors += sector_count(part.sectors);
   transfer.slot = slot;
   transfer.ticket = shared_.mmu.uses().begin();
   transfer.kind = access.kind;
@@ -181,6 +182,7 @@ void RemoteLines::take_answer(TransferIndex index, pcie::BusStatus status, Time 
   for (const Rider& rider : transfer.riders) answer(rider);
   transfer.riders.clear();
   shared_.mmu.uses().end(transfer.ticket);
+  shared_.unanswered_sectors -= sector_count(transfer.asker.part.sectors);
   transfers_.give_back(index);
 }
 

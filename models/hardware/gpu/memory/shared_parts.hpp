@@ -46,7 +46,8 @@ struct SharedParts {
 
   Desk desk;  // of the thread that runs the machine
   GpuCounters& counters = desk.counters;
-  bool has_left_device = false;  // some line, since this was cleared
+  std::uint64_t unanswered_sectors = 0;  // asked of other nodes
+  bool has_left_device = false;          // some line, since this was cleared
   Pool<simt::MemoryAccess> kept_accesses;
 
   Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }

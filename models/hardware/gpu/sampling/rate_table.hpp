@@ -29,6 +29,7 @@ class RateTable {
 
   /// `tolerance` is by how much it may differ from what was expected, and still confirm that.
   void add(Sample sample, double tolerance);
+  bool empty() const { return samples_.empty(); }
   /// There must be a sample. Those of the grid count most, and of them the latest.
   Estimate estimate(const Character& character, std::uint64_t grid) const;
   /// True the first time that work like this is met without a sample. Timing may not find it again.

@@ -14,6 +14,8 @@ constexpr double slices_in_a_spell = 3;
 constexpr std::size_t most_slices = 8;
 // A footprint's warps are all alike, and it has no instructions.
 constexpr double footprint_spell_share = 0.1;
+// Few requests fill a link.
+constexpr double far_spell_share = 0.1;
 
 }  // namespace
 
@@ -47,12 +49,15 @@ void Sampler::begin(Grid& grid, Cycle start) {
   if (shape.may_wait || (footprint == nullptr && !shared_.context.sampled()))
     return restart_slices();
 
-  const KernelKey key{shape.name, shape.block_threads, shape.timing_registers, grid.places,
-                      footprint != nullptr ? variant_of(*footprint, *grid.table) : 0};
+  const bool is_far_footprint = footprint != nullptr && is_far(*footprint, *grid.table);
+  const KernelKey key{
+      shape.name, shape.block_threads, shape.timing_registers, grid.places,
+      footprint != nullptr ? 2 * footprint->variant + (is_far_footprint ? 1 : 0) : 0};
   own.rates = &rates_[key];
   own.launches = &launches_.try_emplace({key, std::bit_width(company)}, grid.places).first->second;
   own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms *
-              (footprint != nullptr ? footprint_spell_share : 1);
+              (footprint != nullptr ? footprint_spell_share : 1) *
+              (is_far_footprint ? far_spell_share : 1);
   if (footprint == nullptr) grid.regions = std::make_unique<RegionSet>();
   if (on_sms().size() == 1) window_end_ = std::max(window_end_, shared_.now());
   own.faults_before = sampling_.faults_begun;
@@ -69,25 +74,38 @@ void Sampler::begin(Grid& grid, Cycle start) {
     forecast = own.launches->forecast(grid.blocks, settings_.error);
   const bool is_remote = forecast && forecast->launch.work.remote_sectors > 0;
   if (is_remote) hold_links();
-  if (!forecast || is_contended(is_remote, events_.now() - time_of(forecast->timing.cycles)))
-    return restart_slices();
+  const bool is_known =
+      forecast && !is_contended(is_remote, events_.now() - time_of(forecast->timing.cycles));
+  // A footprint is the same throughout, so one of any length goes at the rate of an earlier one.
+  const bool has_rate = footprint != nullptr && !own.rates->empty() && followed_.size() == 1 &&
+                        grid.blocks * (is_far_footprint ? 8 : 1) >= grid.places &&
+                        !is_contended(is_far_footprint, events_.now());
+  if (!is_known && !has_rate) return restart_slices();
+
   grid.mode = Grid::Mode::untimed;
   grid.holds_turn = true;
   grid.first_dispatch = start;
+  if (!is_known) {
+    is_recalling_ = false;
+    sliced_company_ = ++in_stretches_;
+    return events_.at(shared_.clock.time_of(start),
+                      [this, &own] { tasks_.spawn(skip_stretch(own)); });
+  }
   own.is_sample = false;
   events_.soon(
       [this, &own, known = std::move(*forecast)] { tasks_.spawn(skip_launch(own, known)); });
 }
 
 // Unlike a kernel, a footprint says beforehand which memory it uses.
-std::uint64_t Sampler::variant_of(const FootprintKernel& footprint, const PageTable& table) const {
-  bool is_remote = false;
+bool Sampler::is_far(const FootprintKernel& footprint, const PageTable& table) const {
+  std::uint64_t all = 0;
+  std::uint64_t far = 0;
   for (const RequestSeries& series : footprint.series()) {
-    if (series.size() == 0) continue;
-    const auto page = table.look_up(series.address_of(0));
-    is_remote = is_remote || (page && !cores_.port.is_own(page->frame));
+    const auto page = series.size() > 0 ? table.look_up(series.address_of(0)) : std::nullopt;
+    all += series.size();
+    if (page && !cores_.port.is_own(page->frame)) far += series.size();
   }
-  return 2 * footprint.variant + (is_remote ? 1 : 0);
+  return 32 * far > all;
 }
 
 void Sampler::finish(Grid& grid) {
@@ -174,8 +192,9 @@ void Sampler::note_turn(Followed& own, Cycle now) {
 double Sampler::effort_so_far() const {
   const GpuCounters& counters = shared_.counters;
   return static_cast<double>(
-      std::accumulate(counters.issued.begin(), counters.issued.end(),
-                      counters.global_load_sectors + counters.global_store_sectors));
+             std::accumulate(counters.issued.begin(), counters.issued.end(),
+                             counters.global_load_sectors + counters.global_store_sectors)) -
+         static_cast<double>(shared_.unanswered_sectors);
 }
 
 std::vector<Sampler::Followed*> Sampler::on_sms() {
@@ -198,8 +217,12 @@ void Sampler::restart_slices() {
 Sampler::Point Sampler::point_of(Followed& own) {
   Grid& grid = *own.grid;
   const Grid::Standing standing = control_.survey(grid);
+  // Queues that fill say nothing of a link's rate.
+  const std::uint64_t unanswered =
+      std::min(shared_.unanswered_sectors, grid.work.remote_sectors) / sliced_company_;
   return {grid.work,
           weight_of(grid.work) -
+              weight_of({.load_sectors = unanswered, .remote_sectors = unanswered}) -
               static_cast<double>(std::min(standing.unissued, grid.work.warp_instructions)),
           grid.dispatched < grid.blocks ? grid.places * grid.block_needs.warps : standing.warps,
           window_end_,
@@ -234,7 +257,11 @@ void Sampler::end_slice(const std::vector<Followed*>& timed) {
   std::vector<RateTable::Sample> samples;
   for (Followed* own : timed) {
     std::optional<RateTable::Sample> sample =
-        is_worth_it ? sample_of(*own, own->slices.size() > most_slices) : std::nullopt;
+        is_worth_it
+            ? sample_of(*own, own->slices.size() > (own->grid->source->footprint() != nullptr
+                                                        ? most_slices / 2
+                                                        : most_slices))
+            : std::nullopt;
     if (!sample) return;
     samples.push_back(std::move(*sample));
   }
@@ -282,7 +309,8 @@ std::optional<RateTable::Sample> Sampler::sample_of(Followed& own, bool must_end
 // A last wave of short blocks is timed, for the way in which the launch ends.
 std::uint64_t Sampler::reserve_of(const Followed& own) const {
   const Grid& grid = *own.grid;
-  if (grid.retired == 0 || grid.dispatched == grid.blocks) return 0;
+  if (grid.retired == 0 || grid.dispatched == grid.blocks || grid.source->footprint() != nullptr)
+    return 0;
   const double wave =
       effort_of(grid.work) / static_cast<double>(grid.retired) * static_cast<double>(grid.places);
   return wave < own.spell / 2 ? grid.places : 0;

@@ -64,7 +64,7 @@ class Sampler {
       std::tuple<std::string, std::uint32_t, std::uint32_t, std::uint64_t, std::uint64_t>;
 
   // sampler.cpp
-  std::uint64_t variant_of(const FootprintKernel& footprint, const PageTable& table) const;
+  bool is_far(const FootprintKernel& footprint, const PageTable& table) const;
   Point point_of(Followed& own);
   Character character_of(const simt::Work& work, std::uint64_t warps, bool is_faulting) const;
   static LaunchTable::Launch launch_of(const Grid& grid);
@@ -82,6 +82,7 @@ class Sampler {
   // skips.cpp
   Task<> skip_launch(Followed& own, LaunchTable::Forecast forecast);
   Task<> skip_stretch(Followed& own);
+  double ramps_of(const Followed& own) const;
   void count_estimate(Followed& own, double cycles, double error);
   Task<> return_to_sms(Followed& own, UntimedGrid& untimed);
   Time time_of(double cycles) const { return shared_.clock.time_of(static_cast<Cycle>(cycles)); }

@@ -63,19 +63,25 @@ Task<> Sampler::skip_launch(Followed& own, LaunchTable::Forecast forecast) {
   co_await return_to_sms(own, untimed);
 }
 
-Task<> Sampler::skip_stretch(Followed& own) {
-  Grid& grid = *own.grid;
-  // A launch fills and empties the SMs once, however often it is timed.
-  const simt::Work timed = grid.work - own.resumed.work;
+// A launch fills and empties the SMs once, however often it is timed. This is what the last spell
+// has paid for that.
+double Sampler::ramps_of(const Followed& own) const {
+  if (own.slices.empty()) return 0;
+  const simt::Work timed = own.grid->work - own.resumed.work;
   const Point& last = own.slices.back();
   const bool was_faulting = last.faulting_windows > own.slices.front().faulting_windows;
   const double steady =
-      own.rates->estimate(character_of(timed, last.warps, was_faulting), grid.id).rate *
+      own.rates->estimate(character_of(timed, last.warps, was_faulting), own.grid->id).rate *
       weight_of(timed);
-  double credit =
-      std::clamp(static_cast<double>(busy_ - own.resumed.busy) - steady, 0.0, longest_ramps);
+  return std::clamp(static_cast<double>(busy_ - own.resumed.busy) - steady, 0.0, longest_ramps);
+}
 
-  const double end = effort_of(grid.work) + own.rates->gap() * own.timed_effort;
+Task<> Sampler::skip_stretch(Followed& own) {
+  Grid& grid = *own.grid;
+  double credit = ramps_of(own);
+  const double end = grid.source->footprint() != nullptr
+                         ? HUGE_VAL
+                         : effort_of(grid.work) + own.rates->gap() * own.timed_effort;
   const std::uint64_t reserve = reserve_of(own);
   const std::size_t queued = grid.dispatched < grid.blocks ? 0 : control_.queued();
   const std::uint64_t resident = grid.paused.size();
@@ -83,9 +89,9 @@ Task<> Sampler::skip_stretch(Followed& own) {
   UntimedGrid untimed(cores_, grid);
   while (!untimed.is_over() && !is_recalling_) {
     const Meter::Readings before = meter_.read();
-    const UntimedGrid::Round round =
-        untimed.run({true, reserve, static_cast<std::uint64_t>(own.spell),
-                     own.faults_before != sampling_.faults_begun});
+    const UntimedGrid::Round round = untimed.run(
+        {true, reserve, static_cast<std::uint64_t>(std::max(own.spell, effort_of(grid.work) / 16)),
+         own.faults_before != sampling_.faults_begun});
     if (round.work.remote_sectors > 0) hold_links();
     if (const double weight = weight_of(round.work); weight > 0) {
       const Character character = character_of(round.work, round.warps, round.has_waited);

@@ -32,56 +32,68 @@ simt::Work FootprintSkimmer::skim(std::uint64_t reserve, std::uint64_t most_sect
   const std::uint64_t most =
       std::max<std::uint64_t>(most_sectors / ceil_div(sectors, grid_.blocks), 1);
   BlockRange blocks = grid_.take_unstarted(std::min(unstarted - reserve, most));
-  if (!has_waits() && add_if_there(blocks, work)) {
+  std::vector<std::pair<const RequestSeries*, double>> there;
+  std::vector<const RequestSeries*> lacking;
+  for (const RequestSeries& series : kernel_.series()) {
+    const std::optional<double> share = remote_share(series, blocks);
+    share ? void(there.emplace_back(&series, *share)) : lacking.push_back(&series);
+  }
+  if (!has_waits() && lacking.empty()) {
     grid_.retired += blocks.count;
-    cores_.shared.counters.blocks += blocks.count;
-    return work;
+  } else {
+    BlockRange rest = blocks;
+    for (; rest.count > 0 && rest.first < blocks.first + blocks_one_by_one &&
+           grid_.resident() - rest.count < grid_.places;
+         --rest.count)
+      run_block(rest.first++, lacking, work);
+    grid_.return_unstarted(rest);
+    blocks.count -= rest.count;
   }
-  for (const std::uint64_t end = blocks.first + blocks_one_by_one;
-       blocks.count > 0 && blocks.first < end && grid_.resident() - blocks.count < grid_.places;
-       --blocks.count) {
-    run_block(blocks.first++, work);
-    ++cores_.shared.counters.blocks;
-  }
-  grid_.return_unstarted(blocks);
+  for (const auto& [series, share] : there) add(*series, blocks, share, work);
+  cores_.shared.counters.blocks += blocks.count;
   return work;
 }
 
-bool FootprintSkimmer::add_if_there(BlockRange blocks, simt::Work& work) {
-  simt::Work added;
-  for (const RequestSeries& series : kernel_.series()) {
-    const std::uint64_t first = kernel_.request_at(series, blocks.first);
-    const std::uint64_t end = kernel_.request_at(series, blocks.first + blocks.count);
-    std::uint64_t all = 0;
-    std::uint64_t remote = 0;
-    const bool is_there =
-        series.for_each_range(first, end, [&](VirtualAddress start, std::uint64_t bytes) {
-          all += bytes;
-          if (series.is_dense)
-            cores_.recent.add(grid_.table, start.value, bytes,
-                              series.kind != simt::AccessKind::load);
-          for (std::uint64_t done = 0; done < bytes;) {
-            const auto found = cores_.pages.probe(*grid_.table, start + done,
-                                                  series.kind != simt::AccessKind::load);
-            if (found.state > PageState::remote) return false;
-            if (found.state == PageState::remote) remote += std::min(found.bytes, bytes - done);
-            done += found.bytes;
-          }
-          return true;
-        });
-    if (!is_there) return false;
-    if (all > 0)
-      add_sectors(added, series, end - first,
-                  static_cast<double>(remote) / static_cast<double>(all));
-  }
-  work += added;
-  return true;
+std::optional<double> FootprintSkimmer::remote_share(const RequestSeries& series,
+                                                     BlockRange blocks) {
+  std::uint64_t all = 0;
+  std::uint64_t remote = 0;
+  const bool is_there = series.for_each_range(
+      kernel_.request_at(series, blocks.first),
+      kernel_.request_at(series, blocks.first + blocks.count),
+      [&](VirtualAddress start, std::uint64_t bytes) {
+        all += bytes;
+        for (std::uint64_t done = 0; done < bytes;) {
+          const auto found =
+              cores_.pages.probe(*grid_.table, start + done, series.kind != simt::AccessKind::load);
+          if (found.state > PageState::remote) return false;
+          if (found.state == PageState::remote) remote += std::min(found.bytes, bytes - done);
+          done += found.bytes;
+        }
+        return true;
+      });
+  if (!is_there) return std::nullopt;
+  return static_cast<double>(remote) / static_cast<double>(std::max<std::uint64_t>(all, 1));
 }
 
-void FootprintSkimmer::run_block(std::uint64_t block, simt::Work& work) {
+void FootprintSkimmer::add(const RequestSeries& series, BlockRange blocks, double remote_share,
+                           simt::Work& work) {
+  const std::uint64_t first = kernel_.request_at(series, blocks.first);
+  const std::uint64_t end = kernel_.request_at(series, blocks.first + blocks.count);
+  add_sectors(work, series, end - first, remote_share);
+  if (!series.is_dense) return;
+  series.for_each_range(first, end, [&](VirtualAddress start, std::uint64_t bytes) {
+    cores_.recent.add(grid_.table, start.value, bytes, series.kind != simt::AccessKind::load);
+    return true;
+  });
+}
+
+void FootprintSkimmer::run_block(std::uint64_t block, std::span<const RequestSeries* const> lacking,
+                                 simt::Work& work) {
   const Waiting::Index index = waiting_.take();
   waiting_[index] = 1;
-  for (const RequestSeries& series : kernel_.series()) {
+  for (const RequestSeries* each : lacking) {
+    const RequestSeries& series = *each;
     const std::uint64_t end = kernel_.request_at(series, block + 1);
     for (std::uint64_t first = kernel_.request_at(series, block), next = 0; first < end;
          first = next) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 
 #include "models/hardware/gpu/kernels/footprint_kernel.hpp"
 #include "models/hardware/gpu/untimed/untimed_cores.hpp"
@@ -25,9 +27,11 @@ class FootprintSkimmer {
  private:
   using Waiting = Pool<std::uint32_t>;  // how many pages a block waits for
 
-  /// False, and nothing is added, unless all of their pages are there.
-  bool add_if_there(BlockRange blocks, simt::Work& work);
-  void run_block(std::uint64_t block, simt::Work& work);
+  /// Nothing unless all pages that these blocks may use of it are mapped.
+  std::optional<double> remote_share(const RequestSeries& series, BlockRange blocks);
+  void add(const RequestSeries& series, BlockRange blocks, double remote_share, simt::Work& work);
+  void run_block(std::uint64_t block, std::span<const RequestSeries* const> lacking,
+                 simt::Work& work);
   void await(Waiting::Index block, const RequestSeries& series, VirtualAddress address,
              PageDirectory::State state);
   void end_wait(Waiting::Index block);
