@@ -36,7 +36,7 @@ Result simulate_with_progress(const scenario::Scenario& scenario, RunOptions opt
   options.before_program_turn = [&] { line.wipe(); };
   Result result = simulate(scenario, options);
   line.wipe();
-  if (is_interrupted() && !result.steps.empty())
+  if (is_interrupted() && (result.functional || result.time > Time::zero()))
     std::cerr << report::format_summary(result) << report::format_problems(result);
   return result;
 }

@@ -87,11 +87,11 @@ class RepeatedTransfer {
   }
   /// For bytes that have moved untimed since `start` was read. Gives the time that they take.
   Time charge(std::uint64_t bytes, Meter& meter, const Meter::Readings& start, Flow flow,
-              Sampling& sampling) {
+              Sampling& sampling, double more_error = 0) {
     const Time time = time_of(bytes);
     rechecks_.note_skipped();
     meter.top_up(start, readings_, static_cast<double>(bytes), flow);
-    sampling.add_estimate(time, std::hypot(error_, least_error));
+    sampling.add_estimate(time, std::hypot(error_, least_error, more_error));
     return time;
   }
 

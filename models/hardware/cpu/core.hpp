@@ -137,6 +137,8 @@ class Core {
   WaitClock walking_;
   WaitClock faulting_;
   std::uint64_t cache_bytes_;
+
+  Pass streak_;  // of adjacent passes: where they have ended, and their bytes
   Meter meter_;
   std::map<std::tuple<std::uint64_t, bool, bool, LastUse, LastUse, unsigned>, RepeatedTransfer>
       passes_;

@@ -10,6 +10,14 @@
 
 namespace uvasim::cpu {
 
+namespace {
+
+// What is skipped leaves nothing in the caches, which the next pass over a small buffer would feel.
+constexpr std::uint64_t timed_in_a_streak = 16 * MiB;
+constexpr double error_within_l3 = 0.25;
+
+}  // namespace
+
 Task<> Core::execute_sampled(Process& process, Pass pass) {
   const bool is_copy = pass.from && pass.to;
   for (std::uint64_t done = 0; done < pass.bytes;) {
@@ -31,6 +39,16 @@ Task<> Core::execute_sampled(Process& process, Pass pass) {
       }
     }
     done += slice.bytes;
+    // A staged copy comes in chunks, each of which goes on where the last has ended.
+    const bool goes_on =
+        (slice.from && slice.from == streak_.from) || (slice.to && slice.to == streak_.to);
+    streak_.bytes = slice.bytes + (goes_on ? streak_.bytes : 0);
+    streak_.from = slice.from ? std::optional(*slice.from + slice.bytes) : std::nullopt;
+    streak_.to = slice.to ? std::optional(*slice.to + slice.bytes) : std::nullopt;
+    if (streak_.bytes <= timed_in_a_streak) {
+      co_await time_pass(process, slice);
+      continue;
+    }
 
     RepeatedTransfer& known = passes_[{slice.bytes, pass.from.has_value(), pass.to.has_value(),
                                        pass.source_use, pass.target_use, page_bits}];
@@ -39,11 +57,12 @@ Task<> Core::execute_sampled(Process& process, Pass pass) {
     const Counter faults = page_faults_;
     if (known.is_known(context_.environment().sim.sampling.error) && parts_.busy_cores == 0 &&
         move_at_once(process.table(), slice)) {
+      const double doubt = std::max(streak_.bytes, pass.bytes) < cache_bytes_ ? error_within_l3 : 0;
       if (!is_copy) (pass.to ? stores_ : loads_) += ceil_div(slice.bytes, line_bytes);
       const ScopeGuard busy = count_among(parts_.busy_cores);
       const ScopeGuard executing = executing_.wait(events_);
       co_await events_.sleep(
-          known.charge(slice.bytes, meter_, before, Flow::cpu, context_.sampling()));
+          known.charge(slice.bytes, meter_, before, Flow::cpu, context_.sampling(), doubt));
       continue;
     }
     const bool was_alone = parts_.busy_cores == 0;

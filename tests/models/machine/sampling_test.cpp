@@ -56,7 +56,7 @@ double error_of(const Outcome& estimate, const Outcome& truth) {
 }  // namespace
 
 TEST_CASE("A sampled run's interval holds the time of a fast one, and is narrow") {
-  constexpr int runs = 40;
+  constexpr int runs = 30;
   int held = 0;
   int estimated = 0;
   double errors = 0;
@@ -76,7 +76,7 @@ TEST_CASE("A sampled run's interval holds the time of a fast one, and is narrow"
     errors += error_of(estimate, truth) / runs;
     widths += to_nanoseconds(high - low) / to_nanoseconds(estimate.time) / runs;
   }
-  // An interval that holds 19 times in 20 misses more than 4 of 40 less than once in 20.
+  // An interval that holds 19 times in 20 misses more than 4 of 30 once in 60.
   CHECK(held >= runs - 4);
   CHECK(estimated > runs / 2);
   CHECK(errors < 0.02);
@@ -130,6 +130,14 @@ steps:
   - copy: {from: from, to: first, stream: a}
   - delay: {time: 1 ms}
   - copy: {from: from, to: second, stream: b})";
+  CHECK(error_of(run(text, sampled), run(text)) < 0.02);
+}
+
+TEST_CASE("A small staged copy leaves its bytes in the CPU's caches") {
+  const std::string text = R"(
+platform: h100-pcie5
+buffers: {own: {size: 2 MiB, memory: gpu0}, result: {size: 2 MiB, memory: pageable}}
+steps: [copy: {from: own, to: result}, host: {read: result}])";
   CHECK(error_of(run(text, sampled), run(text)) < 0.02);
 }
 

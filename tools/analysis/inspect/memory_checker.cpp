@@ -33,7 +33,8 @@ class MemoryChecker final : public driver::Observer {
           "zero.");
     }
     if (has_skipped_kernels_)
-      result.notes.emplace_back("--check-memory cannot check the kernels of a trace.");
+      result.notes.emplace_back(
+          "--check-memory cannot check the kernels of a trace, or footprints.");
   }
 
   void on_allocate(Pasid /*process*/, const driver::AllocationPtr& allocation) override {
