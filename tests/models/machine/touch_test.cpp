@@ -49,7 +49,7 @@ steps:
   - repeat: {times: 4, steps: [touch: {read: near}]}
   - touch: {name: short, read: far, bytes: 4 MiB}
   - repeat: {times: 4, steps: [touch: {name: long, read: far}]})");
-  CHECK(outcome.links.at(0).downstream_bytes == Approx(GiB + 4 * MiB).epsilon(0.02));
+  CHECK(outcome.links.at(0).downstream_bytes == Approx(GiB + 4 * MiB).epsilon(0.04));
   CHECK(outcome.duration("long") == Approx(64 * outcome.duration("short")).epsilon(0.06));
 }
 

@@ -14,8 +14,6 @@ constexpr double slices_in_a_spell = 3;
 constexpr std::size_t most_slices = 8;
 // A footprint's warps are all alike, and it has no instructions.
 constexpr double footprint_spell_share = 0.1;
-// Few requests fill a link.
-constexpr double far_spell_share = 0.1;
 
 }  // namespace
 
@@ -55,9 +53,9 @@ void Sampler::begin(Grid& grid, Cycle start) {
       footprint != nullptr ? 2 * footprint->variant + (is_far_footprint ? 1 : 0) : 0};
   own.rates = &rates_[key];
   own.launches = &launches_.try_emplace({key, std::bit_width(company)}, grid.places).first->second;
-  own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms *
-              (footprint != nullptr ? footprint_spell_share : 1) *
-              (is_far_footprint ? far_spell_share : 1);
+  // It takes few requests to fill a link, however many SMs there are.
+  const double sms = shared_.settings.sms * (footprint != nullptr ? footprint_spell_share : 1);
+  own.spell = static_cast<double>(settings_.spell) * (is_far_footprint ? 1 : sms);
   if (footprint == nullptr) grid.regions = std::make_unique<RegionSet>();
   if (on_sms().size() == 1) window_end_ = std::max(window_end_, shared_.now());
   own.faults_before = sampling_.faults_begun;
