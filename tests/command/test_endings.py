@@ -207,7 +207,7 @@ steps: [dma: {device: fpga0, read: a, size: 64, count: times}]
         self.write("wait.ptx", ENDLESS)
         printed = self.interrupt(["run", "long.yaml", *FILES], signal.SIGINT, has_worked)
         self.assertRegex(printed, r"stopped, .* simulated")
-        self.assertRegex(printed, r"first .* 5 us")
+        self.assertRegex(printed, r"first: .* 5 us")
         self.assertIn("wait: 0 of 1 blocks", " ".join(printed.split()))
 
     def test_a_program_may_tidy_up(self):

@@ -18,6 +18,34 @@ TEST_CASE_METHOD(Replayer, "a recorded run replays as the workload runs, under a
   CHECK(number(again["time_ns"]) == near(original["time_ns"], 0.15));
 }
 
+TEST_CASE_METHOD(Replayer, "a recording of pages judges other designs") {
+  const std::string workload = GENERATE("sort", "sparse-gather", "matrix-multiply");
+  run({workload, "--record-pages", "pages.csv"});
+  CHECK_THAT(read("pages.csv"), StartsWith("# uvasim trace 1\n# of pages\n"));
+  for (const std::string design : {"uva-pinned", "zero-copy", "managed"}) {
+    CAPTURE(workload, design);
+    const json again = run({"pages.csv", "--design", design});
+    CHECK(again.contains("time_interval_ns"));
+    CHECK(number(again["time_ns"]) ==
+          near(run({workload, "--design", design}).at("time_ns"), design == "managed" ? 0.5 : 0.3));
+  }
+}
+
+TEST_CASE_METHOD(Replayer, "a recording of pages is small, and the same however it was timed") {
+  const auto pages_with = [&](const Words& options) {
+    Words words{"vector-add", "--set", "params.n=1048576", "--record-pages", "pages.csv"};
+    words.insert(words.end(), options.begin(), options.end());
+    run(words);
+    CHECK(read("pages.csv").size() < 4096);
+    return replay("pages.csv", "zero-copy").at("gpu0.link.downstream_bytes").get<double>();
+  };
+  const double timed = pages_with({});
+  CHECK(timed == near(8 << 20));
+  CHECK(pages_with({"--functional"}) == near(timed, 0.01));
+  CHECK(pages_with({"--set", "sim.fidelity=sampled", "--set", "sim.sampling.spell=200"}) ==
+        near(timed, 0.01));
+}
+
 TEST_CASE_METHOD(Replayer,
                  "a recording keeps the order of a buffer's users while other work goes on") {
   write("s.yaml", R"(

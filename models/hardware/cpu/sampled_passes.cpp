@@ -57,7 +57,8 @@ Task<> Core::execute_sampled(Process& process, Pass pass) {
     const Counter faults = page_faults_;
     if (known.is_known(context_.environment().sim.sampling.error) && parts_.busy_cores == 0 &&
         move_at_once(process.table(), slice)) {
-      const double doubt = std::max(streak_.bytes, pass.bytes) < cache_bytes_ ? error_within_l3 : 0;
+      const bool is_download = pass.source_use == LastUse::by_device;  // which is read next
+      const double doubt = is_download && streak_.bytes < cache_bytes_ ? error_within_l3 : 0;
       if (!is_copy) (pass.to ? stores_ : loads_) += ceil_div(slice.bytes, line_bytes);
       const ScopeGuard busy = count_among(parts_.busy_cores);
       const ScopeGuard executing = executing_.wait(events_);

@@ -53,6 +53,19 @@ steps:
   CHECK(outcome.duration("long") == Approx(64 * outcome.duration("short")).epsilon(0.06));
 }
 
+TEST_CASE("A long footprint is not taken to go on as it starts, with cold translations") {
+  const auto time_of = [](const std::string& spell) {
+    return run(R"(
+platform: h100-pcie5
+design: svm
+buffers: {data: {size: 64 MiB, fill: 1}}
+steps: [touch: {name: it, read: data}])",
+               {"sim.sampling.spell=" + spell})
+        .duration("it");
+  };
+  CHECK(time_of("100000") == Approx(time_of("1e9")).epsilon(0.1));
+}
+
 TEST_CASE("A footprint migrates whole pages, however little of them it uses") {
   const std::string pattern = GENERATE("sequential", "random");
   const Outcome sparse =

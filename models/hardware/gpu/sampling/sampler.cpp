@@ -12,7 +12,8 @@ namespace {
 
 constexpr double slices_in_a_spell = 3;
 constexpr std::size_t most_slices = 8;
-// A footprint's warps are all alike, and it has no instructions.
+// A footprint's warps are all alike, and it has no instructions. Much less would not outlast the
+// misses with which it starts under ATS.
 constexpr double footprint_spell_share = 0.1;
 
 }  // namespace
@@ -53,9 +54,8 @@ void Sampler::begin(Grid& grid, Cycle start) {
       footprint != nullptr ? 2 * footprint->variant + (is_far_footprint ? 1 : 0) : 0};
   own.rates = &rates_[key];
   own.launches = &launches_.try_emplace({key, std::bit_width(company)}, grid.places).first->second;
-  // It takes few requests to fill a link, however many SMs there are.
-  const double sms = shared_.settings.sms * (footprint != nullptr ? footprint_spell_share : 1);
-  own.spell = static_cast<double>(settings_.spell) * (is_far_footprint ? 1 : sms);
+  own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms *
+              (footprint != nullptr ? footprint_spell_share : 1);
   if (footprint == nullptr) grid.regions = std::make_unique<RegionSet>();
   if (on_sms().size() == 1) window_end_ = std::max(window_end_, shared_.now());
   own.faults_before = sampling_.faults_begun;

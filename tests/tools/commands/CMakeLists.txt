@@ -1,0 +1,1 @@
+uvasim_test(uvasim_commands)
