@@ -109,6 +109,22 @@ TEST_CASE("one block too many makes every sweep migrate everything") {
   CHECK(sizes.number("32MiB", random_time) > 0.6 * sizes.number("32MiB", time));
 }
 
+TEST_CASE("a cache that spills is best streamed, or read in place if sparsely", "[.][real-size]") {
+  enum Column : std::uint8_t { dense = 1, moved, sparse, sparsely_moved };
+  const Table ways = measure("kv-cache").at(0);
+  const auto against_streaming = [&](const std::string& way, Column column) {
+    return ways.number(way, column) / ways.number("streaming", column);
+  };
+  for (const std::string way : {"streaming", "managed", "zero-copy", "coherent"})
+    CHECK(ways.number(way, moved) == about(20));
+  CHECK(against_streaming("zero-copy", dense) == about(1.1, 0.1));
+  CHECK(against_streaming("managed", dense) > 10);
+  CHECK(against_streaming("coherent", dense) < 0.25);
+  CHECK(ways.number("streaming", sparse) == about(ways.number("streaming", dense)));
+  CHECK(ways.number("managed", sparsely_moved) == about(20));
+  CHECK(against_streaming("zero-copy", sparse) < 0.2);
+}
+
 TEST_CASE("ACS costs latency, and the bandwidth of a shared uplink") {
   enum Column : std::uint8_t { latency = 1, alone, exchange, beside, upload, uplink };
   const Table routes = measure("acs-redirect").at(0);
