@@ -2,8 +2,6 @@
 // own stores, and what they do to anything that they share takes effect in their order. So it makes
 // no difference whether they run in turn, or side by side for as long as they can.
 
-#include <numeric>
-
 #include "models/hardware/gpu/engines/compute_engine.hpp"
 
 namespace uvasim::gpu {
@@ -17,11 +15,8 @@ void ComputeEngine::run_sms(Cycle begin, Cycle end) {
     each->sm->lsu.port.depart(end, calendar_);
   }
   for (Multiprocessor* each : active_) each->sm->report();
-  const GpuCounters& counters = shared_.counters;
-  if (may_use_threads) {
-    trial_.note_window(std::accumulate(counters.issued.begin(), counters.issued.end(),
-                                       counters.global_load_sectors));
-  }
+  if (may_use_threads)
+    trial_.note_window(shared_.counters.operations() + shared_.counters.global_load_sectors);
 }
 
 bool ComputeEngine::allows_threads() const {

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstring>
 
+#include "models/hardware/common/spread.hpp"
 #include "models/hardware/gpu/memory/coalescer.hpp"
 #include "sim/ptx/simt/outbox.hpp"
 #include "sim/transport/memory_port.hpp"
@@ -18,9 +19,9 @@ class OwnLines {
   bool is_full() const { return !outbox_.has_room(); }
 
   void move(simt::MemoryAccess& access, const LineAccess& part, PhysicalAddress line) {
-    const std::uint64_t hash = line.value * 0x9E37'79B9'7F4A'7C15;
-    const std::size_t one = hash >> 55;
-    const std::size_t other = hash >> 46 & 511;
+    const std::uint32_t places = spread(line.value, filter_bits * filter_bits);
+    const std::size_t one = places / filter_bits;
+    const std::size_t other = places % filter_bits;
     if (access.kind == simt::AccessKind::store && !access.keeps_bytes) {
       stored_[one] = stored_[other] = true;
       store_lanes(access, part, memory_.to_write(line), outbox_);
@@ -43,9 +44,11 @@ class OwnLines {
   }
 
  private:
+  static constexpr std::uint32_t filter_bits = 512;
+
   MemoryPort& memory_;
   simt::Outbox outbox_;
-  std::bitset<512> stored_;  // a Bloom filter of its lines
+  std::bitset<filter_bits> stored_;  // a Bloom filter of its lines
 };
 
 }  // namespace uvasim::gpu

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 namespace uvasim::gpu {
 namespace {
@@ -189,9 +188,8 @@ void Sampler::note_turn(Followed& own, Cycle now) {
 
 double Sampler::effort_so_far() const {
   const GpuCounters& counters = shared_.counters;
-  return static_cast<double>(
-             std::accumulate(counters.issued.begin(), counters.issued.end(),
-                             counters.global_load_sectors + counters.global_store_sectors)) -
+  return static_cast<double>(counters.operations() + counters.global_load_sectors +
+                             counters.global_store_sectors) -
          static_cast<double>(shared_.unanswered_sectors);
 }
 
@@ -252,14 +250,12 @@ void Sampler::end_slice(const std::vector<Followed*>& timed) {
                   !is_contended(grid.work.remote_sectors > own->slices.front().work.remote_sectors,
                                 shared_.clock.time_of(own->slices.front().cycle));
   }
+  if (!is_worth_it) return;
   std::vector<RateTable::Sample> samples;
   for (Followed* own : timed) {
-    std::optional<RateTable::Sample> sample =
-        is_worth_it
-            ? sample_of(*own, own->slices.size() > (own->grid->source->footprint() != nullptr
-                                                        ? most_slices / 2
-                                                        : most_slices))
-            : std::nullopt;
+    const std::size_t enough =
+        own->grid->source->footprint() != nullptr ? most_slices / 2 : most_slices;
+    std::optional<RateTable::Sample> sample = sample_of(*own, own->slices.size() > enough);
     if (!sample) return;
     samples.push_back(std::move(*sample));
   }

@@ -5,6 +5,10 @@
 
 namespace uvasim::gpu {
 
+Counter GpuCounters::operations() const {
+  return std::accumulate(issued.begin(), issued.end(), Counter{0});
+}
+
 void GpuCounters::take_from(GpuCounters& apart) {
   for (const auto count : {&GpuCounters::global_load_sectors, &GpuCounters::global_store_sectors,
                            &GpuCounters::shared_passes, &GpuCounters::memory_pipe_cycles,
@@ -46,8 +50,7 @@ void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
     add(limit, part, settings.exact_cycles(pipe.interval) * per_scheduler,
         [this, op_class] { return issued[static_cast<std::size_t>(op_class)]; });
   };
-  add(Limit::issue, "instruction issue", per_scheduler,
-      [this] { return std::accumulate(issued.begin(), issued.end(), Counter{0}); });
+  add(Limit::issue, "instruction issue", per_scheduler, [this] { return operations(); });
   add(Limit::integer, "integer pipeline",
       settings.exact_cycles(settings.sm.integer.interval) * per_scheduler, [this] {
         return issued[static_cast<std::size_t>(simt::OpClass::integer)] +

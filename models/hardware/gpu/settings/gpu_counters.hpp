@@ -28,6 +28,8 @@ struct GpuCounters {
   std::uint64_t parked_accesses = 0;  // that wait for a walk now
   Users users{Flow::none};            // kernels, once there has been one
 
+  /// Those issued, of all classes.
+  Counter operations() const;
   /// What SMs have counted apart, while they ran side by side.
   void take_from(GpuCounters& apart);
   /// Registers the statistics, and the parts of the SMs that can be the bottleneck.
