@@ -1,7 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <vector>
 
 namespace uvasim {
@@ -15,8 +16,8 @@ class Pool {
 
   Index take() {
     if (free_.empty()) {
-      objects_.push_back(&storage_.emplace_back());
-      return static_cast<Index>(objects_.size() - 1);
+      if (made_ % shelf_size == 0) shelves_.push_back(std::make_unique<Shelf>());
+      return made_++;
     }
     const Index index = free_.back();
     free_.pop_back();
@@ -24,12 +25,16 @@ class Pool {
   }
   void give_back(Index index) { free_.push_back(index); }
 
-  T& operator[](Index index) { return *objects_[index]; }
-  std::size_t lent() const { return objects_.size() - free_.size(); }
+  T& operator[](Index index) { return (*shelves_[index / shelf_size])[index % shelf_size]; }
+  std::size_t lent() const { return made_ - free_.size(); }
 
  private:
-  std::deque<T> storage_;
-  std::vector<T*> objects_;  // indexing a deque is slower
+  // Unlike a deque's, so that the list of them stays in the host's cache.
+  static constexpr Index shelf_size = 32;
+  using Shelf = std::array<T, shelf_size>;
+
+  std::vector<std::unique_ptr<Shelf>> shelves_;
+  Index made_ = 0;
   std::vector<Index> free_;
 };
 

@@ -96,11 +96,10 @@ Task<> FaultService::serve_batch(std::vector<Entry> batch) {
   buffer_.insert(buffer_.begin(), std::make_move_iterator(batch.begin()),
                  std::make_move_iterator(batch.end()));
   std::vector<std::function<void()>> replays;
-  std::erase_if(buffer_, [&](const Entry& entry) {
-    if (!is_satisfied(entry)) return false;
-    replays.push_back(entry.replay);
-    return true;
-  });
+  for (Entry& entry : buffer_) {
+    if (is_satisfied(entry)) replays.push_back(std::exchange(entry.replay, nullptr));
+  }
+  std::erase_if(buffer_, [](const Entry& entry) { return !entry.replay; });
   for (const auto& replay : replays) replay();
   for (const BlockPtr& block : locked) block->lock.release();
 }

@@ -39,6 +39,17 @@ MemoryPort::Granted DirectPort::find(PhysicalAddress address, bool is_write, boo
   return port.grant(without_pasid(address), is_write);
 }
 
+void DirectPort::warm(PhysicalAddress address, std::size_t bytes) {
+  constexpr unsigned after_a_small_grant = 256;
+  if (bus_.attachment.uses_ats || bus_.cache() != nullptr) return;
+  if (unwarmed_ > 0) return void(--unwarmed_);
+  MemoryPort& port = port_for(address);
+  const bool was_granted = port.has_grant(without_pasid(address), false);
+  const std::span<std::byte> granted = port.grant(without_pasid(address), false).bytes;
+  fetch_early(granted.data(), std::min(bytes, granted.size()));
+  if (!was_granted && granted.size() <= base_page_size) unwarmed_ = after_a_small_grant;
+}
+
 void DirectPort::tell(PhysicalAddress address, std::uint32_t bytes, bool is_write,
                       std::uint32_t repeats, Flow flow) {
   MemoryPort& port = port_for(address);

@@ -22,6 +22,8 @@ class DirectPort {
   bool is_cached(PhysicalAddress address) const;
 
   MemoryPort::Granted find(PhysicalAddress address, bool is_write, bool will_fill = false);
+  /// Has the host fetch bytes of another node, where a few pointers lead to all of them.
+  void warm(PhysicalAddress address, std::size_t bytes);
   /// Within what one call of find() gives.
   void tell(PhysicalAddress address, std::uint32_t bytes, bool is_write, std::uint32_t repeats,
             Flow flow);
@@ -40,6 +42,7 @@ class DirectPort {
   EventQueue& events_;
   BusInterface& bus_;
   Extent own_;
+  unsigned unwarmed_ = 0;  // requests that are still to go without
   std::deque<MemoryPort>
       ports_;  // its own memory's; for each link, one without a PASID and one with
 };

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "models/hardware/common/spread.hpp"
 #include "sim/base/fetch_early.hpp"
 #include "sim/base/settings.hpp"
+#include "sim/base/spread.hpp"
 #include "sim/base/statistics.hpp"
 #include "sim/base/zeroed_array.hpp"
 

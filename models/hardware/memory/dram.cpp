@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "models/hardware/common/spread.hpp"
+#include "sim/base/spread.hpp"
 
 namespace uvasim {
 

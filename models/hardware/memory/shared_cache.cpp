@@ -197,7 +197,8 @@ Time SharedCache::serve_at_home(const Request& request, std::uint32_t slice) {
   const Time start = pass_port(request, slices_[slice]);
   if (type == AccessType::read_once) {
     Line uncached{};
-    const auto slot = tags.find(request.number);
+    const auto slot =
+        pages_seen_[filter_place_of(request.number)] ? tags.find(request.number) : std::nullopt;
     return std::max(start, read(slot ? tags.state(*slot) : uncached, request));
   }
 

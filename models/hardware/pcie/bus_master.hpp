@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <queue>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +10,7 @@
 #include "models/hardware/pcie/fair_turns.hpp"
 #include "models/hardware/pcie/link_settings.hpp"
 #include "models/hardware/pcie/requester.hpp"
+#include "sim/transport/time_line.hpp"
 
 namespace uvasim::pcie {
 
@@ -65,7 +65,7 @@ class BusMaster : public sc_core::sc_module {
   bool lacks_tags_ = false;
 
   // Of blocking calls, which are booked ahead of their time.
-  std::priority_queue<Time, std::vector<Time>, std::greater<>> tags_returning_;
+  TimeLine<Time> tags_returning_;
   Time booked_until_{};
   Time answered_until_{};
   std::uint32_t booked_under_way_ = 1;

@@ -59,7 +59,7 @@ DirectMemory::Entry* DirectMemory::enter(std::uint64_t address, bool is_write) {
   const std::uint64_t size = page.is_large ? DirectPage::large : DirectPage::small;
   const std::uint64_t start = address & ~(size - 1);
   const std::uint64_t last = start + size - 1;
-  const std::size_t hash = last * 0x9E37'79B9'7F4A'7C15 >> 52;
+  const std::size_t hash = spread(last, 4096);
   std::uint8_t flags = page.is_remote ? remote : 0;
   if (is_write ? log.has_stores : log.has_loads) flags |= logged;
   if (!is_write && written_[hash]) flags |= in_outbox;
@@ -111,16 +111,13 @@ void DirectMemory::note_stored_span(Entry& entry, std::uint64_t first, std::uint
   });
 }
 
-inline void DirectMemory::note(Entry& entry, Request request) {
+[[gnu::always_inline]] inline void DirectMemory::note(Entry& entry, Request request) {
   request.sm = log.sm;
   if ((entry.flags & logged) != 0) log.requests.push_back(request);
   if ((entry.flags & remote) != 0) requests.add(request, entry.latest);
 }
 
-void DirectMemory::note_lanes(const Addresses& addresses, LaneMask lanes, const Places& places,
-                              Request each) {
-  if (places.remote_lanes != 0)
-    work.remote_sectors += count_sectors(addresses, places.remote_lanes);
+void DirectMemory::note_lanes(const Addresses& addresses, LaneMask lanes, Request each) {
   const bool is_load = each.kind == AccessKind::load;
   for_each_request(addresses, lanes, each.bytes, is_load,
                    [&](std::uint64_t address, std::uint8_t bytes) {
@@ -157,7 +154,7 @@ void DirectMemory::finish_load(const Addresses& addresses, LaneMask lanes, const
     });
   }
   if (places.flags == in_outbox) return;
-  note_lanes(addresses, lanes, places,
+  note_lanes(addresses, lanes,
              {0, static_cast<std::uint8_t>(first.size()), AccessKind::load, is_cached});
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "sim/base/fetch_early.hpp"
+#include "sim/base/spread.hpp"
 #include "sim/ptx/simt/link_requests.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
 #include "sim/ptx/simt/outbox.hpp"
@@ -105,7 +106,7 @@ class DirectMemory {
       for_each_bit(lanes, move);
     }
     if (places.flags != 0) finish_load(addresses, lanes, places, {data, Bytes}, is_cached);
-    work.load_sectors += count_sectors(addresses, lanes);
+    work.load_sectors += count_by_place(addresses, lanes, places);
     return true;
   }
   template <std::size_t Bytes>
@@ -117,8 +118,8 @@ class DirectMemory {
       if (is_alone_) return void(std::memcpy(places.at[lane], data + lane * Bytes, Bytes));
       outbox.add(places.at[lane], data + lane * Bytes, Bytes);
     });
-    if (places.flags != 0) note_lanes(addresses, lanes, places, {0, Bytes, AccessKind::store});
-    work.store_sectors += count_sectors(addresses, lanes);
+    if (places.flags != 0) note_lanes(addresses, lanes, {0, Bytes, AccessKind::store});
+    work.store_sectors += count_by_place(addresses, lanes, places);
     return true;
   }
 
@@ -176,8 +177,7 @@ class DirectMemory {
   }
   void note_dense(std::uint64_t address, bool is_write) {
     const std::uint64_t page = (address & ~(DirectPage::small - 1)) | (is_write ? 1 : 0);
-    if (std::exchange(dense_filter_[page * 0x9E37'79B9'7F4A'7C15 >> 57], page) != page)
-      add_dense(page);
+    if (std::exchange(dense_filter_[spread(page, 128)], page) != page) add_dense(page);
   }
   [[gnu::noinline]] void add_dense(std::uint64_t page) { dense_pages_.push_back(page); }
   Places locate(const Addresses& addresses, LaneMask lanes, bool is_write);
@@ -193,10 +193,17 @@ class DirectMemory {
                                      bool is_cached);
   /// Carries out an atomic, and leaves a load or a store to the caller.
   bool admit_strong(MemoryAccess& access);
+  /// Gives all of the sectors, and adds the remote ones to the work.
+  unsigned count_by_place(const Addresses& addresses, LaneMask lanes, const Places& places) {
+    const unsigned all = count_sectors(addresses, lanes);
+    if (places.remote_lanes != 0)
+      work.remote_sectors +=
+          places.remote_lanes == lanes ? all : count_sectors(addresses, places.remote_lanes);
+    return all;
+  }
   void note(Entry& entry, Request request);
   /// `each` has the bytes of a lane.
-  [[gnu::noinline]] void note_lanes(const Addresses& addresses, LaneMask lanes,
-                                    const Places& places, Request each);
+  [[gnu::noinline]] void note_lanes(const Addresses& addresses, LaneMask lanes, Request each);
 
   std::array<Entries, 2> entries_;  // for reading, and for writing
   std::vector<Entry*> filled_;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/base/spread.hpp"
 #include "sim/ptx/simt/requests.hpp"
 
 namespace uvasim::simt {
@@ -16,7 +17,7 @@ class LineFilter {
   /// Cuts the load down to the sectors that are missing, and says whether there are any.
   bool pass(Request& load) {
     const std::uint64_t line = load.address - load.address % 128;
-    Seen& seen = seen_[line * 0x9E37'79B9'7F4A'7C15 >> (64 - seen_bits)];
+    Seen& seen = seen_[spread(line, places)];
     const unsigned held = seen.key == (line | epoch_) ? seen.sectors : 0;
     const unsigned missing = ((1U << load.bytes / 32) - 1) << (load.address - line) / 32 & ~held;
     if (missing == 0) return false;
@@ -36,9 +37,9 @@ class LineFilter {
     std::uint64_t key = 0;
     unsigned sectors = 0;
   };
-  static constexpr int seen_bits = 11;
+  static constexpr std::uint32_t places = 2048;
 
-  std::array<Seen, 1 << seen_bits> seen_{};
+  std::array<Seen, places> seen_{};
   std::uint64_t epoch_ = 0;  // in the bits of a line's offset
 };
 

@@ -33,8 +33,7 @@ struct MemoryAccess {
   Ordering ordering = Ordering::weak;
   Scope scope = Scope::gpu;
   bool bypasses_l1 = false;
-  bool keeps_bytes =
-      false;  // a store that only takes its time; whoever asks for the access clears it
+  bool keeps_bytes = false;     // it only takes its time; whoever asks for the access clears this
   std::uint8_t lane_bytes = 4;  // a power of two, to which each active address is aligned
   Atomic atomic;
   CopyGroups copies;              // one that commits or waits has no lanes

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "sim/base/fetch_early.hpp"
+#include "sim/base/spread.hpp"
 
 namespace uvasim::simt {
 namespace {
@@ -25,7 +26,7 @@ std::uint16_t& Outbox::slot_of(const std::byte* home) {
   constexpr std::size_t slots = 2 * most_lines;
   if (index_.empty()) index_.resize(slots);
   const std::uintptr_t number = reinterpret_cast<std::uintptr_t>(home) / line_bytes;
-  std::size_t slot = number * 0x9E37'79B9'7F4A'7C15 >> (64 - std::countr_zero(slots));
+  std::size_t slot = spread(number, slots);
   while (index_[slot] != 0 && lines_[index_[slot] - 1].home != home) slot = (slot + 1) % slots;
   return index_[slot];
 }

@@ -31,7 +31,7 @@ ComputeEngine::ComputeEngine(const sc_core::sc_module_name& name, const Context&
       window_cycles_(window_cycles_of(gpu, settings)),
       node_users_(gpu.node_users()),
       to_l2_("to_l2", events_),
-      remote_(gpu, settings.remote, bus,
+      remote_(gpu, settings.remote, bus, direct,
               settings.clock.time_of(static_cast<double>(window_cycles_)),
               [this](Time time) { run_window_at(shared_.clock.cycle_at(time) + 1); }),
       atomics_(settings, remote_, mmu.uses()),
@@ -89,10 +89,10 @@ Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table, bool is_
   grid.source = &kernel;
   grid.table = &table;
   grid.block_needs = SmResources::of_block(shared_.settings.sm, kernel.shape());
+  grid.blocks = kernel.shape().blocks;
   grid.places =
       SmResources::of_sm(shared_.settings.sm).room_for(grid.block_needs) * shared_.settings.sms;
   kernel.add_watchers(grid.watchers);
-  grid.blocks = kernel.shape().blocks;
   grid.unstarted = {{0, grid.blocks}};
   grid.start = grid.end = shared_.now();
   dispatcher_.add(grid);

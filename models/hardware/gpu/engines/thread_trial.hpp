@@ -35,7 +35,7 @@ class ThreadTrial {
   enum Phase : std::uint8_t { without, with, settled };
   static constexpr unsigned trial_windows = 32;
   static constexpr unsigned shortest_pause = 128;
-  static constexpr unsigned longest_pause = 4096;
+  static constexpr unsigned longest_pause = 16384;
 
   Phase phase_ = without;
   unsigned left_ = trial_windows;

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cstring>
 
-#include "models/hardware/common/spread.hpp"
 #include "models/hardware/gpu/memory/access_traits.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
+#include "sim/base/spread.hpp"
 
 namespace uvasim::gpu {
 namespace {
@@ -115,10 +115,11 @@ void store_lanes(MemoryAccess& access, const LineAccess& part, std::byte* line,
 
 void move_lanes_at(MemoryAccess& access, const LineAccess& part, MemoryPort& memory,
                    PhysicalAddress line) {
+  if (access.keeps_bytes) return;
   if (access.kind == simt::AccessKind::load) {
     load_lanes(access, part, memory.find(line));
   } else if (access.kind == simt::AccessKind::store) {
-    if (!access.keeps_bytes) store_lanes(access, part, memory.to_write(line));
+    store_lanes(access, part, memory.to_write(line));
   } else if (is_atomic(access)) {
     simt::for_each_bit(part.lanes, [&](unsigned lane) {
       const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;

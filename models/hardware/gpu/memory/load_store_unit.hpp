@@ -33,6 +33,7 @@ class LoadStoreUnit {
 
   LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& listener);
 
+  bool is_idle() const { return accesses_.size() == 0; }
   bool is_full() const {
     return accesses_.size() >= capacity_ || remote_.is_full() || own_lines_.is_full();
   }

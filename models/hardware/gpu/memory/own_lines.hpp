@@ -4,8 +4,8 @@
 #include <bitset>
 #include <cstring>
 
-#include "models/hardware/common/spread.hpp"
 #include "models/hardware/gpu/memory/coalescer.hpp"
+#include "sim/base/spread.hpp"
 #include "sim/ptx/simt/outbox.hpp"
 #include "sim/transport/memory_port.hpp"
 
@@ -19,10 +19,11 @@ class OwnLines {
   bool is_full() const { return !outbox_.has_room(); }
 
   void move(simt::MemoryAccess& access, const LineAccess& part, PhysicalAddress line) {
+    if (access.keeps_bytes) return;
     const std::uint32_t places = spread(line.value, filter_bits * filter_bits);
     const std::size_t one = places / filter_bits;
     const std::size_t other = places % filter_bits;
-    if (access.kind == simt::AccessKind::store && !access.keeps_bytes) {
+    if (access.kind == simt::AccessKind::store) {
       stored_[one] = stored_[other] = true;
       store_lanes(access, part, memory_.to_write(line), outbox_);
     } else if (access.kind == simt::AccessKind::load) {

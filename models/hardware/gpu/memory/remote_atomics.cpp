@@ -1,7 +1,7 @@
 #include "models/hardware/gpu/memory/remote_atomics.hpp"
 
-#include "models/hardware/common/spread.hpp"
 #include "sim/base/lookup.hpp"
+#include "sim/base/spread.hpp"
 #include "sim/transport/scope_guard.hpp"
 
 namespace uvasim::gpu {

@@ -4,6 +4,7 @@
 
 #include <utility>
 #include "models/hardware/gpu/memory/access_traits.hpp"
+#include "sim/base/fetch_early.hpp"
 
 namespace uvasim::gpu {
 namespace {
@@ -81,6 +82,7 @@ RemoteLines::TransferIndex RemoteLines::open(AccessIndex index, const Line& line
   const TransferIndex number = transfers_.take();
   Transfer& transfer = transfers_[number];
   transfer.line = address;
+  shared_.remote.warm(address);
   transfer.asker = {index, part};
   shared_.unanswered_sectors += sector_count(part.sectors);
   transfer.slot = slot;
@@ -98,13 +100,15 @@ RemoteLines::TransferIndex RemoteLines::open(AccessIndex index, const Line& line
 }
 
 void RemoteLines::send(TransferIndex index, Time time) {
-  const simt::MemoryAccess& access = accesses_.kept(transfers_[index].asker.access);
   Transfer& transfer = transfers_[index];
+  const simt::MemoryAccess& access = *(transfer.access = &accesses_.kept(transfer.asker.access));
+  transfer.lane_bytes = access.lane_bytes;
   RemotePort::Piece piece{.sender = this,
                           .sm = this,
                           .ready = time,
                           .transfer = index,
                           .is_write = transfer.kind == simt::AccessKind::store,
+                          .moves_bytes = !transfer.keeps_bytes,
                           .is_signal = is_strong(access) && access.scope == simt::Scope::system,
                           .record = reinterpret_cast<const std::byte*>(&transfer)};
   if (!piece.is_write) {
@@ -137,9 +141,9 @@ pcie::BusRequest RemoteLines::request_of(TransferIndex index, LinePiece piece) {
                            .data = {&transfer.bytes[piece.offset], piece.bytes},
                            .flow = Flow::kernel,
                            .keeps_bytes = transfer.keeps_bytes};
-  if (transfer.slot) l1_.warm(*transfer.slot, piece.offset);
+
   if (request.is_write || transfer.kind == simt::AccessKind::load) return request;
-  request.atomic = operation_of(accesses_.kept(transfer.asker.access), transfer.asker.part.lanes,
+  request.atomic = operation_of(*transfer.access, transfer.asker.part.lanes,
                                 shared_.remote.has_atomics_for(transfer.line));
   return request;
 }
@@ -153,6 +157,18 @@ bool RemoteLines::end_fetch(TransferIndex index) {
   if (*fetch == 0) return false;
   *fetch = transfer.earlier_fetch;
   return true;
+}
+
+void RemoteLines::foresee_answer(TransferIndex index) {
+  const Transfer& transfer = transfers_[index];
+  fetch_early(&accesses_[transfer.asker.access]);
+  if (transfer.kind != simt::AccessKind::load) return;
+  const auto lane = static_cast<std::size_t>(std::countr_zero(transfer.asker.part.lanes));
+  fetch_early(transfer.access);
+  fetch_early(&transfer.access->addresses[lane]);
+  fetch_early(&transfer.access->data[lane * transfer.lane_bytes]);
+  if (!transfer.riders.empty()) fetch_early(transfer.riders.data());
+  if (transfer.slot) l1_.warm(*transfer.slot, span_of(transfer.asker.part.sectors).offset);
 }
 
 void RemoteLines::take_answer(TransferIndex index, pcie::BusStatus status, Time time) {
@@ -173,17 +189,17 @@ void RemoteLines::take_answer(TransferIndex index, pcie::BusStatus status, Time 
     if (!is_done) {
       accesses_.report_fault(rider.access, rider.part.lanes, pcie::fault_kind_of(transfer.status),
                              pcie::reason_for(transfer.status));
-    } else if (transfer.kind == simt::AccessKind::load) {
+    } else if (transfer.kind == simt::AccessKind::load && !transfer.keeps_bytes) {
       load_lanes(accesses_.kept(rider.access), rider.part, transfer.bytes.data());
     }
     accesses_.close_line(rider.access, shared_.clock.cycle_at(time) + on_chip_latency_);
   };
+  transfers_.give_back(index);  // first, so that warps find the room
   answer(transfer.asker);
   for (const Rider& rider : transfer.riders) answer(rider);
   transfer.riders.clear();
   shared_.mmu.uses().end(transfer.ticket);
   shared_.unanswered_sectors -= sector_count(transfer.asker.part.sectors);
-  transfers_.give_back(index);
 }
 
 }  // namespace uvasim::gpu

@@ -45,6 +45,8 @@ class RemoteLines : public RemotePort::Sender {
   struct Transfer {
     PhysicalAddress line;
     Rider asker;
+    simt::MemoryAccess* access = nullptr;  // the asker's, once it has been sent
+    std::uint8_t lane_bytes = 0;           // of that
     std::uint32_t open_requests = 0;
     std::optional<L1Cache::Slot> slot;  // that it is to fill
     std::uint32_t earlier_fetch = 0;    // of that slot, plus one
@@ -63,6 +65,7 @@ class RemoteLines : public RemotePort::Sender {
   unsigned passes_of(const simt::MemoryAccess& atomic, const Rider& asker);
   pcie::BusRequest request_of(TransferIndex index, LinePiece piece) override;
   void take_answer(TransferIndex index, pcie::BusStatus status, Time time) override;
+  void foresee_answer(TransferIndex index) override;
 
   SharedParts& shared_;
   AccessTable& accesses_;

@@ -7,12 +7,17 @@ namespace {
 
 // A change to blocking calls lets the way run empty once, which only a longer run hides.
 constexpr Time time_before_booking = 25us;
+// How many places ahead in a queue the host fetches a piece's record, and then what that names.
+constexpr std::size_t far_ahead = 8;
+constexpr std::size_t near_ahead = 4;
+constexpr std::size_t record_bytes = 256;
 
 }  // namespace
 
 RemotePort::RemotePort(const Context& gpu, const RemoteSettings& settings, BusInterface& bus,
-                       Time lead, std::function<void(Time)> deliver_by)
+                       DirectPort& direct, Time lead, std::function<void(Time)> deliver_by)
     : events_(gpu.events()),
+      direct_(direct),
       settings_(settings),
       attachment_(bus.attachment),
       for_reads_(events_, bus),
@@ -63,15 +68,19 @@ void RemotePort::send_at(Way& way, Time time) {
 bool RemotePort::send_first(Way& way, Queue& queue, Time latest_start, Time& retry) {
   const Time now = events_.now();
   const Piece& piece = queue.pieces.front();
-  if (constexpr std::size_t ahead = 4; queue.pieces.size() > ahead) {
-    for (int offset = 0; offset < 256; offset += 64)
-      fetch_early(queue.pieces[ahead].record + offset);
-    fetch_early(&(*way.open)[queue.pieces[ahead].hash]);
+  if (queue.pieces.size() > 2 * far_ahead) fetch_early(&queue.pieces[2 * far_ahead].hash);
+  if (queue.pieces.size() > far_ahead) {
+    const Piece& later = queue.pieces[far_ahead];
+    if (later.record != nullptr) fetch_early(later.record, record_bytes);
+    fetch_early(&(*way.open)[later.hash]);
+    if (later.moves_bytes) direct_.warm(later.line + later.part.offset, later.part.bytes);
   }
   pcie::BusRequest request = piece.sender->request_of(piece.transfer, piece.part);
   for_reads_.route(request);
   const SlowRequests* slow =
-      find_in(queue.slow_lines, std::pair(piece.sm, request.address.value / line_bytes));
+      queue.slow_lines.empty()
+          ? nullptr
+          : find_in(queue.slow_lines, std::pair(piece.sm, request.address.value / line_bytes));
   if (slow != nullptr && slow->reads > 0 && (request.is_write || request.atomic))
     return false;  // it would pass them on the way
   Sideband& terms = queue.requester->terms;
@@ -104,34 +113,40 @@ bool RemotePort::send_first(Way& way, Queue& queue, Time latest_start, Time& ret
 }
 
 void RemotePort::send_slowly(Way& way, Queue& queue, const pcie::BusRequest& request) {
-  const Piece piece = queue.pieces.front();
+  const Piece& piece = queue.pieces.front();
+  auto& line = *queue.slow_lines.try_emplace({piece.sm, request.address.value / line_bytes}).first;
+  ++line.second.all;
+  if (!piece.is_write) ++line.second.reads;
+  const auto index = slow_pieces_.take();
+  slow_pieces_[index] = {piece, &way, &queue, &line};
   queue.pieces.pop_front();
-  const auto slow =
-      queue.slow_lines.try_emplace({piece.sm, request.address.value / line_bytes}).first;
-  ++slow->second.all;
-  if (!piece.is_write) ++slow->second.reads;
-  ++slow_requests_;
   books_from_ = std::min(books_from_, events_.now() + time_before_booking);
-  queue.requester->submit(request, [this, &way, &queue, slow, piece](pcie::BusStatus status) {
-    if (!piece.is_write) --slow->second.reads;
-    if (--slow->second.all == 0) queue.slow_lines.erase(slow);
-    (*way.open)[piece.hash] -= queue.sign;
-    --slow_requests_;
-    shortest_trip_ = std::min(shortest_trip_, events_.now() - piece.ready);
-    piece.sender->take_answer(piece.transfer, status, events_.now());
-    deliver_by_(events_.now());
-    if (way.reads.may_send() || way.writes.may_send()) send_at(way, events_.now());
-  });
+  queue.requester->submit(
+      request, [this, index](pcie::BusStatus status) { take_slow_answer(index, status); });
+}
+
+void RemotePort::take_slow_answer(Pool<SlowPiece>::Index index, pcie::BusStatus status) {
+  const auto [piece, way, queue, line] = slow_pieces_[index];
+  slow_pieces_.give_back(index);
+  if (piece.record != nullptr) fetch_early(piece.record, record_bytes);
+  fetch_early(&(*way->open)[piece.hash]);
+  if (!piece.is_write) --line->second.reads;
+  if (--line->second.all == 0) queue->slow_lines.erase(LineOfSm(line->first));
+  (*way->open)[piece.hash] -= queue->sign;
+  shortest_trip_ = std::min(shortest_trip_, events_.now() - piece.ready);
+  piece.sender->take_answer(piece.transfer, status, events_.now());
+  deliver_by_(events_.now());
+  if (way->reads.may_send() || way->writes.may_send()) send_at(*way, events_.now());
 }
 
 void RemotePort::deliver(Time time) {
   while (!answers_.empty() && answers_.top().time <= time) {
     const Answer answer = answers_.top();
     answers_.pop();
-    if (!answers_.empty()) {
-      fetch_early(answers_.top().record);
-      fetch_early(answers_.top().record + 64);
-    }
+    if (answers_.size() > far_ahead && answers_[far_ahead].record != nullptr)
+      fetch_early(answers_[far_ahead].record, record_bytes);
+    if (answers_.size() > near_ahead)
+      answers_[near_ahead].sender->foresee_answer(answers_[near_ahead].transfer);
     answer.sender->take_answer(answer.transfer, answer.status, answer.time);
   }
 }

@@ -2,14 +2,17 @@
 
 #include <array>
 #include <deque>
-#include <map>
 #include <optional>
-#include <queue>
+#include <unordered_map>
 
-#include "models/hardware/common/spread.hpp"
 #include "models/hardware/device/bus_interface.hpp"
+#include "models/hardware/device/direct_port.hpp"
 #include "models/hardware/gpu/memory/line_pieces.hpp"
+#include "sim/base/fetch_early.hpp"
+#include "sim/base/spread.hpp"
 #include "sim/base/zeroed_array.hpp"
+#include "sim/transport/pool.hpp"
+#include "sim/transport/time_line.hpp"
 
 namespace uvasim::gpu {
 
@@ -27,20 +30,24 @@ class RemotePort {
     std::uint32_t transfer = 0;
     LinePiece part;
     bool is_write = false;
+    bool moves_bytes = false;
     bool is_signal = false;  // others may watch for it, so its bytes must move at their true time
     const std::byte* record = nullptr;  // of the sender, which the host is to fetch in time
-    std::uint32_t hash = 0;             // of its line; the port sets it
+    PhysicalAddress line;               // the port sets these two
+    std::uint32_t hash = 0;
   };
   class Sender {
    public:
     virtual ~Sender() = default;
     virtual pcie::BusRequest request_of(std::uint32_t transfer, LinePiece part) = 0;
     virtual void take_answer(std::uint32_t transfer, pcie::BusStatus status, Time time) = 0;
+    /// Has the host fetch what the answer will touch.
+    virtual void foresee_answer(std::uint32_t /*transfer*/) {}
   };
 
   /// `deliver_by` is told when deliver() next has something to do.
-  RemotePort(const Context& gpu, const RemoteSettings& settings, BusInterface& bus, Time lead,
-             std::function<void(Time)> deliver_by);
+  RemotePort(const Context& gpu, const RemoteSettings& settings, BusInterface& bus,
+             DirectPort& direct, Time lead, std::function<void(Time)> deliver_by);
 
   /// Whether the line is reached over PCIe.
   bool is_over_pcie(PhysicalAddress line) const { return attachment_.link_to(line) == 0; }
@@ -58,6 +65,10 @@ class RemotePort {
     });
   }
 
+  /// Has the host fetch what add() will look up.
+  void warm(PhysicalAddress line) {
+    if (auto& open = ways_[attachment_.link_to(line)].open) fetch_early(&(*open)[hash_of(line)]);
+  }
   /// It leaves after the next send().
   void add(PhysicalAddress line, const Piece& piece) {
     Way& way = ways_[attachment_.link_to(line)];
@@ -65,7 +76,9 @@ class RemotePort {
     if (!way.open) way.open.emplace(hashes);
     const std::int32_t open = (*way.open)[hash];
     Queue& queue = (open == 0 ? piece.is_write : open < 0) ? way.writes : way.reads;
-    queue.pieces.emplace_back(piece).hash = hash;
+    Piece& added = queue.pieces.emplace_back(piece);
+    added.line = line;
+    added.hash = hash;
     (*way.open)[hash] += queue.sign;
   }
   void send();
@@ -74,12 +87,18 @@ class RemotePort {
   Time next_answer() const { return answers_.empty() ? Time::max() : answers_.top().time; }
   /// The shortest so far, while any request is under way; otherwise Time::max().
   Time round_trip() const {
-    return answers_.empty() && slow_requests_ == 0 ? Time::max() : shortest_trip_;
+    return answers_.empty() && slow_pieces_.lent() == 0 ? Time::max() : shortest_trip_;
   }
 
  private:
   static constexpr std::uint32_t hashes = 1 << 20;
 
+  using LineOfSm = std::pair<const Sender*, std::uint64_t>;
+  struct HashOfLine {
+    std::size_t operator()(const LineOfSm& key) const noexcept {
+      return std::hash<const Sender*>{}(key.first) + key.second;
+    }
+  };
   struct SlowRequests {
     std::uint32_t all = 0;
     std::uint32_t reads = 0;
@@ -89,7 +108,7 @@ class RemotePort {
     pcie::Requester* requester = nullptr;
     std::deque<Piece> pieces;
     // The lines of each SM that are under way by nb_transport, which no later piece may pass.
-    std::map<std::pair<const Sender*, std::uint64_t>, SlowRequests> slow_lines;
+    std::unordered_map<LineOfSm, SlowRequests, HashOfLine> slow_lines;
 
     bool may_send() const { return !pieces.empty() && requester->is_idle(); }
   };
@@ -107,7 +126,13 @@ class RemotePort {
     std::uint32_t transfer;
     pcie::BusStatus status;
 
-    bool operator>(const Answer& other) const { return time > other.time; }
+    bool operator<(const Answer& other) const { return time < other.time; }
+  };
+  struct SlowPiece {
+    Piece piece;
+    Way* way = nullptr;
+    Queue* queue = nullptr;
+    std::pair<const LineOfSm, SlowRequests>* line = nullptr;
   };
 
   static std::uint32_t hash_of(PhysicalAddress line) {
@@ -119,8 +144,10 @@ class RemotePort {
   /// Returns false if the first piece has to wait, and lowers `retry` if it is known until when.
   bool send_first(Way& way, Queue& queue, Time latest_start, Time& retry);
   void send_slowly(Way& way, Queue& queue, const pcie::BusRequest& request);
+  void take_slow_answer(Pool<SlowPiece>::Index index, pcie::BusStatus status);
 
   EventQueue& events_;
+  DirectPort& direct_;
   const RemoteSettings& settings_;
   const Attachment& attachment_;
   BusClient for_reads_;
@@ -130,10 +157,10 @@ class RemotePort {
   std::function<void(Time)> deliver_by_;
   std::vector<Way> ways_;
   Time fragments_free_{};
-  std::uint64_t slow_requests_ = 0;
+  Pool<SlowPiece> slow_pieces_;
   Time books_from_ = Time::max();
   Time shortest_trip_ = Time::max();
-  std::priority_queue<Answer, std::vector<Answer>, std::greater<>> answers_;
+  TimeLine<Answer> answers_;
 };
 
 }  // namespace uvasim::gpu

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "models/hardware/common/spread.hpp"
 #include "models/hardware/gpu/memory/access_traits.hpp"
 #include "models/hardware/gpu/memory/load_store_unit.hpp"
+#include "sim/base/spread.hpp"
 
 // What happens to a request when its turn at L2 has come.
 namespace uvasim::gpu {

@@ -70,6 +70,7 @@ class Sm : private AccessListener {
   // sm_events.cpp
   bool access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle);
   /// Keeps the access for another try: at `until`, or if that is `never` when another has ended.
+  void pass_on_lsu();
   void hold(ResidentWarp& warp, const simt::MemoryAccess& access, Cycle until);
   /// Commits and waits as `copies` asks. Returns false if the warp must try again.
   bool order_copies(ResidentWarp& warp, simt::CopyGroups copies);

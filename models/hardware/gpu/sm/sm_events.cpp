@@ -68,6 +68,7 @@ bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
   }
   issue_access(warp, access, op, cycle);
   warp.held.reset();
+  pass_on_lsu();
   return true;
 }
 
@@ -186,7 +187,18 @@ void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const M
     --group.in_flight;
   }
   if (access.writes_remotely) --warp.remote_writes;
-  wake((waiting_for_memory_ & warp_bit(warp.slot)) | waiting_for_lsu_);
+  wake(waiting_for_memory_ & warp_bit(warp.slot));
+  lsu.is_idle() ? wake(waiting_for_lsu_) : pass_on_lsu();
+}
+
+// One at a time, since most would only find it full again.
+void Sm::pass_on_lsu() {
+  if (waiting_for_lsu_ == 0 || lsu.is_full()) return;
+  auto oldest = static_cast<unsigned>(std::countr_zero(waiting_for_lsu_));
+  simt::for_each_bit(waiting_for_lsu_, [&](unsigned slot) {
+    if (arrival_order_[slot] < arrival_order_[oldest]) oldest = slot;
+  });
+  wake(warp_bit(oldest));
 }
 
 void Sm::on_remote_write(const AccessInFlight& access) { ++warps_[access.warp].remote_writes; }
