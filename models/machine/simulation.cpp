@@ -150,7 +150,8 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
   session.end();
 
   result.time = events.now();
-  if (!options.functional && environment.sim.fidelity == Fidelity::sampled) {
+  if (!options.functional && (environment.sim.fidelity == Fidelity::sampled ||
+                              environment.sampling.estimated() > Time::zero())) {
     const Time error = environment.sampling.error_of(result.time);
     result.interval = {result.time - std::min(error, result.time), result.time + error};
   }

@@ -10,7 +10,8 @@ gpu::Footprint ScriptReplay::footprint_of(const trace::Phase& phase,
                                           const Relocation& relocation) const {
   const std::vector<char> name = script_->spool.load(phase.name);
   gpu::Footprint footprint{.name = {name.begin(), name.end()},
-                           .least_time = static_cast<std::int64_t>(phase.least_ns) * 1ns};
+                           .least_time = static_cast<std::int64_t>(phase.least_ns) * 1ns,
+                           .is_recorded = true};
   std::optional<std::pair<trace::FootprintRow::Use, std::uint64_t>> last;
   for (const trace::FootprintRow& row : script_->spool.load(phase.footprint)) {
     for (std::uint64_t address = row.address, end = row.address + row.bytes; address < end;) {

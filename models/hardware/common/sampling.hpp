@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "models/hardware/common/link_users.hpp"
 #include "sim/base/settings.hpp"
 #include "sim/base/units.hpp"
 #include "sim/transport/event_queue.hpp"
@@ -27,18 +28,7 @@ struct SamplingSettings {
 /// What all of a machine's parts know of the work that is not timed in detail.
 class Sampling {
  public:
-  explicit Sampling(const EventQueue& events) : events_(events) {}
-
-  /// For a transfer, or for a GPU whose kernels reach other nodes. What shares the links is timed.
-  ScopeGuard use_links() {
-    ++link_users_;
-    return ScopeGuard([this] {
-      if (link_users_-- > 1) shared_until_ = events_.now();
-    });
-  }
-  /// Whether a user has had them to itself since then.
-  bool is_alone_on_links(Time since) const { return link_users_ <= 1 && shared_until_ < since; }
-  bool are_links_idle() const { return link_users_ == 0; }
+  explicit Sampling(const EventQueue& events) : links(events) {}
 
   /// This much time has passed by estimate, which is within `error` of it 19 times in 20.
   void add_estimate(Time time, double error) {
@@ -53,6 +43,8 @@ class Sampling {
     return Time{std::llround(1000 * error_ * share)};
   }
 
+  LinkUsers links;
+
   // The driver keeps these two.
   std::uint32_t faults_under_way = 0;
   std::uint64_t faults_begun = 0;
@@ -62,9 +54,6 @@ class Sampling {
   std::uint32_t inner_copies_under_way = 0;
 
  private:
-  const EventQueue& events_;
-  std::uint32_t link_users_ = 0;
-  Time shared_until_ = Time::min();
   Time estimated_{};
   double error_ = 0;  // in nanoseconds
 };

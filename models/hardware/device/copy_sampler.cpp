@@ -10,7 +10,14 @@ namespace {
 constexpr std::uint64_t least_pieces = 128;
 constexpr std::uint64_t largest_piece = 2 * MiB;
 constexpr std::uint64_t least_sampled_copy = 16 * KiB;
-constexpr std::uint64_t heads_skipped = 256;
+
+// A piece is not cut short when the company changes.
+constexpr double error_in_company = 0.02;
+
+// Links that were shared this long before a copy will be again before it is over.
+Time lately_for(std::uint64_t bytes) {
+  return 200us + 64us * static_cast<std::int64_t>(bytes / MiB);
+}
 
 }  // namespace
 
@@ -29,17 +36,42 @@ CopySampler::CopySampler(const Context& device, Parts parts)
 Task<> CopySampler::run(CopyJob& job, Flow flow, Timed timed) {
   flow_ = flow;
   const std::uint64_t bytes = job.bytes();
-  const bool may_skip =
+  const bool is_plain =
       bytes >= least_sampled_copy && std::ranges::none_of(job.segments, &CopyJob::Segment::stage);
-  Task<> work = !may_skip                  ? timed(true)
-                : bytes <= 2 * head_bytes_ ? run_short(job, timed)
-                                           : run_long(job, timed);
+  if (is_plain) describe(job);
+  const ScopeGuard announced = flow == Flow::within ? count_among(sampling_.inner_copies_under_way)
+                               : is_plain ? sampling_.links.join(LinkUsers::Copier{this, ends_})
+                                          : sampling_.links.join();
+  const bool has_company = company_since(events_.now() - lately_for(bytes)) != 0;
+  const bool is_long = has_company ? bytes >= head_bytes_ : bytes > 2 * head_bytes_;
+  Task<> work = !is_plain ? timed(true) : is_long ? run_long(job, timed) : run_short(job, timed);
   co_await work;
 }
 
-bool CopySampler::is_alone(Time since) const {
-  if (flow_ != Flow::within) return sampling_.is_alone_on_links(since);
-  return sampling_.kernels_under_way == 0 && sampling_.inner_copies_under_way == 1;
+void CopySampler::describe(const CopyJob& job) {
+  // Whose memory it is, and in what pages.
+  const auto kind_of = [&](std::uint64_t address) -> std::uint64_t {
+    const auto page = job.table != nullptr ? job.table->look_up({address}) : Translation{{address}};
+    return page ? page->frame.value / (256 * GiB) * 64 + page->page_bits : 1;
+  };
+  const CopyJob::Segment& first = job.segments.front();
+  ends_ = split_mix(first.from ? kind_of(*first.from) : 2, kind_of(first.to));
+  kind_ = split_mix(ends_, std::bit_width(job.segments.size()));
+}
+
+std::optional<std::uint64_t> CopySampler::company_since(Time time) const {
+  if (flow_ != Flow::within) return sampling_.links.company_of(this, time);
+  if (sampling_.kernels_under_way == 0 && sampling_.inner_copies_under_way == 1) return 0;
+  return std::nullopt;
+}
+
+bool CopySampler::is_wanted_timed(Time since) const {
+  return flow_ != Flow::within && sampling_.links.measuring.was_on_after(since);
+}
+
+bool CopySampler::is_fair_sample(Time since, std::uint64_t faults_before) const {
+  return !has_faulted(faults_before) &&
+         (flow_ == Flow::within || !sampling_.links.skipping.was_on_after(since));
 }
 
 // A migration is part of a fault's service, and has none of its own.
@@ -48,77 +80,92 @@ bool CopySampler::has_faulted(std::uint64_t faults_before) const {
          (sampling_.faults_under_way > 0 || sampling_.faults_begun != faults_before);
 }
 
-CopySampler::Key CopySampler::key_of(const CopyJob& job) {
-  // Whose memory it is, and in what pages.
-  const auto kind_of = [&](std::uint64_t address) -> std::uint64_t {
-    const auto page = job.table != nullptr ? job.table->look_up({address}) : Translation{{address}};
-    return page ? page->frame.value / (256 * GiB) * 64 + page->page_bits : 1;
-  };
-  const CopyJob::Segment& first = job.segments.front();
-  return {job.bytes(), std::bit_width(job.segments.size()), first.from ? kind_of(*first.from) : 2,
-          kind_of(first.to)};
+Task<std::uint64_t> CopySampler::skip(CopyJob& job, std::uint64_t most, RepeatedTransfer& rate,
+                                      bool has_company) {
+  ScopeGuard announced;
+  if (flow_ != Flow::within) announced = sampling_.links.skipping.hold();
+  const Meter::Readings before = meter_.read();
+  const std::uint64_t moved = move(job, most);
+  co_await events_.sleep(
+      rate.charge(moved, meter_, before, flow_, sampling_, has_company ? error_in_company : 0));
+  co_return moved;
 }
 
 Task<> CopySampler::run_short(CopyJob& job, const Timed& timed) {
   const std::uint64_t bytes = job.bytes();
-  RepeatedTransfer& known = short_jobs_[key_of(job)];
   const Time start = events_.now();
-  const Meter::Readings before = meter_.read();
-  // Links that were shared a moment ago will be again before this is over.
-  if (known.is_known(wanted_error_) && is_alone(start - 4 * known.time_of(bytes))) {
-    const std::uint64_t moved = move(job, bytes);
-    co_await events_.sleep(known.charge(moved, meter_, before, flow_, sampling_));
+  const Time lately = start - lately_for(bytes);
+  const std::optional<std::uint64_t> company = company_since(lately);
+  if (!company) co_return co_await timed(true);
+  RepeatedTransfer& rate = short_rates_[{kind_, bytes, *company}];
+  const bool is_known = rate.is_known(wanted_error_);
+  if (is_known && !is_wanted_timed(start - 4 * rate.time_of(bytes))) {
+    const std::uint64_t moved = co_await skip(job, bytes, rate, company != 0);
     if (moved < bytes) co_await timed(moved == 0);
     co_return;
   }
+  ScopeGuard measuring;
+  if (!is_known && company != 0) measuring = sampling_.links.measuring.hold();
+  const Meter::Readings before = meter_.read();
   const std::uint64_t faults = sampling_.faults_begun;
-  const bool was_alone = is_alone(start) && !has_faulted(faults);
+  const bool was_faulting = has_faulted(faults);
   co_await timed(true);
-  if (was_alone && is_alone(start) && !has_faulted(faults))
-    known.add(events_.now() - start, bytes,
-              meter_.since(before, static_cast<double>(bytes), flow_, true));
+  if (!was_faulting && is_fair_sample(start, faults) && company_since(lately) == company)
+    rate.add(events_.now() - start, bytes,
+             meter_.since(before, static_cast<double>(bytes), flow_, true));
 }
 
 Task<> CopySampler::run_long(CopyJob& job, const Timed& timed) {
   const std::uint64_t piece = std::min(std::bit_floor(job.bytes() / least_pieces), largest_piece);
-  const ScopeGuard measuring([this] { head_.reset(); });
+  size_class_ = std::bit_width(job.bytes());
+  const ScopeGuard ending([this] {
+    head_.reset();
+    measuring_.end();
+  });
   for (bool is_first = true; !job.segments.empty(); is_first = false) {
-    head_.emplace(Head{});
+    head_.emplace(Head{.faults = sampling_.faults_begun,
+                       .is_ending = rate_to_skip_at() != nullptr && is_first});
     co_await timed(is_first);
-    std::optional<RepeatedTransfer> rate = std::move(head_->rate);
-    if (rate && !rate->is_known(wanted_error_)) rate.reset();
-    const Time since = head_->since;
-    for (std::uint64_t skipped = 0; rate && !job.segments.empty() &&
-                                    skipped < heads_skipped * head_bytes_ && is_alone(since);) {
-      const Meter::Readings before = meter_.read();
-      const std::uint64_t moved = move(job, piece);
-      co_await events_.sleep(rate->charge(moved, meter_, before, flow_, sampling_));
-      skipped += moved;
+    while (RepeatedTransfer* rate = job.segments.empty() ? nullptr : rate_to_skip_at()) {
+      const std::uint64_t moved =
+          co_await skip(job, piece, *rate, company_since(events_.now()) != 0);
       if (moved < piece) break;
     }
   }
 }
 
-// The rate is measured several times, from when the buffer has filled.
+RepeatedTransfer* CopySampler::long_rate() {
+  const std::optional<std::uint64_t> company = company_since(events_.now());
+  return company ? &long_rates_[{kind_, size_class_, *company}] : nullptr;
+}
+
+RepeatedTransfer* CopySampler::rate_to_skip_at() {
+  RepeatedTransfer* const rate = long_rate();
+  const bool is_known = rate != nullptr && rate->is_known(wanted_error_);
+  if (is_known || flow_ == Flow::within) {
+    measuring_.end();
+  } else {
+    measuring_ = sampling_.links.measuring.hold();
+  }
+  return is_known && !is_wanted_timed(events_.now()) ? rate : nullptr;
+}
+
+// The rate is measured again and again, from when the buffer has filled.
 bool CopySampler::note_piece(std::uint64_t bytes) {
   if (!head_) return false;
   Head& head = *head_;
-  if (head.rate && head.rate->is_known(wanted_error_)) return true;
+  if (head.is_ending) return true;
   head.moved += bytes;
   if (head.moved < head.mark + head_bytes_ / 4) return false;
-  if (head.mark > 0 && is_alone(head.since) && !has_faulted(head.faults)) {
-    const std::uint64_t moved = head.moved - head.mark;
-    if (!head.rate) head.rate.emplace();
-    head.rate->add(events_.now() - head.since, moved,
-                   meter_.since(head.readings, static_cast<double>(moved), flow_, true));
-  } else {
-    head.rate.reset();
-  }
-  head.mark = head.moved;
-  head.since = events_.now();
-  head.readings = meter_.read();
-  head.faults = sampling_.faults_begun;
-  return head.rate && head.rate->is_known(wanted_error_);
+  const std::uint64_t moved = head.moved - head.mark;
+  const bool was_fair = is_fair_sample(head.since, head.faults) &&
+                        (flow_ == Flow::within || !sampling_.links.has_changed_after(head.since));
+  if (RepeatedTransfer* rate = long_rate(); rate != nullptr && head.mark > 0 && was_fair)
+    rate->add(events_.now() - head.since, moved,
+              meter_.since(head.readings, static_cast<double>(moved), flow_, true));
+  const bool is_ending = rate_to_skip_at() != nullptr && !has_faulted(head.faults);
+  head = {head.moved, head.moved, events_.now(), meter_.read(), sampling_.faults_begun, is_ending};
+  return is_ending;
 }
 
 std::optional<PhysicalAddress> CopySampler::locate(const CopyJob& job, std::uint64_t address,

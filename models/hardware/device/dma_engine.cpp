@@ -60,7 +60,9 @@ Task<> DmaEngine::run(CopyJob job) {
   std::erase_if(job.segments, [](const CopyJob::Segment& segment) { return segment.bytes == 0; });
   const Flow flow = flow_of(job);
   const ScopeGuard turn = co_await take_turn();
-  const ScopeGuard announced = announce(flow);
+  ScopeGuard announced;
+  if (!sampler_) announced = announce(flow);
+
   Task<> work =
       sampler_ ? sampler_->run(job, flow,
                                std::bind_front(&DmaEngine::time_copy, this, std::ref(job), flow))
@@ -72,6 +74,7 @@ Task<> DmaEngine::time_copy(CopyJob& job, Flow flow, bool is_first) {
   std::uint64_t pieces = 0;
   for (const CopyJob::Segment& segment : job.segments)
     pieces += ceil_div(segment.bytes, piece_bytes_);
+  if (sampler_ && sampler_->needs_one_piece()) pieces = 1;
   return work_on({std::min(pieces, ceil_div(parts_.buffer_bytes, piece_bytes_)), flow, is_first,
                   &buffer_full_},
                  [this, &job] { return copy_pieces(job); });
@@ -106,7 +109,8 @@ Task<ScopeGuard> DmaEngine::take_turn() {
 
 ScopeGuard DmaEngine::announce(Flow flow) const {
   Sampling& sampling = context_.sampling();
-  return flow == Flow::within ? count_among(sampling.inner_copies_under_way) : sampling.use_links();
+  return flow == Flow::within ? count_among(sampling.inner_copies_under_way)
+                              : sampling.links.join();
 }
 
 Task<> DmaEngine::work_on(Turn turn, std::function<Task<>()> work) {

@@ -133,6 +133,29 @@ steps:
   CHECK(error_of(run(text, sampled), run(text)) < 0.02);
 }
 
+TEST_CASE("Copies that go on sharing a link are skipped at the rate that they have together") {
+  const auto [bytes, times] = GENERATE(table<std::string, int>({{"256 KiB", 150}, {"8 MiB", 10}}));
+  const std::string second = GENERATE("from: there, to: back", "from: back, to: there");
+  const std::string text = fmt::format(R"(
+platform: h100-pcie5
+set: {{gpu0.copy_engines.buffer: 512 KiB}}
+buffers:
+  from: {{size: {0}, memory: pinned}}
+  back: {{size: {0}, memory: pinned}}
+  first: {{size: {0}, memory: gpu0}}
+  there: {{size: {0}, memory: gpu0}}
+steps:
+  - repeat:
+      times: {1}
+      steps: [copy: {{from: from, to: first, stream: a}}, copy: {{{2}, stream: b}}])",
+                                       bytes, times, second);
+  INFO(text);
+  const Outcome estimate = run(text, sampled);
+  CHECK(error_of(estimate, run(text)) < 0.03);
+  // Only what is estimated widens the interval, by a hundredth of it at least.
+  CHECK(estimate.interval->second - estimate.time > estimate.time / 200);
+}
+
 TEST_CASE("A small staged copy leaves its bytes in the CPU's caches") {
   const std::string text = R"(
 platform: h100-pcie5

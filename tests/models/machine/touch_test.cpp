@@ -53,17 +53,38 @@ steps:
   CHECK(outcome.duration("long") == Approx(64 * outcome.duration("short")).epsilon(0.06));
 }
 
-TEST_CASE("A long footprint is not taken to go on as it starts, with cold translations") {
-  const auto time_of = [](const std::string& spell) {
-    return run(R"(
+TEST_CASE("A long footprint is not taken to go on as it starts") {
+  const auto [memory, keys] = GENERATE(table<std::string, std::string>(
+      {{"pageable", "read: data, bytes: 32 MiB"},
+       {"pageable", "read: data, bytes: 32 MiB, pattern: random, size: 32"},
+       {"pinned", "read: data, bytes: 32 MiB, pattern: random, size: 32"},
+       {"gpu0", "write: data"},
+       {"gpu0", "write: data, pattern: random, size: 32"},
+       {"gpu0", "read: data, bytes: 4 MiB, pattern: random, size: 32, fetches: 32"}}));
+  const std::string text = fmt::format(R"(
 platform: h100-pcie5
 design: svm
-buffers: {data: {size: 64 MiB, fill: 1}}
-steps: [touch: {name: it, read: data}])",
-               {"sim.sampling.spell=" + spell})
-        .duration("it");
+buffers: {{data: {{size: 192 MiB, memory: {}}}}}
+steps: [touch: {{name: it, {}}}])",
+                                       memory, keys);
+  INFO(text);
+  const Outcome estimate = run(text);
+  CHECK(estimate.duration("it") ==
+        Approx(run(text, {"sim.sampling.spell=1e9"}).duration("it")).epsilon(0.1));
+  CHECK(estimate.interval.has_value());
+}
+
+TEST_CASE("Footprints in several streams share a link") {
+  const auto time_of = [](const std::string& other_stream) {
+    return to_nanoseconds(run(fmt::format(R"(
+platform: h100-pcie5
+buffers: {{data: {{size: 16 MiB, memory: pinned}}}}
+steps:
+  - repeat: {{times: 12, steps: [touch: {{read: data, stream: a}}, touch: {{read: data, stream: {}}}]}})",
+                                          other_stream))
+                              .time);
   };
-  CHECK(time_of("100000") == Approx(time_of("1e9")).epsilon(0.1));
+  CHECK(time_of("b") == Approx(time_of("a")).epsilon(0.05));
 }
 
 TEST_CASE("A footprint migrates whole pages, however little of them it uses") {

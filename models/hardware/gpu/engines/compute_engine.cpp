@@ -90,6 +90,7 @@ Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table, bool is_
   grid.table = &table;
   grid.block_needs = SmResources::of_block(shared_.settings.sm, kernel.shape());
   grid.blocks = kernel.shape().blocks;
+  sampler_.fit(grid);
   grid.places =
       SmResources::of_sm(shared_.settings.sm).room_for(grid.block_needs) * shared_.settings.sms;
   kernel.add_watchers(grid.watchers);

@@ -29,6 +29,7 @@ struct Footprint {
   std::string name;
   std::vector<Part> parts;
   Time least_time{};
+  bool is_recorded = false;  // from a kernel, of which others with its name are launches too
 };
 
 }  // namespace uvasim::gpu

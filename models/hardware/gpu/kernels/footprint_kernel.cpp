@@ -48,7 +48,7 @@ class FootprintWarp final : public WarpSource {
     access.ordering = simt::Ordering::weak;
     access.scope = simt::Scope::gpu;
     access.bypasses_l1 = true;
-    access.keeps_bytes = series->kind == simt::AccessKind::store;
+    access.keeps_bytes = true;
     access.lane_bytes = static_cast<std::uint8_t>(series->lane_bytes);
     access.atomic = {};
     access.copies = {};
@@ -121,7 +121,7 @@ RequestSeries::RequestSeries(const Footprint::Part& given)
                      ? 4
                      : std::min(std::bit_floor(given.request_bytes), 16U)),
       lanes(std::max(given.request_bytes / lane_bytes, 1U)),
-      per_instruction(std::min(simt::warp_size / lanes, 16U)) {
+      per_instruction(std::min(simt::warp_size / lanes, 8U)) {
   for (const Footprint::Range& range : given.ranges) {
     if (range.bytes == 0) continue;
     starts_.push_back(range.start.page_start(line_size));
@@ -175,19 +175,15 @@ VirtualAddress RequestSeries::address_of_line(std::uint64_t line) const {
 }
 
 FootprintKernel::FootprintKernel(const Footprint& footprint) : given(footprint) {
-  std::uint64_t instructions = 0;
   std::uint64_t most_in_one = 0;
   for (const Footprint::Part& part : footprint.parts) {
     const RequestSeries& added = series_.emplace_back(part);
-    const std::uint64_t own = ceil_div(added.size(), added.per_instruction);
-    instructions += own;
-    most_in_one = std::max(most_in_one, own);
+    instructions_ += added.instructions();
+    most_in_one = std::max(most_in_one, added.instructions());
     for (const Footprint::Range& range : part.ranges) bytes += range.bytes;
   }
-  // A part that makes few of the requests says little about the others.
   for (const RequestSeries& each : series_) {
-    if (8 * ceil_div(each.size(), each.per_instruction) < std::max<std::uint64_t>(instructions, 1))
-      continue;
+    if (!is_major(each)) continue;
     variant = split_mix(variant, each.sectors_each() << 8 | static_cast<unsigned>(each.kind) << 1 |
                                      (each.is_random ? 1 : 0));
     // How much of it a cache holds.
@@ -197,7 +193,8 @@ FootprintKernel::FootprintKernel(const Footprint& footprint) : given(footprint) 
                                        : std::bit_width(fetches) / 2 << 8 |
                                              (each.is_random ? std::bit_width(each.lines()) : 0));
   }
-  const std::uint64_t warps = std::max(most_in_one, ceil_div(instructions, FootprintWarp::results));
+  const std::uint64_t warps =
+      std::max(most_in_one, ceil_div(instructions_, FootprintWarp::results));
   shape_ = {.name = footprint.name,
             .blocks = std::max<std::uint64_t>(ceil_div(warps, footprint_warps), 1),
             .block_threads = footprint_warps * simt::warp_size,

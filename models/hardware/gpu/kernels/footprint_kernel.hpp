@@ -18,6 +18,10 @@ class RequestSeries {
 
   std::uint64_t size() const { return requests_; }
   std::uint64_t lines() const { return used_; }
+  std::uint64_t instructions() const { return ceil_div(requests_, per_instruction); }
+  bool is_repeated() const { return requests_ >= 2 * used_; }
+  /// The requests after which one that is in order goes on to other lines.
+  std::uint64_t window() const { return requests_in_window_; }
   std::uint64_t sectors_each() const { return ceil_div(lanes * lane_bytes, 32); }
   VirtualAddress address_of(std::uint64_t request) const {
     return address_of_line(line_of(request));
@@ -72,6 +76,10 @@ class FootprintKernel final : public KernelSource {
   const FootprintKernel* footprint() const override { return this; }
 
   std::span<const RequestSeries> series() const { return series_; }
+  /// A part that makes few of the requests says little about the others.
+  bool is_major(const RequestSeries& series) const {
+    return series.size() > 0 && 8 * series.instructions() >= instructions_;
+  }
   /// The first that a block makes.
   std::uint64_t request_at(const RequestSeries& series, std::uint64_t block) const {
     return static_cast<std::uint64_t>(__uint128_t{series.size()} * block / shape_.blocks);
@@ -83,6 +91,7 @@ class FootprintKernel final : public KernelSource {
 
  private:
   std::vector<RequestSeries> series_;
+  std::uint64_t instructions_ = 0;
   KernelShape shape_;
 };
 

@@ -11,9 +11,10 @@ namespace {
 
 constexpr double slices_in_a_spell = 3;
 constexpr std::size_t most_slices = 8;
-// A footprint's warps are all alike, and it has no instructions. Much less would not outlast the
-// misses with which it starts under ATS.
-constexpr double footprint_spell_share = 0.1;
+// A footprint's plan says how long it has to be timed, within these shares of a kernel's spell.
+constexpr double least_footprint_share = 0.003;
+constexpr double most_footprint_share = 0.3;
+constexpr double minor_share = 0.02;
 
 }  // namespace
 
@@ -37,6 +38,13 @@ Sampler::Sampler(SharedParts& shared, UntimedCores& cores, GridControl& control)
              }),
       tasks_(events_) {}
 
+void Sampler::fit(Grid& grid) const {
+  if (grid.source->footprint() == nullptr || shared_.context.functional()) return;
+  const std::uint64_t blocks = FootprintPlan(cores_, grid).blocks_on_an_sm;
+  grid.block_needs.registers =
+      std::max(grid.block_needs.registers, shared_.settings.sm.registers / blocks);
+}
+
 void Sampler::begin(Grid& grid, Cycle start) {
   const KernelShape& shape = grid.source->shape();
   const FootprintKernel* footprint = grid.source->footprint();
@@ -47,15 +55,29 @@ void Sampler::begin(Grid& grid, Cycle start) {
   if (shape.may_wait || (footprint == nullptr && !shared_.context.sampled()))
     return restart_slices();
 
-  const bool is_far_footprint = footprint != nullptr && is_far(*footprint, *grid.table);
+  own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms;
+  bool is_far_footprint = false;
+  double sectors = 0;
+  if (footprint != nullptr) {
+    const FootprintPlan plan(cores_, grid);
+    is_far_footprint = plan.is_far;
+    sectors = plan.sectors;
+    own.is_uniform = true;
+    if (footprint->given.is_recorded) own.kin = &kin_[{shape.name, plan.is_far}];
+    if (own.kin != nullptr) own.kin->sectors += sectors;
+    own.warm_up = std::min(plan.warm_up, most_footprint_share * own.spell);
+    own.spell = std::clamp(slices_in_a_spell * plan.slice, least_footprint_share * own.spell,
+                           most_footprint_share * own.spell);
+  } else {
+    grid.regions = std::make_unique<RegionSet>();
+  }
+
   const KernelKey key{
       shape.name, shape.block_threads, shape.timing_registers, grid.places,
       footprint != nullptr ? 2 * footprint->variant + (is_far_footprint ? 1 : 0) : 0};
   own.rates = &rates_[key];
   own.launches = &launches_.try_emplace({key, std::bit_width(company)}, grid.places).first->second;
-  own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms *
-              (footprint != nullptr ? footprint_spell_share : 1);
-  if (footprint == nullptr) grid.regions = std::make_unique<RegionSet>();
+
   if (on_sms().size() == 1) window_end_ = std::max(window_end_, shared_.now());
   own.faults_before = sampling_.faults_begun;
   own.is_sample = sampling_.faults_under_way == 0;
@@ -73,10 +95,16 @@ void Sampler::begin(Grid& grid, Cycle start) {
   if (is_remote) hold_links();
   const bool is_known =
       forecast && !is_contended(is_remote, events_.now() - time_of(forecast->timing.cycles));
-  // A footprint is the same throughout, so one of any length goes at the rate of an earlier one.
-  const bool has_rate = footprint != nullptr && !own.rates->empty() && followed_.size() == 1 &&
-                        grid.blocks * (is_far_footprint ? 8 : 1) >= grid.places &&
-                        !is_contended(is_far_footprint, events_.now());
+  // One of any length then goes at the rate of an earlier one, while others wait for their last
+  // pages.
+  const auto is_out_of_the_way = [&](const Followed& other) {
+    return &other == &own || (other.is_uniform && other.grid->dispatched == other.grid->blocks);
+  };
+  const bool has_rate = !is_known && own.is_uniform &&
+                        std::ranges::all_of(followed_, is_out_of_the_way) &&
+                        grid.blocks * (is_far_footprint ? 4 : 1) >= grid.places &&
+                        !is_contended(is_far_footprint, events_.now()) &&
+                        (take_as_minor(own, sectors) || !own.rates->empty());
   if (!is_known && !has_rate) return restart_slices();
 
   grid.mode = Grid::Mode::untimed;
@@ -84,7 +112,8 @@ void Sampler::begin(Grid& grid, Cycle start) {
   grid.first_dispatch = start;
   if (!is_known) {
     is_recalling_ = false;
-    sliced_company_ = ++in_stretches_;
+    sliced_company_ = 1;
+    ++in_stretches_;
     return events_.at(shared_.clock.time_of(start),
                       [this, &own] { tasks_.spawn(skip_stretch(own)); });
   }
@@ -93,16 +122,15 @@ void Sampler::begin(Grid& grid, Cycle start) {
       [this, &own, known = std::move(*forecast)] { tasks_.spawn(skip_launch(own, known)); });
 }
 
-// Unlike a kernel, a footprint says beforehand which memory it uses.
-bool Sampler::is_far(const FootprintKernel& footprint, const PageTable& table) const {
-  std::uint64_t all = 0;
-  std::uint64_t far = 0;
-  for (const RequestSeries& series : footprint.series()) {
-    const auto page = series.size() > 0 ? table.look_up(series.address_of(0)) : std::nullopt;
-    all += series.size();
-    if (page && !cores_.port.is_own(page->frame)) far += series.size();
-  }
-  return 32 * far > all;
+bool Sampler::take_as_minor(Followed& own, double sectors) {
+  Kin* kin = own.kin;
+  if (kin == nullptr || kin->rates.empty() ||
+      kin->guessed_sectors + sectors > minor_share * kin->sectors)
+    return false;
+  kin->guessed_sectors += sectors;
+  own.rates = &kin->rates;
+  own.is_sample = false;
+  return true;
 }
 
 void Sampler::finish(Grid& grid) {
@@ -138,11 +166,11 @@ LaunchTable::Launch Sampler::launch_of(const Grid& grid) {
 }
 
 void Sampler::hold_links() {
-  if (!link_use_) link_use_ = sampling_.use_links();
+  if (!link_use_) link_use_ = sampling_.links.join();
 }
 
 bool Sampler::is_contended(bool is_remote, Time since) const {
-  return sampling_.inner_copies_under_way > 0 || (is_remote && !sampling_.is_alone_on_links(since));
+  return sampling_.inner_copies_under_way > 0 || (is_remote && !sampling_.links.is_alone(since));
 }
 
 void Sampler::note_window(Cycle begin, Cycle end) {
@@ -162,7 +190,7 @@ void Sampler::note_window(Cycle begin, Cycle end) {
     if (own.grid->mode != Grid::Mode::timed) continue;
     if (own.launches != nullptr && !own.turn_end) note_turn(own, end);
     may_skip = may_skip && own.rates != nullptr;
-    slice = std::max(slice, own.spell / slices_in_a_spell);
+    slice = std::max({slice, own.spell / slices_in_a_spell, own.slices.empty() ? own.warm_up : 0});
   }
   if (!may_skip || slice == 0 || std::abs(effort_so_far() - slice_start_) < slice) return;
   slice_start_ = effort_so_far();
@@ -223,6 +251,7 @@ Sampler::Point Sampler::point_of(Followed& own) {
           grid.dispatched < grid.blocks ? grid.places * grid.block_needs.warps : standing.warps,
           window_end_,
           busy_,
+          std::max(grid.end, window_end_) - window_end_,
           faulting_windows_,
           meter_.read()};
 }
@@ -253,9 +282,7 @@ void Sampler::end_slice(const std::vector<Followed*>& timed) {
   if (!is_worth_it) return;
   std::vector<RateTable::Sample> samples;
   for (Followed* own : timed) {
-    const std::size_t enough =
-        own->grid->source->footprint() != nullptr ? most_slices / 2 : most_slices;
-    std::optional<RateTable::Sample> sample = sample_of(*own, own->slices.size() > enough);
+    std::optional<RateTable::Sample> sample = sample_of(*own, own->slices.size() > most_slices);
     if (!sample) return;
     samples.push_back(std::move(*sample));
   }
@@ -266,6 +293,7 @@ void Sampler::end_slice(const std::vector<Followed*>& timed) {
     const Point& last = own.slices.back();
     const double stalling =
         static_cast<double>(last.cycle - first.cycle) / static_cast<double>(last.busy - first.busy);
+    if (own.kin != nullptr && own.rates != &own.kin->rates) own.kin->rates.add(samples[index], 0);
     own.rates->add(std::move(samples[index]), 2.5 * settings_.error * stalling);
     own.timed_effort = std::max(effort_of(last.work - own.resumed.work), own.spell);
     ++in_stretches_;
@@ -281,15 +309,15 @@ std::optional<RateTable::Sample> Sampler::sample_of(Followed& own, bool must_end
   for (std::size_t index = 1; index < points.size(); ++index) {
     const double weight = points[index].weight - points[index - 1].weight;
     if (weight <= 0) return std::nullopt;
-    rates.push_back(static_cast<double>(points[index].busy - points[index - 1].busy) / weight);
+    rates.push_back(points[index].cycles_since(points[index - 1]) / weight);
   }
   const Point& first = points.front();
   const Point& last = points.back();
-  const auto busy = static_cast<double>(last.busy - first.busy);
+  const double busy = last.cycles_since(first);
   const double error =
       2 * SampleMean(rates).variation / std::sqrt(static_cast<double>(rates.size()));
-  if (!must_end &&
-      error * busy > 2 * settings_.error * static_cast<double>(last.cycle - first.cycle))
+  if (!must_end && error * busy > 2 * settings_.error *
+                                      std::max(busy, static_cast<double>(last.cycle - first.cycle)))
     return std::nullopt;
   const simt::Work work = last.work - first.work;
   const double weight = last.weight - first.weight;
@@ -303,8 +331,7 @@ std::optional<RateTable::Sample> Sampler::sample_of(Followed& own, bool must_end
 // A last wave of short blocks is timed, for the way in which the launch ends.
 std::uint64_t Sampler::reserve_of(const Followed& own) const {
   const Grid& grid = *own.grid;
-  if (grid.retired == 0 || grid.dispatched == grid.blocks || grid.source->footprint() != nullptr)
-    return 0;
+  if (grid.retired == 0 || grid.dispatched == grid.blocks || own.is_uniform) return 0;
   const double wave =
       effort_of(grid.work) / static_cast<double>(grid.retired) * static_cast<double>(grid.places);
   return wave < own.spell / 2 ? grid.places : 0;

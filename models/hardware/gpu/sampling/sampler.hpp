@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "models/hardware/gpu/sampling/footprint_plan.hpp"
 #include "models/hardware/gpu/sampling/launch_table.hpp"
 #include "models/hardware/gpu/sampling/rate_table.hpp"
 #include "models/hardware/gpu/untimed/grid_control.hpp"
@@ -23,6 +24,8 @@ class Sampler {
  public:
   Sampler(SharedParts& shared, UntimedCores& cores, GridControl& control);
 
+  /// Before the grid waits for its turn. A footprint may get fewer places.
+  void fit(Grid& grid) const;
   /// As the grid's first block is to start. It may then be untimed.
   void begin(Grid& grid, Cycle start);
   /// After each window, and again once the SMs have settled.
@@ -38,15 +41,31 @@ class Sampler {
     std::uint64_t warps = 0;
     Cycle cycle = 0;
     Cycle busy = 0;
+    Cycle backlog = 0;  // until the stores that it has made are done
     std::uint64_t faulting_windows = 0;
     Meter::Readings readings;
+
+    double cycles_since(const Point& earlier) const {
+      return std::max(
+          static_cast<double>(busy + backlog) - static_cast<double>(earlier.busy + earlier.backlog),
+          1.0);
+    }
+  };
+  /// All footprints that were recorded from one kernel.
+  struct Kin {
+    RateTable rates;
+    double sectors = 0;
+    double guessed_sectors = 0;  // of those that took the rate of others unlike them
   };
   struct Followed {
     Grid* grid = nullptr;
     ScopeGuard counted;
     RateTable* rates = nullptr;  // these two are null if it has to be timed
     LaunchTable* launches = nullptr;
-    double spell = 0;  // in effort
+    Kin* kin = nullptr;
+    double spell = 0;         // in effort, as is the next
+    double warm_up = 0;       // before the first slice
+    bool is_uniform = false;  // as a footprint is, so that one rate holds for all of it
 
     Point origin;
     std::uint64_t faults_before = 0;
@@ -64,7 +83,9 @@ class Sampler {
       std::tuple<std::string, std::uint32_t, std::uint32_t, std::uint64_t, std::uint64_t>;
 
   // sampler.cpp
-  bool is_far(const FootprintKernel& footprint, const PageTable& table) const;
+
+  /// Whether it is so little of its kernel's work that any rate of that will do.
+  static bool take_as_minor(Followed& own, double sectors);
   Point point_of(Followed& own);
   Character character_of(const simt::Work& work, std::uint64_t warps, bool is_faulting) const;
   static LaunchTable::Launch launch_of(const Grid& grid);
@@ -97,7 +118,8 @@ class Sampler {
 
   std::map<KernelKey, RateTable> rates_;
   std::map<std::pair<KernelKey, int>, LaunchTable>
-      launches_;  // by how many grids it has for company
+      launches_;                                     // by how many grids it has for company
+  std::map<std::pair<std::string, bool>, Kin> kin_;  // by whether they are far
   std::list<Followed> followed_;
   std::optional<ScopeGuard> link_use_;
 

@@ -79,15 +79,15 @@ double Sampler::ramps_of(const Followed& own) const {
 Task<> Sampler::skip_stretch(Followed& own) {
   Grid& grid = *own.grid;
   double credit = ramps_of(own);
-  const double end = grid.source->footprint() != nullptr
-                         ? HUGE_VAL
-                         : effort_of(grid.work) + own.rates->gap() * own.timed_effort;
+  const double end =
+      own.is_uniform ? HUGE_VAL : effort_of(grid.work) + own.rates->gap() * own.timed_effort;
   const std::uint64_t reserve = reserve_of(own);
   const std::size_t queued = grid.dispatched < grid.blocks ? 0 : control_.queued();
   const std::uint64_t resident = grid.paused.size();
   const Time start = events_.now();
   UntimedGrid untimed(cores_, grid);
   while (!untimed.is_over() && !is_recalling_) {
+    const std::uint64_t dispatched = grid.dispatched;
     const Meter::Readings before = meter_.read();
     const UntimedGrid::Round round = untimed.run(
         {true, reserve, static_cast<std::uint64_t>(std::max(own.spell, effort_of(grid.work) / 16)),
@@ -101,11 +101,13 @@ Task<> Sampler::skip_stretch(Followed& own) {
       count_estimate(own, cycles,
                      std::hypot(estimate.error, sliced_company_ > 1 ? error_in_company : 0));
       // A few blocks say little of what all are like.
-      if (effort_of(round.work) >= own.spell / 256)
+      const bool is_minor = own.kin != nullptr && own.rates == &own.kin->rates;
+      if (!is_minor && effort_of(round.work) >= own.spell / 256)
         is_recalling_ |= own.rates->is_news(character, estimate);
       co_await events_.sleep(time_of(std::max(cycles - credit, 0.0)));
       credit = std::max(credit - cycles, 0.0);
     }
+    if (grid.dispatched > dispatched) grid.last_dispatch = shared_.now();
     const Cycle waiting_since = shared_.now();
     co_await untimed.await_answers(reserve);
     count_estimate(own, static_cast<double>(shared_.now() - waiting_since), error_of_waits);
@@ -115,11 +117,13 @@ Task<> Sampler::skip_stretch(Followed& own) {
     const bool has_room =
         grid.dispatched == grid.blocks &&
         (control_.queued() > queued || (queued > 0 && grid.resident() < resident));
-    is_recalling_ |= has_room || effort_of(grid.work) >= end ||
+    if (own.is_uniform && grid.dispatched == grid.blocks) control_.pass_turn(grid);
+    is_recalling_ |= (has_room && !own.is_uniform) || effort_of(grid.work) >= end ||
                      (reserve > 0 && grid.dispatched + reserve >= grid.blocks) ||
                      is_contended(round.work.remote_sectors > 0, start);
   }
-  is_recalling_ = true;
+  // The rates of the others held only beside it.
+  if (sliced_company_ > 1 || !untimed.is_over()) is_recalling_ = true;
   co_await return_to_sms(own, untimed);
   --in_stretches_;
 }

@@ -23,10 +23,16 @@ struct UntimedCores {
 
   /// For a module that is being built.
   UntimedCores(SharedParts& parts, DirectPort& direct, RecentUses& uses, BusInterface& bus)
-      : shared(parts), port(direct), recent(uses), pages(parts, direct), far(parts, direct, bus) {}
+      : shared(parts),
+        port(direct),
+        attachment(bus.attachment),
+        recent(uses),
+        pages(parts, direct),
+        far(parts, direct, bus) {}
 
   SharedParts& shared;
   DirectPort& port;
+  const Attachment& attachment;
   RecentUses& recent;
   PageDirectory pages;
   FarAccesses far;
