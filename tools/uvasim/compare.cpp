@@ -151,14 +151,21 @@ std::string usual_metric(const scenario::Scenario& usual, const report::Comparis
 std::vector<Candidate> with_other_pages(std::span<const report::ComparedDesign> runs,
                                         scenario::ScenarioFile& file,
                                         const scenario::LoadOptions& options,
-                                        std::span<const Word> designs) {
+                                        std::span<const Word> designs, const std::string& metric) {
+  constexpr double out_of_reach = 100;  // times the winner's, which no size of pages makes up for
   std::vector<Candidate> candidates;
   if (std::ranges::count_if(runs, &report::ComparedDesign::is_ok) < 2) return candidates;
+  const std::vector<report::Standing> ranked = report::rank(runs, metric);
+  const auto is_far_behind = [&](const report::ComparedDesign& run) {
+    const auto own = std::ranges::find(ranked, &run, &report::Standing::design);
+    return report::is_time(metric) && own != ranked.end() &&
+           own->figure > out_of_reach * ranked.front().figure;
+  };
   for (std::size_t row = 0; row < runs.size(); ++row) {
     const report::ComparedDesign& run = runs[row];
     const bool touches_first =
         options.lifetime == scenario::Lifetime::one_shot && run.driver_bytes.of("staged") > 0;
-    if (!run.is_ok() || !(run.shares_pageable || touches_first)) continue;
+    if (!run.is_ok() || !(run.shares_pageable || touches_first) || is_far_behind(run)) continue;
     scenario::LoadOptions other = options;
     other.settings.push_back(run.other_pages);
     candidates.push_back(load_candidate(file, other, designs[row]));
@@ -200,9 +207,11 @@ ExitStatus compare_designs(const Arguments& arguments) {
   comparison.metric = metric ? metric->text : usual_metric(usual.scenario, comparison);
   if (!comparison.functional) {
     comparison.designs_with_other_pages =
-        race(with_other_pages(comparison.designs, file, options, designs), false, at_once, threads);
+        race(with_other_pages(comparison.designs, file, options, designs, comparison.metric), false,
+             at_once, threads);
     comparison.one_shots_with_other_pages =
-        race(with_other_pages(comparison.one_shots, file, once, designs), false, at_once, threads);
+        race(with_other_pages(comparison.one_shots, file, once, designs, report::one_shot_metric),
+             false, at_once, threads);
   }
   // A damaged trace is bad input, and not each design's failure.
   if (std::ranges::any_of(comparison.designs, [](const report::ComparedDesign& design) {
