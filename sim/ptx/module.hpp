@@ -117,6 +117,8 @@ class Module {
   /// Costly in a large module.
   std::span<const Kernel> kernels() const;
 
+  /// Of its .target: 90 for sm_90.
+  std::uint32_t architecture() const;
   std::span<const Variable> variables() const { return image_.variables; }
   std::uint64_t image_bytes() const { return image_.bytes; }
   std::uint64_t image_alignment() const { return image_.alignment; }

@@ -29,6 +29,30 @@ Transfer decode_transfer(const syntax::Operand& actual, const syntax::Declaratio
   return {false, static_cast<std::uint32_t>(operands.size() - 1), bytes_of(type)};
 }
 
+/// A vector of registers is passed as its parts.
+void add_transfers(const syntax::Operand& actual, const syntax::Declaration* formal, bool is_result,
+                   Names& names, Operation& call) {
+  std::vector<Transfer>& transfers = is_result ? call.call.results : call.call.parameters;
+  const Meaning meaning =
+      actual.kind == syntax::Operand::Kind::name ? names.resolve(actual) : Meaning{};
+  const auto parts_of = [](const syntax::Declaration* declared) {
+    return declared != nullptr && declared->space == StateSpace::reg ? declared->vector : 1;
+  };
+  const std::uint32_t parts = meaning.component ? 1 : parts_of(meaning.declaration);
+  if (formal != nullptr && parts_of(formal) != parts)
+    names.source().fail(actual.position,
+                        "this and '{}' must be vectors of registers of one length, or neither",
+                        formal->name);
+  if (parts == 1)
+    return transfers.push_back(decode_transfer(actual, formal, is_result, names, call));
+  for (std::uint32_t part = 0; part < parts; ++part) {
+    const std::string name = fmt::format("{}.{}", actual.name, "xyzw"[part]);
+    syntax::Operand component = actual;
+    component.name = name;
+    transfers.push_back(decode_transfer(component, formal, is_result, names, call));
+  }
+}
+
 void check_callee(const syntax::Function& callee, std::size_t results, std::size_t arguments,
                   const Source& source, Position position) {
   if (callee.is_kernel) {
@@ -79,10 +103,10 @@ void decode_call(const syntax::Statement& statement, Names& names, Operation& ca
   std::size_t formals = 0;
   const auto next_formal = [&] { return direct ? &callee->variables[formals++] : nullptr; };
   for (const syntax::Operand& result : results) {
-    call.call.results.push_back(decode_transfer(result, next_formal(), true, names, call));
+    add_transfers(result, next_formal(), true, names, call);
   }
   for (const syntax::Operand& argument : arguments) {
-    call.call.parameters.push_back(decode_transfer(argument, next_formal(), false, names, call));
+    add_transfers(argument, next_formal(), false, names, call);
   }
 }
 

@@ -28,12 +28,13 @@ void check_conversion(const Operation& cvt, const syntax::Statement& statement,
   }
 }
 
-Operation decode_statement(const syntax::Statement& statement, Operation operation, Names& names) {
+Operation decode_statement(const syntax::Statement& statement, Operation operation, Names& names,
+                           Expansion* before = nullptr) {
   names.enter(statement.scope);
   operation.position = statement.position;
   operation.debug_line = statement.debug_line;
   operation.keeps_loop = statement.follows_pragma;
-  OperandDecoder operands(names, operation);
+  OperandDecoder operands(names, operation, before);
   if (statement.guard) operation.guard = operands.decode(*statement.guard, {Type::pred});
   if (operation.effect == Effect::call) {
     decode_call(statement, names, operation);
@@ -105,7 +106,11 @@ std::vector<Operation> decode_statements(const syntax::Function& syntax, Names& 
         mnemonics.emplace(statement.opcode,
                           decode_mnemonic(statement.opcode, names.source(), statement.position));
       }
-      Operation operation = decode_statement(statement, mnemonics.at(statement.opcode), names);
+      const Operation origin{.position = statement.position, .weight = 0};
+      Expansion before(names, origin);
+      Operation operation =
+          decode_statement(statement, mnemonics.at(statement.opcode), names, &before);
+      if (before.here() > 0) before.append_to(operations);
       if (!operation.targets.empty()) branches.push_back(operations.size());
       if (targets += operation.targets.size(); targets > max_branch_targets) {
         names.source().fail(statement.position,

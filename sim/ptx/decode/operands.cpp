@@ -84,7 +84,7 @@ void OperandDecoder::add(const syntax::Operand& operand, std::string_view patter
   }
   const auto marked = [&](char mark) { return pattern.find(mark) != std::string_view::npos; };
   Expected expected{type_for(pattern), marked('='), marked('~') || marked('{')};
-  const std::size_t parts = operand.parts.size();
+  const std::size_t parts = marked('<') ? parts_of(operand) : 0;
 
   if (marked('*')) {
     add_list(operand, {bytes_of(expected.type) == 8 ? Type::b64 : Type::b32, expected.is_result});
@@ -93,7 +93,7 @@ void OperandDecoder::add(const syntax::Operand& operand, std::string_view patter
   } else if (marked('|') && operand.kind == Written::pair) {
     add_scalar(operand.parts[0], expected);
     add_scalar(operand.parts[1], {Type::pred, true});
-  } else if (marked('<') && operand.kind == Written::vector && parts > 1) {
+  } else if (parts > 1) {
     if ((parts != 2 && parts != 4) || parts > bytes_of(expected.type) ||
         operation_.results.size() > 1) {
       fail(operand, "a .{} cannot be made of these parts", name_of(expected.type));
@@ -103,6 +103,14 @@ void OperandDecoder::add(const syntax::Operand& operand, std::string_view patter
   } else {
     add_vector(operand, expected, marked('{') ? operation_.mode.vector : 1);
   }
+}
+
+std::size_t OperandDecoder::parts_of(const syntax::Operand& operand) const {
+  if (operand.kind == Written::vector) return operand.parts.size();
+  if (operand.kind != Written::name || operand.name == "_") return 1;
+  const Meaning meaning = names_.resolve(operand);
+  const bool is_register = meaning.kind == Meaning::Kind::reg && meaning.declaration != nullptr;
+  return is_register && !meaning.component ? meaning.declaration->vector : 1;
 }
 
 Type OperandDecoder::type_for(std::string_view pattern) const {
@@ -185,8 +193,16 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
   const Meaning meaning = names_.resolve(operand);
   const bool is_symbol =
       meaning.kind == Meaning::Kind::variable || meaning.kind == Meaning::Kind::function;
-  if (!is_symbol && operand.literal.bits != 0)
-    fail(operand, "a register cannot have an offset here");
+  if (!is_symbol && operand.literal.bits != 0) {
+    if (before_ == nullptr || expected.is_result || is_float(expected.type) ||
+        expected.type == Type::pred)
+      fail(operand, "a register cannot have an offset here");
+    syntax::Operand alone = operand;
+    alone.literal = {};
+    const Operand base = decode(alone, expected);
+    return before_->compute(base.width == Width::word ? "add.u32" : "add.u64",
+                            {base, Operand::immediate(operand.literal.bits, base.width)});
+  }
   if (meaning.kind == Meaning::Kind::reg) return decode_register(operand, meaning, expected);
   if (expected.is_result) fail(operand, "'{}' cannot be written", operand.name);
   if (operand.negated && expected.type != Type::pred) {

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/ptx/operations/expansion.hpp"
 #include "sim/ptx/operations/names.hpp"
 #include "sim/ptx/operations/operation.hpp"
 #include "sim/ptx/syntax/tree.hpp"
@@ -12,7 +13,9 @@ namespace uvasim::ptx {
 /// Checks operands against what an instruction expects, and adds them to its Operation.
 class OperandDecoder {
  public:
-  OperandDecoder(Names& names, Operation& operation) : names_(names), operation_(operation) {}
+  /// `before` takes what has to be computed for the operation.
+  OperandDecoder(Names& names, Operation& operation, Expansion* before = nullptr)
+      : names_(names), operation_(operation), before_(before) {}
 
   struct Expected {
     Type type = Type::b32;
@@ -37,6 +40,7 @@ class OperandDecoder {
   Operand decode_register(const syntax::Operand& operand, const Meaning& meaning,
                           Expected expected);
   Operand decode_symbol(const syntax::Operand& operand, const Meaning& meaning, Type type);
+  std::size_t parts_of(const syntax::Operand& operand) const;
   Type type_for(std::string_view pattern) const;
   template <class... Values>
   [[noreturn]] void fail(const syntax::Operand& at, Message<Values...> text,
@@ -46,6 +50,7 @@ class OperandDecoder {
 
   Names& names_;
   Operation& operation_;
+  Expansion* before_;
   std::vector<Operand> selectors_;
 };
 

@@ -33,8 +33,13 @@ struct NameForms {
 
 }  // namespace
 
+// Without its ABI tags, in which Numba keeps a hash.
 std::string demangled(const std::string& ptx_name) {
-  return ptx_name.starts_with("_Z") ? boost::core::demangle(ptx_name.c_str()) : ptx_name;
+  if (!ptx_name.starts_with("_Z")) return ptx_name;
+  std::string name = boost::core::demangle(ptx_name.c_str());
+  for (std::size_t tag = name.find("[abi:"); tag != name.npos; tag = name.find("[abi:", tag))
+    name.erase(tag, std::min(name.find(']', tag), name.size()) - tag + 1);
+  return name;
 }
 
 std::string plain_name(const std::string& ptx_name) {

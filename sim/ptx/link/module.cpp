@@ -67,6 +67,8 @@ const Kernel* Module::find_kernel(std::string_view name) const {
   return &kernel;
 }
 
+std::uint32_t Module::architecture() const { return decoded_->tree.architecture; }
+
 std::span<const Kernel> Module::kernels() const {
   for (const std::string_view name : kernel_names_) find_kernel(name);
   return kernels_;

@@ -39,6 +39,14 @@ class ModuleLayouter {
       layout_.places[&variable] = layout_.shared_variables.size();
       layout_.shared_variables.push_back(&variable);
     });
+    for (const syntax::Declaration& variable : module_.variables) {
+      if (variable.space != StateSpace::local) continue;
+      const std::uint64_t offset = layout_.places[&variable] =
+          round_up(layout_.local_bytes, variable.alignment);
+      layout_.local_bytes = offset + variable.bytes();
+      if (layout_.local_bytes > 512 * KiB)
+        source_.fail(variable.position, "the .local variables take more than 512 KiB");
+    }
     for (const syntax::Function& function : module_.functions) note_pointers_in(function);
     return std::move(layout_);
   }

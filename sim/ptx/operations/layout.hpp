@@ -17,6 +17,8 @@ struct ModuleLayout {
   /// An offset in the image, or an index in `shared_variables`. Undefined externs have none.
   std::unordered_map<const syntax::Declaration*, std::uint64_t> places;
   /// By function: whether an indirect call may reach it.
+  std::uint64_t local_bytes =
+      0;  // of its own .local variables, with which each thread's memory starts
   std::vector<bool> address_taken;
 };
 

@@ -36,7 +36,7 @@ Names::Names(const syntax::Module& module, const syntax::Function& syntax,
 
 /// Scopes that are never open together, such as those of two calls, share their space.
 void Names::lay_out_stack() {
-  std::vector<std::uint64_t> tops(syntax_.scopes.size());
+  std::vector<std::uint64_t> tops(syntax_.scopes.size(), in_kernel() ? layout_.local_bytes : 0);
   for (std::size_t scope = 0; scope < tops.size(); ++scope) {
     std::vector<const syntax::Declaration*> variables;
     for (const auto& entry : syntax_.scopes[scope].symbols) {
@@ -65,18 +65,22 @@ void Names::lay_out_stack() {
 void Names::describe_signature() {
   for (std::uint32_t index = 0; index < syntax_.result_count + syntax_.parameter_count; ++index) {
     const syntax::Declaration& variable = syntax_.variables[index];
-    Transfer transfer{.bytes = static_cast<std::uint32_t>(variable.bytes())};
+    Signature& signature = function_.signature;
+    std::vector<Transfer>& transfers =
+        index < syntax_.result_count ? signature.results : signature.parameters;
     if (variable.space == StateSpace::reg) {
-      transfer.place = static_cast<std::uint32_t>(function_.interface.size());
-      function_.interface.push_back(register_of({.declaration = &variable}));
+      for (std::uint32_t component = 0; component < variable.vector; ++component) {
+        transfers.push_back({false, static_cast<std::uint32_t>(function_.interface.size()),
+                             bytes_of(variable.type)});
+        function_.interface.push_back(
+            register_of({.declaration = &variable, .component = component}));
+      }
     } else if (const Place* place = find_in(frame_places_, &variable)) {
-      transfer.on_stack = true;
-      transfer.place = static_cast<std::uint32_t>(place->offset);
+      transfers.push_back({true, static_cast<std::uint32_t>(place->offset),
+                           static_cast<std::uint32_t>(variable.bytes())});
     } else {
       source_.fail(variable.position, "a parameter needs a name of its own");
     }
-    Signature& signature = function_.signature;
-    (index < syntax_.result_count ? signature.results : signature.parameters).push_back(transfer);
   }
 }
 
@@ -234,7 +238,7 @@ Place Names::place_of(const syntax::Declaration& variable, Position use) const {
     return {variable.space,
             {.kind = Operand::Kind::shared_address, .index = static_cast<std::uint32_t>(*found)}};
   }
-  if (variable.space == StateSpace::constant) return {variable.space, {}, *found};
+  if (variable.space != StateSpace::global) return {variable.space, {}, *found};
   return {variable.space,
           {.kind = Operand::Kind::image_address,
            .width = Width::double_word,

@@ -191,8 +191,7 @@ std::vector<Declaration> parse_parameters(Lexer& lexer) {
     lexer.accept(".hidden");
     const Declaration& parameter =
         parameters.emplace_back(parse_declarator(lexer, parse_specifiers(lexer)));
-    const bool single_register =
-        parameter.space == StateSpace::reg && parameter.vector == 1 && parameter.numbered == 0;
+    const bool single_register = parameter.space == StateSpace::reg && parameter.numbered == 0;
     if (parameter.space != StateSpace::param && !single_register) {
       lexer.fail(parameter.position, "a parameter must be a .param or a single .reg");
     }

@@ -25,7 +25,7 @@ class FunctionParser {
     function_.position = name.position;
     function_.parameter_count = parse_signature_part();
     parse_tuning();
-    function_.is_defined = !lexer_.accept(";");
+    function_.is_defined = !lexer_.accept(";") && !at_next_definition();
     if (function_.is_defined) parse_scope(0, {});
     return std::move(function_);
   }
@@ -54,8 +54,16 @@ class FunctionParser {
     return size;
   }
 
+  /// The assembler lets a prototype end without its semicolon.
+  bool at_next_definition() const {
+    constexpr std::array<std::string_view, 7> starts{".func", ".entry",  ".visible", ".extern",
+                                                     ".weak", ".global", ".const"};
+    return !function_.is_kernel &&
+           std::ranges::any_of(starts, [this](std::string_view start) { return lexer_.at(start); });
+  }
+
   void parse_tuning() {
-    while (lexer_.at(Token::Kind::directive)) {
+    while (lexer_.at(Token::Kind::directive) && !at_next_definition()) {
       const Position position = lexer_.peek().position;
       if (lexer_.accept(".maxntid")) {
         function_.max_block = parse_dimensions();

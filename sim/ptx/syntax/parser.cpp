@@ -1,5 +1,6 @@
 #include "sim/ptx/syntax/parser.hpp"
 
+#include <charconv>
 #include <limits>
 
 #include "sim/base/lookup.hpp"
@@ -28,7 +29,11 @@ class ModuleParser {
     if (lexer_.accept(".target")) {
       do {
         module_.is_for_debugging |= lexer_.at("debug");
-        lexer_.expect(Token::Kind::word, "a target, such as sm_90");
+        const std::string_view name =
+            lexer_.expect(Token::Kind::word, "a target, such as sm_90").text;
+        if (const std::size_t digits = name.find_first_of("123456789");
+            digits != name.npos && !name.starts_with("map"))
+          std::from_chars(name.data() + digits, name.data() + name.size(), module_.architecture);
       } while (lexer_.accept(","));
     } else if (lexer_.accept(".address_size")) {
       if (!lexer_.accept("64")) lexer_.fail_expecting("64, the only address size supported");
@@ -75,12 +80,18 @@ class ModuleParser {
 
   void parse_definition() {
     const bool is_extern = lexer_.accept(".extern");
-    while (lexer_.accept(".visible") || lexer_.accept(".weak") || lexer_.accept(".common")) {
+    Linkage linkage = Linkage::own;
+    while (lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common"))
+      linkage = lexer_.take().text == ".visible" ? Linkage::visible : Linkage::weak;
+    if (lexer_.at(".entry") || lexer_.at(".func")) {
+      Function function = parse_function(lexer_);
+      function.linkage = linkage;
+      return add(std::move(function));
     }
-    if (lexer_.at(".entry") || lexer_.at(".func")) return add(parse_function(lexer_));
     if (!at_declaration(lexer_)) fail_on_directive();
     for (Declaration& variable : parse_declarations(lexer_)) {
       variable.is_extern = is_extern;
+      variable.linkage = linkage;
       add(std::move(variable));
     }
   }
@@ -110,8 +121,7 @@ class ModuleParser {
   }
 
   void add(Declaration variable) {
-    if (variable.space != StateSpace::global && variable.space != StateSpace::constant &&
-        variable.space != StateSpace::shared) {
+    if (variable.space == StateSpace::reg || variable.space == StateSpace::param) {
       lexer_.fail(variable.position, "a .{} variable must be inside a function",
                   name_of(variable.space));
     }

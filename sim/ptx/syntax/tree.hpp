@@ -65,6 +65,9 @@ struct Initializer {
   unsigned shift = 0;    // 0xFF00(name) takes the address's second byte
 };
 
+/// Of what a module defines.
+enum class Linkage : std::uint8_t { own, weak, visible };
+
 struct Declaration {
   std::string_view name;
   Position position;
@@ -76,6 +79,7 @@ struct Declaration {
   std::uint64_t numbered = 0;  // %r<5> declares five, %r0 to %r4
   bool is_array = false;
   bool is_extern = false;
+  Linkage linkage = Linkage::own;
   bool is_managed = false;
   std::vector<Initializer> initializers;
 
@@ -106,6 +110,7 @@ struct Function {
   Position position;
   bool is_kernel = false;
   bool is_defined = false;
+  Linkage linkage = Linkage::own;
   bool is_provided = false;  // defined by the device library, and so without statements
   std::uint32_t result_count = 0;
   std::uint32_t parameter_count = 0;
@@ -128,7 +133,8 @@ struct Module {
   std::unordered_map<std::string_view, std::uint32_t> variable_index;
   std::unordered_map<std::string_view, std::uint32_t> function_index;
   std::shared_ptr<DebugFiles> debug_files = std::make_shared<DebugFiles>();
-  bool is_for_debugging = false;  // as after `nvcc -G`, when the assembler fuses nothing
+  std::uint32_t architecture = 0;  // 90 for sm_90
+  bool is_for_debugging = false;   // as after `nvcc -G`, when the assembler fuses nothing
 };
 
 }  // namespace uvasim::ptx::syntax

@@ -16,6 +16,10 @@ TEST_CASE("a kernel has the same names whether or not it comes mangled") {
   CHECK(!is_name_of("scale<int>", name));
 }
 
+TEST_CASE("a kernel's name lacks its ABI tags") {
+  CHECK(bare_name("_ZN8__main__3addB2v1B6cw51cXE5ArrayIfLi1EE") == "add");
+}
+
 TEST_CASE("a variable in a function is known by its own name, and a C name as it is") {
   CHECK(plain_name("_ZZ7reversePiE4tile") == "tile");
   CHECK(bare_name("_ZN12_GLOBAL__N_14stepEv") == "step");
