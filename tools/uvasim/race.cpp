@@ -42,7 +42,16 @@ class Race {
   std::vector<report::ComparedDesign> run(std::size_t at_once) {
     std::vector<std::size_t> all(candidates_.size());
     std::iota(all.begin(), all.end(), 0);
-    run_heat(all, at_once);
+    // The designs that share most are listed last, and take longest to simulate.
+    std::vector<std::size_t> starts = all;
+    if (at_once > 1) {
+      const auto place_of = [&](std::size_t index) {
+        return std::ranges::find_if(
+            all, [&](std::size_t other) { return name_at(other) == name_at(index); });
+      };
+      std::ranges::stable_sort(starts, std::greater<>(), place_of);
+    }
+    run_heat(starts, at_once);
     // The others may have taken the memory that these lacked.
     if (at_once > 1 && all.size() > 1) run_heat(std::exchange(short_of_memory_, {}), 1);
     for (const std::size_t index : all) {
