@@ -119,8 +119,12 @@ std::string ComputeEngine::describe_progress() const {
 
 double ComputeEngine::share_done() const {
   double done = 0;
-  for (const Grid& grid : grids_)
-    done += static_cast<double>(grid.retired) / static_cast<double>(grid.blocks);
+  for (const Grid& grid : grids_) {
+    // A wave's blocks end close together, so the first to do so speaks for more than itself.
+    if (grid.retired > 0)
+      done += static_cast<double>(grid.retired + grid.dispatched) /
+              static_cast<double>(2 * grid.blocks);
+  }
   return done;
 }
 
