@@ -54,7 +54,7 @@ struct Driver {
   const Hardware hardware;
   HostPace pace;
   const Observers observers;
-  ProgramHooks hooks;
+  AllHooks hooks;
   ActivityLog log;
   SystemMemory system;
   const DriverPart shared;

@@ -209,7 +209,17 @@ void HostProcess::confine(VirtualAddress start, std::uint64_t bytes) const {
 
 PhysicalMemory& HostProcess::host_frames() const { return driver_->hardware.cpu.memory.storage; }
 
-void HostProcess::attach(ProgramHooks hooks) const { driver_->hooks = std::move(hooks); }
+void HostProcess::attach(ProgramHooks hooks) const {
+  driver_->hooks.attached[pasid_] = std::move(hooks);
+}
+
+std::optional<HostProcess> HostProcess::start_another() const {
+  constexpr std::size_t most_processes = 64;
+  if (driver_->processes.size() == most_processes) return std::nullopt;
+  const auto pasid = static_cast<Pasid>(driver_->processes.size());
+  driver_->processes.emplace_back(*driver_, pasid);
+  return HostProcess(*driver_, pasid);
+}
 
 void HostProcess::provide_core(std::uint32_t core) const {
   cpu::Cpu& cpu = driver_->hardware.cpu;

@@ -118,6 +118,8 @@ class HostProcess {
   void confine(VirtualAddress start, std::uint64_t bytes) const;
   PhysicalMemory& host_frames() const;
   void attach(ProgramHooks hooks) const;
+  /// Nothing once the PASIDs have run out.
+  std::optional<HostProcess> start_another() const;
   /// A core for a thread of its own, of which the CPU gets more as needed.
   void provide_core(std::uint32_t core) const;
   /// Whether an observer wants to know of its touches of memory that queued work may use.

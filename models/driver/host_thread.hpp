@@ -60,6 +60,20 @@ class HostThread {
   Task<CommandPtr> prefetch(Pointer start, std::uint64_t bytes, Side to, Queueing queueing);
   Task<> advise(Pointer start, std::uint64_t bytes, Advice advice);
 
+  // mapping_calls.cpp. Whatever takes a right away first waits for the devices that have it.
+
+  Task<VirtualAddress> reserve_addresses(std::uint64_t bytes, std::uint64_t alignment,
+                                         VirtualAddress wanted);
+  Task<> free_addresses(VirtualAddress start, std::uint64_t bytes);
+  Task<AllocationPtr> create_frames(std::string name, std::uint64_t bytes, Side side);
+  Task<> release_frames(const HostProcess& maker, AllocationPtr frames);
+  /// A view of any process's allocation that has all its frames and does not migrate. Without an
+  /// address it is reached as a buffer of its kind is.
+  Task<AllocationPtr> map_frames(AllocationPtr frames, std::string name,
+                                 std::optional<VirtualAddress> at);
+  Task<> set_rights(std::vector<AllocationPtr> views, Side side, Right right);
+  Task<> unmap_frames(std::vector<AllocationPtr> views);
+
   // work_calls.cpp
   Task<CommandPtr> launch(LaunchRequest request, Queueing queueing);
   /// A kernel that is not PTX.

@@ -235,7 +235,7 @@ Task<> HostThread::fill_by_cpu(MemsetRequest request) {
   const std::uint64_t lines = ceil_div(row, cpu::line_bytes);
   for (std::uint64_t done = 0; done < request.bytes; done += row) {
     cpu::PatternStream stores({request.target.address + request.layout.offset_of(done), row, lines,
-                               cpu::line_bytes, request.value},
+                               cpu::line_bytes, request.value.byte_at(0)},
                               AddressPattern(lines, cpu::line_bytes));
     co_await execute(stores);
   }

@@ -71,9 +71,8 @@ void read_contents(const scenario::Scenario& scenario, frontend::ScenarioRunner&
 void check(const scenario::Scenario& scenario) {
   const MachineSettings settings(scenario.platform);
   if (!scenario.program) return;
-  const auto file =
-      cuda::inspect_program(scenario.program->command.front(), scenario.program->where);
-  for (const int major : file.runtime_versions) note_ingredient(cuda::stand_in_runtime(major));
+  cuda::inspect_program(scenario.program->command.front(), scenario.program->where);
+  for (const auto& library : cuda::stand_in_libraries()) note_ingredient(library);
 }
 
 Result simulate(const scenario::Scenario& scenario, const RunOptions& options) try {
@@ -99,7 +98,7 @@ Result simulate(const scenario::Scenario& scenario, const RunOptions& options) t
     program.emplace(*scenario.program, driver::HostProcess(driver, 0), result,
                     runtime::ProgramRunner::Terminal{output, options.before_program_turn});
   }
-  driver.hooks.output = [output](const std::string& text, bool is_error) {
+  driver.hooks.usual.output = [output](const std::string& text, bool is_error) {
     dprintf(is_error ? STDERR_FILENO : output, "%s", text.c_str());
   };
 

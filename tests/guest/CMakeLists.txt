@@ -7,6 +7,6 @@ foreach(major 12 13)
   target_compile_definitions(${target} PRIVATE CUDA_MAJOR=${major}
     GUEST_PTX="${CMAKE_CURRENT_SOURCE_DIR}/kernels.ptx")
   target_link_options(${target} PRIVATE -fno-sanitize=all)
-  target_link_libraries(${target} PRIVATE uvasim_cudart_${major} PkgConfig::UvasimCompression pthread)
+  target_link_libraries(${target} PRIVATE uvasim_cudart_${major} uvasim_libcuda PkgConfig::UvasimCompression pthread)
   set_target_properties(${target} PROPERTIES SKIP_BUILD_RPATH ON)
 endforeach()

@@ -62,7 +62,7 @@ int cudaGraphInstantiate(Handle*, Handle, unsigned long long);
 int cudaGraphLaunch(Handle, Handle);
 int cudaMemRangeGetAttribute(int*, size_t, int, const void*, size_t);
 int cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int, size_t);
-int cudaIpcGetMemHandle(void*, void*);
+int cudaImportExternalMemory(void*, void*);
 int cudaFuncSetCacheConfig(const void*, int);
 #if CUDA_MAJOR == 12
 int cudaMemPrefetchAsync(const void*, size_t, int, Handle);

@@ -148,7 +148,7 @@ const Case errors("errors", [] {
 
 const Case unsupported_call("unsupported-call", [] {
   OK(cudaFuncSetCacheConfig(increase, 1));
-  for (int round = 0; round < 2; ++round) EXPECT(cudaIpcGetMemHandle(nullptr, nullptr), 801);
+  for (int round = 0; round < 2; ++round) EXPECT(cudaImportExternalMemory(nullptr, nullptr), 801);
   std::puts(cudaGetErrorName(cudaGetLastError()));
 });
 

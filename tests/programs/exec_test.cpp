@@ -159,8 +159,8 @@ TEST_CASE("A program's own handler gets the faults that are not managed memory's
 TEST_CASE("A call that is not supported says so once") {
   const GuestRun run = passed("unsupported-call");
   CHECK(run.output == "cudaErrorNotSupported\ndone\n");
-  CHECK_THAT(run.errors, Contains("cudaIpcGetMemHandle is not supported"));
-  CHECK(run.errors.find("cudaIpc") == run.errors.rfind("cudaIpc"));
+  CHECK_THAT(run.errors, Contains("cudaImportExternalMemory is not supported"));
+  CHECK(run.errors.find("cudaImport") == run.errors.rfind("cudaImport"));
 }
 
 TEST_CASE("Code that cannot be simulated is bad input") {
@@ -170,7 +170,7 @@ TEST_CASE("Code that cannot be simulated is bad input") {
   CHECK_THAT(strange.errors, Contains("tcgen05"));
   const User user;
   CHECK_THAT(user.refusal_of({"exec", "--", GUEST_13, "copies", "no-ptx"}),
-             Contains("-arch=sm_90"));
+             Contains("NVCC_APPEND_FLAGS='-gencode arch=compute_90,code=compute_90'"));
   CHECK_THAT(user.refusal_of({"exec", "--", GUEST_13, "copies", "damaged"}),
              Contains("is damaged"));
   CHECK_THAT(user.refusal_of({"exec", "--", "./nothing"}), Contains("no program './nothing'"));
@@ -185,12 +185,14 @@ TEST_CASE("--check-memory finds a program's overrun, and nothing in correct prog
     passed(name, {"--check-memory"});
 }
 
-TEST_CASE("A program that calls the driver or a closed library is told what to do") {
+TEST_CASE("A closed library stops a program only at its first real call") {
   const User user;
   const auto run_with = [&user](const std::string& library, const std::string& call) {
-    user.write("library.cpp", "extern \"C\" int " + call + "() { return 0; }\n");
-    user.write("app.cpp",
-               "extern \"C\" int " + call + "();\nint main() { return " + call + "(); }\n");
+    const std::string function = "extern \"C\" int " + call + "(void** handle)";
+    user.write(
+        "library.cpp",
+        function + " { volatile int a[16] = {}; return a[0] + a[1] + a[2] + a[3] + a[4] + 9; }\n");
+    user.write("app.cpp", function + ";\nint main() { void* h; return " + call + "(&h); }\n");
     const auto build = [&user](const Words& words) {
       REQUIRE(run_program(CXX, words, user.path()).status == 0);
     };
@@ -198,9 +200,11 @@ TEST_CASE("A program that calls the driver or a closed library is told what to d
     build({"app.cpp", "-L.", "-l" + library, "-Wl,-rpath,$ORIGIN", "-o", "app"});
     return user.uvasim({"exec", "--", "./app"});
   };
-  CHECK_THAT(run_with("cuda", "cuInit").errors, Contains("calls cuInit of CUDA's driver API"));
-  CHECK_THAT(run_with("cublas", "cublasCreate_v2").errors, Contains("cuBLAS, a closed library"));
-  CHECK(run_with("own", "cuAdd").status == 0);
+  CHECK(run_with("cublas", "cublasCreate_v2").status == 0);
+  const ProgramOutcome stopped = run_with("cublas", "cublasSgemm_v2");
+  CHECK(stopped.status == 2);
+  CHECK_THAT(stopped.errors, Contains("cublasSgemm_v2 of cuBLAS, a closed library"));
+  CHECK(run_with("own", "cublasSgemm_v2").status == 9);
 }
 
 TEST_CASE("A script may start programs one after another") {
@@ -208,7 +212,7 @@ TEST_CASE("A script may start programs one after another") {
       {"sh", "-c", R"("$0" registered && "$1" managed && "$0" registered)", GUEST_13, GUEST_12});
   CHECK(run.output == "done\ndone\ndone\n");
   CHECK(run.steps("launch").size() == 8);
-  CHECK_THAT(execute({"true"}).errors, Contains("no call of CUDA's runtime"));
+  CHECK_THAT(execute({"true"}).errors, Contains("no call of CUDA"));
 }
 
 }  // namespace

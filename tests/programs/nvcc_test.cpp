@@ -28,11 +28,32 @@ TEST_CASE("A program from nvcc runs, though its RPATH leads to the real runtime"
   CHECK_THAT(outcome.errors, Catch::Contains("Assertion `value == 0` failed"));
 }
 
-TEST_CASE("A program with a static runtime is told what to do") {
+TEST_CASE("nvcc's default build runs, and a stripped one is told how to be built") {
   const User user;
-  user.write("empty.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n");
+  user.write(
+      "empty.cu",
+      "__global__ void k() {}\nint main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }\n");
   build_with_nvcc(user, {"empty.cu"});
-  CHECK_THAT(user.refusal_of({"exec", "--", "./app"}), Catch::Contains("nvcc -cudart shared"));
+  const ProgramOutcome outcome = user.uvasim({"exec", "--", "./app"});
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.errors, Catch::Contains("launch  k"));
+  build_with_nvcc(user, {"empty.cu", "-Xlinker", "-s"});
+  CHECK_THAT(user.refusal_of({"exec", "--", "./app"}),
+             Catch::Contains("NVCC_APPEND_FLAGS='-cudart shared'"));
+}
+
+TEST_CASE("A kernel uses a function and a variable of another file") {
+  const User user;
+  user.write("main.cu", R"(extern __device__ int base;
+__device__ int more(int);
+__managed__ int sum;
+__global__ void k() { sum = more(base); }
+int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); return sum; }
+)");
+  user.write("other.cu",
+             "__device__ int base = 40;\n__device__ int more(int x) { return x + 2; }\n");
+  build_with_nvcc(user, {"-rdc=true", "main.cu", "other.cu"});
+  CHECK(user.uvasim({"exec", "--", "./app"}).status == 42);
 }
 
 }  // namespace

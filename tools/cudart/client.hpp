@@ -1,7 +1,5 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <cstring>
 
 #include "sim/formats/cuda/runtime_link.hpp"
@@ -10,70 +8,40 @@
 // A signal handler may use these.
 #define UVASIM_THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))
 
-/// The stand-in libcudart. It knows little of CUDA: it passes calls to the simulator, which reads
-/// and writes the program's memory through orders.
+#ifndef UVASIM_CUDA_MAJOR
+#define UVASIM_CUDA_MAJOR 0
+#endif
+
+/// The stand-ins for libcudart and libcuda. They know little of CUDA: they pass calls to the
+/// simulator, which reads and writes the program's memory through orders. What they share is in
+/// `core`, a library of its own, since a process may have them all.
 namespace uvasim::cudart {
 
 using cuda::Error;
 namespace link = cuda::link;
 
-// connection.cpp
+using Word = std::uint64_t;
+/// Nearly all arguments are integers and pointers, each of which has a register or a word of the
+/// stack. So one signature serves: the simulator ignores what a function does not take.
+#define UVASIM_WORDS \
+  Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k
+#define UVASIM_PASS_WORDS \
+  { a, b, c, d, e, f, g, h, i, j, k }
+using Words = std::array<Word, 11>;
 
 /// Waits for the simulator's answer, and carries out its effects.
-link::Reply exchange(const link::Call& call);
-/// A new socket to the simulator, for this thread.
-int open_socket(bool takes_orders);
-/// Ends the program, which cannot go on without the simulator.
-[[noreturn]] void give_up();
+UVASIM_EXPORT void uvasim_exchange(const link::Call* call, link::Reply* reply);
 
 template <class... Arguments>
 link::Reply request(const char* name, const Arguments&... arguments) {
-  link::Call call;
+  link::Call call{.cuda_major = UVASIM_CUDA_MAJOR};
   std::strncpy(call.name.data(), name, call.name.size() - 1);
   std::uint64_t* word = call.words.data();
   // NOLINTNEXTLINE(bugprone-sizeof-expression)
   ((std::memcpy(word, &arguments, sizeof(Arguments)), word += (sizeof(Arguments) + 7) / 8), ...);
-  return exchange(call);
-}
-
-// errors.cpp
-
-/// Keeps the thread's last error.
-Error note(const link::Reply& reply);
-
-// orders.cpp
-
-/// Never returns.
-void obey_orders(int socket, int shared_file);
-/// Waits while pages are lent or taken back, and says whether any were since this thread last
-/// asked.
-bool were_pages_moved();
-bool has_lent_pages();
-/// Gives this process a copy of its own of lent pages.
-bool take_back(const link::Order& order);
-
-// forks.cpp
-
-/// From now on, a forked child shares no lent page with its parent.
-void separate_forks();
-
-// shared_mappings.cpp
-
-/// mmap as the system has it.
-void* map_plainly(void* address, std::size_t bytes, int protection, int flags, int file,
-                  off_t offset);
-
-// faults.cpp
-
-void catch_faults();
-/// Lets this thread take a fault on its own stack's pages. Gives what is to be freed, or null.
-void* add_signal_stack();
-void remove_signal_stack(void* stack);
-
-/// The function of this name that ours hides.
-template <class Function>
-Function* hidden(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  link::Reply reply;
+  uvasim_exchange(&call, &reply);
+  return reply;
 }
 
 }  // namespace uvasim::cudart

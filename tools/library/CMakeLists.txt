@@ -13,7 +13,7 @@ target_include_directories(uvasim_shared INTERFACE $<BUILD_INTERFACE:${headers}>
 target_link_options(uvasim_shared PRIVATE LINKER:--version-script=${exports})
 target_link_libraries(uvasim_shared PRIVATE uvasim_commands
   INTERFACE $<BUILD_INTERFACE:PkgConfig::UvasimSystemC> $<INSTALL_INTERFACE:uvasim::systemc>)
-add_dependencies(uvasim_shared uvasim_cudart_12 uvasim_cudart_13)
+add_dependencies(uvasim_shared uvasim_stand_ins)
 
 include(CMakePackageConfigHelpers)
 configure_file(uvasim-config.cmake.in uvasim-config.cmake @ONLY)

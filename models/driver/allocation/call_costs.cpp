@@ -83,6 +83,29 @@ CallCosts::Cost CallCosts::of_unregistering(const Allocation& allocation) const 
                           : settings_.rdma_pin_time)};
 }
 
+CallCosts::Cost CallCosts::of_creating_frames(const Allocation& frames) const {
+  if (frames.has_host_frames) return of_allocating(frames);
+  const MappingSettings& times = settings_.mappings;
+  return {.mapping = times.create_time +
+                     for_each(block_bytes, frames.mapped_bytes, times.create_page_time)};
+}
+
+CallCosts::Cost CallCosts::of_releasing_frames(const Allocation& frames) const {
+  Cost cost = of_freeing(frames);
+  if (!frames.has_host_frames) cost.mapping = settings_.mappings.create_time;
+  return cost;
+}
+
+CallCosts::Cost CallCosts::of_granting(std::uint64_t bytes) const {
+  const MappingSettings& times = settings_.mappings;
+  return {.mapping = times.access_time + for_each(block_bytes, bytes, times.access_page_time)};
+}
+
+CallCosts::Cost CallCosts::of_unmapping(std::uint64_t bytes) const {
+  const MappingSettings& times = settings_.mappings;
+  return {.mapping = times.unmap_time + for_each(block_bytes, bytes, times.unmap_page_time)};
+}
+
 CallCosts::Cost CallCosts::of_resizing_pool(DeviceId gpu, std::uint64_t bytes, bool grows) const {
   return {.mapping = for_each(pool_chunk_bytes, bytes, settings_.allocation_time),
           .zeroing = grows ? Time::zero() : system_.zeroing_time(gpu, bytes)};

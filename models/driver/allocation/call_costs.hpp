@@ -26,6 +26,12 @@ class CallCosts : private DriverPart {
   /// For a pool that takes so much of a GPU's memory, or gives it back.
   Cost of_resizing_pool(DeviceId gpu, std::uint64_t bytes, bool grows) const;
 
+  // Of virtual memory management.
+  Cost of_creating_frames(const Allocation& frames) const;
+  Cost of_releasing_frames(const Allocation& frames) const;
+  Cost of_granting(std::uint64_t bytes) const;
+  Cost of_unmapping(std::uint64_t bytes) const;
+
   /// A pool grows and shrinks in pieces of this size.
   static constexpr std::uint64_t pool_chunk_bytes = 32 * MiB;
 

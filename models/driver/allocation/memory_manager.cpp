@@ -43,6 +43,12 @@ AllocationPtr MemoryManager::allocate_on_host(const AllocationRequest& request) 
   return place(request);
 }
 
+AllocationPtr MemoryManager::add_view(const AllocationRequest& request) {
+  AllocationPtr view = place(request);
+  observers_.notify(&Observer::on_fill, *view, 0, view->bytes());
+  return view;
+}
+
 Borrowed MemoryManager::until_done(const AllocationPtr& allocation) {
   return {{allocation}, ScopeGuard([this, allocation] { free(allocation); })};
 }
@@ -79,6 +85,8 @@ AllocationPtr MemoryManager::place(const AllocationRequest& request, bool may_mi
   }
   if (allocation->paging) allocation->request.below = system_.lowest_frame_limit(true);
 
+  if (request.is_only_frames || (request.view_of && request.view_of->at))
+    allocation->rights.emplace();
   spaces_.add(allocation);
   try {
     give_frames(*allocation);
@@ -127,6 +135,13 @@ std::uint64_t MemoryManager::page_size_for(const AllocationRequest& request) con
 
 void MemoryManager::give_frames(Allocation& allocation) {
   if (allocation.is(MemoryKind::pageable)) return;
+  if (const auto& view = allocation.request.view_of) {
+    ++view->frames->views;
+    allocation.frames = view->frames->frames;
+    allocation.address = allocation.first_page + view->frames->lead();
+    for (const auto& [offset, frames] : allocation.frames) map_on_host(allocation, offset, frames);
+    return;
+  }
   if (allocation.bytes() < allocation.page_size && allocation.page_size > base_page_size &&
       !allocation.request.below) {
     return share_frame(allocation);
@@ -218,7 +233,7 @@ void MemoryManager::share_frame(Allocation& allocation) {
 }
 
 void MemoryManager::map_on_host(const Allocation& allocation, std::uint64_t offset, Extent frames) {
-  if (!is_mapped_by_os(allocation)) return;
+  if (!is_mapped_by_os(allocation) || allocation.rights) return;
   tables_.of(std::nullopt)
       .map(allocation.first_page + offset, frames.address, frames.bytes, allocation.page_size);
 }
@@ -264,14 +279,22 @@ void MemoryManager::release(Allocation& allocation) {
   if (is_mapped_by_os(allocation)) {
     tables_.unmap(std::nullopt, allocation.first_page, allocation.mapped_bytes);
   }
+  allocation.is_freed = true;
+  spaces_.remove(allocation);
+  if (const auto& view = allocation.request.view_of) {
+    allocation.frames = {};
+    if (--view->frames->views == 0 && view->frames->is_freed) give_back_frames(*view->frames);
+  } else if (allocation.views == 0) {
+    give_back_frames(allocation);
+  }
+}
+
+void MemoryManager::give_back_frames(Allocation& allocation) {
   FramePool& pool = system_.pool_of(allocation);
-  for (const auto& entry : allocation.frames) {
+  for (const auto& entry : std::exchange(allocation.frames, {})) {
     allocation.shares_frame ? pool.give_back_part(entry.second, allocation.page_size)
                             : pool.give_back(entry.second);
   }
-  allocation.frames = {};
-  allocation.is_freed = true;
-  spaces_.remove(allocation);
 }
 
 void MemoryManager::read(const Allocation& allocation, std::uint64_t offset,

@@ -23,6 +23,8 @@ class MemoryManager : public cpu::Process, public RangeOwner, private DriverPart
   Task<AllocationPtr> allocate(AllocationRequest request);
   /// Pageable memory gets no frames until it is touched or populated.
   AllocationPtr allocate_on_host(const AllocationRequest& request);
+  /// Of frames that may be another process's.
+  AllocationPtr add_view(const AllocationRequest& request);
   /// It is freed when the result ends.
   Borrowed until_done(const AllocationPtr& allocation);
   /// Slots of the bounce pool, which a device of few address bits can reach. Throws out_of_memory
@@ -78,6 +80,7 @@ class MemoryManager : public cpu::Process, public RangeOwner, private DriverPart
   void share_frame(Allocation& allocation);
   void map_on_host(const Allocation& allocation, std::uint64_t offset, Extent frames);
   void release(Allocation& allocation);
+  void give_back_frames(Allocation& allocation);
 
   Pager& pager_;
   AddressSpaces spaces_;

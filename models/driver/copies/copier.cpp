@@ -75,7 +75,7 @@ LastUse Copier::last_use_of(const Place& source) const {
   return source.allocation->bytes() <= kept ? LastUse::by_program : LastUse::unknown;
 }
 
-Task<> Copier::fill(DeviceId device, Region target, std::uint64_t bytes, std::uint8_t value) {
+Task<> Copier::fill(DeviceId device, Region target, std::uint64_t bytes, FillPattern value) {
   const bool is_pinned = target.start.allocation->is(MemoryKind::pinned);
   for_each_row(target, target, bytes,
                [&](const Place& /*from*/, const Place& to, std::uint64_t run) {
@@ -193,7 +193,11 @@ Task<> Copier::copy_staged(const CopyPlan& plan, cpu::Core& core, Latch* host_is
 
 Task<> Copier::run_part(const CopyPlan& plan, DeviceId device, Region from, Region to,
                         std::uint64_t bytes) {
-  return engines_.run(activity_of(plan), {device, std::move(from), std::move(to), bytes, 0,
+  return engines_.run(activity_of(plan), {device,
+                                          std::move(from),
+                                          std::move(to),
+                                          bytes,
+                                          {},
                                           plan.is_through_stage && device == plan.engine});
 }
 

@@ -20,7 +20,7 @@ class Copier : private DriverPart {
   Task<> copy(CopyPlan plan, cpu::Core& core, std::shared_ptr<Latch> host_is_free);
   /// Has the core fill `plan.carried` now, which leaves a direct copy.
   Task<> carry(cpu::Core& core, CopyPlan& plan);
-  Task<> fill(DeviceId device, Region target, std::uint64_t bytes, std::uint8_t value);
+  Task<> fill(DeviceId device, Region target, std::uint64_t bytes, FillPattern value);
   Task<> copy_by_cpu(cpu::Core& core, Region from, Region to, std::uint64_t bytes,
                      cpu::CopyStream::LastUses last_uses = {});
 

@@ -57,7 +57,7 @@ Task<> Engines::run_by_lists(const Job& job, DescriptorLists& lists) {
     next.to = bus_address(job.device, job.to + offset, next.bytes).value;
     if (job.from) next.from = bus_address(job.device, *job.from + offset, next.bytes).value;
     next.fills = job.from ? 0 : 1;
-    next.value = job.value;
+    next.value = job.value.byte_at(0);
     next.is_through_stage = job.is_through_stage ? 1 : 0;
     offset += next.bytes;
     if (list.size() == descriptors_per_list || offset == job.bytes) {

@@ -18,10 +18,10 @@ class Engines : private DriverPart {
  public:
   struct Job {
     DeviceId device = 0;
-    std::optional<Region> from;  // without one, every byte becomes `value`
+    std::optional<Region> from;  // without one, it is filled with `value`
     Region to;
     std::uint64_t bytes = 0;
-    std::uint8_t value = 0;
+    FillPattern value;
     bool is_through_stage = false;
   };
 

@@ -25,7 +25,7 @@ class Launcher : private DriverPart {
   }
 
   KernelServices& services(DeviceId device) {
-    return services_.try_emplace(device, hooks_).first->second;
+    return services_.try_emplace(device, hooks_.of(memory_.tables().pasid())).first->second;
   }
   /// Gives kernels their memory for malloc.
   Task<> add_heap(DeviceId device);

@@ -17,7 +17,8 @@ bool BlockTables::can_map(const ManagedRange& range, Side user, Side holder) con
   if (user == holder || !holder || range.is_shared_with(user)) return true;
   // A real program has mapped only the host's frames.
   if (!user)
-    return range.style == PagingStyle::managed && !hooks_.allow && hardware_.is_coherent(*holder);
+    return range.style == PagingStyle::managed && !hooks_.of(range.owner.tables().pasid()).allow &&
+           hardware_.is_coherent(*holder);
   return (hardware_.are_linked(*user, *holder) || range.owner.are_peers(*user, *holder)) &&
          system_.mapper(*user).window_on(*holder);
 }
@@ -43,9 +44,10 @@ void BlockTables::remap(ManagedBlock& block, Side side) {
     if (grant.is_by_pasid)
       system_.mapper(device).forget_shared(tables.pasid(), tables.of(side), start, block.bytes);
   }
-  if (hooks_.allow && range.style == PagingStyle::managed) {
+  const ProgramHooks& hooks = hooks_.of(tables.pasid());
+  if (hooks.allow && range.style == PagingStyle::managed) {
     const PageMask readable = block.sides[side].resident & ~block.in_transit;
-    hooks_.allow(start, readable, readable & ~block.duplicated());
+    hooks.allow(start, readable, readable & ~block.duplicated());
   }
 }
 

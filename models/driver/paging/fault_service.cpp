@@ -24,7 +24,8 @@ FaultService::FaultService(const DriverPart& shared, ManagedRanges& ranges, Migr
 bool FaultService::take_fault(const PageTable& table, VirtualAddress address, bool is_write,
                               std::function<void()> replay) {
   BlockPtr block = ranges_.find(static_cast<Pasid>(table.id()), address);
-  if (!block && hooks_.supply_page && hooks_.supply_page(gpu_, address, is_write)) {
+  const ProgramHooks& hooks = hooks_.of(static_cast<Pasid>(table.id()));
+  if (!block && hooks.supply_page && hooks.supply_page(gpu_, address, is_write)) {
     // Under HMM a program's own page takes a real fault, and is then used in place.
     const FaultSettings& times = settings_.paging.fault;
     events_.after(settings_.paging.pageable == PageableMigration::faults

@@ -15,6 +15,7 @@ void AccessGrants::add(const AllocationPtr& allocation) {
     return;
   }
   if (allocation->is(MemoryKind::pinned)) system_.pin(*allocation);
+  if (allocation->rights) return;
   if (const Side owner = allocation->owner()) {
     on_devices_[{*owner, allocation->first_page}] = allocation;
     if (!allocation->has_host_frames) {
@@ -89,6 +90,23 @@ void AccessGrants::set_shared(const AllocationPtr& allocation, DeviceId device, 
   update(allocation, device);
 }
 
+void AccessGrants::set_right(const AllocationPtr& allocation, Side side, Right right) {
+  Allocation& view = *allocation;
+  if (view.is_freed || view.right_of(side) == right) return;
+  view.rights.value()[side] = right;
+  const bool is_direct = !side || (side == view.owner() && !view.has_host_frames);
+  if (!is_direct) {
+    if (view.is_granted_to(*side)) revoke(view, *side);
+    return update(allocation, *side);
+  }
+  tables_.unmap(side, view.first_page, view.mapped_bytes);
+  if (right == Right::none) return;
+  for (const auto& [offset, frames] : view.frames) {
+    tables_.of(side).map(view.first_page + offset, frames.address, frames.bytes, view.page_size,
+                         right == Right::write);
+  }
+}
+
 ScopeGuard AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) {
   allocation->lent_to.insert(device);
   ScopeGuard loan([this, allocation, device] {
@@ -130,6 +148,8 @@ bool AccessGrants::is_separate_gpu(Side side) const {
 bool AccessGrants::is_wanted(const Allocation& allocation, DeviceId device) const {
   if (allocation.registered_for.contains(device)) return true;
   const Side owner = allocation.owner();
+  if (allocation.rights && (owner != device || allocation.has_host_frames))
+    return allocation.right_of(device) != Right::none || allocation.lent_to.contains(device);
   if (!owner) {
     return allocation.is(MemoryKind::pinned) || shares_tables(device) ||
            allocation.lent_to.contains(device);
@@ -186,7 +206,7 @@ void AccessGrants::map(const Allocation& allocation, DeviceId device, const Exte
   const VirtualAddress first_page = allocation.address_on(device).page_start(allocation.page_size);
   for (const auto& [offset, target] : targets) {
     tables_.of(device).map(first_page + offset, target.address, target.bytes, page_size,
-                           !allocation.request.is_read_only);
+                           allocation.right_of(device) != Right::read);
   }
 }
 

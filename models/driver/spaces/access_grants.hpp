@@ -33,6 +33,8 @@ class AccessGrants : private DriverPart {
   }
   /// The same for one buffer of a device.
   void set_shared(const AllocationPtr& allocation, DeviceId device, bool is_shared);
+  /// For an allocation that has `rights`.
+  void set_right(const AllocationPtr& allocation, Side side, Right right);
   /// The device reaches it for as long as the result lives.
   ScopeGuard lend(const AllocationPtr& allocation, DeviceId device);
   /// The two ways in which a device may reach pageable memory as it is.

@@ -14,6 +14,11 @@ std::uint64_t span_of(const Allocation& allocation) {
   return allocation.mapped_bytes + allocation.page_size;
 }
 
+std::optional<VirtualAddress> given_address_of(const Allocation& allocation) {
+  const AllocationRequest& request = allocation.request;
+  return request.view_of ? request.view_of->at : request.at;
+}
+
 std::uint64_t distance_between(VirtualAddress start, std::uint64_t bytes, VirtualAddress address) {
   if (address < start) return start - address;
   return address - start < bytes ? 0 : address - start - bytes + 1;
@@ -30,9 +35,10 @@ std::string describe_buffer(const Allocation& allocation, const Hardware& hardwa
 
 std::optional<VirtualAddress> AddressRange::add(const AllocationPtr& allocation,
                                                 std::uint64_t alignment) {
-  if (allocation->request.at && allocation->first_page == VirtualAddress{}) {
-    live_[*allocation->request.at] = allocation;
-    return allocation->request.at;
+  if (const auto given = given_address_of(*allocation);
+      given && allocation->first_page == VirtualAddress{}) {
+    live_[*given] = allocation;
+    return given;
   }
   std::uint64_t& next = allocation->owner() ? next_for_devices_ : next_for_host_;
   const auto start = free_.allocate(span_of(*allocation), alignment, next);
@@ -42,11 +48,21 @@ std::optional<VirtualAddress> AddressRange::add(const AllocationPtr& allocation,
   return VirtualAddress{*start};
 }
 
+std::optional<VirtualAddress> AddressRange::reserve(std::uint64_t bytes, std::uint64_t alignment,
+                                                    VirtualAddress wanted) {
+  const bool has_wish = wanted != VirtualAddress{};
+  const auto start =
+      free_.allocate(bytes, alignment, has_wish ? wanted.value : next_for_reserving_);
+  if (!start) return std::nullopt;
+  next_for_reserving_ = std::max(next_for_reserving_, *start + bytes);
+  return VirtualAddress{*start};
+}
+
 void AddressRange::remove(VirtualAddress first_page) {
   if (freed_.size() == freed_remembered) freed_.pop_front();
   freed_.emplace_back(first_page, std::move(live_.extract(first_page).mapped()));
   const Allocation& freed = *freed_.back().second;
-  if (freed.request.at != first_page) free_.release(first_page.value, span_of(freed));
+  if (given_address_of(freed) != first_page) free_.release(first_page.value, span_of(freed));
 }
 
 std::optional<Place> AddressRange::find(VirtualAddress address) const {

@@ -59,6 +59,14 @@ VirtualAddress AddressSpaces::place(const AllocationPtr& allocation, Side side) 
                                  format_bytes(allocation->bytes())));
 }
 
+VirtualAddress AddressSpaces::reserve(std::uint64_t bytes, std::uint64_t alignment,
+                                      VirtualAddress wanted) {
+  if (const auto start = unified_.reserve(bytes, alignment, wanted)) return *start;
+  throw MachineFault(
+      FaultKind::out_of_memory, hardware_.name_of(std::nullopt),
+      fmt::format("the address range has no room to reserve {}", format_bytes(bytes)));
+}
+
 void AddressSpaces::remove(const Allocation& allocation) {
   range_of(allocation.owner()).remove(allocation.first_page);
   for (const auto& [device, first_page] : allocation.aliases) range_of(device).remove(first_page);

@@ -26,6 +26,9 @@ class AddressSpaces {
   /// Gives it an address in the device's space too, if that is not its owner's.
   void add_alias(const AllocationPtr& allocation, DeviceId device);
   void remove(const Allocation& allocation);
+  /// In the CPU's range, for views. Throws out_of_memory.
+  VirtualAddress reserve(std::uint64_t bytes, std::uint64_t alignment, VirtualAddress wanted);
+  void unreserve(VirtualAddress start, std::uint64_t bytes) { unified_.unreserve(start, bytes); }
 
   std::optional<Place> find(Pointer pointer) const;
   /// What a device is handed for a pointer. Throws illegal_address if that number would mean

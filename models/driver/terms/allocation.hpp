@@ -43,7 +43,17 @@ enum class PagingStyle : std::uint8_t {
   coherent,   // pageable memory in the process's own table, whose entries may point to a GPU
 };
 
+enum class Right : std::uint8_t { none, read, write };
+
+struct Allocation;
+
 struct AllocationRequest {
+  /// Another allocation's frames, which last for as long as any view of them does.
+  struct View {
+    std::shared_ptr<Allocation> frames;
+    std::optional<VirtualAddress> at;  // in a reserved range; no side then has a right to it yet
+  };
+
   std::string name;
   std::uint64_t bytes = 0;
   MemoryKind kind = MemoryKind::pageable;
@@ -54,10 +64,12 @@ struct AllocationRequest {
   std::optional<VirtualAddress> at;     // for pages that a program already has, their address
   bool is_read_only = false;            // to GPUs
   std::optional<std::size_t> expander;  // the memory node that has the host's frames
-  bool stands_in = false;     // a design has put it on the host, in place of a device's buffer
-  bool is_uncounted = false;  // not yet in `driver.pinned_bytes`
-  bool is_half = false;       // of a mirrored buffer
-  bool is_of_pair = false;    // a program's, which a design may put elsewhere than on its device
+  bool stands_in = false;       // a design has put it on the host, in place of a device's buffer
+  bool is_uncounted = false;    // not yet in `driver.pinned_bytes`
+  bool is_half = false;         // of a mirrored buffer
+  bool is_of_pair = false;      // a program's, which a design may put elsewhere than on its device
+  bool is_only_frames = false;  // for views: nothing maps it
+  std::optional<View> view_of;
 };
 
 /// Where the pages of an allocation lie, by their offset from its first page.
@@ -110,6 +122,8 @@ struct Allocation {
   bool is_freed = false;
   std::optional<PagingStyle> paging;  // if it migrates
 
+  std::uint32_t views = 0;                      // of its frames
+  std::optional<std::map<Side, Right>> rights;  // if only these say who reaches it
   std::set<DeviceId> registered_for;
   std::set<DeviceId> shared_with;   // as a pool's buffers are
   std::multiset<DeviceId> lent_to;  // for the length of a copy, or under HMM for good
@@ -133,7 +147,15 @@ struct Allocation {
     const Grant* grant = find_in(grants, device);
     return grant != nullptr && grant->is_active;
   }
-  bool is_reachable_by(DeviceId device) const { return owner() == device || is_granted_to(device); }
+  bool is_reachable_by(DeviceId device) const {
+    return (owner() == device && right_of(device) != Right::none) || is_granted_to(device);
+  }
+  /// The most that the side may do with it, if it reaches it.
+  Right right_of(Side side) const {
+    if (!rights) return request.is_read_only && side ? Right::read : Right::write;
+    const Right* right = find_in(*rights, side);
+    return right != nullptr ? *right : Right::none;
+  }
 
   /// How far into its first page it starts.
   std::uint64_t lead() const { return address - first_page; }

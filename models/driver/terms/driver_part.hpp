@@ -14,7 +14,7 @@ class SystemMemory;
 class DriverPart {
  public:
   DriverPart(const Context& context, const DriverSettings& settings, const Hardware& hardware,
-             const Observers& observers, const ProgramHooks& hooks, ActivityLog& log,
+             const Observers& observers, const AllHooks& hooks, ActivityLog& log,
              SystemMemory& system)
       : context_(context),
         settings_(settings),
@@ -37,7 +37,7 @@ class DriverPart {
   const DriverSettings& settings_;
   const Hardware& hardware_;
   const Observers& observers_;
-  const ProgramHooks& hooks_;
+  const AllHooks& hooks_;
   ActivityLog& log_;
   SystemMemory& system_;
 };

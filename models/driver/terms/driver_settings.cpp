@@ -4,6 +4,19 @@
 
 namespace uvasim::driver {
 
+void MappingSettings::declare(SettingsDeclarer& declarer) {
+  declarer.time("call_time", call_time,
+                "For a program to reserve or free addresses, or to map frames there");
+  declarer.time("create_time", create_time,
+                "To create a GPU's frames, or to release them before they are cleared");
+  declarer.time("create_page_time", create_page_time, "What each 2 MiB adds to creating them");
+  declarer.time("access_time", access_time,
+                "To change the rights to mappings, or to open another process's buffer");
+  declarer.time("access_page_time", access_page_time, "What each 2 MiB adds to that");
+  declarer.time("unmap_time", unmap_time, "To take mappings away, with the GPU's shootdown");
+  declarer.time("unmap_page_time", unmap_page_time, "What each 2 MiB adds to that");
+}
+
 void DriverSettings::declare(SettingsDeclarer& declarer) {
   declarer.choice("address_space", address_space, {"separate", "unified"},
                   "Whether each device has pointers of its own, or all share the CPU's range");
@@ -58,6 +71,7 @@ void DriverSettings::declare(SettingsDeclarer& declarer) {
   declarer.count("flush.entries", flush_entries, {1, 1 << 20},
                  "Lazy unmappings of a device at which the IOTLB is invalidated");
   declarer.time("flush.period", flush_period, "The longest that a lazy unmapping waits for that");
+  declarer.group("mappings", mappings);
   declarer.group("fragmentation", fragmentation);
   paging.declare(declarer);
 }

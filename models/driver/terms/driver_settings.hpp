@@ -14,6 +14,19 @@ enum class PinnedZone : std::uint8_t { any, low };
 enum class HostMemory : std::uint8_t { pageable, pinned };
 enum class PeerCopies : std::uint8_t { automatic, direct, staged };
 
+/// Of the calls that manage virtual memory, as measured on an H100's host.
+struct MappingSettings {
+  Time call_time = 600ns;
+  Time create_time = 7700ns;
+  Time create_page_time = 15ns;
+  Time access_time = 21us;
+  Time access_page_time = 85ns;
+  Time unmap_time = 15us;
+  Time unmap_page_time = 35ns;
+
+  void declare(SettingsDeclarer& declarer);
+};
+
 struct DriverSettings {
   AddressSpace address_space = AddressSpace::unified;
   bool share_page_tables = false;
@@ -47,6 +60,7 @@ struct DriverSettings {
   std::uint32_t page_request_threads = 4;
   std::uint32_t flush_entries = 256;
   Time flush_period = 10ms;
+  MappingSettings mappings;
   FragmentationSettings fragmentation;
   PagingSettings paging;
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 
 #include "models/driver/policies/page_mask.hpp"
 #include "models/driver/terms/allocation.hpp"
+#include "sim/transport/sideband.hpp"
 
 namespace uvasim::driver {
 
@@ -17,6 +19,16 @@ struct ProgramHooks {
   /// Learns which pages of the managed block at `start` the CPU may now read, and which also write.
   std::function<void(VirtualAddress start, const PageMask& readable, const PageMask& writable)>
       allow;
+};
+
+struct AllHooks {
+  const ProgramHooks& of(Pasid process) const {
+    const auto found = attached.find(process);
+    return found != attached.end() ? found->second : usual;
+  }
+
+  ProgramHooks usual;
+  std::map<Pasid, ProgramHooks> attached;
 };
 
 }  // namespace uvasim::driver

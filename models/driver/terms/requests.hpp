@@ -8,6 +8,7 @@
 
 #include "models/driver/terms/region.hpp"
 #include "models/hardware/device/dma_engine.hpp"
+#include "models/hardware/device/fill_pattern.hpp"
 #include "sim/ptx/module.hpp"
 #include "sim/ptx/simt/lanes.hpp"
 
@@ -77,7 +78,7 @@ struct InPlaceAccess {
 
 struct MemsetRequest {
   Pointer target;
-  std::uint8_t value = 0;
+  FillPattern value;  // only a GPU fills with more than one byte
   std::uint64_t bytes = 0;
   Layout layout;
   Side near;  // the GPU that fills a buffer which no device owns

@@ -27,6 +27,13 @@ driver::HostThread& Caller::host() {
   return thread.host.emplace(runtime.process, core);
 }
 
+void Caller::provide_context() {
+  if (runtime.devices.empty()) return;
+  if (thread.contexts.empty()) thread.contexts.push_back(state().primary);
+  Context& current = *runtime.contexts.at(context());
+  if (context() == state().primary) current.is_active = current.is_runtimes = true;
+}
+
 StreamPtr Caller::stream(Handle handle) {
   if (handle == 0) handle = has_own_default_stream_ ? per_thread_handle : legacy_handle;
   if (handle == legacy_handle) return state().legacy_stream;
@@ -52,6 +59,12 @@ void Caller::read(std::vector<RemoteProcess::Piece> pieces) {
 void Caller::store_bytes(Address address, std::span<const std::byte> bytes) {
   require(address != 0);
   add_effect({link::Effect::Kind::store, address, bytes.size()}, bytes.data());
+}
+
+void Caller::store_text(Address address, Size room, const std::string& text) {
+  require(room > 0);
+  const std::string fitting = text.substr(0, room - 1);
+  store_bytes(address, std::as_bytes(std::span(fitting.c_str(), fitting.size() + 1)));
 }
 
 void Caller::add_effect(link::Effect effect, const void* bytes) {

@@ -20,6 +20,7 @@ struct ThreadState {
   std::optional<std::uint32_t> core;  // from its first need of one
   std::optional<driver::HostThread> host;
   int ordinal = 0;
+  std::vector<Handle> contexts;  // the current one is last
   int capture_mode = 0;
   bool runs_host_functions = false;
   std::map<DeviceId, StreamPtr> own_streams;  // cudaStreamPerThread
@@ -41,6 +42,13 @@ class Caller {
   DeviceState& state() { return runtime.device_at(thread.ordinal); }
   DeviceId device() { return state().id; }
   driver::DeviceFacts facts() { return runtime.process.facts_of(device()); }
+  std::uint32_t compute_capability() {
+    return runtime.process.gpu_settings(device()).compute_capability;
+  }
+  /// Zero if the thread has none.
+  Handle context() const { return thread.contexts.empty() ? 0 : thread.contexts.back(); }
+  /// As the runtime does: without a current one, the primary one of its device is made that.
+  void provide_context();
   StreamPtr stream(Handle handle);
 
   /// These throw invalid_value for a pointer that leads nowhere.
@@ -57,6 +65,8 @@ class Caller {
     return load<T>(address, 1).front();
   }
   void store_bytes(Address address, std::span<const std::byte> bytes);
+  /// As much of it as fits with its null.
+  void store_text(Address address, Size room, const std::string& text);
   template <class T>
   void store(Out<T> where, const std::type_identity_t<T>& value) {
     store_bytes(where.address, std::as_bytes(std::span(&value, 1)));
@@ -89,6 +99,7 @@ class Caller {
 
   Runtime& runtime;
   ThreadState& thread;
+  int cuda_major = 0;  // of the runtime that it has called, if any
 
  private:
   void add_effect(link::Effect effect, const void* bytes);

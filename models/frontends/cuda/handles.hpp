@@ -18,8 +18,9 @@ class Handles {
   /// Each kind has handles of its own, so that one is not taken for another.
   Handles(unsigned kind, Error if_unknown) : next_(Handle{kind} << 32), if_unknown_(if_unknown) {}
 
-  Handle add(T object) {
-    objects[next_ += 16] = std::make_shared<T>(std::move(object));
+  Handle add(T object) { return share(std::make_shared<T>(std::move(object))); }
+  Handle share(std::shared_ptr<T> object) {
+    objects[next_ += 16] = std::move(object);
     return next_;
   }
   const std::shared_ptr<T>& at(Handle handle) const {

@@ -41,10 +41,6 @@ class ProgramRunner::Turns {
     host_memory().keep_in(server_.memory_file());
     process.confine({link::window_start}, link::window_bytes);
   }
-  ~Turns() {
-    if (server_.process()) server_.process()->hang_up();
-  }
-
   void run(const std::function<void()>& simulate) {
     // The events run out while a host function holds up all of the work.
     for (bool is_stuck = false; !is_ending_; is_stuck = true) {
@@ -69,8 +65,7 @@ class ProgramRunner::Turns {
 
   bool may_yet_store(Time since) {
     if (std::exchange(spinning_since_, since) != since) spinning_from_ = Clock::now();
-    return !is_ending_ &&
-           (!server_.are_all_calling() || server_.process()->mappings().has_mapped_too()) &&
+    return !is_ending_ && (!server_.are_all_calling() || server_.shares_memory()) &&
            Clock::now() - spinning_from_ < thread_patience;
   }
 
@@ -93,8 +88,8 @@ class ProgramRunner::Turns {
       const bool has_news = server_.receive(pause);
       if (has_news) quiet_.restart();
       dispatcher_.tidy();
-      Runtime* runtime = dispatcher_.runtime();
-      const bool runs_function = runtime != nullptr && runtime->host_functions.is_running();
+      Runtime* runtime = dispatcher_.first_with_work();
+      const bool runs_function = dispatcher_.runs_host_function();
       is_stuck = is_stuck && !has_news;
 
       if (server_.exit_status()) {
@@ -114,7 +109,7 @@ class ProgramRunner::Turns {
                             .message = "the host waits for work that can never end"});
         is_ending_ = true;
         events_.stop();
-      } else if (runtime != nullptr && runtime->has_work() && under_way_ == 0) {
+      } else if (runtime != nullptr && under_way_ == 0) {
         const bool has_waited = !has_news && pause == quiet_.pause();
         if (auto condition = has_waited ? quiet_.look(*runtime, server_) : nullptr) {
           tasks_.spawn(follow_program(*runtime, std::move(condition)));
@@ -130,7 +125,7 @@ class ProgramRunner::Turns {
   }
 
   Task<> serve(Server::Request request) {
-    const int weight = std::strcmp(request.call.name.data(), link::next_function_call) != 0 ? 1 : 0;
+    const int weight = link::awaits_function(request.call) ? 0 : 1;
     under_way_ += weight;
     co_await dispatcher_.serve(request);
     under_way_ -= weight;
@@ -146,6 +141,7 @@ class ProgramRunner::Turns {
       if (polls % polls_between_looks == 0) server_.receive({});
       if (has_happened() || server_.has_api_requests() || server_.exit_status()) break;
     }
+    server_.show_time(events_.now());
     quiet_.let_go(runtime);
     is_following_program_ = false;
     --under_way_;
@@ -155,11 +151,13 @@ class ProgramRunner::Turns {
   /// The work that a program leaves behind is finished, unless the program was killed.
   Task<> end() {
     is_ending_ = true;
-    if (Runtime* runtime = dispatcher_.runtime()) runtime->host_functions.abandon();
-    if (server_.exit_status() < first_signal_status) {
-      const driver::Commands work = process_.all_work();
+    const std::vector<Runtime*> left = dispatcher_.runtimes();
+    for (Runtime* runtime : left) runtime->host_functions.abandon();
+    for (Runtime* runtime : left) {
+      if (server_.exit_status() >= first_signal_status) break;
+      const driver::Commands work = runtime->process.all_work();
       for (const CommandPtr& command : work) co_await command->done.wait();
-      if (Runtime* runtime = dispatcher_.runtime()) co_await dispatcher_.settle(*runtime);
+      co_await dispatcher_.settle(*runtime);
     }
     events_.soon([this] { events_.stop(); });
   }
@@ -174,15 +172,11 @@ class ProgramRunner::Turns {
                                  : "The program was killed by a signal: " +
                                        std::string(strsignal(status - 128)) + ".");
     }
-    const Runtime* runtime = dispatcher_.runtime();
-    if (runtime == nullptr) {
-      result.notes.emplace_back(
-          "The program made no call of CUDA's runtime. If it is a script, what it starts must be "
-          "built with 'nvcc -cudart shared'.");
-      return;
-    }
-    for (const auto& [is_error, text] : runtime->printed) {
-      dprintf(is_error ? STDERR_FILENO : output_, "%s", text.c_str());
+    if (!dispatcher_.has_had_calls())
+      result.notes.emplace_back("The program made no call of CUDA.");
+    for (const Runtime* runtime : dispatcher_.runtimes()) {
+      for (const auto& [is_error, text] : runtime->printed)
+        dprintf(is_error ? STDERR_FILENO : output_, "%s", text.c_str());
     }
   }
 

@@ -15,6 +15,7 @@ class Recorder {
   explicit Recorder(Result& result) : result_(result) {}
 
   Result& result() { return result_; }
+  std::uint64_t buffers_made = 0;
 
   /// Gives the step's place. Steps of one name are counted.
   std::size_t open(StepResult step) {

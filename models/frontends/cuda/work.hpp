@@ -80,6 +80,7 @@ struct Stream {
   unsigned flags = 0;
   int priority = 0;
   std::uint64_t id = 0;
+  Handle context = 0;  // none for a default stream
   CapturePoint captured;
 
   driver::Queueing queueing() const {
@@ -91,6 +92,7 @@ using StreamPtr = std::shared_ptr<Stream>;
 struct Event {
   driver::DeviceId device = 0;
   bool has_timing = true;
+  bool is_for_processes = false;
   CommandPtr record;  // null until there is one
   CapturePoint captured;
 };

@@ -123,7 +123,7 @@ Task<> ThreadRunner::perform(const scenario::Memset& memset) {
   Task choice =
       operands.add_fill({buffers_[memset.target.buffer], offset_of(memset.target)}, memset.bytes);
   driver::MemsetRequest request = co_await choice;
-  request.value = memset.value;
+  request.value = FillPattern::of(memset.value);
   open(buffers_.name(memset.target.buffer), memset.bytes);
   const driver::CommandPtr command = co_await host_.memset(request, operands.queueing());
   operands.finish(command);

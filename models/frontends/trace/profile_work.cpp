@@ -60,7 +60,7 @@ Task<driver::CommandPtr> ProfileReplay::transfer(const Event& event, driver::Que
   const driver::DeviceId peer = gpu_for(event.peer.value_or(*event.device));
   const driver::Pointer to = co_await stand_in(kind_of(event, event.to), peer, bytes);
   if (event.kind == Event::Kind::fill) {
-    const driver::MemsetRequest request{to, 0, bytes};
+    const driver::MemsetRequest request{to, {}, bytes};
     co_return co_await host_.memset(request, queueing);
   }
   const driver::Pointer from = co_await stand_in(kind_of(event, event.from), gpu, bytes);

@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "models/hardware/device/fill_pattern.hpp"
 #include "models/hardware/device/streaming_stage.hpp"
 #include "models/hardware/translation/page_table.hpp"
 
@@ -12,10 +13,10 @@ namespace uvasim {
 /// Copies or fills.
 struct CopyJob {
   struct Segment {
-    std::optional<std::uint64_t> from;  // without one, every byte becomes `value`
+    std::optional<std::uint64_t> from;  // without one, it is filled with `value`
     std::uint64_t to = 0;
     std::uint64_t bytes = 0;
-    std::uint8_t value = 0;
+    FillPattern value;
     StreamingStage* stage = nullptr;
   };
 

@@ -195,12 +195,12 @@ std::uint64_t CopySampler::move(CopyJob& job, std::uint64_t most) {
     bytes = std::min<std::uint64_t>({bytes, source.size(), target.size()});
     if (bytes == 0) break;
     const bool is_zeros =
-        next.from ? PhysicalMemory::are_unwritten(source.data()) : next.value == 0;
+        next.from ? PhysicalMemory::are_unwritten(source.data()) : next.value.word == 0;
     if (!is_zeros || !PhysicalMemory::are_unwritten(target.data())) {
       target = port.find(*to, true, head_ || most >= MiB).bytes;
       if (target.empty()) break;
-      next.from ? std::memmove(target.data(), source.data(), bytes)
-                : std::memset(target.data(), next.value, bytes);
+      next.from ? void(std::memmove(target.data(), source.data(), bytes))
+                : next.value.write(target.first(bytes), next.to);
     }
     if (next.from) tell(*from, bytes, false);
     tell(*to, bytes, true);

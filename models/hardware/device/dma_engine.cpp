@@ -163,7 +163,7 @@ Task<> DmaEngine::copy_pieces(CopyJob& job) {
     if (piece.from) {
       co_await move(job.table, false, *piece.from, data);
     } else {
-      std::ranges::fill(data, std::byte{piece.value});
+      piece.value.write(data, piece.to);
     }
     if (piece.stage != nullptr)
       co_await events_.until(piece.stage->pass(piece.bytes, events_.now(), port_.flow));

@@ -92,7 +92,7 @@ Task<> Fpga::fetch_batch(Channel& channel, Doorbell doorbell, std::uint32_t firs
   descriptors_ += batch.size();
   for (const Descriptor& each : batch) {
     job.segments.push_back({each.fills != 0 ? std::nullopt : std::optional(each.from), each.to,
-                            each.bytes, each.value,
+                            each.bytes, FillPattern::of(each.value),
                             each.is_through_stage != 0 ? &stage_ : nullptr});
   }
 }

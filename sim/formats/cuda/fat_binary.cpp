@@ -36,6 +36,8 @@ struct EntryHeader {
   std::uint64_t unpacked_bytes;
 };
 
+}  // namespace
+
 // The cubin's attributes are records of a format, a tag, a length and then that many bytes.
 void add_register_counts(const ElfFile& cubin, std::map<std::string, std::uint32_t>& counts) {
   constexpr std::uint8_t with_length = 4;
@@ -52,8 +54,6 @@ void add_register_counts(const ElfFile& cubin, std::map<std::string, std::uint32
     offset += value_at<std::uint16_t>(records, offset + 2);
   }
 }
-
-}  // namespace
 
 std::uint64_t FatBinary::size_from(std::string_view header) {
   if (value_at<std::uint32_t>(header, 0) != fat_binary_magic) {

@@ -8,8 +8,12 @@
 #include <vector>
 
 #include "sim/formats/cuda/binary_reader.hpp"
+#include "sim/formats/cuda/elf_file.hpp"
 
 namespace uvasim::cuda {
+
+/// Each kernel's registers per thread.
+void add_register_counts(const ElfFile& cubin, std::map<std::string, std::uint32_t>& counts);
 
 /// The container in which nvcc and clang embed device code. All of it throws DamagedBinary.
 class FatBinary {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <fstream>
 #include <sstream>
 #include <utility>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/cuda/elf_file.hpp"
 #include "sim/host/own_binary.hpp"
 #include "sim/host/process.hpp"
@@ -15,96 +15,61 @@
 namespace uvasim::cuda {
 namespace {
 
-// By how their own and their functions' names start. Each goes to the GPU's driver itself.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 11> closed_libraries{
-    {{"cublas", "cuBLAS"},
-     {"cudnn", "cuDNN"},
-     {"cufft", "cuFFT"},
-     {"curand", "cuRAND's host API"},
-     {"cusolver", "cuSOLVER"},
-     {"cusparse", "cuSPARSE"},
-     {"cutensor", "cuTENSOR"},
-     {"nccl", "NCCL"},
-     {"nppi", "NPP"},
-     {"npps", "NPP"},
-     {"nvjpeg", "nvJPEG"}}};
+constexpr std::array<std::string_view, 4> stand_in_names{"libuvasim-client.so", "libcuda.so.1",
+                                                         "libcudart.so.12", "libcudart.so.13"};
 
-std::string soname_of(int major) { return fmt::format("libcudart.so.{}", major); }
-
-std::optional<std::string> object_to_import(std::string_view name,
-                                            const std::vector<std::string_view>& libraries) {
-  const auto needs = [&](std::string_view stem) {
-    return std::ranges::any_of(libraries, [stem](std::string_view library) {
-      return library.starts_with("lib") && library.substr(3).starts_with(stem);
-    });
+std::optional<std::string> object_to(const ElfFile& program) {
+  for (const std::string_view library : program.needed_libraries()) {
+    if (library.starts_with("libcudart.so") && !is_among(library, stand_in_names))
+      return fmt::format("needs {}; build it with CUDA 12 or 13", library);
+  }
+  const auto registers = [](const ElfFile::Symbol& symbol) {
+    return symbol.name == "__cudaRegisterFatBinary";
   };
-  for (const auto& [prefix, library] : closed_libraries) {
-    if (!name.starts_with(prefix) || !needs(prefix)) continue;
-    return fmt::format(
-        "calls {} of {}, a closed library whose machine code cannot be simulated; replace the call "
-        "with a kernel of your own, or with Thrust, CUB or CUTLASS",
-        name, library);
-  }
-  if (name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]) != 0 && needs("cuda.so")) {
-    return fmt::format(
-        "calls {} of CUDA's driver API, and uvasim stands in only for the runtime API; use the "
-        "cuda… calls instead, or launch the PTX from a scenario with 'uvasim run'",
-        name);
-  }
-  return std::nullopt;
-}
-
-/// Narrows `versions` to the one that it asks for.
-std::optional<std::string> object_to(const ElfFile& program, std::vector<int>& versions) {
-  const std::vector<std::string_view> libraries = program.needed_libraries();
-  for (const ElfFile::Symbol& symbol : program.symbols(".dynsym")) {
-    if (symbol.is_defined) continue;
-    if (auto objection = object_to_import(symbol.name, libraries)) return objection;
-  }
-  for (const std::string_view library : libraries) {
-    if (!library.starts_with("libcudart.so")) continue;
-    std::erase_if(versions, [&](int major) { return library != soname_of(major); });
-    if (!versions.empty()) return std::nullopt;
-    return fmt::format("needs {}; build it with CUDA 12 or 13", library);
-  }
-  if (!program.section(".nv_fatbin")) return std::nullopt;
-  return "has CUDA's runtime linked in statically; build it with 'nvcc -cudart shared' (in CMake, "
-         "set CMAKE_CUDA_RUNTIME_LIBRARY to Shared)";
+  if (!program.section(".nv_fatbin") ||
+      std::ranges::any_of(program.symbols(".dynsym"), registers) ||
+      std::ranges::any_of(program.symbols(".symtab"), registers))
+    return std::nullopt;
+  return std::string(objection_to_own_runtime);
 }
 
 }  // namespace
 
-std::filesystem::path stand_in_runtime(int major) {
+std::vector<std::filesystem::path> stand_in_libraries() {
   const std::filesystem::path folder =
       own_library().value_or(std::filesystem::read_symlink("/proc/self/exe")).parent_path();
   for (const auto& root : {folder, folder.parent_path()}) {
-    std::filesystem::path library = root / "lib" / "uvasim" / soname_of(major);
-    if (std::filesystem::exists(library)) return library;
+    std::vector<std::filesystem::path> libraries;
+    for (const std::string_view name : stand_in_names)
+      libraries.push_back(root / "lib" / "uvasim" / name);
+    if (std::ranges::all_of(libraries, [](const auto& each) { return exists(each); }))
+      return libraries;
   }
   throw InputError({},
-                   "lib/uvasim/{} is neither in {} nor beside that folder; build or "
+                   "lib/uvasim, with libcudart.so.13 and the like, is neither in {} nor beside "
+                   "that folder; build or "
                    "install uvasim again",
-                   soname_of(major), folder.string());
+                   folder.string());
 }
 
-ProgramFile inspect_program(const std::string& name, const SourceLocation& where) {
+std::filesystem::path inspect_program(const std::string& name, const SourceLocation& where) {
   const std::optional<std::filesystem::path> path = find_program(name);
   if (!path) {
     const bool is_here = name.find('/') == std::string::npos && find_program("./" + name);
     throw InputError(where, "there is no program '{}' that can be run{}", name,
                      is_here ? "; did you mean './" + name + "'?" : "");
   }
-  ProgramFile file{*path, {runtime_versions.begin(), runtime_versions.end()}};
+
   std::ostringstream contents;
   contents << std::ifstream(*path, std::ios::binary).rdbuf();
-  if (!ElfFile::is_one(contents.view())) return file;
+  if (!ElfFile::is_one(contents.view())) return *path;
   try {
-    const auto objection = object_to(ElfFile(contents.view()), file.runtime_versions);
+    const auto objection = object_to(ElfFile(contents.view()));
     if (objection) throw InputError(where, "'{}' {}", name, *objection);
   } catch (const DamagedBinary& damage) {
     throw InputError(where, "'{}' is damaged: {}", name, damage.what());
   }
-  return file;
+  return *path;
 }
 
 }  // namespace uvasim::cuda

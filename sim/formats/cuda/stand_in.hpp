@@ -9,19 +9,18 @@
 
 namespace uvasim::cuda {
 
-inline constexpr std::array runtime_versions{12, 13};
+/// What they share, libcuda and each libcudart, in the build tree or the installation that holds
+/// the running program. Throws an InputError if they are in neither.
+std::vector<std::filesystem::path> stand_in_libraries();
 
-/// The stand-in libcudart, in the build tree or the installation that holds the running program.
-/// Throws an InputError if it is in neither.
-std::filesystem::path stand_in_runtime(int major);
-
-struct ProgramFile {
-  std::filesystem::path path;
-  std::vector<int> runtime_versions;  // all of them where it does not tell, as a script does not
-};
+/// Follows the name of a file.
+inline constexpr std::string_view objection_to_own_runtime =
+    "has CUDA's runtime linked in, and is stripped of the symbols by which that is found, or older "
+    "than CUDA 12; build it "
+    "again with NVCC_APPEND_FLAGS='-cudart shared' in the environment";
 
 /// Finds a program as a shell would. Throws an InputError that says what to do if it cannot run on
-/// the stand-in.
-ProgramFile inspect_program(const std::string& name, const SourceLocation& where);
+/// the stand-ins.
+std::filesystem::path inspect_program(const std::string& name, const SourceLocation& where);
 
 }  // namespace uvasim::cuda

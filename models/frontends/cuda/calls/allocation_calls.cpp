@@ -99,6 +99,7 @@ void get_pointer_attributes(Caller& caller, Out<PointerAttributes> attributes, A
   const MemoryType type = found->buffer.type;
   const DeviceId owner = found->buffer.device;
   const bool is_reached = type != MemoryType::device || owner == caller.device() ||
+                          found->place.allocation->is_granted_to(caller.device()) ||
                           runtime.device_at(caller.thread.ordinal).peers.contains(owner) ||
                           found->place.allocation->shared_with.contains(caller.device());
   caller.store(attributes, {static_cast<int>(type), runtime.ordinal_of(owner),
@@ -125,7 +126,8 @@ const CallRegistration allocation_calls{
 }  // namespace
 
 Task<Address> allocate(Caller& caller, MemoryType type, Size bytes, unsigned flags, bool is_array) {
-  const Buffer buffer{type, caller.device(), flags, is_array};
+  Buffer buffer{type, caller.device(), flags, is_array};
+  buffer.context = caller.context();
   if (bytes == 0) co_return 0;
   caller.forbid_in_capture();
   const Time start = caller.runtime.events.now();

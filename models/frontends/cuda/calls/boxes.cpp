@@ -28,6 +28,15 @@ CopyEnd end_within(const Array& array, Position at, Extent3 box) {
   return end;
 }
 
+Fill fill_of_elements(Address start, Size pitch, std::uint32_t value, Size element_bytes,
+                      Size width, Size height) {
+  const Size row = product_of(width, element_bytes);
+  require(start % element_bytes == 0 &&
+          (height <= 1 || (row <= pitch && pitch % element_bytes == 0)));
+  return {end_within(PitchedPointer{start, pitch, row, height}, {}, {row, height, 1}),
+          FillPattern::of(value, element_bytes), product_of(row, height)};
+}
+
 // Where an array takes part, widths count its texels, and so does the position within it.
 Copy copy_of(Caller& caller, const BoxCopy& box) {
   Extent3 extent = box.extent;

@@ -13,35 +13,6 @@ struct PeerBoxCopy {
   Extent3 extent;
 };
 
-struct Fill {
-  CopyEnd target;
-  int value = 0;
-  Size bytes = 0;
-};
-
-Task<> carry_out(Caller& caller, const Copy& copy, std::optional<Handle> stream) {
-  return transfer(caller, copy_work(copy), stream, {copy.to, copy.from});
-}
-
-Task<> carry_out(Caller& caller, const Fill& fill, std::optional<Handle> stream) {
-  return transfer(caller, fill_work(fill.target, static_cast<std::uint8_t>(fill.value), fill.bytes),
-                  stream, {fill.target});
-}
-
-/// Makes both forms' handlers from a function that describes the copy or fill.
-template <auto Describe>
-struct Forms;
-
-template <class Described, class... Parameters, Described (*Describe)(Caller&, Parameters...)>
-struct Forms<Describe> {
-  static Task<> waiting(Caller& caller, Parameters... arguments) {
-    return carry_out(caller, Describe(caller, arguments...), std::nullopt);
-  }
-  static Task<> streamed(Caller& caller, Parameters... arguments, Handle stream) {
-    return carry_out(caller, Describe(caller, arguments...), stream);
-  }
-};
-
 Copy linear(Caller& /*caller*/, Address to, Address from, Size bytes, CopyKind kind) {
   return {{to}, {from}, bytes, kind};
 }
@@ -149,17 +120,15 @@ Copy box_between_peers(Caller& caller, Address parameters) {
 }
 
 Fill fill_linear(Caller& /*caller*/, Address start, int value, Size bytes) {
-  return {{start}, value, bytes};
+  return {{start}, FillPattern::of(static_cast<unsigned>(value)), bytes};
 }
 
 Fill fill_rows(Caller& /*caller*/, Address start, Size pitch, int value, Size width, Size height) {
-  require(width <= pitch || height <= 1);
-  return {end_within(PitchedPointer{start, pitch, width, height}, {}, {width, height, 1}), value,
-          product_of(width, height)};
+  return fill_of_elements(start, pitch, static_cast<unsigned>(value), 1, width, height);
 }
 
 Fill fill_box(Caller& /*caller*/, PitchedPointer target, int value, Extent3 extent) {
-  return {end_within(target, {}, extent), value,
+  return {end_within(target, {}, extent), FillPattern::of(static_cast<unsigned>(value)),
           product_of(extent.width, extent.height, extent.depth)};
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <bit>
+
 #include "models/frontends/cuda/call_table.hpp"
 
 namespace uvasim::runtime {
@@ -15,7 +17,7 @@ constexpr int heap_limit = 2;
 
 void get_device_count(Caller& caller, Out<int> count) {
   caller.store(count, static_cast<int>(caller.runtime.devices.size()));
-  require(!caller.runtime.devices.empty(), Error::no_device);
+  require(!caller.runtime.devices.empty(), caller.runtime.without_devices);
 }
 
 void get_device(Caller& caller, Out<int> ordinal) {
@@ -28,12 +30,14 @@ void init_device(Caller& caller, int ordinal) { caller.runtime.device_at(ordinal
 void set_device(Caller& caller, int ordinal) {
   init_device(caller, ordinal);
   caller.thread.ordinal = ordinal;
+  if (!caller.thread.contexts.empty()) caller.thread.contexts.back() = caller.state().primary;
+  caller.provide_context();
 }
 
 void choose_device(Caller& caller, Out<int> ordinal) { caller.store(ordinal, 0); }
 
 void get_version(Caller& caller, Out<int> version) {
-  caller.store(version, caller.runtime.remote->cuda_major() == 12 ? 12090 : 13000);
+  caller.store(version, caller.cuda_major == 12 ? 12090 : 13000);
 }
 
 Task<> synchronize_device(Caller& caller) {
@@ -59,6 +63,12 @@ void get_choice(Caller& caller, Out<int> value) {
   caller.store(value, caller.state().choices[Which] | AlwaysSet);
 }
 
+void set_device_flags(Caller& caller, unsigned flags) {
+  constexpr unsigned scheduling = 7;
+  require(flags <= Context::all_flags && std::popcount(flags & scheduling) <= 1);
+  caller.state().choices[device_flags] = static_cast<int>(flags);
+}
+
 void set_limit(Caller& caller, unsigned limit, Size value) {
   require(limit < default_limits.size(), Error::unsupported_limit);
   if (limit == heap_limit) {
@@ -76,19 +86,20 @@ void get_limit(Caller& caller, Out<Size> value, unsigned limit) {
 }
 
 void get_bus_id(Caller& caller, Address text, int length, int ordinal) {
-  init_device(caller, ordinal);
-  require(length > 0);
-  const std::string id =
-      fmt::format("0000:{:02X}:00.0", ordinal + 1).substr(0, static_cast<std::size_t>(length) - 1);
-  caller.store_bytes(text, std::as_bytes(std::span(id.c_str(), id.size() + 1)));
+  const unsigned bus = caller.runtime.place_of(ordinal) + 1;
+  caller.store_text(text, static_cast<Size>(std::max(length, 0)),
+                    fmt::format("0000:{:02X}:00.0", bus));
 }
 
 void find_by_bus_id(Caller& caller, Out<int> ordinal, Address text) {
   const std::string id = caller.runtime.remote->read_string(text);
   const bool has_domain = id.find(':') != id.rfind(':');
   const long bus = std::strtol(id.c_str() + (has_domain ? id.find(':') + 1 : 0), nullptr, 16);
-  init_device(caller, static_cast<int>(bus) - 1);
-  caller.store(ordinal, static_cast<int>(bus) - 1);
+  const std::vector<DeviceId>& all = caller.runtime.process.gpus();
+  require(bus > 0 && bus <= std::ssize(all), Error::invalid_device);
+  const int found = caller.runtime.ordinal_of(all[static_cast<std::size_t>(bus) - 1]);
+  init_device(caller, found);
+  caller.store(ordinal, found);
 }
 
 bool can_be_peers(Runtime& runtime, int ordinal, int other) {
@@ -138,6 +149,14 @@ Task<> disable_peer_access(Caller& caller, int other) {
   return change_peer_access(caller, owner, false);
 }
 
+Task<> enable_access_to_context(Caller& caller, Handle context, unsigned flags) {
+  return enable_peer_access(caller, caller.runtime.contexts.at(context)->ordinal, flags);
+}
+
+Task<> disable_access_to_context(Caller& caller, Handle context) {
+  return disable_peer_access(caller, caller.runtime.contexts.at(context)->ordinal);
+}
+
 constexpr int maps_host_memory = 8;
 
 const CallRegistration device_calls{
@@ -152,7 +171,7 @@ const CallRegistration device_calls{
     {"cudaThreadSynchronize", synchronize_device},
     {"cudaDeviceReset", reset_device, ApiCall::ignores_faults},
     {"cudaThreadExit", reset_device, ApiCall::ignores_faults},
-    {"cudaSetDeviceFlags", set_choice<device_flags>},
+    {"cudaSetDeviceFlags", set_device_flags},
     {"cudaGetDeviceFlags", get_choice<device_flags, maps_host_memory>},
     {"cudaDeviceSetCacheConfig", set_choice<cache_preference>},
     {"cudaDeviceGetCacheConfig", get_choice<cache_preference>},
@@ -170,6 +189,8 @@ const CallRegistration device_calls{
     {"cudaDeviceGetP2PAttribute", get_peer_attribute},
     {"cudaDeviceEnablePeerAccess", enable_peer_access},
     {"cudaDeviceDisablePeerAccess", disable_peer_access},
+    {"cuCtxEnablePeerAccess", enable_access_to_context},
+    {"cuCtxDisablePeerAccess", disable_access_to_context},
     {"cudaSetValidDevices", accept},
     {"cudaCtxResetPersistingL2Cache", accept},
     {"cudaDeviceFlushGPUDirectRDMAWrites", accept},

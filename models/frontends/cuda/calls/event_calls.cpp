@@ -10,9 +10,11 @@ constexpr unsigned is_external = 1;
 
 void create_event_with_flags(Caller& caller, Out<Handle> event, unsigned flags) {
   constexpr unsigned without_timing = 2;
-  require(flags < 8);
+  constexpr unsigned for_processes = 4;
+  require(flags < 8 && (flags & (without_timing | for_processes)) != for_processes);
   caller.store(event,
-               caller.runtime.cuda_events.add({caller.device(), (flags & without_timing) == 0}));
+               caller.runtime.cuda_events.add(
+                   {caller.device(), (flags & without_timing) == 0, (flags & for_processes) != 0}));
 }
 
 void create_event(Caller& caller, Out<Handle> event) { create_event_with_flags(caller, event, 0); }
@@ -39,7 +41,8 @@ Work wait_work(const EventPtr& event) {
 Task<> record_with_flags(Caller& caller, Handle event_handle, Handle handle, unsigned flags) {
   const EventPtr event = caller.runtime.cuda_events.at(event_handle);
   const StreamPtr stream = caller.stream(handle);
-  require(event->device == stream->device, Error::invalid_resource_handle);
+  require(event->device == stream->device || event->is_for_processes,
+          Error::invalid_resource_handle);
   if (stream->captured.is_active() && flags != is_external) {
     event->captured = stream->captured;
     co_return;

@@ -37,7 +37,9 @@ void get_kernel(Caller& caller, Out<Address> kernel, Address function) {
 }
 
 void get_function_name(Caller& caller, Out<Address> name, Address function) {
-  caller.store(name, caller.runtime.modules.name_of(function));
+  const Address text = caller.runtime.modules.name_of(function);
+  require(text != 0, Error::not_supported);
+  caller.store(name, text);
 }
 
 void get_parameter(Caller& caller, Address function, Size index, Out<Size> offset,
@@ -54,22 +56,56 @@ Task<> get_of_symbol(Caller& caller, Out<std::uint64_t> value, Address symbol) {
   caller.store(value, found.*Member);
 }
 
-void get_function_attributes(Caller& caller, Out<FunctionAttributes> attributes, Address address) {
-  const KernelOnGpu kernel(caller, address);
+FunctionAttributes attributes_of(const KernelOnGpu& kernel) {
   const Function& function = kernel.function;
-  caller.store(attributes,
-               {function.kernel->static_shared_bytes, function.module->constant_bytes(),
-                function.kernel->local_bytes, kernel.max_threads(),
-                kernel.needs(1, 0).thread_registers, function.architecture, compute_capability, 0,
-                static_cast<unsigned>(kernel.dynamic_shared_limit())});
+  return {function.kernel->static_shared_bytes,
+          function.module->constant_bytes(),
+          function.kernel->local_bytes,
+          kernel.max_threads(),
+          kernel.needs(1, 0).thread_registers,
+          function.module->architecture(),
+          kernel.compute_capability(),
+          0,
+          static_cast<unsigned>(kernel.dynamic_shared_limit())};
+}
+
+void get_function_attributes(Caller& caller, Out<FunctionAttributes> attributes, Address address) {
+  caller.store(attributes, attributes_of(KernelOnGpu(caller, address)));
+}
+
+void get_attribute_on(Caller& caller, Out<int> value, unsigned attribute, Address address,
+                      int ordinal) {
+  const FunctionAttributes all =
+      attributes_of(KernelOnGpu(caller, address, caller.runtime.device_at(ordinal).id));
+  // By CUfunction_attribute. The rest are of clusters.
+  const std::array<Size, 16> values{all.max_threads,        all.shared_bytes,
+                                    all.constant_bytes,     all.local_bytes,
+                                    all.registers,          all.ptx_version,
+                                    all.binary_version,     0,
+                                    all.max_dynamic_shared, static_cast<Size>(all.carveout)};
+  require(attribute < values.size());
+  caller.store(value, static_cast<int>(values.at(attribute)));
+}
+
+void get_one_attribute(Caller& caller, Out<int> value, unsigned attribute, Address address) {
+  get_attribute_on(caller, value, attribute, address, caller.thread.ordinal);
+}
+
+void set_attribute_on(Caller& caller, Address address, int attribute, int value, int ordinal) {
+  constexpr int max_dynamic_shared = 8;
+  const DeviceId device = caller.runtime.device_at(ordinal).id;
+  const KernelOnGpu kernel(caller, address, device);
+  if (attribute != max_dynamic_shared) return;  // the others are hints
+  require(value >= 0 && static_cast<Size>(value) <= kernel.room_beside_static(TiB));
+  kernel.function.dynamic_shared_limits[device] = static_cast<Size>(value);
 }
 
 void set_function_attribute(Caller& caller, Address address, int attribute, int value) {
-  constexpr int max_dynamic_shared = 8;
-  const KernelOnGpu kernel(caller, address);
-  if (attribute != max_dynamic_shared) return;  // the others are hints
-  require(value >= 0 && static_cast<Size>(value) <= kernel.room_beside_static(TiB));
-  kernel.function.dynamic_shared_limits[caller.device()] = static_cast<Size>(value);
+  set_attribute_on(caller, address, attribute, value, caller.thread.ordinal);
+}
+
+void set_kernel_attribute(Caller& caller, int attribute, int value, Address address, int ordinal) {
+  set_attribute_on(caller, address, attribute, value, ordinal);
 }
 
 void get_occupancy(Caller& caller, Out<int> blocks, Address function, int threads, Size shared) {
@@ -110,6 +146,10 @@ const CallRegistration kernel_calls{
     {"cudaGetSymbolSize", get_of_symbol<&Symbol::bytes>},
     {"cudaFuncGetAttributes", get_function_attributes},
     {"cudaFuncSetAttribute", set_function_attribute},
+    {"cudaKernelSetAttributeForDevice", set_attribute_on},
+    {"cuFuncGetAttribute", get_one_attribute},
+    {"cuKernelGetAttribute", get_attribute_on, ApiCall::needs_no_context},
+    {"cuKernelSetAttribute", set_kernel_attribute, ApiCall::needs_no_context},
     {"cudaFuncSetCacheConfig", accept},
     {"cudaFuncSetSharedMemConfig", accept},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", get_occupancy},

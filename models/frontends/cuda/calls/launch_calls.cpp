@@ -23,7 +23,7 @@ struct LaunchAttribute {
 
 void check_shape(Caller& caller, const KernelOnGpu& kernel, const driver::LaunchRequest& request) {
   const gpu::GpuSettings& gpu = caller.runtime.process.gpu_settings(request.device);
-  const bool is_12 = caller.runtime.remote->cuda_major() == 12;
+  const bool is_12 = caller.cuda_major == 12;
   const std::uint64_t threads = request.block.volume();
   try {
     require(request.dynamic_shared <= kernel.dynamic_shared_limit());
@@ -48,16 +48,38 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const driver::Launch
           Error::cooperative_launch_too_large);
 }
 
-void take_arguments(Caller& caller, Address arguments, driver::LaunchRequest& request) {
+void unpack_arguments(Caller& caller, Address extra, std::span<std::byte> parameters) {
+  constexpr Address buffer_key = 1;
+  constexpr Address size_key = 2;
+  Address buffer = 0;
+  Size bytes = 0;
+  for (; const auto key = caller.load<Address>(extra); extra += 2 * sizeof(Address)) {
+    require(key == buffer_key || key == size_key);
+    const auto value = caller.load<Address>(extra + sizeof(Address));
+    key == buffer_key ? buffer = value : bytes = caller.load<Size>(value);
+  }
+  require(bytes >= parameters.size());
+  caller.read({{buffer, parameters}});
+}
+
+void gather_arguments(Caller& caller, Address arguments, driver::LaunchRequest& request) {
   const std::vector<ptx::Parameter>& parameters = request.kernel->parameters;
   const std::vector<Address> places = caller.load<Address>(arguments, parameters.size());
-  request.parameters.resize(request.kernel->parameter_bytes);
+
   std::vector<RemoteProcess::Piece> pieces;
   for (const ptx::Parameter& parameter : parameters) {
     pieces.push_back({places[pieces.size()],
                       std::span(request.parameters).subspan(parameter.offset, parameter.bytes)});
   }
   caller.read(std::move(pieces));
+}
+
+void take_arguments(Caller& caller, Address arguments, Address extra,
+                    driver::LaunchRequest& request) {
+  require(arguments == 0 || extra == 0);
+  request.parameters.resize(request.kernel->parameter_bytes);
+  extra != 0 ? unpack_arguments(caller, extra, request.parameters)
+             : gather_arguments(caller, arguments, request);
 
   for (Size offset = 0; offset + sizeof(Address) <= request.parameters.size();
        offset += sizeof(Address)) {
@@ -90,13 +112,29 @@ Task<> launch_kernel(Caller& caller, Address function, simt::Dim3 grid, simt::Di
   return caller.queue(stream, launch_work(caller, function, shape, arguments));
 }
 
-Task<> launch_configured(Caller& caller, Address configuration, Address function,
-                         Address arguments) {
+template <bool IsCooperative>
+Task<> launch_function(Caller& caller, Address function, unsigned grid_x, unsigned grid_y,
+                       unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                       unsigned shared, Handle stream, Address arguments, Address extra) {
+  const driver::LaunchRequest shape{.grid = {grid_x, grid_y, grid_z},
+                                    .block = {block_x, block_y, block_z},
+                                    .dynamic_shared = shared,
+                                    .is_cooperative = IsCooperative};
+  return caller.queue(stream,
+                      launch_work(caller, function, shape, arguments, IsCooperative ? 0 : extra));
+}
+
+template <bool IsOfDriver>
+Task<> launch_configured(Caller& caller, Address configuration, Address function, Address arguments,
+                         Address extra) {
   constexpr int cooperative = 2;
   constexpr int cluster = 4;
   const auto config = caller.load<LaunchConfig>(configuration);
-  driver::LaunchRequest shape{
-      .grid = config.grid, .block = config.block, .dynamic_shared = config.dynamic_shared};
+  driver::LaunchRequest shape{.grid = config.grid,
+                              .block = config.block,
+                              .dynamic_shared = IsOfDriver
+                                                    ? static_cast<unsigned>(config.dynamic_shared)
+                                                    : config.dynamic_shared};
   for (const auto& [id, value] :
        caller.load<LaunchAttribute>(config.attributes, config.attribute_count)) {
     if (id == cooperative) shape.is_cooperative = value[0] != 0;
@@ -105,25 +143,29 @@ Task<> launch_configured(Caller& caller, Address configuration, Address function
                                      "clusters of blocks are not simulated");
     }
   }
-  return caller.queue(config.stream, launch_work(caller, function, shape, arguments));
+  return caller.queue(config.stream,
+                      launch_work(caller, function, shape, arguments, IsOfDriver ? extra : 0));
 }
 
 const CallRegistration launch_calls{
     {"__cudaLaunchKernel", launch_kernel<false>},
     {"cudaLaunchKernel", launch_kernel<false>},
     {"cudaLaunchCooperativeKernel", launch_kernel<true>},
-    {"cudaLaunchKernelExC", launch_configured},
+    {"cudaLaunchKernelExC", launch_configured<false>},
+    {"cuLaunchKernel", launch_function<false>},
+    {"cuLaunchCooperativeKernel", launch_function<true>},
+    {"cuLaunchKernelEx", launch_configured<true>},
 };
 
 }  // namespace
 
 Work launch_work(Caller& caller, Address function, const driver::LaunchRequest& shape,
-                 Address arguments) {
+                 Address arguments, Address extra) {
   const KernelOnGpu kernel(caller, function);
   kernel.function.kernel->require_supported();
   driver::LaunchRequest request = kernel.complete(shape);
   check_shape(caller, kernel, request);
-  take_arguments(caller, arguments, request);
+  take_arguments(caller, arguments, extra, request);
   return make_work(Work::Type::kernel, issue_launch, std::move(request), kernel.function.short_name,
                    kernel.function.binary);
 }

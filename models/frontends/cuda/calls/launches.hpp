@@ -15,13 +15,15 @@ inline std::uint64_t shared_limit_of(const gpu::SmSettings& sm) {
   return sm.shared_memory - sm.shared_reserved;
 }
 
-/// A kernel on the caller's GPU.
+/// A kernel on the caller's GPU, unless another is named.
 class KernelOnGpu {
  public:
-  KernelOnGpu(Caller& caller, Address address)
+  KernelOnGpu(Caller& caller, Address address, Side device = {})
       : function(caller.runtime.modules.function(caller, address)),
-        gpu_(caller.runtime.process.gpu_settings(caller.device())),
-        device_(caller.device()) {}
+        gpu_(caller.runtime.process.gpu_settings(device.value_or(caller.device()))),
+        device_(device.value_or(caller.device())) {}
+
+  std::uint32_t compute_capability() const { return gpu_.compute_capability; }
 
   /// Adds the kernel to a request that has only its shape.
   driver::LaunchRequest complete(driver::LaunchRequest request) const {
@@ -73,9 +75,10 @@ class KernelOnGpu {
   DeviceId device_;
 };
 
-/// Checks a launch on the caller's device, and takes its arguments from the program.
+/// Checks a launch on the caller's device, and takes its arguments from the program: through a list
+/// of their addresses, or as the driver API's `extra` packs them.
 Work launch_work(Caller& caller, Address function, const driver::LaunchRequest& shape,
-                 Address arguments);
+                 Address arguments, Address extra = 0);
 
 Work host_function_work(link::HostFunction function, bool is_told_of_errors = false);
 

@@ -12,6 +12,7 @@ struct KernelNode {
   simt::Dim3 block;
   unsigned dynamic_shared;
   Address arguments;
+  Address extra;
 };
 
 struct FillNode {
@@ -28,7 +29,7 @@ Work kernel_node(Caller& caller, Address parameters) {
   return launch_work(
       caller, node.function,
       {.grid = node.grid, .block = node.block, .dynamic_shared = node.dynamic_shared},
-      node.arguments);
+      node.arguments, node.extra);
 }
 
 Work copy_node(Caller& caller, Address parameters) {
@@ -40,30 +41,11 @@ Work host_node(Caller& caller, Address parameters) {
   return host_function_work({function, {data}});
 }
 
-/// An engine fills with one byte, so an element of several values takes a fill for each.
-Task<CommandPtr> issue_fills(Caller& caller, FillNode node, driver::Queueing queueing) {
-  const Size unit = node.element_bytes;
-  const auto byte = [&node](Size index) {
-    return static_cast<std::uint8_t>(node.value >> 8 * index);
-  };
-  const Size row = node.width * unit;
-  const CopyEnd whole{node.target, node.height > 1 ? driver::Layout{row, node.pitch, node.height}
-                                                   : driver::Layout{}};
-  Work work = fill_work(whole, byte(0), row * node.height);
-  CommandPtr last = co_await work.issue(caller, queueing);
-  for (Size index = 1; index < unit; ++index) {
-    if (byte(index) == byte(0)) continue;
-    const CopyEnd column{node.target + index, {1, unit, node.width, node.pitch}};
-    work = fill_work(column, byte(index), node.width * node.height);
-    last = co_await work.issue(caller, queueing);
-  }
-  co_return last;
-}
-
 Work fill_node(Caller& caller, Address parameters) {
   const auto node = caller.load<FillNode>(parameters);
   require(node.element_bytes == 1 || node.element_bytes == 2 || node.element_bytes == 4);
-  return make_work(Work::Type::fill, issue_fills, node);
+  return fill_work(fill_of_elements(node.target, node.pitch, node.value, node.element_bytes,
+                                    node.width, node.height));
 }
 
 using MakeWork = Work (*)(Caller&, Address parameters);

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include "models/driver/launches/launch_limits.hpp"
+#include "models/frontends/cuda/api/identities.hpp"
 #include "models/frontends/cuda/call_table.hpp"
 #include "models/frontends/cuda/calls/launches.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 /// A field of cudaDeviceProp, and the cudaDeviceAttr that gives the same, or 0.
 struct Property {
-  enum Form : std::uint8_t { integer, size, only_in_12 };
+  enum Form : std::uint8_t { integer, size, only_in_12, no_field };
 
   int attribute = 0;
   std::uint64_t value = 0;
@@ -27,7 +28,9 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
   using driver::max_block, driver::max_grid;
   constexpr auto size = Property::size;
   constexpr auto old = Property::only_in_12;
+  constexpr auto apart = Property::no_field;
   const DeviceId id = runtime.device_at(ordinal).id;
+  const std::uint64_t place = runtime.place_of(ordinal);
   const driver::DeviceFacts facts = runtime.process.facts_of(id);
   const gpu::GpuSettings& gpu = runtime.process.gpu_settings(id);
   const gpu::SmSettings& sm = gpu.sm;
@@ -69,7 +72,7 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
       {61, 32768}, {62, 2048}, {63, 32768}, {64, 32768}, {65, 2048},
       {66, 32768}, {67, 32768}, {68, 2046}, {30, 512, size},
       {31, 1}, {32, is_discrete},                                  // concurrentKernels, ECCEnabled
-      {33, static_cast<std::uint64_t>(ordinal) + 1}, {34, 0}, {50, 0},  // PCI bus, device, domain
+      {33, place + 1}, {34, 0}, {50, 0},  // PCI bus, device, domain
       {35, 0},                                                // tccDriver
       {40, gpu.copy_engines.count},
       {41, is_unified},
@@ -78,7 +81,7 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
       {39, std::uint64_t{sm.max_warps} * simt::warp_size},
       {78, 1}, {79, 1}, {80, 1},                              // stream priorities, global and local L1
       {81, sm.shared_memory, size}, {82, sm.registers},
-      {83, flag(capability >= 30)}, {84, 0}, {85, static_cast<std::uint64_t>(ordinal)},  // managedMemory, the board
+      {83, flag(capability >= 30)}, {84, 0}, {85, place},  // managedMemory, the board
       {86, is_coherent},                                      // hostNativeAtomicSupported
       {87, fp64_ratio, old},                                  // singleToDoublePrecisionPerfRatio
       {88, flag(facts.reaches_pageable)},                              // pageableMemoryAccess
@@ -93,23 +96,33 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
       {115, 1},                                               // memoryPoolsSupported
       {116, flag(capability >= 30) & is_discrete}, {117, 0},  // GPUDirect RDMA, and flushing its writes
       {118, capability >= 80 ? 100 * is_discrete : 0},        // which the owner sees in order
+      {119, 0}, {121, 0}, {125, 1},                           // pools' handles, deferred arrays, IPC events
+      {44, 1, apart},                                         // gathering from textures
+      {102, is_unified, apart}, {103, is_unified, apart},     // virtual memory, and its descriptors
+      {141, is_unified, apart}, {145, is_unified, apart},     // the same of the host
+      {131, static_cast<std::uint64_t>(-1), apart},           // its memory is no NUMA node
   };
   // clang-format on
+}
+
+std::string name_of(Runtime& runtime, int ordinal) {
+  return "uvasim " + runtime.process.name_of(runtime.device_at(ordinal).id);
 }
 
 void get_properties(Caller& caller, Address target, int ordinal) {
   constexpr std::size_t name_bytes = 256;
   constexpr std::size_t identity_bytes = 32;  // UUID, LUID and its mask
-  const bool is_12 = caller.runtime.remote->cuda_major() == 12;
+  const bool is_12 = caller.cuda_major == 12;
   const std::vector<Property> properties = properties_of(caller.runtime, ordinal);
-  std::string bytes =
-      "uvasim " + caller.runtime.process.name_of(caller.runtime.device_at(ordinal).id);
+  std::string bytes = name_of(caller.runtime, ordinal);
   bytes.resize(std::min(bytes.size(), name_bytes - 1));
   bytes.resize(name_bytes);
-  bytes += "uvasim" + std::to_string(ordinal);
+  const Uuid uuid = uuid_of(caller.runtime.place_of(ordinal));
+  bytes.append(uuid.begin(), uuid.end());
   bytes.resize(name_bytes + identity_bytes);
   for (const Property& property : properties) {
-    if (property.form == Property::only_in_12 && !is_12) continue;
+    if (property.form == Property::no_field || (property.form == Property::only_in_12 && !is_12))
+      continue;
     const std::size_t width = property.form == Property::size ? sizeof(Size) : sizeof(int);
     bytes.resize(round_up(bytes.size(), width));
     bytes.append(reinterpret_cast<const char*>(&property.value), width);
@@ -122,9 +135,26 @@ void get_attribute(Caller& caller, Out<int> value, int attribute, int ordinal) {
   const std::vector<Property> properties = properties_of(caller.runtime, ordinal);
   require(attribute > 0 && attribute <= last_attribute);
   const auto found = std::ranges::find(properties, attribute, &Property::attribute);
-  const std::uint64_t whole = found != properties.end() ? found->value : 0;
+  const auto whole = static_cast<std::int64_t>(found != properties.end() ? found->value : 0);
   caller.store(value,
-               static_cast<int>(std::min<std::uint64_t>(whole, std::numeric_limits<int>::max())));
+               static_cast<int>(std::min<std::int64_t>(whole, std::numeric_limits<int>::max())));
+}
+
+void get_name(Caller& caller, Address text, int length, int ordinal) {
+  caller.store_text(text, static_cast<Size>(std::max(length, 0)), name_of(caller.runtime, ordinal));
+}
+
+void get_uuid(Caller& caller, Out<Uuid> uuid, int ordinal) {
+  caller.store(uuid, uuid_of(caller.runtime.place_of(ordinal)));
+}
+
+void get_total_memory(Caller& caller, Out<Size> bytes, int ordinal) {
+  caller.store(bytes, properties_of(caller.runtime, ordinal).front().value);
+}
+
+void get_compute_capability(Caller& caller, Out<int> major, Out<int> minor, int ordinal) {
+  get_attribute(caller, major, 75, ordinal);
+  get_attribute(caller, minor, 76, ordinal);
 }
 
 void get_memory_info(Caller& caller, Out<Size> free, Out<Size> total) {
@@ -138,6 +168,11 @@ void get_linear_texture_width(Caller& caller, Out<Size> width) { caller.store(wi
 const CallRegistration property_calls{
     {"cudaGetDeviceProperties", get_properties, ApiCall::ignores_faults},
     {"cudaDeviceGetAttribute", get_attribute, ApiCall::ignores_faults},
+    {"cuDeviceGetName", get_name, ApiCall::needs_no_context},
+    {"cuDeviceGetUuid", get_uuid, ApiCall::needs_no_context},
+    {"cuDeviceGetUuid_v2", get_uuid, ApiCall::needs_no_context},
+    {"cuDeviceTotalMem_v2", get_total_memory, ApiCall::needs_no_context},
+    {"cuDeviceComputeCapability", get_compute_capability, ApiCall::needs_no_context},
     {"cudaMemGetInfo", get_memory_info},
     {"cudaDeviceGetTexture1DLinearMaxWidth", get_linear_texture_width},
 };

@@ -11,8 +11,10 @@ constexpr int highest_priority = -5;
 void create_with_priority(Caller& caller, Out<Handle> stream, unsigned flags, int priority) {
   require(flags <= Stream::non_blocking);
   Runtime& runtime = caller.runtime;
-  caller.store(stream, runtime.streams.add(runtime.make_stream(
-                           caller.device(), flags, std::clamp(priority, highest_priority, 0))));
+  const StreamPtr made =
+      runtime.make_stream(caller.device(), flags, std::clamp(priority, highest_priority, 0));
+  made->context = caller.context();
+  caller.store(stream, runtime.streams.add(made));
 }
 
 void create_with_flags(Caller& caller, Out<Handle> stream, unsigned flags) {

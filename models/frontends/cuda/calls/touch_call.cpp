@@ -27,6 +27,14 @@ Task<> touch(Caller& caller, Address address, bool is_write) {
 #if !defined(__x86_64__)
   is_write = runtime.memory.view().is_readable({address});  // the signal does not tell
 #endif
+  if (found->place.allocation->right_of(std::nullopt) <
+      (is_write ? driver::Right::write : driver::Right::read)) {
+    runtime.recorder.add_fault(
+        {FaultKind::host_segfault, runtime.process.name_of(std::nullopt), address,
+         fmt::format("the program used {:#x} on the host, without that right from cuMemSetAccess",
+                     address)});
+    throw Refusal{Error::illegal_address};
+  }
   driver::HostThread& host = caller.host();
   if (found->place.allocation->is(driver::MemoryKind::pageable)) {
     co_await runtime.memory.show_to_program(host, found->place.allocation);

@@ -17,9 +17,10 @@ ResolvedEnd resolve(Caller& caller, const CopyEnd& end, Size bytes, std::optiona
                                                : std::nullopt;
   ResolvedEnd resolved{end, runtime.memory.find(end.address, side)};
   // A registered range may be made of several loans.
-  if (resolved.found && resolved.found->place.allocation->request.at &&
-      !resolved.found->place.has_room_for(span)) {
-    return {end};
+  if (resolved.found && resolved.found->place.allocation->request.at) {
+    require(
+        runtime.memory.has_registration_for(resolved.found->place.on(std::nullopt).value, span));
+    if (!resolved.found->place.has_room_for(span)) return {end};
   }
   if (!resolved.found && link::is_in_window(end.address) && caller.facts().is_separate) {
     runtime.recorder.leave_unjudged(
@@ -91,8 +92,31 @@ Task<CommandPtr> copy_on_machine(Caller& caller, ResolvedEnd to, ResolvedEnd fro
   co_return command;
 }
 
+void require_right(const ResolvedEnd& end, driver::Right needed) {
+  if (!end.found) return;
+  const driver::Allocation& allocation = *end.found->place.allocation;
+  const auto suffices = [needed](const auto& entry) { return entry.second >= needed; };
+  require(allocation.rights ? std::ranges::any_of(*allocation.rights, suffices)
+                            : needed == driver::Right::read || !allocation.request.is_read_only);
+}
+
+/// So many of an end's bytes, from the `done`th on, lie in one mapping. It may run on into the
+/// next, and then goes row by row.
+Size bytes_in_mapping(Caller& caller, const CopyEnd& end, Size done, Size bytes) {
+  const Address address = end.address + end.layout.offset_of(done);
+  const auto mappings = caller.runtime.virtual_memory.mappings_in(address, 1);
+  if (mappings.empty()) return bytes - done;
+  const driver::Allocation& view = *mappings.front().view;
+  const Address limit = view.address.value + view.bytes();
+  if (done == 0 && end.address + end.layout.span_of(bytes) <= limit) return bytes;
+  return std::min({bytes - done, limit - address, end.layout.adjacent_from(done)});
+}
+
+CopyEnd part_of(const CopyEnd& end, Size done) {
+  return {end.address + end.layout.offset_of(done), {}, end.device};
+}
+
 Task<CommandPtr> issue_copy(Caller& caller, Copy copy, driver::Queueing queueing) {
-  if (copy.bytes == 0) co_return nullptr;
   const auto says = [&](CopyKind one_way) {
     return copy.kind == CopyKind::inferred
                ? std::nullopt
@@ -100,7 +124,8 @@ Task<CommandPtr> issue_copy(Caller& caller, Copy copy, driver::Queueing queueing
   };
   const ResolvedEnd from = resolve(caller, copy.from, copy.bytes, says(CopyKind::device_to_host));
   const ResolvedEnd to = resolve(caller, copy.to, copy.bytes, says(CopyKind::host_to_device));
-  require(!to.found || !to.found->place.allocation->request.is_read_only);
+  require_right(from, driver::Right::read);
+  require_right(to, driver::Right::write);
   // The program's own memory is read at once, and an earlier kernel may still be writing it.
   if (!from.found && !queueing.is_prepaid &&
       (is_waiting_form(queueing) || caller.facts().reaches_pageable)) {
@@ -115,11 +140,13 @@ Task<CommandPtr> issue_copy(Caller& caller, Copy copy, driver::Queueing queueing
   co_return co_await copying;
 }
 
-Task<CommandPtr> issue_fill(Caller& caller, CopyEnd end, std::uint8_t value, Size bytes,
-                            driver::Queueing queueing) {
-  if (bytes == 0) co_return nullptr;
+Task<CommandPtr> issue_fill(Caller& caller, Fill fill, driver::Queueing queueing) {
+  const CopyEnd& end = fill.target;
+  const Size bytes = fill.bytes;
+
   const ResolvedEnd target = resolve(caller, end, bytes, true);
-  driver::MemsetRequest request{{}, value, bytes, {}, queueing.device};
+  require_right(target, driver::Right::write);
+  driver::MemsetRequest request{{}, fill.value, bytes, {}, queueing.device};
   std::optional<driver::Borrowed> stand_in;
   if (target.found) {
     request.target = target.found->place.pointer();
@@ -138,17 +165,42 @@ Task<CommandPtr> issue_fill(Caller& caller, CopyEnd end, std::uint8_t value, Siz
   co_return command;
 }
 
+Task<CommandPtr> issue_copies(Caller& caller, Copy copy, driver::Queueing queueing) {
+  CommandPtr last;
+  for (Size done = 0, bytes = 0; done < copy.bytes; done += bytes) {
+    bytes = std::min(bytes_in_mapping(caller, copy.from, done, copy.bytes),
+                     bytes_in_mapping(caller, copy.to, done, copy.bytes));
+    Copy part = copy;
+    if (bytes < copy.bytes) {
+      bytes = std::min(
+          {bytes, copy.from.layout.adjacent_from(done), copy.to.layout.adjacent_from(done)});
+      part = {part_of(copy.to, done), part_of(copy.from, done), bytes, copy.kind};
+    }
+    last = co_await issue_copy(caller, part, queueing);
+  }
+  co_return last;
+}
+
+Task<CommandPtr> issue_fills(Caller& caller, Fill fill, driver::Queueing queueing) {
+  CommandPtr last;
+  for (Size done = 0, bytes = 0; done < fill.bytes; done += bytes) {
+    bytes = bytes_in_mapping(caller, fill.target, done, fill.bytes);
+    const Fill part =
+        bytes == fill.bytes ? fill : Fill{part_of(fill.target, done), fill.value, bytes};
+    last = co_await issue_fill(caller, part, queueing);
+  }
+  co_return last;
+}
+
 }  // namespace
 
 Work copy_work(const Copy& copy) {
   require(copy.kind >= CopyKind::host_to_host && copy.kind <= CopyKind::inferred,
           Error::invalid_memcpy_direction);
-  return make_work(Work::Type::copy, issue_copy, copy);
+  return make_work(Work::Type::copy, issue_copies, copy);
 }
 
-Work fill_work(const CopyEnd& target, std::uint8_t value, Size bytes) {
-  return make_work(Work::Type::fill, issue_fill, target, value, bytes);
-}
+Work fill_work(const Fill& fill) { return make_work(Work::Type::fill, issue_fills, fill); }
 
 Task<> transfer(Caller& caller, Work work, std::optional<Handle> stream,
                 std::vector<CopyEnd> ends) {

@@ -28,6 +28,12 @@ struct Copy {
   CopyKind kind = CopyKind::inferred;
 };
 
+struct Fill {
+  CopyEnd target;
+  FillPattern value;
+  Size bytes = 0;
+};
+
 /// As cudaMemcpy3DParms.
 struct BoxCopy {
   struct End {
@@ -59,7 +65,7 @@ Task<> release(Caller& caller, Buffer buffer);
 
 // transfers.cpp
 Work copy_work(const Copy& copy);
-Work fill_work(const CopyEnd& target, std::uint8_t value, Size bytes);
+Work fill_work(const Fill& fill);
 /// Without a stream, as cudaMemcpy and cudaMemset: they wait unless all is on devices.
 Task<> transfer(Caller& caller, Work work, std::optional<Handle> stream, std::vector<CopyEnd> ends);
 
@@ -67,5 +73,29 @@ Task<> transfer(Caller& caller, Work work, std::optional<Handle> stream, std::ve
 CopyEnd end_within(const PitchedPointer& whole, Position at, Extent3 box);
 CopyEnd end_within(const Array& array, Position at, Extent3 box);
 Copy copy_of(Caller& caller, const BoxCopy& box);
+Fill fill_of_elements(Address start, Size pitch, std::uint32_t value, Size element_bytes,
+                      Size width, Size height);
+
+inline Task<> carry_out(Caller& caller, const Copy& copy, std::optional<Handle> stream) {
+  return transfer(caller, copy_work(copy), stream, {copy.to, copy.from});
+}
+
+inline Task<> carry_out(Caller& caller, const Fill& fill, std::optional<Handle> stream) {
+  return transfer(caller, fill_work(fill), stream, {fill.target});
+}
+
+/// Makes both forms' handlers from a function that describes the copy or fill.
+template <auto Describe>
+struct Forms;
+
+template <class Described, class... Parameters, Described (*Describe)(Caller&, Parameters...)>
+struct Forms<Describe> {
+  static Task<> waiting(Caller& caller, Parameters... arguments) {
+    return carry_out(caller, Describe(caller, arguments...), std::nullopt);
+  }
+  static Task<> streamed(Caller& caller, Parameters... arguments, Handle stream) {
+    return carry_out(caller, Describe(caller, arguments...), stream);
+  }
+};
 
 }  // namespace uvasim::runtime

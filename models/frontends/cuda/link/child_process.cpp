@@ -18,12 +18,11 @@ namespace uvasim::runtime {
 namespace {
 
 /// A preloaded library answers to its soname, whatever RPATH says.
-std::string preloads_for(const cuda::ProgramFile& file, std::vector<FileDescriptor>& inherited) {
+std::string preloads(std::vector<FileDescriptor>& inherited) {
   std::string list;
-  for (const int major : file.runtime_versions) {
-    std::string path = cuda::stand_in_runtime(major);
+  for (std::string path : cuda::stand_in_libraries()) {
     if (path.find_first_of(" :$") != std::string::npos) {  // which the loader would misread
-      inherited.emplace_back(open(path.c_str(), O_RDONLY), "cannot open libcudart");
+      inherited.emplace_back(open(path.c_str(), O_RDONLY), "cannot open a stand-in library");
       path = fmt::format("/proc/self/fd/{}", *inherited.back());
     }
     list += path + ":";
@@ -55,8 +54,7 @@ void interrupt_program(pid_t program, const siginfo_t& signal) {
   }
 }
 
-Process start(const scenario::Program& program, const FileDescriptor& control,
-              const FileDescriptor& memory_file, int output) {
+Process start(const scenario::Program& program, std::span<const int> descriptors, int output) {
   if (getpagesize() != 4096) {  // the program's pages are lent and protected one by one
     throw InputError(program.where,
                      "a program can be simulated only on a host with pages of 4 KiB, "
@@ -64,20 +62,24 @@ Process start(const scenario::Program& program, const FileDescriptor& control,
                      getpagesize() / 1024);
   }
   const std::vector<std::string>& words = program.command;
-  const cuda::ProgramFile file = cuda::inspect_program(words.front(), program.where);
+  const std::filesystem::path path = cuda::inspect_program(words.front(), program.where);
   std::vector<FileDescriptor> inherited;
-  for (const FileDescriptor* own : {&control, &memory_file}) {
+  std::string link = std::to_string(cuda::link::version);
+  for (const int own : descriptors) {
     // Above those that a shell script would redirect.
-    inherited.emplace_back(fcntl(**own, F_DUPFD, 100), "cannot pass on a descriptor");
+    inherited.emplace_back(fcntl(own, F_DUPFD, 100), "cannot pass on a descriptor");
+    link += fmt::format(" {}", *inherited.back());
   }
-  const std::string link =
-      fmt::format("{} {} {}", cuda::link::version, *inherited[0], *inherited[1]);
-  const std::string preloads = preloads_for(file, inherited);
+  const std::string libraries = preloads(inherited);
+  const std::string driver = cuda::stand_in_libraries().at(1);
   try {
-    return {file.path, words, [&] {
+    return {path, words, [&] {
               prepare_child(output);
               return setenv(cuda::link::variable, link.c_str(), 1) == 0 &&
-                     setenv("LD_PRELOAD", preloads.c_str(), 1) == 0;
+                     setenv("LD_PRELOAD", libraries.c_str(), 1) == 0 &&
+                     // Numba would look for the driver's file, and CuPy compile to machine code.
+                     setenv("NUMBA_CUDA_DRIVER", driver.c_str(), 1) == 0 &&
+                     setenv("CUPY_COMPILE_WITH_PTX", "1", 1) == 0;
             }};
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::resource_unavailable_try_again) throw;  // the host's fault
@@ -87,9 +89,9 @@ Process start(const scenario::Program& program, const FileDescriptor& control,
 
 }  // namespace
 
-ChildProcess::ChildProcess(const scenario::Program& program, const FileDescriptor& control,
-                           const FileDescriptor& memory_file, int output)
-    : process_(start(program, control, memory_file, output)) {
+ChildProcess::ChildProcess(const scenario::Program& program, std::span<const int> descriptors,
+                           int output)
+    : process_(start(program, descriptors, output)) {
   guard_.end_at_once(std::bind_front(interrupt_program, process_.id()));
 }
 

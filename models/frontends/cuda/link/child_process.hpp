@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "sim/formats/scenario/scenario.hpp"
 #include "sim/host/file_descriptor.hpp"
 #include "sim/host/interruption.hpp"
@@ -7,13 +9,12 @@
 
 namespace uvasim::runtime {
 
-/// The program, with the stand-in libcudart loaded ahead of any other. It gets our
+/// The program, with the stand-in libraries loaded ahead of any other. It gets our
 /// interruptions, and does not outlive us.
 class ChildProcess {
  public:
   /// Its standard output goes to our descriptor `output`. Throws an InputError if it cannot start.
-  ChildProcess(const scenario::Program& program, const FileDescriptor& control,
-               const FileDescriptor& memory_file, int output);
+  ChildProcess(const scenario::Program& program, std::span<const int> descriptors, int output);
   ~ChildProcess();
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;

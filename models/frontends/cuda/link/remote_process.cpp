@@ -75,8 +75,9 @@ bool RemoteProcess::write(std::uint64_t address, std::span<const std::byte> byte
 
 std::string RemoteProcess::read_string(std::uint64_t address) {
   std::string text;
-  while (text.find('\0') == std::string::npos) {  // the next page may not be there
-    const std::uint64_t next = address + text.size();
+  for (std::size_t searched = 0;
+       text.find('\0', searched) == std::string::npos;) {  // the next page may not be there
+    const std::uint64_t next = address + (searched = text.size());
     std::string part(page_bytes - next % page_bytes, '\0');
     read({{next, std::as_writable_bytes(std::span(part))}});
     text += part;

@@ -34,7 +34,16 @@ class RemoteProcess {
                 std::uint64_t scratch);
 
   int id() const { return hello_.process; }
-  int cuda_major() const { return hello_.cuda_major; }
+  /// CUDA_VISIBLE_DEVICES, as it was at its first call.
+  std::optional<std::string> chosen_devices() const {
+    const auto& text = hello_.chosen_devices;
+    if (hello_.has_chosen_devices == 0) return std::nullopt;
+    return std::string(text.begin(), std::ranges::find(text, '\0'));
+  }
+  /// As we can open a file that it names.
+  std::string path_of(const std::string& name) const {
+    return name.starts_with('/') ? name : folder_ + "/cwd/" + name;
+  }
   const FileDescriptor& socket() const { return orders_; }
   bool is_alive() const { return orders_.is_open(); }
   void hang_up() { orders_ = {}; }

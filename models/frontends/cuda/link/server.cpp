@@ -8,6 +8,12 @@
 
 namespace uvasim::runtime {
 
+namespace {
+
+std::int64_t host_now() { return std::chrono::steady_clock::now().time_since_epoch() / 1ns; }
+
+}  // namespace
+
 Server::Server(const scenario::Program& program, std::uint64_t memory_bytes, int output)
     : memory_file_(memfd_create("uvasim", MFD_CLOEXEC), "cannot make the host's memory"),
       memory_bytes_(memory_bytes) {
@@ -16,12 +22,26 @@ Server::Server(const scenario::Program& program, std::uint64_t memory_bytes, int
   or_throw(ftruncate(*memory_file_, static_cast<off_t>(memory_bytes)), failure);
   or_throw(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), failure);
   control_ = {ends[0], ""};
-  child_.emplace(program, FileDescriptor(ends[1], ""), memory_file_, output);
+  const FileDescriptor others_end(ends[1], "");
+  const FileDescriptor clock_file(memfd_create("uvasim-clock", MFD_CLOEXEC), failure);
+  or_throw(ftruncate(*clock_file, sizeof *clock_), failure);
+  void* const page =
+      mmap(nullptr, sizeof *clock_, PROT_READ | PROT_WRITE, MAP_SHARED, *clock_file, 0);
+  or_throw(page == MAP_FAILED ? -1 : 0, failure);
+  clock_ = new (page) link::SharedClock(host_now());
+  child_.emplace(program, std::array{*others_end, *memory_file_, *clock_file}, output);
+}
+
+Server::~Server() {
+  for (const auto& process : processes_) process->hang_up();
+  munmap(clock_, sizeof *clock_);
 }
 
 bool Server::receive(std::chrono::microseconds timeout) {
   if (exit_status_) return false;
-  std::vector<pollfd> watched{{*control_, POLLIN}, {process_ ? *process_->socket() : -1, POLLIN}};
+  std::erase_if(processes_, [](const auto& process) { return !process->is_alive(); });
+  std::vector<pollfd> watched{{*control_, POLLIN}};
+  for (const auto& process : processes_) watched.push_back({*process->socket(), POLLIN});
   std::vector<int> ids;
   for (const auto& [id, thread] : threads_) {
     watched.push_back({*thread.socket, POLLIN});
@@ -32,9 +52,11 @@ bool Server::receive(std::chrono::microseconds timeout) {
     exit_status_ = child_->status();  // something that it started may still hold the socket
     return exit_status_.has_value();
   }
-  if (watched[1].revents != 0) process_->hang_up();
+  for (std::size_t index = 0; index < processes_.size(); ++index) {
+    if (watched[1 + index].revents != 0) processes_[index]->hang_up();
+  }
   for (std::size_t index = 0; index < ids.size(); ++index) {
-    if (watched[index + 2].revents != 0) read_from(ids[index]);
+    if (watched[1 + processes_.size() + index].revents != 0) read_from(ids[index]);
   }
   if (watched[0].revents != 0) accept();
   return true;
@@ -54,24 +76,28 @@ void Server::accept() {
 
   const link::Hello& hello = envelope.hello;
   if (hello.takes_orders == 0) {
-    if (process_ && hello.process == process_->id()) threads_[hello.thread] = {std::move(socket)};
-  } else if (!process_ || !process_->is_alive()) {
+    const auto process = std::ranges::find(processes_, hello.process, &RemoteProcess::id);
+    if (process != processes_.end()) threads_[hello.thread] = {std::move(socket), *process};
+  } else if (constexpr std::size_t most_at_once = 48; processes_.size() < most_at_once) {
     const bool is_welcome = true;
     link::send_all(*socket, &is_welcome, sizeof is_welcome);
-    process_ =
-        std::make_shared<RemoteProcess>(hello, std::move(socket), *memory_file_, memory_bytes_);
+    processes_.push_back(
+        std::make_shared<RemoteProcess>(hello, std::move(socket), *memory_file_, memory_bytes_));
   }
 }
 
 void Server::read_from(int thread) {
-  Request request{thread};
+  Thread& own = threads_[thread];
+  Request request{thread, own.process};
   running_since_.erase(thread);
-  if (link::receive_all(*threads_[thread].socket, &request.call, sizeof request.call)) {
+  if (link::receive_all(*own.socket, &request.call, sizeof request.call)) {
     request.call.name.back() = '\0';
-    process_->mappings().forget();  // it has had a turn
+    own.process->mappings().forget();  // it has had a turn
     requests_.push_back(request);
-    threads_[thread].is_calling = true;
+    own.is_calling = true;
+    own.stops_clock = !link::awaits_function(request.call);
   } else {
+    if (own.is_calling && own.stops_clock) clock_->end_call(host_now());
     threads_.erase(thread);
     std::erase_if(requests_, [thread](const Request& each) { return each.thread == thread; });
     ended_.push_back(thread);
@@ -104,16 +130,29 @@ bool Server::is_calling(int thread) const {
 }
 
 bool Server::are_all_calling() const {
-  const auto calling =
-      std::ranges::count_if(threads_, [](const auto& entry) { return entry.second.is_calling; });
-  return !process_ || !process_->is_alive() ||
-         process_->thread_count() == static_cast<std::size_t>(calling);
+  return std::ranges::all_of(processes_, [this](const auto& process) {
+    const auto calling = std::ranges::count_if(threads_, [&](const auto& entry) {
+      return entry.second.is_calling && entry.second.process == process;
+    });
+    return !process->is_alive() || process->thread_count() == static_cast<std::size_t>(calling);
+  });
+}
+
+std::vector<RemoteProcess::ThreadState> Server::all_threads() const {
+  std::vector<RemoteProcess::ThreadState> all;
+  for (const auto& process : processes_)
+    std::ranges::copy(process->threads(), std::back_inserter(all));
+  return all;
 }
 
 bool Server::are_all_calling_or_asleep() const {
-  return std::ranges::all_of(process_->threads(), [this](const auto& each) {
-    return each.is_asleep || is_calling(each.id);
-  });
+  return std::ranges::all_of(
+      all_threads(), [this](const auto& each) { return each.is_asleep || is_calling(each.id); });
+}
+
+bool Server::shares_memory() const {
+  return std::ranges::any_of(
+      processes_, [](const auto& process) { return process->mappings().has_mapped_too(); });
 }
 
 // It looks twice, since one thread may wake another and fall asleep between their turns.
@@ -121,7 +160,7 @@ bool Server::is_still() {
   constexpr std::uint64_t ticks_of_patience = 5;  // of 10 ms
   if (are_all_calling()) return true;
   for (int look = 0; look < 2; ++look) {
-    for (const RemoteProcess::ThreadState& thread : process_->threads()) {
+    for (const RemoteProcess::ThreadState& thread : all_threads()) {
       if (is_calling(thread.id)) continue;
       if (thread.is_asleep) {
         running_since_.erase(thread.id);

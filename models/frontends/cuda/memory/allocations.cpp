@@ -19,13 +19,19 @@ std::pair<Side, VirtualAddress> key_of(const driver::Allocation& allocation) {
 
 }  // namespace
 
-Allocations::Allocations(const driver::HostProcess& process, RemoteProcess& remote, Result& result)
-    : process_(process), remote_(remote), result_(result), view_(remote, process.host_frames()) {}
+Allocations::Allocations(const driver::HostProcess& process, RemoteProcess& remote, Result& result,
+                         std::uint64_t& buffers_made)
+    : process_(process),
+      remote_(remote),
+      result_(result),
+      view_(remote, process.host_frames()),
+      made_(buffers_made) {}
 
 std::optional<Allocations::Found> Allocations::find(std::uint64_t address, Side side) {
   const std::optional<driver::Place> place = process_.find({side, {address}});
   if (!place) return std::nullopt;
   const driver::Allocation& allocation = *place->allocation;
+  if (allocation.request.is_only_frames) return std::nullopt;
   if (allocation.request.at) {
     const std::uint64_t own = place->on(std::nullopt).value;
     if (!is_registered(own, 1)) return std::nullopt;
@@ -48,8 +54,7 @@ void Allocations::note_use(driver::Pointer pointer) {
 
 driver::BufferRequest Allocations::request_for(const Buffer& buffer, std::uint64_t bytes) {
   const auto named = [&](std::string_view prefix, Memory memory) {
-    return driver::BufferRequest{fmt::format("{}_{}", prefix, ++made_), bytes, memory,
-                                 buffer.device};
+    return driver::BufferRequest{next_name(prefix), bytes, memory, buffer.device};
   };
   if (buffer.type == MemoryType::host) return named("pinned", Memory::pinned);
   if (buffer.type == MemoryType::managed) return named("managed", Memory::managed);
@@ -103,13 +108,22 @@ void Allocations::forget(const Buffer& buffer) {
   buffers_.erase(key_of(*buffer.allocation));
 }
 
+Task<> Allocations::free_all_of(driver::HostThread& host, std::uint64_t context) {
+  const auto buffers = buffers_;
+  for (const auto& entry : buffers) {
+    if (entry.second.context == context && !entry.second.is_the_runtimes)
+      co_await free(host, entry.second);
+  }
+}
+
 Task<> Allocations::reset(driver::HostThread& host, DeviceId device) {
   return_pages();
   const auto buffers = buffers_;
   for (const auto& entry : buffers) {
     const Buffer& buffer = entry.second;
-    // The program keeps its pointers to __managed__ variables.
-    const bool stays = buffer.is_the_runtimes && buffer.type == MemoryType::managed;
+    // The program keeps its pointers to __managed__ variables, and mappings are of no context.
+    const bool stays =
+        buffer.is_the_runtimes && (buffer.type == MemoryType::managed || buffer.allocation->rights);
     if (buffer.device == device && !stays) co_await free(host, buffer);
   }
   const auto registrations = registrations_;

@@ -22,9 +22,10 @@ struct Buffer {
   MemoryType type = MemoryType::device;
   DeviceId device = 0;  // the current one when it was made
   unsigned flags = 0;
-  bool is_the_runtimes = false;  // an array or a module's variables, which cudaFree refuses
+  bool is_the_runtimes = false;  // cudaFree refuses it: an array, a module's variables or a view
   driver::AllocationPtr allocation;
   std::shared_ptr<ManagedAdvice> advice = std::make_shared<ManagedAdvice>();
+  std::uint64_t context = 0;
 
   bool is_placed_by_design() const { return type == MemoryType::device && !allocation->owner(); }
 };
@@ -38,9 +39,12 @@ class Allocations {
     driver::Place place;
   };
 
-  Allocations(const driver::HostProcess& process, RemoteProcess& remote, Result& result);
+  Allocations(const driver::HostProcess& process, RemoteProcess& remote, Result& result,
+              std::uint64_t& buffers_made);
 
   HostView& view() { return view_; }
+  /// The processes of a program share the numbers.
+  std::string next_name(std::string_view kind) { return fmt::format("{}_{}", kind, ++made_); }
 
   /// `side` says whose address it is, where spaces are separate. Nothing for the program's own
   /// memory.
@@ -65,13 +69,17 @@ class Allocations {
   Task<> register_range(driver::HostThread& host, Buffer buffer, std::uint64_t address,
                         std::uint64_t bytes);
   Task<> unregister_range(driver::HostThread& host, std::uint64_t address);
+  /// Whether any of the range is, and whether all of it is by one call.
   bool is_registered(std::uint64_t address, std::uint64_t bytes) const;
+  bool has_registration_for(std::uint64_t address, std::uint64_t bytes) const;
 
   /// For a GPU that shares the program's page tables, and has come upon a page of its own.
   bool borrow_page(DeviceId gpu, VirtualAddress address, bool is_write);
   /// No work may be under way. The program may then unmap them without our knowing.
   void return_pages();
 
+  /// Frees the buffers that were made in a context.
+  Task<> free_all_of(driver::HostThread& host, std::uint64_t context);
   /// Frees what was made on an idle device.
   Task<> reset(driver::HostThread& host, DeviceId device);
 
@@ -97,7 +105,7 @@ class Allocations {
   std::map<std::pair<Side, VirtualAddress>, Buffer> buffers_;
   std::map<std::uint64_t, Registration> registrations_;
   std::vector<driver::AllocationPtr> borrowed_pages_;
-  std::uint64_t made_ = 0;
+  std::uint64_t& made_;
 };
 
 }  // namespace uvasim::runtime

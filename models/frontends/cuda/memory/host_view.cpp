@@ -21,7 +21,8 @@ Orders orders_for(OrderKind kind, const driver::Allocation& allocation, std::uin
     const Extent frames = *allocation.frames.from(lead + done);
     orders.push_back({kind, address + layout.offset_of(done),
                       std::min({bytes - done, frames.bytes, layout.adjacent_from(done)}),
-                      frames.address.value, is_managed ? PROT_NONE : PROT_READ | PROT_WRITE});
+                      frames.address.value,
+                      is_managed || allocation.rights ? PROT_NONE : PROT_READ | PROT_WRITE});
   }
   return orders;
 }
@@ -39,7 +40,7 @@ bool HostView::add(const driver::AllocationPtr& allocation) {
 
   for (std::uint64_t offset = 0; offset < bytes; offset += block_bytes) {
     Rights rights;
-    if (!allocation->is(driver::MemoryKind::managed)) {
+    if (!allocation->is(driver::MemoryKind::managed) && !allocation->rights) {
       rights.read = rights.write =
           driver::page_range(0, std::min(block_bytes, bytes - offset) / base_page_size);
     }
@@ -116,6 +117,15 @@ void HostView::allow(VirtualAddress start, const PageMask& readable, const PageM
   Orders orders;
   update(*entry, orders);
   protect(orders);
+}
+
+void HostView::follow_right(const driver::Allocation& allocation) {
+  const driver::Right right = allocation.right_of(std::nullopt);
+  const PageMask all = ~PageMask();
+  for (std::uint64_t offset = 0; offset < allocation.mapped_bytes; offset += block_bytes) {
+    allow(allocation.first_page + offset, right != driver::Right::none ? all : PageMask(),
+          right == driver::Right::write ? all : PageMask());
+  }
 }
 
 void HostView::catch_touches() {

@@ -34,6 +34,8 @@ class HostView {
   /// For a block of managed memory.
   void allow(VirtualAddress start, const driver::PageMask& readable,
              const driver::PageMask& writable);
+  /// For one whose rights the program sets.
+  void follow_right(const driver::Allocation& allocation);
   /// Counts the changes of protections.
   std::uint64_t changes() const { return changes_; }
 

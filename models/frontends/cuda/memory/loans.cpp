@@ -26,16 +26,22 @@ bool Allocations::is_registered(std::uint64_t address, std::uint64_t bytes) cons
          std::prev(after)->first + std::prev(after)->second.bytes > address;
 }
 
+bool Allocations::has_registration_for(std::uint64_t address, std::uint64_t bytes) const {
+  const auto after = registrations_.upper_bound(address);
+  return after != registrations_.begin() &&
+         std::prev(after)->first + std::prev(after)->second.bytes >= address + bytes;
+}
+
 // Null if the program has no such pages.
 driver::AllocationPtr Allocations::borrow(VirtualAddress start, std::uint64_t bytes,
                                           bool is_registered, bool is_read_only) {
-  driver::AllocationPtr loan = process_.assume(
-      {.name = is_registered ? fmt::format("registered_{}", ++made_) : "host memory",
-       .bytes = bytes,
-       .page_size = base_page_size,
-       .is_internal = !is_registered,
-       .at = start,
-       .is_read_only = is_read_only});
+  driver::AllocationPtr loan =
+      process_.assume({.name = is_registered ? next_name("registered") : "host memory",
+                       .bytes = bytes,
+                       .page_size = base_page_size,
+                       .is_internal = !is_registered,
+                       .at = start,
+                       .is_read_only = is_read_only});
   process_.populate(*loan);
   if (view_.add(loan)) return loan;
   process_.drop(loan);
@@ -109,7 +115,7 @@ Task<> Allocations::register_range(driver::HostThread& host, Buffer buffer, std:
 
 Task<> Allocations::unregister_range(driver::HostThread& host, std::uint64_t address) {
   const auto entry = registrations_.extract(address);
-  require(!entry.empty(), Error::host_memory_not_registered);
+  require(!entry.empty());
   for (const driver::AllocationPtr& loan : entry.mapped().loans) {
     const auto shares_it = [&](const auto& other) { return is_among(loan, other.second.loans); };
     if (std::ranges::any_of(registrations_, shares_it)) continue;

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/core/core.hpp"
 
 #undef fread_unlocked
 #undef fwrite_unlocked

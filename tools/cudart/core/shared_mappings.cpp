@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/core/core.hpp"
 
 namespace uvasim::cudart {
 namespace {

@@ -1,6 +1,6 @@
 #include <atomic>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/runtime/errors.hpp"
 
 namespace uvasim::cudart {
 namespace {

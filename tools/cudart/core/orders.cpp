@@ -7,7 +7,7 @@
 #include <atomic>
 #include <utility>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/core/core.hpp"
 
 namespace uvasim::cudart {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <cstdlib>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/core/core.hpp"
 
 namespace uvasim::cudart {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/core/core.hpp"
 
 namespace uvasim::cudart {
 namespace {

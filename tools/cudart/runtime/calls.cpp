@@ -1,11 +1,10 @@
 #include <cstddef>
 
-#include "tools/cudart/client.hpp"
+#include "tools/cudart/runtime/errors.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 namespace uvasim::cudart {
 
-using Word = std::uint64_t;
 using Dim3 = std::array<unsigned, 3>;
 using Extent = std::array<Word, 3>;
 using PitchedPointer = std::array<Word, 4>;
@@ -26,20 +25,15 @@ struct Configuration {
 UVASIM_THREAD_LOCAL std::array<Configuration, 16> configurations;
 UVASIM_THREAD_LOCAL std::size_t configuration_count = 0;
 
-__attribute__((noinline)) Error forward(const char* name, const std::array<Word, 9>& words) {
+__attribute__((noinline)) Error forward(const char* name, const Words& words) {
   return note(request(name, words));
 }
 
 }  // namespace
 
-// Nearly all arguments are integers and pointers, each of which has a register or a word of the
-// stack. So one signature serves: the simulator ignores what a function does not take.
-#define FORWARD(name)                                                                      \
-  UVASIM_EXPORT Error name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, \
-                           Word i) {                                                       \
-    return forward(#name, {a, b, c, d, e, f, g, h, i});                                    \
-  }
-#include "tools/cudart/forwarded_calls.inc"
+#define FORWARD(name) \
+  UVASIM_EXPORT Error name(UVASIM_WORDS) { return forward(#name, UVASIM_PASS_WORDS); }
+#include "tools/cudart/runtime/forwarded_calls.inc"
 
 // Those that take structs by value.
 
@@ -74,6 +68,30 @@ UVASIM_EXPORT Error cudaMallocMipmappedArray(Word result, Word format, Extent ex
                                              unsigned levels, unsigned flags) {
   return note(request(__func__, result, format, extent, levels, flags));
 }
+
+UVASIM_EXPORT Error cudaIpcOpenMemHandle(Word pointer, link::IpcHandle handle, unsigned flags) {
+  return note(request(__func__, pointer, handle, flags));
+}
+
+UVASIM_EXPORT Error cudaIpcOpenEventHandle(Word event, link::IpcHandle handle) {
+  return note(request(__func__, event, handle));
+}
+
+extern "C" Error cuGetProcAddress_v2(const char*, void**, int, Word, int*);
+
+#define FIND_ENTRY_POINT(suffix, usual_flags)                                                 \
+  UVASIM_EXPORT Error cudaGetDriverEntryPointByVersion##suffix(                               \
+      const char* name, void** function, int version, Word flags, int* status) {              \
+    return cuGetProcAddress_v2(name, function, version, flags != 0 ? flags : (usual_flags),   \
+                               status);                                                       \
+  }                                                                                           \
+  UVASIM_EXPORT Error cudaGetDriverEntryPoint##suffix(const char* name, void** function,      \
+                                                      Word flags, int* status) {              \
+    return cudaGetDriverEntryPointByVersion##suffix(name, function, 1000 * UVASIM_CUDA_MAJOR, \
+                                                    flags, status);                           \
+  }
+FIND_ENTRY_POINT(, 1)
+FIND_ENTRY_POINT(_ptsz, 2)
 
 // Those that give something other than an error. A fat binary's handle is its address, and a
 // kernel's that of its host function.

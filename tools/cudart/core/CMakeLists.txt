@@ -1,0 +1,1 @@
+uvasim_stand_in(uvasim_client uvasim-client .so)

@@ -1,0 +1,8 @@
+foreach(major 12 13)
+  set(target uvasim_cudart_${major})
+  uvasim_stand_in(${target} cudart .so.${major} uvasim_client uvasim_libcuda)
+  target_compile_definitions(${target} PRIVATE UVASIM_CUDA_MAJOR=${major})
+  set(versions ${CMAKE_CURRENT_BINARY_DIR}/versions-${major})
+  file(CONFIGURE OUTPUT ${versions} CONTENT "libcudart.so.${major} { cuda*; __cuda*; };\n")
+  target_link_options(${target} PRIVATE LINKER:--version-script=${versions})
+endforeach()
