@@ -37,6 +37,8 @@ sm:
   port_store_width: 32
   remote_lines: 416
   store_buffer: {lines: 12, hold: 100 cycles}
+  copy_sharers: 2
+  clusters: {spare_sms: 8}
 launch:                                  # measured
   start_latency: 1.1 us
   end_latency: 500 ns

@@ -21,8 +21,7 @@ Task<> keep_busy(Driver& driver, Activity activity, Time time) {
 
 Task<CommandPtr> HostThread::launch(LaunchRequest request, Queueing queueing) {
   const DeviceId device = request.device;
-  gpu::KernelShape shape =
-      check_launch(request, own_.gpu_settings(device).sm, own_.name_of(device));
+  gpu::KernelShape shape = check_launch(request, own_.gpu_settings(device), own_.name_of(device));
   if (request.module->image_bytes() > 0) co_await image_of(*request.module, device);
   if (request.kernel->uses_heap) co_await process_.launcher.add_heap(device);
   const std::vector<NamedRange> named = request.named;

@@ -18,6 +18,7 @@ namespace uvasim::ptx {
 
 class DeviceServices;
 class LaunchValues;
+struct FormingClusters;
 
 inline constexpr std::uint64_t grid_workspace_bytes = 256;
 
@@ -39,7 +40,20 @@ struct Launch {
   /// Without them, what is printed is lost, malloc gives null and there are no textures.
   DeviceServices* services = nullptr;
 
-  mutable std::weak_ptr<LaunchValues> values;  // what its Blocks share; theirs to set
+  /// Blocks are then numbered cluster by cluster, and all of one must start before any runs.
+  std::optional<simt::Dim3> cluster;
+
+  // What its Blocks share; theirs to set.
+  mutable std::weak_ptr<LaunchValues> values;
+  mutable std::shared_ptr<FormingClusters> forming;  // also with the copies of this launch
+
+  simt::Dim3 cluster_size() const { return cluster.value_or(simt::Dim3{}); }
+  simt::Dim3 clusters() const {
+    const simt::Dim3 size = cluster_size();
+    return {grid.x / size.x, grid.y / size.y, grid.z / size.z};
+  }
+  /// Where the block of this number lies in the grid.
+  simt::Dim3 place_of(std::uint64_t number) const;
 };
 
 using simt::InstructionCounts;
@@ -50,9 +64,10 @@ class Block {
   explicit Block(const Launch& launch);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
+  ~Block();
 
   /// As on a GPU, registers and shared and local memory keep what the last block left.
-  void start(std::uint64_t linear_index, unsigned sm_id);
+  void start(std::uint64_t number, unsigned sm_id);
 
   const Launch& launch() const { return *launch_; }
   unsigned warp_count() const { return static_cast<unsigned>(warps_.size()); }
@@ -84,6 +99,8 @@ class Block {
     std::uint32_t true_threads = 0;
   };
 
+  void join_cluster(std::uint64_t number);
+
   /// These return the warps that they release.
   std::uint32_t arrive(unsigned barrier, const Arrivals& arrival);
   std::uint32_t retire_warp();
@@ -100,6 +117,7 @@ class Block {
   std::vector<Slot> bank_;
   std::vector<Slot> shared_;
   std::array<Arrivals, barrier_count> barriers_;
+  std::unique_ptr<Team> team_;
 };
 
 }  // namespace uvasim::ptx

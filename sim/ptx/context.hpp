@@ -11,6 +11,7 @@
 #include "sim/base/fault.hpp"
 #include "sim/ptx/shared_observer.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
+#include "sim/ptx/simt/signal.hpp"
 
 namespace uvasim::ptx {
 
@@ -43,6 +44,7 @@ struct alignas(64) Slot {
 
 class DeviceServices;
 struct Printouts;
+struct Team;
 
 /// The memories that a block's warps have in common.
 struct BlockMemory {
@@ -50,7 +52,9 @@ struct BlockMemory {
   std::span<std::byte> constants;
   std::span<std::byte> parameters;
   DeviceServices* services = nullptr;
+
   mutable std::shared_ptr<Printouts> printouts;  // what threads are in the middle of printing
+  Team* team = nullptr;                          // only if the kernel has signals or clusters
 };
 
 /// All that an instruction can reach.
@@ -61,6 +65,9 @@ struct Context {
   simt::MemoryAccess* access = nullptr;  // while an event instruction begins or finishes
   std::byte* local = nullptr;
   std::uint32_t local_bytes = 0;  // of each lane's stack, up to the end of the running function's
+  unsigned warp = 0;              // in its block
+  const simt::Moment* moment = nullptr;  // these two while a signal is carried out
+  simt::Signal* signal = nullptr;
 
   std::byte* address_of(Location at) const {
     return banks[static_cast<std::size_t>(at.bank)] + at.offset;

@@ -45,12 +45,15 @@ struct Kernel {
   std::vector<Parameter> parameters;
   std::uint32_t parameter_bytes = 0;
   std::uint32_t static_shared_bytes = 0;
-  std::uint32_t local_bytes = 0;             // of a thread, without the frames of its calls
-  std::optional<std::uint32_t> max_threads;  // from .maxntid
-  std::optional<simt::Dim3> required_block;  // from .reqntid
-  std::uint32_t estimated_registers = 0;     // roughly what ptxas would report
-  bool uses_heap = false;                    // may call malloc or free
-  bool uses_library = false;                 // may call any function of the device library
+  std::uint32_t local_bytes = 0;               // of a thread, without the frames of its calls
+  std::optional<std::uint32_t> max_threads;    // from .maxntid
+  std::optional<simt::Dim3> required_block;    // from .reqntid
+  std::optional<simt::Dim3> required_cluster;  // from .reqnctapercluster
+  std::uint32_t max_cluster_blocks = simt::max_cluster_blocks;
+  bool needs_cluster = false;             // from .explicitcluster
+  std::uint32_t estimated_registers = 0;  // roughly what ptxas would report
+  bool uses_heap = false;                 // may call malloc or free
+  bool uses_library = false;              // may call any function of the device library
   bool may_wait = false;  // it spins, sleeps or reads a clock, so its work depends on time
   PointerUses pointer_uses;
   std::shared_ptr<const Program> program;  // null if the kernel is not supported

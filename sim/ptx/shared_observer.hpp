@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/ptx/simt/lanes.hpp"
 
@@ -13,6 +14,15 @@ struct SharedAccess {
   unsigned lane_bytes;
   bool is_atomic;
   bool is_store;
+  std::optional<unsigned> owner;  // the lane for which all of them act
+};
+
+/// Where threads synchronise without waiting as they arrive.
+struct Meeting {
+  enum Kind : std::uint8_t { mbarrier, cluster, warpgroup };
+
+  Kind kind = mbarrier;
+  std::uint32_t place = 0;  // an address in the cluster's shared memory, or a warpgroup's number
 };
 
 /// Sees every instruction on the shared space that Warp::run carries out, in order.
@@ -25,8 +35,8 @@ class SharedObserver {
   virtual void on_untimed_access(const SharedAccess& /*access*/) {}
   /// These lanes have met at a bar.warp.sync.
   virtual void on_warp_barrier(simt::LaneMask /*lanes*/) {}
-  /// A lane arrives at the mbarrier at `offset`, or else finds that its phase is complete.
-  virtual void on_mbarrier(std::uint32_t /*offset*/, unsigned /*lane*/, bool /*arrives*/) {}
+  /// Lanes arrive there, or else find that what they wait for is over.
+  virtual void on_meeting(Meeting /*meeting*/, simt::LaneMask /*lanes*/, bool /*arrives*/) {}
 };
 
 }  // namespace uvasim::ptx

@@ -48,6 +48,13 @@ class Warp {
   /// Lets the warp run on before finish_access, up to a Stop::awaiting_data.
   void defer(const simt::MemoryAccess& access);
 
+  /// For Stop::signal.
+  simt::Signal signal(simt::Moment moment);
+  /// The next access of the oldest of its bulk copies that has any left. Returns false on a fault.
+  /// The caller finishes one that returns data, and ends each.
+  bool begin_bulk_access(simt::MemoryAccess& access);
+  void end_bulk_access(std::uint32_t copy, simt::TimeStamp time);
+
   /// For Stop::barrier and Stop::exit. Returns a mask of the block's warps that are no longer
   /// blocked, which may include this one.
   std::uint32_t synchronize();
@@ -125,6 +132,10 @@ class Warp {
   std::uint16_t find_callee(const Instruction& call, unsigned lane) const;
   Path enter(std::uint16_t function, const Instruction& call, simt::LaneMask lanes);
   void return_from_call(simt::LaneMask lanes);
+
+  // execute/signals.cpp
+  bool has_other_way() const;
+  void repeat_event();
 
   // execute/synchronization.cpp
   std::uint32_t exit();

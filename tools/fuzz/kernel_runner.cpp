@@ -58,7 +58,7 @@ class Runner : private ptx::SharedObserver {
 
   void run() {
     block_.start(0, 0);
-    for (unsigned turn = 0; turn < most_turns && !block_.finished(); ++turn) {
+    for (unsigned turn = 0; turn < most_turns && !block_.finished() && !is_cut_short_; ++turn) {
       if (!take_turn(turn % block_.warp_count())) return;
     }
     block_.describe_wait();
@@ -76,6 +76,7 @@ class Runner : private ptx::SharedObserver {
       case Stop::fault: return locate_fault(warp);
       case Stop::barrier:
       case Stop::exit: warp.synchronize(); break;
+      case Stop::signal: return signal(warp) || locate_fault(warp);
       case Stop::clock: warp.read_clock(1, 1); break;
       case Stop::sleep: warp.sleep_nanoseconds(); break;
       case Stop::awaiting_data:
@@ -111,9 +112,26 @@ class Runner : private ptx::SharedObserver {
         kernel_.timing().shared_form(access.instruction) == simt::AtomicForm::retried ? 2 : 1;
   }
 
+  bool signal(ptx::Warp& warp) {
+    const simt::Signal outcome = warp.signal({});
+    std::uint32_t copies = outcome.kind == simt::Signal::Kind::copies ? outcome.count : 0;
+    // A prefetch may be of gigabytes.
+    for (unsigned left = 1000; copies > 0; copies -= access_.bulk.is_last ? 1 : 0) {
+      access_.clear_notes();
+      if (left-- == 0) return is_cut_short_ = true;
+      if (!warp.begin_bulk_access(access_)) return false;
+      if (access_.space == simt::Space::global)
+        simt::for_each_bit(access_.lanes, [this](unsigned lane) { serve(lane); });
+      if (access_.returns_data()) warp.finish_access(access_);
+      warp.end_bulk_access(access_.bulk.copy, 0);
+    }
+    return outcome.kind != simt::Signal::Kind::fault;
+  }
+
   /// Every other load gets its data only when the warp can go no further.
   bool access(unsigned index) {
     ptx::Warp& warp = block_.warp(index);
+    access_.clear_notes();
     if (!warp.begin_access(access_)) return false;
     if (access_.space != simt::Space::global) return true;
     simt::for_each_bit(access_.lanes, [this](unsigned lane) { serve(lane); });
@@ -149,6 +167,7 @@ class Runner : private ptx::SharedObserver {
   simt::MemoryAccess access_{};
   std::ptrdiff_t passes_ = 0;
   unsigned loads_ = 0;
+  bool is_cut_short_ = false;
 };
 
 }  // namespace

@@ -1,7 +1,8 @@
 """Runs a scenario on a real GPU.
 
-It knows the part of the format that one GPU can run: literal numbers; `gpu0`, `pinned` and
-`pageable` buffers; launch, copy, memset, record, wait, sync and repeat. It skips `expect`.
+It knows the part of the format that one GPU can run: literal numbers and tensor maps; `gpu0`,
+`pinned` and `pageable` buffers; launch, copy, memset, record, wait, sync and repeat. It skips
+`expect`.
 """
 from __future__ import annotations
 
@@ -18,9 +19,12 @@ from numpy.typing import NDArray
 
 from cuda_driver import PTR, U64, Driver
 from fills import contents
+from tensor_maps import encode_tensor_map
 
 HOST_SCRATCH = np.zeros(16 << 20, "u1")
 MAX_DYNAMIC_SHARED_SIZE = 8
+NON_PORTABLE_CLUSTER_SIZE = 14
+CLUSTER_DIMENSION = 4
 
 
 def flatten(steps: list[Any]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -31,6 +35,10 @@ def flatten(steps: list[Any]) -> Iterator[tuple[str, dict[str, Any]]]:
                 yield from flatten(keys["steps"])
         else:
             yield op, keys or {}
+
+
+def dimensions(value: Any) -> list[int]:
+    return [*map(int, np.atleast_1d(value)), 1, 1][:3]
 
 
 class Case:
@@ -92,6 +100,10 @@ class Case:
         return self.events[name]
 
     def encode(self, value: Any, kind: str) -> bytes:
+        if isinstance(value, dict):
+            buffer = self.specs[value["tensor"].partition("+")[0].strip()]
+            return encode_tensor_map(self.cu, self.pointer(value["tensor"])[0],
+                                     {"type": buffer.get("type", "u8")} | value)
         width = int(kind[1:]) // 8
         if isinstance(value, float) or kind[0] == "f":
             return struct.pack({2: "e", 4: "f", 8: "d"}[width], value)
@@ -103,7 +115,7 @@ class Case:
         pattern = re.compile(rf"\.entry\s+{re.escape(kernel)}\s*\((.*?)\)", re.S)
         module, found = next((m, f) for m, s in zip(self.modules, self.sources)
                              if (f := pattern.search(s)))
-        kinds = re.findall(r"\.param\s+\.([usfb]\d+)", found[1])
+        kinds = re.findall(r"\.param\s+(?:\.align \d+\s+)?\.([usfb]\d+)", found[1])
         function = cu.make(PTR, cu.cuModuleGetFunction, module, kernel.encode())
         shared = keys.get("shared", 0)
         if shared > 48 << 10:
@@ -111,9 +123,18 @@ class Case:
         values = [c.create_string_buffer(self.encode(v, k))
                   for v, k in zip(keys.get("args", []), kinds, strict=True)]
         table = (PTR * len(values))(*map(c.addressof, values))
-        shape = [n for k in ("grid", "block")
-                 for n in [*map(int, np.atleast_1d(keys[k])), 1, 1][:3]]
+        shape = dimensions(keys["grid"]) + dimensions(keys["block"])
         stream = self.stream(keys)
+        if "cluster" in keys:
+            cu.cuFuncSetAttribute(function, NON_PORTABLE_CLUSTER_SIZE, 1)
+            attribute = c.create_string_buffer(
+                struct.pack("i4x3I52x", CLUSTER_DIMENSION, *dimensions(keys["cluster"])))
+            config = struct.pack("7IPPI4x", *shape, shared, stream.value if stream else 0,
+                                 c.addressof(attribute), 1)
+
+            def launch_clusters(_alive: object = (values, attribute)) -> None:
+                cu.cuLaunchKernelEx(config, function, table, None)
+            return launch_clusters
 
         def launch(_alive: object = values) -> None:
             cu.cuLaunchKernel(function, *shape, shared, stream, table, None)

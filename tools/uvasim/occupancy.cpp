@@ -80,11 +80,17 @@ const scenario::Node& choose_gpu(const Subject& subject, const Arguments& argume
   name->fail("unknown GPU '{}'{}", name->text, scenario::suggest_one_of(name->text, known));
 }
 
+std::uint32_t blocks_of(const std::optional<simt::Dim3>& cluster) {
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+      cluster.value_or(simt::Dim3{}).volume(), 1, simt::max_cluster_blocks));
+}
+
 void describe_kernel(const ptx::Kernel& kernel, inspect::OccupancyQuestion& question) {
   question.kernel.name = ptx::plain_name(kernel.name);
   question.kernel.thread_registers = kernel.estimated_registers;
   question.kernel.shared_bytes = kernel.static_shared_bytes;
   question.kernel.barriers = ptx::barriers_used(kernel);
+  question.kernel.cluster_blocks = blocks_of(kernel.required_cluster);
   const auto allowed = [](std::uint64_t threads) {
     return static_cast<std::uint32_t>(
         std::clamp<std::uint64_t>(threads, 1, simt::max_block_threads));
@@ -102,7 +108,7 @@ inspect::OccupancyQuestion read_question(const Arguments& arguments) {
   const auto gpu = read_settings<gpu::GpuSettings>(node.settings);
   inspect::OccupancyQuestion question{
       fmt::format("{} of {}", node.name, subject.scenario.platform.name),
-      gpu.sms,
+      gpu::ClusterGroups(gpu),
       gpu.sm,
       {.block_threads = usual_threads, .thread_registers = usual_registers}};
   gpu::KernelShape& shape = question.kernel;
@@ -117,6 +123,7 @@ inspect::OccupancyQuestion read_question(const Arguments& arguments) {
       shape.blocks = launch->grid.volume();
       threads = launch->block.volume();
     }
+    if (launch->cluster) shape.cluster_blocks = blocks_of(launch->cluster);
     if (!registers) registers = launch->registers;
     if (!shared) shared = std::min(launch->dynamic_shared, TiB);
   }

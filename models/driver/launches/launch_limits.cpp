@@ -7,6 +7,7 @@
 #include <string>
 
 #include "models/hardware/common/machine_fault.hpp"
+#include "models/hardware/gpu/kernels/cluster_groups.hpp"
 #include "sim/ptx/inspect/barriers.hpp"
 
 namespace uvasim::driver {
@@ -71,13 +72,38 @@ gpu::KernelShape shape_of(const LaunchRequest& request, const gpu::SmSettings& s
       .block_threads = static_cast<std::uint32_t>(request.block.volume()),
       .thread_registers = kernel.estimated_registers,
       .shared_bytes = kernel.static_shared_bytes + std::min(request.dynamic_shared, 1024 * TiB),
-      .barriers = ptx::barriers_used(kernel)};
+      .barriers = ptx::barriers_used(kernel),
+      .cluster_blocks =
+          static_cast<std::uint32_t>(request.cluster_in_effect().value_or(simt::Dim3{}).volume())};
   shape.thread_registers = request.registers.value_or(gpu::registers_that_fit(sm, shape));
   return shape;
 }
 
-gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSettings& sm,
+Objection object_to_clusters(const LaunchRequest& request, const gpu::GpuSettings& settings) {
+  const ptx::Kernel& kernel = *request.kernel;
+  const std::optional<simt::Dim3> cluster = request.cluster_in_effect();
+  if (!cluster)
+    return kernel.needs_cluster ? Objection("it must be given the size of its clusters")
+                                : std::nullopt;
+  if (kernel.required_cluster && kernel.required_cluster != cluster)
+    return fmt::format("it requires a cluster of {}", format_dim(*kernel.required_cluster));
+  const std::uint32_t most = std::min(kernel.max_cluster_blocks, simt::max_cluster_blocks);
+  if (auto objection = object_to_size("cluster", *cluster, {most, most, most})) return objection;
+  if (cluster->volume() > most)
+    return fmt::format("a cluster has {} blocks, and may have {}", cluster->volume(), most);
+  if (request.grid.x % cluster->x != 0 || request.grid.y % cluster->y != 0 ||
+      request.grid.z % cluster->z != 0)
+    return fmt::format("a grid of {} is not made of clusters of {}", format_dim(request.grid),
+                       format_dim(*cluster));
+  if (gpu::ClusterGroups(settings).room_for(cluster->volume(), 1) == 0)
+    return fmt::format("a cluster has {} blocks, and no group of this GPU has so many SMs",
+                       cluster->volume());
+  return std::nullopt;
+}
+
+gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::GpuSettings& settings,
                               const std::string& gpu) {
+  const gpu::SmSettings& sm = settings.sm;
   const ptx::Kernel& kernel = *request.kernel;
   const auto refuse = [&](const Objection& objection) {
     if (!objection) return;
@@ -85,6 +111,7 @@ gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSetting
                        fmt::format("kernel {}: {}", kernel.name, *objection));
   };
   refuse(object_to_geometry(request));
+  refuse(object_to_clusters(request, settings));
 
   gpu::KernelShape shape = shape_of(request, sm);
   refuse(object_to_needs(shape, sm));

@@ -12,8 +12,12 @@ inline constexpr simt::Dim3 max_grid{0x7FFF'FFFF, 65535, 65535};
 /// What a launch would need of the SMs, whether or not they have it.
 gpu::KernelShape shape_of(const LaunchRequest& request, const gpu::SmSettings& sm);
 
+/// Why its clusters cannot be as they are.
+std::optional<std::string> object_to_clusters(const LaunchRequest& request,
+                                              const gpu::GpuSettings& settings);
+
 /// What a launch needs of the SMs. Throws invalid_launch for what CUDA would refuse.
-gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::SmSettings& sm,
+gpu::KernelShape check_launch(const LaunchRequest& request, const gpu::GpuSettings& settings,
                               const std::string& gpu);
 
 /// The same for a kernel from a trace.

@@ -55,7 +55,8 @@ Task<> Launcher::run(LaunchRequest request, gpu::KernelShape shape) {
                      .sm_count = gpu.sms,
                      .grid_id = ++launches_,
                      .managed_address = managed_addresses_[request.module],
-                     .services = &services(request.device)};
+                     .services = &services(request.device),
+                     .cluster = request.cluster_in_effect()};
   if (request.module->image_bytes() > 0) {
     const AllocationPtr image = co_await image_of(*request.module, request.device);
     launch.image_address = image->address.value;

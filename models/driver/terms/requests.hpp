@@ -38,6 +38,11 @@ struct LaunchRequest {
   bool is_cooperative = false;    // all of its blocks must fit the GPU at once
   bool is_preloaded = false;      // as a graph's kernels are, while the one before runs
   std::vector<std::shared_ptr<WrittenPages>> watched;
+  std::optional<simt::Dim3> cluster;  // unless it is the kernel's own
+
+  std::optional<simt::Dim3> cluster_in_effect() const {
+    return cluster ? cluster : kernel->required_cluster;
+  }
 };
 
 /// Bytes of a copy, by their offset from its start.

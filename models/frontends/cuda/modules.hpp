@@ -22,6 +22,7 @@ struct Function {
   std::string short_name;                  // without parameters or template arguments
   std::optional<std::uint32_t> registers;  // of the program's machine code
   std::map<driver::DeviceId, std::uint64_t> dynamic_shared_limits;  // where the program has set one
+  bool allows_large_clusters = false;
 };
 
 struct Symbol {

@@ -38,6 +38,7 @@ Task<> ThreadRunner::perform(const scenario::Launch& launch) {
                                 launch.parameters,
                                 launch.dynamic_shared,
                                 launch.registers};
+  request.cluster = launch.cluster;
   const ptx::PointerUses& uses = launch.kernel->pointer_uses;
   driver::Operands operands = operands_in(launch.stream);
   for (const scenario::PointerArgument& argument : launch.pointers) {

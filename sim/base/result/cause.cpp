@@ -37,6 +37,8 @@ constexpr std::array<LimitRow, limit_count> limit_rows{{
     {Limit::tensor, "tensor", LimitKind::pipeline},
     {Limit::special_function, "special_function", LimitKind::pipeline},
     {Limit::barriers, "barriers", LimitKind::pipeline},
+    {Limit::bulk_engine, "bulk_engine", LimitKind::pipeline},
+    {Limit::peer_path, "peer_path", LimitKind::pipeline},
     {Limit::block_dispatch, "block_dispatch", LimitKind::pipeline},
     {Limit::shared_memory, "shared_memory", LimitKind::pipeline},
     {Limit::l2_path, "l2_path", LimitKind::pipeline},

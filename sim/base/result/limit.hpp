@@ -31,6 +31,8 @@ enum class Limit : std::uint8_t {
   tensor,
   special_function,
   barriers,
+  bulk_engine,
+  peer_path,
   block_dispatch,
   shared_memory,
   l2_path,

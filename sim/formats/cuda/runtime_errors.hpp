@@ -56,6 +56,7 @@ enum class Error : std::int32_t {  // NOLINT(performance-enum-size)
   stream_capture_implicit = 906,
   captured_event = 907,
   graph_exec_update_failure = 910,
+  invalid_cluster_size = 912,
   unknown = 999,
 };
 

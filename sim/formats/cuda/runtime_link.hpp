@@ -35,7 +35,7 @@ struct Hello {
 /// A function by its name. Each argument starts a new word.
 struct Call {
   std::array<char, 64> name{};
-  std::array<std::uint64_t, 12> words{};
+  std::array<std::uint64_t, 15> words{};
   std::int64_t cuda_major = 0;  // of the runtime that it was made to, if any
 };
 

@@ -64,6 +64,7 @@ struct Launch {
   std::optional<std::uint32_t> registers;
   NodeIndex device = 0;
   StreamName stream;
+  std::optional<simt::Dim3> cluster;
 };
 
 struct Copy {

@@ -54,13 +54,44 @@ class PointerOrigins {
   std::vector<ParameterSet> origins_;
 };
 
+/// Where a tensor map lies among the parameters, if that is plain. It starts with its pointer.
+std::optional<std::uint64_t> parameter_of_map(const Operation& copy, const Usage& usage) {
+  Operand base = copy.sources[0];
+  std::uint64_t address = copy.sources[1].value;
+  if (const Operation* writer = usage.sole_writer(base); writer != nullptr && writer->is("cvta")) {
+    base = writer->sources[0];
+    address += writer->offset;
+  }
+  address += base.value;
+  if (!base.is_immediate() || space_of_address(address) != StateSpace::param) return std::nullopt;
+  return address - window_of(StateSpace::param);
+}
+
+void add_bulk_uses(const Operation& copy, const PointerOrigins& origins, const Usage& usage,
+                   PointerUses& uses) {
+  const ParameterSet origin = origins.of(copy.sources[0]);
+  ParameterSet target = origin == 0 ? PointerUses::rebuilt : origin & ~variable_address;
+  const bool stores = copy.has("bulk_group");
+  if (copy.has("tensor")) {
+    const std::optional<std::uint64_t> parameter = parameter_of_map(copy, usage);
+    target = parameter ? parameter_at(*parameter) : every_parameter;
+    if (!parameter) uses.loaded_through |= origin & ~variable_address;
+  }
+  if (stores) uses.stored_through |= target;
+  if (!stores || copy.has("reduce")) uses.loaded_through |= target;
+}
+
 }  // namespace
 
 void add_pointer_uses(const Function& function, PointerUses& uses) {
   const PointerOrigins origins(function);
+  const Usage usage(function);
   function.for_each_operation([&](const Operation& operation) {
+    if (operation.has("bulk") && operation.has("global"))
+      return add_bulk_uses(operation, origins, usage, uses);
     const bool stores = writes_memory(operation.effect);
-    const StateSpace space = operation.mode.space;
+    const StateSpace space =
+        operation.has("shared::cluster") ? StateSpace::shared : operation.mode.space;
     const bool is_global = accesses_memory(operation.effect) &&
                            (space == StateSpace::global || space == StateSpace::generic);
     if (is_global) {
@@ -86,11 +117,14 @@ bool polls(const Operation& operation) {
          (operation.effect >= Effect::fence && operation.effect <= Effect::sleep);
 }
 
-std::vector<bool> polled_registers(const Function& function, const FlowGraph& graph) {
+std::vector<bool> polled_registers(const Function& function, const FlowGraph& graph,
+                                   bool counts_signals) {
   const Usage usage(function);
   const auto polls_one_place = [&](const Operation& operation, std::uint32_t block) {
     const std::optional<FlowGraph::Loop>& loop = graph.innermost_loop[block];
     if (!loop || !polls(operation)) return false;
+    if (operation.effect == Effect::signal)
+      return counts_signals && operation.results[0].width == Width::predicate;
     const Operand& base = operation.sources[0];
     return !base.is_register() ||
            (usage.sole_writer(base) != nullptr && !loop->contains(usage.block_of(base.index)));
@@ -112,7 +146,8 @@ std::vector<bool> polled_registers(const Function& function, const FlowGraph& gr
 }
 
 bool may_wait(const Function& function, const FlowGraph& graph) {
-  const std::vector<bool> polled = polled_registers(function, graph);
+  // What a signal waits for, its own cluster does, with or without timing.
+  const std::vector<bool> polled = polled_registers(function, graph, false);
   bool waits = false;
   for (std::uint32_t block = 0; block < graph.size(); ++block) {
     for (const Operation& operation : function.blocks[block]) {

@@ -8,6 +8,7 @@
 #include "sim/ptx/instructions/memory_shapes.hpp"
 #include "sim/ptx/instructions/plain_access.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
+#include "sim/ptx/operations/expansion.hpp"
 
 namespace uvasim::ptx {
 namespace copies {
@@ -15,6 +16,39 @@ namespace {
 
 using simt::AccessKind;
 using simt::MemoryAccess;
+
+void check_shared(const Instruction& copy, const Context& context, unsigned lane, u64 offset) {
+  const unsigned bytes = copy.mode.lane_bytes();
+  const std::size_t size = context.memory->shared.size();
+  if (offset % bytes != 0 || offset + bytes > size)
+    fail_access(copy, lane, StateSpace::shared, offset, size);
+}
+
+void land(const Instruction& copy, Context& context, LaneMask lanes) {
+  MemoryAccess& access = *context.access;
+  PerLane<u32> offsets{};
+  simt::for_each_bit(lanes, [&](unsigned lane) {
+    const auto landing = load<Landing>(access.expected.data(), lane);
+    std::byte* const place = &context.memory->shared[offsets[lane] = landing.offset];
+    std::memcpy(place, access.data_of(lane), landing.bytes);
+    std::memset(place + landing.bytes, 0, access.lane_bytes - landing.bytes);
+  });
+  if (context.observer != nullptr && lanes != 0) {
+    context.observer->on_untimed_access(
+        {copy.index, offsets, lanes, access.lane_bytes, false, true});
+  }
+}
+
+/// No other instruction may move across one of these, which touch two spaces.
+Operation& add_event(Expansion& code, const Opcode& step, std::vector<Operand> sources,
+                     unsigned bytes = 4) {
+  Operation& event = code.add(step, {}, std::move(sources));
+  event.mode.space = StateSpace::global;
+  event.mode.ordering = simt::Ordering::acquire;
+  event.mode.type = Type::b32;
+  event.mode.vector = static_cast<u8>(bytes / 4);
+  return event;
+}
 
 /// Its sources are the global address, the shared one's base and offset, and the bytes to read.
 void begin_copy(const Instruction& copy, Context& context, LaneMask lanes) {
@@ -46,7 +80,9 @@ void begin_group_step(const Instruction& step, Context& context, LaneMask lanes)
   if (lanes != 0) access.copies = {.commits = Commits, .waits = Waits, .spared = spared};
 }
 
-constexpr Opcode copy_step{"cp", "", "", "", Cost::memory, landing<begin_copy>, Effect::load};
+Handlers select_copy(const Operation& /*copy*/) { return {begin_copy, land}; }
+
+constexpr Opcode copy_step{"cp", "", "", "", Cost::memory, select_copy, Effect::load};
 template <bool Commits, bool Waits>
 constexpr Opcode group_step{"cp",
                             "",
@@ -75,9 +111,9 @@ void expand_group(Operation written, Expansion& code) {
 
 /// The thread waits for its copies here, so without .noinc there is nothing left to count.
 void expand_arrival(Operation written, Expansion& code) {
-  add_wait_for_all(code);
+  expand_group<true, true>({}, code);
   if (!written.has("noinc")) return;
-  add_notice(code, "mbarrier.arrive.shared.b64", written.sources, written.offset);
+  code.add("mbarrier.arrive.shared.b64", {}, written.sources).offset = written.offset;
 }
 
 constexpr auto rows = std::to_array<Opcode>({
@@ -91,48 +127,6 @@ constexpr auto rows = std::to_array<Opcode>({
 });
 
 }  // namespace
-
-void check_shared(const Instruction& copy, const Context& context, unsigned lane, u64 offset) {
-  const unsigned bytes = copy.mode.lane_bytes();
-  const std::size_t size = context.memory->shared.size();
-  if (offset % bytes != 0 || offset + bytes > size)
-    fail_access(copy, lane, StateSpace::shared, offset, size);
-}
-
-void land(const Instruction& copy, Context& context, LaneMask lanes) {
-  MemoryAccess& access = *context.access;
-  PerLane<u32> offsets{};
-  simt::for_each_bit(lanes, [&](unsigned lane) {
-    const auto landing = load<Landing>(access.expected.data(), lane);
-    std::byte* const place = &context.memory->shared[offsets[lane] = landing.offset];
-    std::memcpy(place, access.data_of(lane), landing.bytes);
-    std::memset(place + landing.bytes, 0, access.lane_bytes - landing.bytes);
-  });
-  if (context.observer != nullptr && lanes != 0) {
-    context.observer->on_untimed_access(
-        {copy.index, offsets, lanes, access.lane_bytes, false, true});
-  }
-}
-
-Operation& add_event(Expansion& code, const Opcode& step, std::vector<Operand> sources,
-                     unsigned bytes) {
-  Operation& event = code.add(step, {}, std::move(sources));
-  event.mode.space = StateSpace::global;
-  event.mode.ordering = simt::Ordering::acquire;
-  event.mode.type = Type::b32;
-  event.mode.vector = static_cast<u8>(bytes / 4);
-  return event;
-}
-
-void add_wait_for_all(Expansion& code) { expand_group<true, true>({}, code); }
-
-void add_notice(Expansion& code, std::string_view mnemonic, std::vector<Operand> sources,
-                u64 offset) {
-  Operation& notice = code.add(mnemonic, {}, std::move(sources));
-  notice.offset = offset;
-  notice.mode.ordering = simt::Ordering::acquire_release;
-}
-
 }  // namespace copies
 
 std::span<const Opcode> copy_opcodes() { return copies::rows; }

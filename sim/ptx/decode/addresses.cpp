@@ -52,6 +52,19 @@ void OperandDecoder::add_texture(const syntax::Operand& operand) {
   add_list(operand.parts[0], {Type::b32});
 }
 
+void OperandDecoder::add_tensor(const syntax::Operand& operand) {
+  if (operand.kind != syntax::Operand::Kind::address || operand.parts.size() != 1)
+    fail(operand, "expected a tensor map and its coordinates, such as [%rd1, {{%r1, %r2}}]");
+  syntax::Operand map = operand;
+  map.parts.clear();
+  const Effect effect = std::exchange(operation_.effect, Effect::load);  // the map is only read
+  add_base_and_offset(map, StateSpace::generic);
+  operation_.effect = effect;
+  if (operation_.mode.space != StateSpace::generic)
+    operation_.sources.back().value += window_of(operation_.mode.space);
+  add_list(operand.parts[0], {Type::b32});
+}
+
 void OperandDecoder::add_base_and_offset(const syntax::Operand& operand, StateSpace space) {
   operation_.mode.space = space;
   add_address(operand);

@@ -47,6 +47,11 @@ Operation decode_statement(const syntax::Statement& statement, Operation operati
     const std::uint64_t window = window_of(operation.mode.space);
     operation.offset += operation.has("to") ? 0 - window : window;
   }
+  if (accesses_memory(operation.effect) && operation.has("shared::cluster") &&
+      !operation.has("async")) {
+    operation.mode.space = StateSpace::generic;  // whose accesses may reach other blocks
+    operation.offset += window_of(StateSpace::shared);
+  }
   if (operation.effect == Effect::ret && names.in_kernel()) operation.effect = Effect::exit;
   return operation;
 }
@@ -149,10 +154,6 @@ Function decode_function(const syntax::Module& module, const syntax::Function& s
                          const ModuleLayout& layout, const Source& source) {
   Function function;
   Names names(module, syntax, layout, source, function);
-  if (syntax.needs_clusters) {
-    function.unsupported.emplace(source.locate(*syntax.needs_clusters),
-                                 "clusters of blocks are not supported");
-  }
   std::vector<Operation> operations = decode_statements(syntax, names);
   if (!function.unsupported) function.blocks = split_into_blocks(std::move(operations));
   return function;

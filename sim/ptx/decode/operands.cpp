@@ -34,8 +34,10 @@ void OperandDecoder::decode_all(const syntax::Statement& statement) {
         patterns, [&](std::string_view pattern) { return pattern.ends_with(end); }));
   };
   const bool hinted = operation_.has("L2::cache_hint");
-  const std::size_t most =
-      patterns.size() - count_ending("carry") - (hinted ? 0 : count_ending("hint"));
+  const bool masked = operation_.has("multicast::cluster");
+  const std::size_t most = patterns.size() - count_ending("carry") -
+                           (hinted ? 0 : count_ending("hint")) -
+                           (masked ? 0 : count_ending("mask"));
   const std::size_t least = most - count_ending("?");
   const std::size_t given = statement.operands.size();
   if (given < least || given > most) {
@@ -51,6 +53,8 @@ void OperandDecoder::decode_all(const syntax::Statement& statement) {
       operation_.sources.push_back(names_.carry());
     } else if (pattern == "=carry") {
       if (operation_.has("cc")) operation_.results.push_back(names_.carry());
+    } else if (pattern == "mask") {
+      if (masked) add_scalar(*next++, {Type::b16, false, true});
     } else if (pattern == "hint") {
       if (hinted) decode(*next++, {Type::b64});
     } else if (pattern.ends_with('?') && optional == 0) {
@@ -67,11 +71,18 @@ void OperandDecoder::decode_all(const syntax::Statement& statement) {
 void OperandDecoder::add(const syntax::Operand& operand, std::string_view pattern) {
   if (pattern == "[]") return add_address(operand);
   if (pattern == "[*]") return add_texture(operand);
+  if (pattern == "[map]") return add_tensor(operand);
+  if (pattern == "halves") return add_list(operand, {Type::b16});
+  if (pattern == "matrix") {
+    if (operand.kind == Written::vector) return add_list(operand, {Type::b32});
+    operation_.list_lengths.push_back(0);
+    return add_scalar(operand, {Type::b64});
+  }
   if (pattern.starts_with('[')) {
     return add_base_and_offset(operand, *state_space_named(pattern.substr(1, pattern.size() - 2)));
   }
   if (pattern == "word?") return add_scalar(operand, {Type::u32});
-  if (pattern == "any?") {
+  if (pattern.starts_with("any")) {
     const Meaning meaning = operand.kind == Written::name ? names_.resolve(operand) : Meaning{};
     const bool is_predicate =
         meaning.declaration != nullptr && meaning.declaration->type == Type::pred;
@@ -149,7 +160,7 @@ void OperandDecoder::add_vector(const syntax::Operand& operand, Expected expecte
 }
 
 void OperandDecoder::add_list(const syntax::Operand& operand, Expected expected) {
-  constexpr std::size_t longest = 32;
+  const std::size_t longest = operation_.is("wgmma") ? 128 : 32;
   const std::size_t length = operand.kind == Written::vector ? operand.parts.size() : 1;
   if (length > longest) fail(operand, "this list is too long");
   add_vector(operand, expected, length);
@@ -210,6 +221,15 @@ Operand OperandDecoder::decode(const syntax::Operand& operand, Expected expected
   }
   if (meaning.kind == Meaning::Kind::fixed) {
     return Operand::immediate(meaning.index ^ (operand.negated ? 1U : 0U), width);
+  }
+  if (meaning.kind == Meaning::Kind::special &&
+      meaning.index == static_cast<unsigned>(Special::is_explicit_cluster) &&
+      expected.type == Type::pred && before_ != nullptr) {
+    Operand flag = before_->temporary(Width::predicate);
+    before_->add("setp.ne.u32", {flag},
+                 {Operand::of(Special::is_explicit_cluster), Operand::word(0)});
+    flag.negated = operand.negated;
+    return flag;
   }
   if (is_float(expected.type) || expected.type == Type::pred) {
     fail(operand, "'{}' is not a .{} value", operand.name, name_of(expected.type));

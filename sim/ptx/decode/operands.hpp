@@ -37,6 +37,7 @@ class OperandDecoder {
   void add_address(const syntax::Operand& operand);
   void add_base_and_offset(const syntax::Operand& operand, StateSpace space);
   void add_texture(const syntax::Operand& operand);
+  void add_tensor(const syntax::Operand& operand);
   Operand decode_register(const syntax::Operand& operand, const Meaning& meaning,
                           Expected expected);
   Operand decode_symbol(const syntax::Operand& operand, const Meaning& meaning, Type type);

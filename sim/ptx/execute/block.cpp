@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "sim/base/units.hpp"
+#include "sim/ptx/async/team.hpp"
 #include "sim/ptx/execute/launch_values.hpp"
 #include "sim/ptx/library/printouts.hpp"
 
@@ -29,6 +30,14 @@ std::string format_threads(const std::vector<unsigned>& threads) {
 
 }  // namespace
 
+simt::Dim3 Launch::place_of(std::uint64_t number) const {
+  if (!cluster) return coordinates_of(number, grid);
+  const simt::Dim3 outer = coordinates_of(number / cluster->volume(), clusters());
+  const simt::Dim3 inner = coordinates_of(number % cluster->volume(), *cluster);
+  return {outer.x * cluster->x + inner.x, outer.y * cluster->y + inner.y,
+          outer.z * cluster->z + inner.z};
+}
+
 Block::Block(const Launch& launch) : launch_(&launch) {
   launch.kernel->require_supported();
   const Program& program = *launch.kernel->program;
@@ -42,13 +51,42 @@ Block::Block(const Launch& launch) : launch_(&launch) {
              std::make_shared<Printouts>(Printouts{&values_->budget})};
 
   const std::uint64_t count = ceil_div(launch.block.volume(), simt::warp_size);
+  if (program.has_signals || launch.cluster) {
+    team_ = std::make_unique<Team>(memory_.shared, count);
+    memory_.team = team_.get();
+  }
   warps_.reserve(count);
   for (unsigned index = 0; index < count; ++index) warps_.emplace_back(*this, index);
 }
 
-void Block::start(std::uint64_t linear_index, unsigned sm_id) {
-  index_ = coordinates_of(linear_index, launch_->grid);
-  const std::array values{index_.x, index_.y, index_.z, sm_id};
+Block::~Block() = default;
+
+void Block::join_cluster(std::uint64_t number) {
+  const auto size = static_cast<unsigned>(launch_->cluster_size().volume());
+  const auto make = [&] {
+    return std::make_shared<Cluster>(
+        Cluster{.size = size, .threads = size * static_cast<unsigned>(launch_->block.volume())});
+  };
+  const std::uint32_t registers = launch_->kernel->program->starting_registers;
+  if (size == 1) return team_->start(make(), 0, registers);
+  if (!launch_->forming) launch_->forming = std::make_shared<FormingClusters>();
+  auto& [cluster, started] = launch_->forming->entries[number / size];
+  if (!cluster) cluster = make();
+  team_->start(cluster, static_cast<unsigned>(number % size), registers);
+  if (++started == size) launch_->forming->entries.erase(number / size);
+}
+
+void Block::start(std::uint64_t number, unsigned sm_id) {
+  index_ = launch_->place_of(number);
+  // In the order of the special registers.
+  std::array values{index_.x, index_.y, index_.z, sm_id, index_.x, index_.y,
+                    index_.z, 0U,       0U,       0U,    0U};
+  if (team_) join_cluster(number);
+  if (const std::optional<simt::Dim3>& size = launch_->cluster) {
+    values = {index_.x,           index_.y,           index_.z,           sm_id,
+              index_.x / size->x, index_.y / size->y, index_.z / size->z, index_.x % size->x,
+              index_.y % size->y, index_.z % size->z, team_->rank};
+  }
   for (const Constant& constant : launch_->kernel->program->constants_in(Bank::block)) {
     const std::uint32_t value =
         values[constant.operand.index - static_cast<unsigned>(Special::ctaid_x)];

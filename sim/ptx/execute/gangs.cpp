@@ -223,7 +223,7 @@ class Gangs {
       turn_.release(warp.synchronize());
       if (warp.finished() || warp.arrived_)
         turn_.end(warp.index_, warp.finished() ? Stop::finished : Stop::blocked);
-    } else if (stop != Stop::branch) {
+    } else if (stop != Stop::branch && (stop != Stop::signal || warp.event_lanes_ != 0)) {
       turn_.end(warp.index_, stop);
     }
   }

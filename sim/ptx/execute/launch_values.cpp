@@ -74,6 +74,14 @@ std::uint64_t LaunchValues::value_of(Special special) const {
     case Special::nctaid_x: return launch_->grid.x;
     case Special::nctaid_y: return launch_->grid.y;
     case Special::nctaid_z: return launch_->grid.z;
+    case Special::nclusterid_x: return launch_->clusters().x;
+    case Special::nclusterid_y: return launch_->clusters().y;
+    case Special::nclusterid_z: return launch_->clusters().z;
+    case Special::cluster_nctaid_x: return launch_->cluster_size().x;
+    case Special::cluster_nctaid_y: return launch_->cluster_size().y;
+    case Special::cluster_nctaid_z: return launch_->cluster_size().z;
+    case Special::cluster_nctarank: return launch_->cluster_size().volume();
+    case Special::is_explicit_cluster: return launch_->cluster ? 1 : 0;
     case Special::nwarpid: return 64;
     case Special::nsmid: return launch_->sm_count;
     case Special::gridid: return launch_->grid_id;

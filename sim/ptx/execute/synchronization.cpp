@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sim/ptx/async/team.hpp"
 #include "sim/ptx/block.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
 #include "sim/ptx/warp.hpp"
@@ -40,6 +41,7 @@ std::uint32_t Warp::synchronize() {
 std::uint32_t Warp::exit() {
   live_ &= ~event_lanes_;
   paths_.remove(event_lanes_, 0);
+  if (block_->team_) block_->team_->note_exit(index_, event_lanes_, finished());
   if (event_->skips_ret) {  // all the lanes would have met there, and executed it once
     block_->counts_.thread_instructions += count_of(event_lanes_);
     block_->counts_.warp_instructions += finished() ? 1 : 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/ptx/async/team.hpp"
 #include "sim/ptx/block.hpp"
 #include "sim/ptx/execute/launch_values.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
@@ -37,6 +38,7 @@ Warp::Warp(Block& block, unsigned index)
                     reinterpret_cast<std::byte*>(block.bank_.data()),
                     block.values_->warp_bank(index)};
   context_.memory = &block.memory_;
+  context_.warp = index;
   if (reserve({})) enter_frame();
 }
 
@@ -147,6 +149,7 @@ Stop Warp::conclude(std::uint32_t begin, const Instruction& last) {
       break;
     case Effect::exit: stop = Stop::exit; break;
     case Effect::fence: stop = Stop::fence; break;
+    case Effect::signal: stop = Stop::signal; break;
     case Effect::clock: stop = Stop::clock; break;
     case Effect::sleep:
       // A thread that sleeps is waiting for another, unless this is the device library's delay.
@@ -189,8 +192,10 @@ bool Warp::begin_access(simt::MemoryAccess& access) {
 
 void Warp::finish_access(const simt::MemoryAccess& access) {
   const Instruction& load = code_[access.instruction];
-  Context context = context_at(access.frame);
-  context.access = const_cast<simt::MemoryAccess*>(&access);  // only read from here on
+  Context context = access.bulk.copy != 0 ? context_ : context_at(access.frame);
+  context.access = const_cast<simt::MemoryAccess*>(&access);  // which the caller is done with
+  if (access.bulk.copy != 0) [[unlikely]]
+    return block_->team_->copies.finish_access(context, access);
   load.handlers.inner(load, context, access.lanes);
   if (watch_ && load.steers) watch_->note_results(load, context, access.lanes);
   if (deferred_.empty()) return;

@@ -58,7 +58,7 @@ void ModuleText::read(const syntax::Function& function) {
         written.results, [&](std::string_view name) { return read_names.contains(name); });
     written.is_aligned_barrier = opcode.starts_with("bar.") || contains(opcode, ".aligned");
     written.is_vector = contains(opcode, ".v2") || contains(opcode, ".v4");
-    written.is_bulk_copy = contains(opcode, ".bulk");
+
     written.variable = provenance.variable_accessed_by(statement);
   }
 }

@@ -19,7 +19,6 @@ struct Written {
   bool result_is_read = false;
   bool is_aligned_barrier = false;  // every thread must wait at this very instruction
   bool is_vector = false;
-  bool is_bulk_copy = false;
   std::string_view variable;  // that its address is certain to derive from, if any
 };
 

@@ -26,10 +26,12 @@ std::span<const Opcode> video_opcodes();
 std::span<const Opcode> copy_opcodes();
 std::span<const Opcode> bulk_copy_opcodes();
 std::span<const Opcode> mbarrier_opcodes();
+std::span<const Opcode> cluster_opcodes();
 
 // In matrix/
 std::span<const Opcode> mma_opcodes();
 std::span<const Opcode> wmma_opcodes();
+std::span<const Opcode> wgmma_opcodes();
 std::span<const Opcode> matrix_move_opcodes();
 
 // In textures/

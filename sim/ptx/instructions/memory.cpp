@@ -161,11 +161,11 @@ constexpr auto rows = std::to_array<Opcode>({
      data, "={T} [] hint", Cost::memory, select, Effect::load},
     {"ld",
      "weak|volatile|relaxed|acquire? mmio? cta|cluster|gpu|sys? "
-     "global|shared|shared::cta|local|const|param? ca|cg|cs|lu|cv? nc?",
+     "global|shared|shared::cta|shared::cluster|local|const|param? ca|cg|cs|lu|cv? nc?",
      "b128", "={T} []", Cost::memory, select, Effect::load},
     {"st",
      "weak|volatile|relaxed|release? mmio? cta|cluster|gpu|sys? "
-     "global|shared|shared::cta|local|param? wb|cg|cs|wt?",
+     "global|shared|shared::cta|shared::cluster|local|param? wb|cg|cs|wt?",
      "b128", "[] {T}", Cost::memory, select, Effect::store},
     {"ldu", "global? v2|v4?", data, "={T} []", Cost::memory, select, Effect::load},
     {"st",

@@ -84,6 +84,10 @@ Handlers select_move(const Operation& move) {
 
 bool is_in_space(const Mode& mode, u64 address) {
   const StateSpace space = space_of_address(address);
+  constexpr unsigned of_cluster = 3;  // among the modifiers
+  if (space == StateSpace::shared && mode.variant != of_cluster &&
+      simt::peer_of(static_cast<u32>(address)))
+    return false;
   // A kernel's parameters also count as global memory.
   return space == mode.space || (space == StateSpace::param && mode.space == StateSpace::global);
 }
@@ -98,10 +102,6 @@ void move_vector(Operation written, Expansion& code) {
   for (std::size_t part = 0; part < written.results.size(); ++part) {
     code.add(move, {written.results[part]}, {written.sources[part]});
   }
-}
-
-void give_first_source(Operation written, Expansion& code) {
-  code.move(written.results[0], written.sources[0]);
 }
 
 void give_zero(Operation written, Expansion& code) {
@@ -121,7 +121,6 @@ constexpr auto rows = std::to_array<Opcode>({
     // A kernel never starts before the one that it depends on has ended.
     {"griddepcontrol", "wait|launch_dependents", "", "", Cost::move, nothing},
     {"pmevent", "mask?", "", "u32", Cost::move, nothing},
-    {"setmaxnreg", "inc|dec sync aligned", "u32", "T", Cost::move, nothing},
 
     // Caches take no advice.
     {"applypriority", "global? L2::evict_normal", "", "[] u32", Cost::move, nothing},
@@ -139,14 +138,12 @@ constexpr auto rows = std::to_array<Opcode>({
     // Every proxy sees the same memory.
     {"fence", "proxy alias|async global|shared::cta|shared::cluster?", "", "", Cost::move, nothing,
      Effect::service},
+    {"fence",
+     "proxy async::generic acquire|release "
+     "sync_restrict::shared::cta|sync_restrict::shared::cluster cluster",
+     "", "", Cost::move, nothing, Effect::service},
     {"fence", "mbarrier_init release cluster", "", "", Cost::move, nothing, Effect::service},
     {"membar", "proxy alias", "", "", Cost::move, nothing, Effect::service},
-
-    // A cluster is one block.
-    {"barrier", "cluster arrive release|relaxed? aligned?", "", "", Cost::move, nothing,
-     Effect::service},
-    expanded("mapa", "shared::cluster?", "u32|u64", "=T T u32", give_first_source),
-    expanded("getctarank", "shared::cluster?", "u32|u64", "=u32 T", give_zero),
 });
 
 }  // namespace

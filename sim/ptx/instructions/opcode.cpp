@@ -33,8 +33,6 @@ constexpr auto control_rows = std::to_array<Opcode>({
      Effect::barrier},
     {"barrier", "red and|or cta? aligned?", "pred", "=T u32 u32? pred", Cost::control, nullptr,
      Effect::barrier},
-    // A cluster is one block.
-    {"barrier", "cluster wait acquire? aligned?", "", "", Cost::control, nullptr, Effect::barrier},
 });
 // clang-format on
 
@@ -48,7 +46,8 @@ std::span<const Opcode> opcode_table() {
           conversion_opcodes(), move_opcodes(),        memory_opcodes(),     collective_opcodes(),
           stack_opcodes(),      half_opcodes(),        narrowing_opcodes(),  video_opcodes(),
           copy_opcodes(),       bulk_copy_opcodes(),   mbarrier_opcodes(),   mma_opcodes(),
-          wmma_opcodes(),       matrix_move_opcodes(), texture_opcodes(),    surface_opcodes()}) {
+          wmma_opcodes(),       matrix_move_opcodes(), texture_opcodes(),    surface_opcodes(),
+          cluster_opcodes(),    wgmma_opcodes()}) {
       rows.insert(rows.end(), family.begin(), family.end());
     }
     return rows;

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "sim/ptx/instructions/float_rules.hpp"
+#include "sim/ptx/async/team.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
 
 namespace uvasim::ptx {
@@ -14,15 +14,9 @@ namespace {
 
 /// Unlike those on global memory, these keep single-precision subnormals.
 void apply_atomic(simt::MemoryAccess& access, unsigned lane, std::byte* memory) {
-  std::byte* const operand = access.data_of(lane);
-  if (access.atomic.type != simt::AtomicType::f32) {
-    return simt::apply(access.atomic, memory, operand, access.expected_of(lane));
-  }
-  for (unsigned part = 0; part < access.atomic.count; ++part) {
-    const auto old = load<float>(memory, part);
-    store(memory, part, canonical(old + load<float>(operand, part)));
-    store(operand, part, old);
-  }
+  simt::Atomic atomic = access.atomic;
+  if (atomic.type == simt::AtomicType::f32) atomic.type = simt::AtomicType::f32_with_subnormals;
+  simt::apply(atomic, memory, access.data_of(lane), access.expected_of(lane));
 }
 
 /// The usual size is a constant to the compiler, and so needs no call.
@@ -38,17 +32,24 @@ void access_lanes(const Instruction& instruction, const Context& context, StateS
                   LaneMask lanes) {
   simt::MemoryAccess& access = *context.access;
   const bool on_stack = space == StateSpace::local || space == StateSpace::argument;
-  const std::span<std::byte> memory = space == StateSpace::shared     ? context.memory->shared
-                                      : space == StateSpace::constant ? context.memory->constants
-                                                                      : context.memory->parameters;
+  const std::span<std::byte> own = space == StateSpace::shared     ? context.memory->shared
+                                   : space == StateSpace::constant ? context.memory->constants
+                                                                   : context.memory->parameters;
   const bool writable = on_stack || space == StateSpace::shared;
-  const std::size_t size = on_stack ? context.local_bytes : memory.size();
+  const std::size_t size = on_stack ? context.local_bytes : own.size();
   const std::size_t piece = std::min<std::size_t>(access.lane_bytes, Context::local_piece);
 
   simt::for_each_bit(lanes, [&](unsigned lane) {
-    const std::size_t offset = access.addresses[lane] &= 0xFFFF'FFFF;
+    auto offset = static_cast<u32>(access.addresses[lane] &= 0xFFFF'FFFF);
     if (access.kind == simt::AccessKind::prefetch) return;
-    if (offset + access.lane_bytes > size) fail_access(instruction, lane, space, offset, size);
+    std::span<std::byte> memory = own;
+    if (space == StateSpace::shared && simt::peer_of(offset) && context.memory->team != nullptr &&
+        instruction.mode.space == StateSpace::generic) [[unlikely]] {
+      memory = context.memory->team->live_holder_of(offset, {instruction, context, lane}).shared;
+      offset &= simt::shared_offset_mask;
+      access.peer_lanes |= lane_bits[lane];
+    }
+    if (u64{offset} + access.lane_bytes > size) fail_access(instruction, lane, space, offset, size);
     if (access.kind != simt::AccessKind::load && !writable) {
       throw WarpFault{FaultKind::illegal_address, instruction.index, lane,
                       fmt::format(".{} memory cannot be written", name_of(space)),

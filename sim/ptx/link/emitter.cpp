@@ -138,6 +138,7 @@ class Emitter {
     Instruction& instruction = program_.code.emplace_back();
     instruction.index = static_cast<std::uint32_t>(program_.code.size() - 1);
     instruction.effect = operation.effect;
+    program_.has_signals |= operation.effect == Effect::signal;
     instruction.mode = operation.mode;
     instruction.offset = operation.offset;
     instruction.skips_ret = operation.skips_ret;

@@ -102,24 +102,44 @@ std::uint32_t optimise(LinkedFunction& linked, ReadOnlySizes sizes) {
   return schedule(function, linked.graph, needed);
 }
 
-std::uint32_t estimate_registers(std::uint32_t live, const syntax::Function& kernel) {
-  // A few more are for the stack pointer and temporaries, unless they would cost occupancy.
-  std::uint64_t registers = std::min(live + 6, live <= 30 ? 32U : live <= 62 ? 64U : 255U);
-  if (kernel.max_registers != 0)
-    registers = std::min<std::uint64_t>(registers, kernel.max_registers);
+/// The most that the kernel's directives allow a thread.
+std::optional<std::uint32_t> register_limit_of(const syntax::Function& kernel) {
+  std::optional<std::uint32_t> limit;
+  if (kernel.max_registers != 0) limit = kernel.max_registers;
   // Launch bounds make the assembler fit that many threads into 65536 registers.
   if (const auto& block = kernel.required_block ? kernel.required_block : kernel.max_block) {
     const std::uint64_t threads =
         round_up(std::min<std::uint64_t>(block->volume(), 1024), simt::warp_size) *
         std::max(kernel.min_blocks, 1U);
-    registers = std::min(registers, std::max<std::uint64_t>(round_down(65536 / threads, 8), 32));
+    const auto fitting = static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(round_down(65536 / threads, 8), 32, 255));
+    limit = std::min(limit.value_or(fitting), fitting);
   }
-  return static_cast<std::uint32_t>(registers);
+  return limit;
+}
+
+/// A kernel that resizes its warps' shares starts with all that it may have, whatever it needs.
+void add_registers(std::uint32_t live, const syntax::Function& entry, const Function& function,
+                   Kernel& kernel, Program& program) {
+  // A few more are for the stack pointer and temporaries, unless they would cost occupancy.
+  const std::uint32_t needed = std::min(live + 6, live <= 30 ? 32U : live <= 62 ? 64U : 255U);
+  const std::optional<std::uint32_t> limit = register_limit_of(entry);
+  kernel.estimated_registers = std::min(needed, limit.value_or(needed));
+  if (!limit || (entry.max_registers == 0 && entry.min_blocks == 0)) return;
+  function.for_each_operation([&](const Operation& operation) {
+    if (operation.is("setmaxnreg")) {
+      kernel.estimated_registers = std::min(*limit, 255U);
+      program.starting_registers = static_cast<std::uint32_t>(round_up(*limit, 8));
+    }
+  });
 }
 
 void describe_kernel(const syntax::Function& entry, const Source& source, Kernel& kernel) {
   kernel.parameters = lay_out_parameters(entry, source);
   kernel.required_block = entry.required_block;
+  kernel.required_cluster = entry.required_cluster;
+  kernel.needs_cluster = entry.needs_cluster;
+  if (entry.max_cluster_blocks != 0) kernel.max_cluster_blocks = entry.max_cluster_blocks;
   if (!kernel.parameters.empty()) {
     kernel.parameter_bytes = kernel.parameters.back().offset + kernel.parameters.back().bytes;
   }
@@ -170,7 +190,7 @@ void add_program(DecodedModule& module, std::uint32_t index, Kernel& kernel) {
     kernel.uses_library |= module.tree.functions[linked.index].is_provided;
     kernel.may_wait |= may_wait(linked.function, linked.graph);
   }
-  kernel.estimated_registers = estimate_registers(live, entry);
+  add_registers(live, entry, functions.front().function, kernel, *program);
   kernel.program = std::move(program);
 }
 

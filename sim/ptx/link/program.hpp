@@ -84,6 +84,8 @@ struct Program {
   std::uint32_t dynamic_shared_offset = 0;
   std::uint32_t reserved_shared_bytes = 0;  // after the dynamic ones, and zero when a block starts
   std::uint32_t stack_alignment = 1;
+  bool has_signals = false;
+  std::uint32_t starting_registers = 0;  // of a thread, if setmaxnreg may change them
   std::uint64_t constant_bytes = 0;
   std::uint64_t managed_offset = 0;
   std::function<TimingProgram(const simt::OpTimings&)> assemble;

@@ -6,6 +6,7 @@
 #include "sim/ptx/instructions/float_rules.hpp"
 #include "sim/ptx/instructions/selectors.hpp"
 #include "sim/ptx/matrix/fragment.hpp"
+#include "sim/ptx/matrix/tensor_sums.hpp"
 #include "sim/ptx/packed/narrow_floats.hpp"
 #include "sim/ptx/simt/new_nan.hpp"
 
@@ -112,74 +113,41 @@ struct Product {
   Matrix a, b, c;
 };
 
-/// The weight of the leading bit, or of the least normal number for a subnormal. Zero has none.
-double magnitude_of(double value, double least_normal) {
-  const double leading = std::bit_cast<double>(std::bit_cast<u64>(value) & u64{0x7FF} << 52);
-  return value == 0 || !(leading < 0x1p200) ? 0 : std::max(leading, least_normal);
-}
-
-double least_normal_of(Type type) {
-  return bits_of(type) == 8 || type == Type::f16 ? 0x1p-14 : 0x1p-126;
-}
-
-/// Towards zero, but to infinity if it is too large.
-double truncated_to_single(double value) {
-  const double unit = std::max(magnitude_of(value, 0) * 0x1p-23, 0x1p-149);
-  return std::trunc(value / unit) * unit + 0.0;
-}
-
-/// The unit adds up to 16 exact products and the accumulator at once. It first cuts each off, 25
-/// bits below the greatest of their exponents, and it does not normalise a product to find that.
 template <unsigned TermsAtOnce>
 void multiply_reals(const Instruction& instruction, Context& context, LaneMask lanes) {
-  constexpr unsigned width = 8;
-  using Row = std::array<double, width>;
   Product product(instruction, context);
   const auto& [mode, m, n, k, a, b, c] = product;
-  const double least = least_normal_of(mode.source_type);
-  std::array<double, 512> a_magnitudes;
-  std::array<double, 512> b_magnitudes;
-  for (unsigned at = 0; at < m * k; ++at) a_magnitudes[at] = magnitude_of(a[at], least);
-  for (unsigned at = 0; at < k * n; ++at) b_magnitudes[at] = magnitude_of(b[at], least);
-
-  // For 8-bit floats the chip sums the products alone, and then adds C with rounding.
-  std::array<double, 256> addends;
+  // For 8-bit floats the chip sums the products alone, as halves, and then adds C with rounding.
   const bool adds_last = bits_of(mode.source_type) == 8;
-  for (unsigned at = 0; at < m * n && adds_last; ++at)
-    addends[at] = std::exchange(product.c[at], 0);
-
-  const unsigned at_once = std::min(k, TermsAtOnce);
-  for (unsigned first = 0; first < k; first += at_once) {
-    for (unsigned at = 0; at < m * n; at += width) {
-      const unsigned in_a = at / n * k + first;
-      const unsigned in_b = first * n + at % n;
-      Row scale;
-      for (unsigned i = 0; i < width; ++i)
-        scale[i] = std::max(magnitude_of(c[at + i], least_normal_of(mode.fourth_type)), 0x1p-133);
-      for (unsigned term = 0; term < at_once; ++term) {
-#pragma GCC unroll 1  // or it is unrolled before the vectoriser sees it
-        for (unsigned i = 0; i < width; ++i) {
-          scale[i] =
-              std::max(scale[i], a_magnitudes[in_a + term] * b_magnitudes[in_b + term * n + i]);
-        }
-      }
-      Row sum;
-      for (unsigned i = 0; i < width; ++i) {
-        scale[i] = 0x1p25 / scale[i];
-        sum[i] = std::trunc(c[at + i] * scale[i]);
-      }
-      for (unsigned term = 0; term < at_once; ++term) {
-#pragma GCC unroll 1
-        for (unsigned i = 0; i < width; ++i)
-          sum[i] += std::trunc(a[in_a + term] * b[in_b + term * n + i] * scale[i]);
-      }
-      for (unsigned i = 0; i < width; ++i) product.c[at + i] = sum[i] / scale[i] + 0.0;
+  const Type factor = adds_last ? Type::f16 : mode.source_type;
+  const SumRules rules{.terms = TermsAtOnce,
+                       .left = factor,
+                       .right = factor,
+                       .addend = mode.fourth_type,
+                       .rounds_to_half = mode.type == Type::f16 && mode.fourth_type == Type::f16};
+  std::array<float, 512> right;
+  for (unsigned at = 0; at < k * n; ++at) right[at] = static_cast<float>(b[at]);
+  const auto height = static_cast<unsigned>(std::min<std::size_t>(m, Column().size()));
+  for (unsigned first = 0; first < m; first += height) {
+    std::array<Column, 32> left;
+    std::array<Column, 32> sums;
+    std::fill_n(left.begin(), k, Column{});
+    std::fill_n(sums.begin(), n, Column{});
+    for (unsigned row = 0; row < height; ++row) {
+      for (unsigned term = 0; term < k; ++term)
+        left[term][row] = static_cast<float>(a[(first + row) * k + term]);
+      for (unsigned column = 0; column < n && !adds_last; ++column)
+        sums[column][row] = static_cast<float>(c[(first + row) * n + column]);
     }
-    if (mode.type == Type::f16 && mode.fourth_type == Type::f16)
-      continue;  // rounded as it is written
-    for (unsigned at = 0; at < m * n; ++at) product.c[at] = truncated_to_single(c[at]);
+    add_products(std::span(left).first(k), {std::span(right).first(std::size_t{k} * n), n, 1},
+                 std::span(sums).first(n), rules);
+    for (unsigned row = 0; row < height; ++row) {
+      for (unsigned column = 0; column < n; ++column) {
+        double& sum = product.c[(first + row) * n + column];
+        sum = adds_last ? sum + sums[column][row] : sums[column][row];
+      }
+    }
   }
-  for (unsigned at = 0; at < m * n && adds_last; ++at) product.c[at] += addends[at];
   product.write(instruction, context, lanes);
 }
 

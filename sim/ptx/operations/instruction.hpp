@@ -29,6 +29,7 @@ enum class Effect : std::uint8_t {
   prefetch,
   barrier,
   fence,
+  signal,  // see simt::Signal. One without results is repeated until its wait is over
   clock,
   sleep,
   service,  // anything else that must be carried out where it was written
@@ -60,7 +61,7 @@ enum class Combine : std::uint8_t { any, all, odd };
 /// Of a product of an m by k matrix and a k by n one.
 struct MatrixShape {
   std::uint8_t m = 0;
-  std::uint8_t n = 0;
+  std::uint16_t n = 0;
   std::uint16_t k = 0;
 };
 

@@ -18,7 +18,7 @@ using Suffixes = std::vector<std::string_view>;
 constexpr auto unsupported_opcodes = std::to_array<std::string_view>({
     "alloca", "clusterlaunchcontrol", "cp", "createpolicy", "istypep", "ldmatrix", "mbarrier", "mma",
     "multimem", "redux", "stackrestore", "stacksave", "stmatrix", "suld", "suq", "sured", "sust",
-    "tcgen05", "tensormap", "tex", "tld4", "txq", "wgmma", "wmma"});
+    "tcgen05", "tensormap", "tex", "tld4", "txq", "wmma"});
 
 /// The modifiers and types of others that are PTX but not supported.
 constexpr auto unsupported_suffixes = std::to_array<std::string_view>({

@@ -58,6 +58,9 @@ struct Opcode {
   ///   *T      a list, of any length, of the registers that would hold values of type T
   ///   T.      may name bytes or halves of its register, which become a last source
   ///   [*]     a texture and its coordinates    [shared]  an address there, as a base and an offset
+  ///   [map]   a tensor map, as such an address, and its coordinates
+  ///   matrix  a descriptor, or a list    halves  a list of 16-bit values
+  /// `mask` is the 16 bits that come with .multicast::cluster.
   /// `word?` is a .u32, and `any?` that or a predicate. Left out, they and a list add no source.
   /// `hint` is the policy that comes with .L2::cache_hint, which is checked and dropped.
   /// `label`, `labels` and `call` are the operands of control transfers.

@@ -44,10 +44,13 @@ float without_subnormals(float value) {
   return std::abs(value) < std::numeric_limits<float>::min() ? std::copysign(0.0F, value) : value;
 }
 
+float exact_sum(float a, float b) {
+  return std::isnan(a + b) ? std::bit_cast<float>(0x7FFF'FFFF) : a + b;
+}
+
 /// The adders beside the L2 cache flush single-precision subnormals.
 float sum(float a, float b) {
-  const float result = without_subnormals(without_subnormals(a) + without_subnormals(b));
-  return std::isnan(result) ? std::bit_cast<float>(0x7FFF'FFFF) : result;
+  return without_subnormals(exact_sum(without_subnormals(a), without_subnormals(b)));
 }
 double sum(double a, double b) { return with_chips_nan(a + b, a, b); }
 
@@ -83,9 +86,6 @@ void apply_to_halves(Atomic atomic, std::byte* memory, std::byte* operand) {
   });
 }
 
-/// In the order of AtomicType.
-constexpr std::array<std::size_t, 10> type_bytes{2, 4, 4, 8, 8, 4, 8, 2, 2, 16};
-
 template <class Word>
 void apply_until_undisturbed(Atomic atomic, std::byte* memory, std::byte* operand,
                              const std::byte* expected) {
@@ -118,13 +118,15 @@ void apply(Atomic atomic, std::byte* memory, std::byte* operand, const std::byte
     case AtomicType::f64: return apply_as<double>(atomic, memory, operand, expected);
     case AtomicType::f16: return apply_to_halves<Half>(atomic, memory, operand);
     case AtomicType::bf16: return apply_to_halves<BrainFloat>(atomic, memory, operand);
+    case AtomicType::f32_with_subnormals:
+      return update_each<float>(atomic.count, memory, operand, exact_sum);
     case AtomicType::b128: return apply_as<Pair>(atomic, memory, operand, expected);
   }
 }
 
 void apply_indivisibly(Atomic atomic, std::byte* memory, std::byte* operand,
                        const std::byte* expected) {
-  switch (type_bytes[static_cast<std::size_t>(atomic.type)] * atomic.count) {
+  switch (bytes_of(atomic.type) * atomic.count) {
     case 2: return apply_until_undisturbed<std::uint16_t>(atomic, memory, operand, expected);
     case 4: return apply_until_undisturbed<std::uint32_t>(atomic, memory, operand, expected);
     case 8: return apply_until_undisturbed<std::uint64_t>(atomic, memory, operand, expected);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,12 +19,28 @@ enum class AtomicOp : std::uint8_t {
   compare_and_swap,
 };
 
-enum class AtomicType : std::uint8_t { u16, u32, s32, u64, s64, f32, f64, f16, bf16, b128 };
+enum class AtomicType : std::uint8_t {
+  u16,
+  u32,
+  s32,
+  u64,
+  s64,
+  f32,
+  f64,
+  f16,
+  bf16,
+  b128,
+  f32_with_subnormals
+};
+
+constexpr unsigned bytes_of(AtomicType type) {
+  return std::array<unsigned, 11>{2, 4, 4, 8, 8, 4, 8, 2, 2, 16, 4}[static_cast<std::size_t>(type)];
+}
 
 struct Atomic {
   AtomicOp op = AtomicOp::add;
   AtomicType type = AtomicType::u32;
-  std::uint8_t count = 1;  // of adjacent floating-point values, each updated on its own
+  std::uint8_t count = 1;  // of adjacent values, each updated on its own
 };
 
 /// Updates `memory` as an atomic on global memory does, and replaces `operand` with the old

@@ -23,6 +23,14 @@ struct CopyGroups {
   std::uint8_t spared = 0;
 };
 
+/// Says that an access is a part of a bulk copy, whose pieces the lanes only carry.
+struct BulkPart {
+  std::uint32_t copy = 0;  // zero if it is not
+  std::uint8_t lane = 0;   // of the thread that started it
+  bool is_of_map = false;  // the copy goes on only when this has ended
+  bool is_last = false;
+};
+
 /// One warp instruction's access to memory. The warp itself carries out all but global accesses;
 /// for the others, `addresses` are offsets in their space and serve timing alone.
 struct MemoryAccess {
@@ -33,11 +41,13 @@ struct MemoryAccess {
   Ordering ordering = Ordering::weak;
   Scope scope = Scope::gpu;
   bool bypasses_l1 = false;
-  bool keeps_bytes = false;     // it only takes its time; whoever asks for the access clears this
+  bool keeps_bytes = false;     // it only takes its time
   std::uint8_t lane_bytes = 4;  // a power of two, to which each active address is aligned
   Atomic atomic;
-  CopyGroups copies;              // one that commits or waits has no lanes
+  CopyGroups copies;  // one that commits or waits has no lanes
+  BulkPart bulk;
   LaneMask lanes = 0;             // may be empty
+  LaneMask peer_lanes = 0;        // those of them in the shared memory of other blocks
   std::uint32_t instruction = 0;  // these two are the warp's, to find the access again
   std::uint32_t frame = 0;
 
@@ -47,6 +57,12 @@ struct MemoryAccess {
   /// Packed likewise: what a compare-and-swap expects. A copy keeps its destination here.
   alignas(64) std::array<std::byte, std::size_t{warp_size} * 16> expected;
 
+  /// For whoever asks a warp for an access, since few set these.
+  void clear_notes() {
+    keeps_bytes = false;
+    bulk = {};
+    peer_lanes = 0;
+  }
   std::byte* data_of(unsigned lane) { return data.data() + std::size_t{lane} * lane_bytes; }
   const std::byte* expected_of(unsigned lane) const {
     return expected.data() + std::size_t{lane} * lane_bytes;

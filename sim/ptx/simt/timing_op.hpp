@@ -78,6 +78,7 @@ enum class Stop : std::uint32_t {  // a byte would stall the host wherever it is
   fence,
   clock,  // reads a clock or timer
   sleep,
+  signal,  // tells other threads or the SM's engines, or waits for them
   // The warp cannot go on; the run before it may be empty:
   awaiting_data,  // the next instruction touches the registers of an unfinished access
   blocked,        // every live lane waits at a barrier

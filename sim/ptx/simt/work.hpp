@@ -14,6 +14,9 @@ struct Work {
   std::uint64_t atomic_sectors = 0;
   std::uint64_t remote_sectors = 0;  // those of them all that lie across a link
   std::uint64_t barrier_arrivals = 0;
+  std::uint64_t warpgroup_steps = 0;
+  std::uint64_t bulk_copies = 0;
+  std::uint64_t bulk_bytes = 0;
 
   std::uint64_t sectors() const { return load_sectors + store_sectors + atomic_sectors; }
 
@@ -25,6 +28,9 @@ struct Work {
     atomic_sectors += more.atomic_sectors;
     remote_sectors += more.remote_sectors;
     barrier_arrivals += more.barrier_arrivals;
+    warpgroup_steps += more.warpgroup_steps;
+    bulk_copies += more.bulk_copies;
+    bulk_bytes += more.bulk_bytes;
     return *this;
   }
   Work operator-(const Work& earlier) const {
@@ -34,7 +40,10 @@ struct Work {
             store_sectors - earlier.store_sectors,
             atomic_sectors - earlier.atomic_sectors,
             remote_sectors - earlier.remote_sectors,
-            barrier_arrivals - earlier.barrier_arrivals};
+            barrier_arrivals - earlier.barrier_arrivals,
+            warpgroup_steps - earlier.warpgroup_steps,
+            bulk_copies - earlier.bulk_copies,
+            bulk_bytes - earlier.bulk_bytes};
   }
 };
 

@@ -64,7 +64,6 @@ class FunctionParser {
 
   void parse_tuning() {
     while (lexer_.at(Token::Kind::directive) && !at_next_definition()) {
-      const Position position = lexer_.peek().position;
       if (lexer_.accept(".maxntid")) {
         function_.max_block = parse_dimensions();
       } else if (lexer_.accept(".reqntid")) {
@@ -74,12 +73,14 @@ class FunctionParser {
       } else if (lexer_.accept(".minnctapersm") || lexer_.accept(".maxnctapersm")) {
         function_.min_blocks = parse_size("the number of blocks", 0, 1 << 16);
       } else if (lexer_.accept(".reqnctapercluster")) {
-        if (parse_dimensions().volume() > 1) function_.needs_clusters = position;
-      } else if (lexer_.accept(".maxclusterrank") || lexer_.accept(".abi_preserve") ||
-                 lexer_.accept(".abi_preserve_control")) {
+        function_.required_cluster = parse_dimensions();
+      } else if (lexer_.accept(".maxclusterrank")) {
+        function_.max_cluster_blocks = parse_size("the number of blocks", 0, 1 << 16);
+      } else if (lexer_.accept(".explicitcluster")) {
+        function_.needs_cluster = true;
+      } else if (lexer_.accept(".abi_preserve") || lexer_.accept(".abi_preserve_control")) {
         parse_number(lexer_);
-      } else if (!lexer_.accept(".noreturn") && !lexer_.accept(".explicitcluster") &&
-                 !skip_pragma(lexer_)) {
+      } else if (!lexer_.accept(".noreturn") && !skip_pragma(lexer_)) {
         lexer_.fail_expecting("'{'");
       }
     }

@@ -124,7 +124,9 @@ struct Function {
   std::optional<simt::Dim3> required_block;
   std::uint32_t max_registers = 0;
   std::uint32_t min_blocks = 0;
-  std::optional<Position> needs_clusters;
+  std::optional<simt::Dim3> required_cluster;
+  std::uint32_t max_cluster_blocks = 0;
+  bool needs_cluster = false;
 };
 
 struct Module {

@@ -118,7 +118,16 @@ class Lowering {
     return recipe_for(operation, has_reciprocal(operation, block));
   }
 
+  /// Only a wait for its group orders the uses of its accumulators.
+  void lower_asynchronous_product(Operation product, std::uint32_t block) {
+    product.sources.resize(product.sources.size() - product.results.size());
+    product.results.clear();
+    lower(product, block);
+  }
+
   void lower(const Operation& operation, std::uint32_t block) {
+    if (operation.is("wgmma") && !operation.results.empty())
+      return lower_asynchronous_product(operation, block);
     const Values reads = reads_of(operation);
     const std::string_view recipe = recipe_of(operation, block);
     if (recipe.empty() || (operation.results.size() == 1 && fused_[operation.results[0].index])) {

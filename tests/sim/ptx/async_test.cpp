@@ -53,8 +53,8 @@ TEST_CASE("Copies and mbarriers stay within shared memory") {
   const auto [body, message] = GENERATE(table<std::string, std::string>({
       {"cp.async.cg.shared.global [%r1+4096], [%x1], 16;", "is beyond"},
       {"cp.async.ca.shared.global [%r1], [%x1+4], 8;", "misaligned"},
-      {"cp.async.bulk.global.shared::cta.bulk_group [%out], [tile], 4096;", "is beyond"},
-      {"cp.async.bulk.global.shared::cta.bulk_group [%out], [tile], 8;", "multiple of 16"},
+      {"cp.async.bulk.global.shared::cta.bulk_group [%out], [tile], 4096;", "go beyond"},
+      {"cp.async.bulk.global.shared::cta.bulk_group [%out], [tile], 8;", "multiples of 16"},
       {"mbarrier.init.shared.b64 [tile+8192], 1;", "is beyond"},
       {"mbarrier.init.shared.b64 [gate], 1; mbarrier.arrive.shared.b64 _, [gate], 2;",
        "awaits 1 arrivals, but gets 2"},

@@ -79,12 +79,26 @@ bool Gpu::step(Warp& warp) {
         if (access.returns_data()) warp.finish_access(access);
       }
       return true;
+    case simt::Stop::signal: signal(warp); return true;
     case simt::Stop::barrier:
     case simt::Stop::exit: warp.synchronize(); return true;
     case simt::Stop::fault: fault = warp.fault(); return true;
     case simt::Stop::blocked:
     case simt::Stop::finished: return false;
     default: return true;
+  }
+}
+
+void Gpu::signal(Warp& warp) {
+  const simt::Signal outcome = warp.signal({});
+  if (outcome.kind == simt::Signal::Kind::fault) fault = warp.fault();
+  for (auto left = outcome.kind == simt::Signal::Kind::copies ? outcome.count : 0; left > 0;) {
+    simt::MemoryAccess access;
+    if (!warp.begin_bulk_access(access)) return void(fault = warp.fault());
+    if (access.space == simt::Space::global) serve(access);
+    if (access.returns_data()) warp.finish_access(access);
+    warp.end_bulk_access(access.bulk.copy, 0);
+    if (access.bulk.is_last) --left;
   }
 }
 

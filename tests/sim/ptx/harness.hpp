@@ -54,6 +54,7 @@ class Gpu {
 
  private:
   bool step(Warp& warp);
+  void signal(Warp& warp);
 
   std::shared_ptr<const Module> module_;
   std::vector<std::byte> memory_;

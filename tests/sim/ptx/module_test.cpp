@@ -89,14 +89,14 @@ TEST_CASE("A file that is cut short anywhere is loaded or refused") {
 
 TEST_CASE("What is not supported spoils only the kernels that reach it") {
   const auto module = module_of(R"(.extern .func far(.param .b64 p);
-    .func groups() { .reg .b32 r; wgmma.fence.sync.aligned; }
+    .func groups() { .reg .b32 r; tcgen05.fence::after_thread_sync; }
     .entry fine() { ret; }
     .entry calls_groups() { call groups; }
     .entry calls_far() { call far, (0); })");
   CHECK_NOTHROW(module->find_kernel("fine")->require_supported());
   CHECK_THROWS_WITH(module->find_kernel("calls_groups")->require_supported(),
                     Catch::Contains("test.ptx:4:35") &&
-                        Catch::Contains("'wgmma.fence.sync.aligned' is not supported"));
+                        Catch::Contains("'tcgen05.fence::after_thread_sync' is not supported"));
   CHECK_THROWS_WITH(module->find_kernel("calls_far")->require_supported(),
                     Catch::Contains("'far'"));
 }

@@ -67,6 +67,11 @@ class MeteredWarp final : public gpu::ForwardingWarp {
     meter_.charge(access);
     return true;
   }
+  bool begin_bulk_access(simt::MemoryAccess& access) override {
+    if (!ForwardingWarp::begin_bulk_access(access)) return false;
+    meter_.charge(access);
+    return true;
+  }
 
  private:
   Meter& meter_;

@@ -16,15 +16,20 @@ class RecordingWarp final : public gpu::ForwardingWarp {
 
   bool begin_access(simt::MemoryAccess& access) override {
     if (!ForwardingWarp::begin_access(access)) return false;
-    if (access.space == simt::Space::global && access.lanes != 0 &&
-        access.kind != simt::AccessKind::prefetch) {
-      record(access);
-    }
+    record(access);
+    return true;
+  }
+  bool begin_bulk_access(simt::MemoryAccess& access) override {
+    if (!ForwardingWarp::begin_bulk_access(access)) return false;
+    record(access);
     return true;
   }
 
  private:
   void record(const simt::MemoryAccess& access) const {
+    if (access.space != simt::Space::global || access.lanes == 0 ||
+        access.kind == simt::AccessKind::prefetch)
+      return;
     RecordedRow row{.stream = agent_.stream,
                     .device = agent_.device,
                     .op = op_for(access.kind),

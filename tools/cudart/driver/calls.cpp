@@ -21,6 +21,14 @@ __attribute__((noinline)) Error forward(const char* name, const Words& words) {
   UVASIM_EXPORT Error name(UVASIM_WORDS) { return forward(#name, UVASIM_PASS_WORDS); }
 #include "tools/cudart/driver/forwarded_calls.inc"
 
+UVASIM_EXPORT Error cuTensorMapEncodeTiled(UVASIM_WORDS, Word l) {
+  return request(__func__, Words UVASIM_PASS_WORDS, l).error;
+}
+
+UVASIM_EXPORT Error cuTensorMapEncodeIm2col(UVASIM_WORDS, Word l, Word m, Word n, Word o) {
+  return request(__func__, Words UVASIM_PASS_WORDS, l, m, n, o).error;
+}
+
 UVASIM_EXPORT Error cuIpcOpenMemHandle_v2(Word pointer, link::IpcHandle handle, unsigned flags) {
   return request(__func__, pointer, handle, flags).error;
 }

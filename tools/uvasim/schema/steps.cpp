@@ -26,7 +26,9 @@ json values_of(const Key& key, Definitions& definitions) {
     case Takes::measure: return measure();
     case Takes::choice: return choice_among(key.choices);
     case Takes::dimensions: return with(with(one_or_many(whole()), "minItems", 1), "maxItems", 3);
-    case Takes::arguments: return list_of(any_of({text(), list_of(field)}));
+    case Takes::arguments:
+      return list_of(
+          any_of({text(), list_of(field), mapping_of(scenario::tensor_keys(), definitions)}));
     case Takes::memory:
       return any_of({choice({"pageable", "pinned", "managed", "mirrored"}), name()});
     case Takes::fill: return definitions.refer("fill", any_fill);

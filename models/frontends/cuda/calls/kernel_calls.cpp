@@ -15,7 +15,10 @@ struct FunctionAttributes {
   int caches_globals;
   unsigned max_dynamic_shared;
   int carveout = -1;
-  std::array<int, 6> clusters{};
+  unsigned needs_cluster = 0;
+  simt::Dim3 cluster;
+  unsigned cluster_policy = 0;
+  unsigned allows_large_clusters = 0;
 };
 
 template <void (Modules::*Add)(Address, Modules::Entry)>
@@ -66,7 +69,12 @@ FunctionAttributes attributes_of(const KernelOnGpu& kernel) {
           function.module->architecture(),
           kernel.compute_capability(),
           0,
-          static_cast<unsigned>(kernel.dynamic_shared_limit())};
+          static_cast<unsigned>(kernel.dynamic_shared_limit()),
+          -1,
+          function.kernel->needs_cluster ? 1U : 0U,
+          function.kernel->required_cluster.value_or(simt::Dim3{0, 0, 0}),
+          0,
+          function.allows_large_clusters ? 1U : 0U};
 }
 
 void get_function_attributes(Caller& caller, Out<FunctionAttributes> attributes, Address address) {
@@ -77,12 +85,22 @@ void get_attribute_on(Caller& caller, Out<int> value, unsigned attribute, Addres
                       int ordinal) {
   const FunctionAttributes all =
       attributes_of(KernelOnGpu(caller, address, caller.runtime.device_at(ordinal).id));
-  // By CUfunction_attribute. The rest are of clusters.
-  const std::array<Size, 16> values{all.max_threads,        all.shared_bytes,
-                                    all.constant_bytes,     all.local_bytes,
-                                    all.registers,          all.ptx_version,
-                                    all.binary_version,     0,
-                                    all.max_dynamic_shared, static_cast<Size>(all.carveout)};
+  // By CUfunction_attribute.
+  const std::array<Size, 16> values{all.max_threads,
+                                    all.shared_bytes,
+                                    all.constant_bytes,
+                                    all.local_bytes,
+                                    all.registers,
+                                    all.ptx_version,
+                                    all.binary_version,
+                                    0,
+                                    all.max_dynamic_shared,
+                                    static_cast<Size>(all.carveout),
+                                    all.needs_cluster,
+                                    all.cluster.x,
+                                    all.cluster.y,
+                                    all.cluster.z,
+                                    all.allows_large_clusters};
   require(attribute < values.size());
   caller.store(value, static_cast<int>(values.at(attribute)));
 }
@@ -93,8 +111,10 @@ void get_one_attribute(Caller& caller, Out<int> value, unsigned attribute, Addre
 
 void set_attribute_on(Caller& caller, Address address, int attribute, int value, int ordinal) {
   constexpr int max_dynamic_shared = 8;
+  constexpr int large_clusters = 14;
   const DeviceId device = caller.runtime.device_at(ordinal).id;
   const KernelOnGpu kernel(caller, address, device);
+  if (attribute == large_clusters) kernel.function.allows_large_clusters = value != 0;
   if (attribute != max_dynamic_shared) return;  // the others are hints
   require(value >= 0 && static_cast<Size>(value) <= kernel.room_beside_static(TiB));
   kernel.function.dynamic_shared_limits[device] = static_cast<Size>(value);

@@ -25,9 +25,14 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const driver::Launch
   const gpu::GpuSettings& gpu = caller.runtime.process.gpu_settings(request.device);
   const bool is_12 = caller.cuda_major == 12;
   const std::uint64_t threads = request.block.volume();
+  if (const auto objection = driver::object_to_clusters(request, gpu))
+    caller.runtime.recorder.refuse("A launch", Error::invalid_cluster_size, *objection);
+  require(
+      request.cluster_in_effect().value_or(simt::Dim3{}).volume() <= kernel.max_cluster_blocks(),
+      Error::invalid_cluster_size);
   try {
     require(request.dynamic_shared <= kernel.dynamic_shared_limit());
-    driver::check_launch(request, gpu.sm, caller.runtime.process.name_of(request.device));
+    driver::check_launch(request, gpu, caller.runtime.process.name_of(request.device));
   } catch (const MachineFault& refusal) {
     const auto fits = [](simt::Dim3 size, simt::Dim3 most) {
       return size.volume() > 0 && size.x <= most.x && size.y <= most.y && size.z <= most.z;
@@ -42,9 +47,9 @@ void check_shape(Caller& caller, const KernelOnGpu& kernel, const driver::Launch
     }
     caller.runtime.recorder.refuse("A launch", error, refusal.fault.message);
   }
-  const Size resident =
-      kernel.blocks_per_sm(static_cast<unsigned>(threads), request.dynamic_shared) * gpu.sms;
-  require(!request.is_cooperative || request.grid.volume() <= resident,
+  const Size clusters =
+      request.grid.volume() / request.cluster_in_effect().value_or(simt::Dim3{}).volume();
+  require(!request.is_cooperative || clusters <= kernel.resident_clusters(request),
           Error::cooperative_launch_too_large);
 }
 
@@ -125,11 +130,9 @@ Task<> launch_function(Caller& caller, Address function, unsigned grid_x, unsign
 }
 
 template <bool IsOfDriver>
-Task<> launch_configured(Caller& caller, Address configuration, Address function, Address arguments,
-                         Address extra) {
+driver::LaunchRequest configured_shape(Caller& caller, const LaunchConfig& config) {
   constexpr int cooperative = 2;
   constexpr int cluster = 4;
-  const auto config = caller.load<LaunchConfig>(configuration);
   driver::LaunchRequest shape{.grid = config.grid,
                               .block = config.block,
                               .dynamic_shared = IsOfDriver
@@ -138,13 +141,38 @@ Task<> launch_configured(Caller& caller, Address configuration, Address function
   for (const auto& [id, value] :
        caller.load<LaunchAttribute>(config.attributes, config.attribute_count)) {
     if (id == cooperative) shape.is_cooperative = value[0] != 0;
-    if (id == cluster && value[0] * value[1] * value[2] > 1) {
-      caller.runtime.recorder.refuse("A launch", Error::not_supported,
-                                     "clusters of blocks are not simulated");
-    }
+    if (id == cluster && (value[0] | value[1] | value[2]) != 0)
+      shape.cluster = {value[0], value[1], value[2]};
   }
+  return shape;
+}
+
+template <bool IsOfDriver>
+Task<> launch_configured(Caller& caller, Address configuration, Address function, Address arguments,
+                         Address extra) {
+  const auto config = caller.load<LaunchConfig>(configuration);
   return caller.queue(config.stream,
-                      launch_work(caller, function, shape, arguments, IsOfDriver ? extra : 0));
+                      launch_work(caller, function, configured_shape<IsOfDriver>(caller, config),
+                                  arguments, IsOfDriver ? extra : 0));
+}
+
+template <bool IsOfDriver>
+void count_clusters(Caller& caller, Out<int> clusters, Address function, Address configuration) {
+  const KernelOnGpu kernel(caller, function);
+  kernel.function.kernel->require_supported();
+  const driver::LaunchRequest request = kernel.complete(
+      configured_shape<IsOfDriver>(caller, caller.load<LaunchConfig>(configuration)));
+  const Size blocks = request.cluster_in_effect().value_or(simt::Dim3{0}).volume();
+  require(blocks >= 1 && blocks <= kernel.max_cluster_blocks(), Error::invalid_cluster_size);
+  require(request.block.volume() >= 1 && request.block.volume() <= simt::max_block_threads);
+  caller.store(clusters, static_cast<int>(kernel.resident_clusters(request)));
+}
+
+void get_largest_cluster(Caller& caller, Out<int> blocks, Address function) {
+  const KernelOnGpu kernel(caller, function);
+  const std::optional<simt::Dim3>& required = kernel.function.kernel->required_cluster;
+  caller.store(blocks,
+               static_cast<int>(required ? required->volume() : kernel.max_cluster_blocks()));
 }
 
 const CallRegistration launch_calls{
@@ -155,6 +183,10 @@ const CallRegistration launch_calls{
     {"cuLaunchKernel", launch_function<false>},
     {"cuLaunchCooperativeKernel", launch_function<true>},
     {"cuLaunchKernelEx", launch_configured<true>},
+    {"cudaOccupancyMaxActiveClusters", count_clusters<false>},
+    {"cuOccupancyMaxActiveClusters", count_clusters<true>},
+    {"cudaOccupancyMaxPotentialClusterSize", get_largest_cluster},
+    {"cuOccupancyMaxPotentialClusterSize", get_largest_cluster},
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "models/driver/launches/launch_limits.hpp"
 #include "models/frontends/cuda/caller.hpp"
+#include "models/hardware/gpu/kernels/cluster_groups.hpp"
 #include "sim/base/lookup.hpp"
 
 namespace uvasim::runtime {
@@ -61,6 +62,19 @@ class KernelOnGpu {
     if (threads > most || dynamic_shared > dynamic_shared_limit()) return 0;
     return gpu::SmResources::of_sm(gpu_.sm).room_for(
         gpu::SmResources::of_block(gpu_.sm, needs(threads, dynamic_shared)));
+  }
+  /// Of a request that is complete.
+  Size resident_clusters(const driver::LaunchRequest& request) const {
+    const gpu::KernelShape shape = driver::shape_of(request, gpu_.sm);
+    const Size per_sm =
+        gpu::SmResources::of_sm(gpu_.sm).room_for(gpu::SmResources::of_block(gpu_.sm, shape));
+    return gpu::ClusterGroups(gpu_).room_for(shape.cluster_blocks, per_sm);
+  }
+  unsigned max_cluster_blocks() const {
+    constexpr unsigned portable = 8;
+    if (compute_capability() < 90) return 1;
+    return std::min(function.kernel->max_cluster_blocks,
+                    function.allows_large_clusters ? simt::max_cluster_blocks : portable);
   }
   unsigned max_threads() const {
     unsigned threads = function.kernel->max_threads.value_or(simt::max_block_threads);

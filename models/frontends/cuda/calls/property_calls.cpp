@@ -97,6 +97,8 @@ std::vector<Property> properties_of(Runtime& runtime, int ordinal) {
       {116, flag(capability >= 30) & is_discrete}, {117, 0},  // GPUDirect RDMA, and flushing its writes
       {118, capability >= 80 ? 100 * is_discrete : 0},        // which the owner sees in order
       {119, 0}, {121, 0}, {125, 1},                           // pools' handles, deferred arrays, IPC events
+      {120, flag(capability >= 90)},                          // clusterLaunch
+      {127, flag(capability >= 90), apart},                   // tensor maps
       {44, 1, apart},                                         // gathering from textures
       {102, is_unified, apart}, {103, is_unified, apart},     // virtual memory, and its descriptors
       {141, is_unified, apart}, {145, is_unified, apart},     // the same of the host

@@ -1,6 +1,7 @@
 #include "models/hardware/gpu/engines/block_dispatcher.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -8,6 +9,7 @@ namespace uvasim::gpu {
 
 BlockDispatcher::BlockDispatcher(const GpuSettings& settings, FreeResources free_resources)
     : free_resources_(std::move(free_resources)),
+      groups_(settings),
       interval_(settings.exact_cycles(settings.launch.block_interval)),
       latency_(settings.launch.block_latency.cycles(settings.clock)),
       max_blocks_(settings.sm.max_blocks),
@@ -31,8 +33,29 @@ std::optional<BlockDispatcher::Placement> BlockDispatcher::next() {
   }
   vacated_.clear();
 
-  if (vacancies_.empty()) return std::nullopt;
-  return Placement{&grid, vacancies_.front().sm, static_cast<Cycle>(dispatch_cycle()) + latency_};
+  // Blocks that come back from untimed execution all fit, and go wherever there is room.
+  const unsigned blocks = grid.paused.empty() ? grid.cluster_blocks : 1;
+  if (vacancies_.empty() || (blocks > 1 && !gather_cluster(blocks))) return std::nullopt;
+  return Placement{&grid, blocks, static_cast<Cycle>(dispatch_cycle()) + latency_};
+}
+
+bool BlockDispatcher::gather_cluster(unsigned blocks) {
+  std::map<unsigned, std::vector<std::size_t>> by_group;
+  for (std::size_t index = 0; index < vacancies_.size(); ++index) {
+    const unsigned sm = vacancies_[index].sm;
+    std::vector<std::size_t>& chosen = by_group[groups_.group_of(sm)];
+    if (std::ranges::any_of(chosen, [&](std::size_t other) { return vacancies_[other].sm == sm; }))
+      continue;
+    chosen.push_back(index);
+    if (chosen.size() < blocks) continue;
+    for (auto front = vacancies_.begin(); const std::size_t place : chosen) {
+      const auto vacancy = vacancies_.begin() + static_cast<std::ptrdiff_t>(place);
+      std::rotate(front++, vacancy, vacancy + 1);
+      vacancies_.front().since = std::max(vacancies_.front().since, front[-1].since);
+    }
+    return true;
+  }
+  return false;
 }
 
 Grid* BlockDispatcher::find_grid_in_turn() {
@@ -56,10 +79,12 @@ void BlockDispatcher::add(Grid& grid) {
   if (grid.mode != Grid::Mode::queued) grid_in_turn_ = 0;
 }
 
-void BlockDispatcher::advance() {
+unsigned BlockDispatcher::take() {
+  const unsigned sm = vacancies_.front().sm;
   free_ = dispatch_cycle() + interval_;
-  --listed_[vacancies_.front().sm];
+  --listed_[sm];
   vacancies_.pop_front();
+  return sm;
 }
 
 void BlockDispatcher::open_turn(const Grid& grid) {
@@ -75,7 +100,7 @@ void BlockDispatcher::open_turn(const Grid& grid) {
   for (bool found = true; found;) {
     found = false;
     for (const unsigned sm : order) {
-      if (vacancies_.size() == grid.blocks) return;
+      if (vacancies_.size() == grid.blocks && grid.cluster_blocks == 1) return;
       found |= list_vacancy(grid, {sm, grid.start});
     }
   }

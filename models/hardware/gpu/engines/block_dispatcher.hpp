@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/hardware/gpu/kernels/cluster_groups.hpp"
 #include "models/hardware/gpu/settings/gpu_settings.hpp"
 #include "models/hardware/gpu/sm/resident_warp.hpp"
 
@@ -19,7 +20,7 @@ class BlockDispatcher {
 
   struct Placement {
     Grid* grid = nullptr;
-    unsigned sm = 0;
+    unsigned blocks = 1;  // that start together
     Cycle start = 0;
   };
 
@@ -32,8 +33,8 @@ class BlockDispatcher {
 
   /// Nothing while no block has a place.
   std::optional<Placement> next();
-  /// The caller has started the block that next() gave.
-  void advance();
+  /// The SM for each of the blocks that next() has placed, in turn.
+  unsigned take();
 
  private:
   struct Vacancy {
@@ -45,9 +46,12 @@ class BlockDispatcher {
   void open_turn(const Grid& grid);
   /// Returns false if every place that the SM has for the grid is listed already.
   bool list_vacancy(const Grid& grid, Vacancy vacancy);
+  /// Brings the places for a cluster to the front, if any group of SMs has them.
+  bool gather_cluster(unsigned blocks);
   double dispatch_cycle() const;
 
   FreeResources free_resources_;
+  ClusterGroups groups_;
   double interval_;
   Cycle latency_;
   std::uint32_t max_blocks_;

@@ -91,8 +91,10 @@ Task<> ComputeEngine::run(KernelSource& kernel, const PageTable& table, bool is_
   grid.block_needs = SmResources::of_block(shared_.settings.sm, kernel.shape());
   grid.blocks = kernel.shape().blocks;
   sampler_.fit(grid);
+  grid.cluster_blocks = kernel.shape().cluster_blocks;
+  const std::uint64_t per_sm = SmResources::of_sm(shared_.settings.sm).room_for(grid.block_needs);
   grid.places =
-      SmResources::of_sm(shared_.settings.sm).room_for(grid.block_needs) * shared_.settings.sms;
+      ClusterGroups(shared_.settings).room_for(grid.cluster_blocks, per_sm) * grid.cluster_blocks;
   kernel.add_watchers(grid.watchers);
   grid.unstarted = {{0, grid.blocks}};
   grid.start = grid.end = shared_.now();
@@ -239,18 +241,18 @@ void ComputeEngine::dispatch(Cycle begin, Cycle end) {
     if (grid.mode == Grid::Mode::queued) begin_grid(grid, start);
     if (grid.mode != Grid::Mode::timed) continue;
     untimed_.recent.warm_cache();
-    Multiprocessor& target = multiprocessor(placement->sm);
-    target.sm->admit(grid, grid.last_dispatch = start);
-    dispatcher_.advance();
-    if (!std::exchange(target.is_active, true)) active_.push_back(&target);
+    for (unsigned left = placement->blocks; left > 0; --left) {
+      Multiprocessor& target = multiprocessor(dispatcher_.take());
+      target.sm->admit(grid, grid.last_dispatch = start);
+      if (!std::exchange(target.is_active, true)) active_.push_back(&target);
+    }
   }
 }
 
 Cycle ComputeEngine::settle() {
   Cycle next = never;
   std::erase_if(active_, [&next](Multiprocessor* each) {
-    next = std::min(
-        {next, each->issue->settle(), each->sm->lsu.port.next_departure().value_or(never)});
+    next = std::min({next, each->issue->settle(), each->sm->next_due()});
     each->sm->report();
     each->is_active = !each->sm->is_empty();
     return !each->is_active;

@@ -9,9 +9,11 @@ namespace uvasim::gpu {
 void ComputeEngine::run_sms(Cycle begin, Cycle end) {
   const bool may_use_threads = allows_threads();
   const bool has_begun = may_use_threads && trial_.uses_threads();
+  for (Multiprocessor* each : active_) each->sm->begin_window(end);
   if (has_begun) run_side_by_side(begin, end);
   for (Multiprocessor* each : active_) {
     has_begun ? each->issue->go_on() : each->issue->run(begin, end);
+    each->sm->run_engine(begin, end);
     each->sm->lsu.port.depart(end, calendar_);
   }
   for (Multiprocessor* each : active_) each->sm->report();

@@ -24,6 +24,13 @@ class ForwardingWarp : public WarpSource {
     inner_.read_clock(cycle, nanoseconds);
   }
   std::uint32_t sleep_nanoseconds() const override { return inner_.sleep_nanoseconds(); }
+  simt::Signal signal(simt::Moment moment) override { return inner_.signal(moment); }
+  bool begin_bulk_access(simt::MemoryAccess& access) override {
+    return inner_.begin_bulk_access(access);
+  }
+  void end_bulk_access(std::uint32_t copy, simt::TimeStamp time) override {
+    inner_.end_bulk_access(copy, time);
+  }
 
   Fault fault() const override { return inner_.fault(); }
   std::string locate(std::uint32_t instruction, unsigned lane) const override {

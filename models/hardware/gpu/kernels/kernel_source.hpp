@@ -11,6 +11,7 @@
 #include "sim/base/fault.hpp"
 #include "sim/ptx/simt/memory_access.hpp"
 #include "sim/ptx/simt/requests.hpp"
+#include "sim/ptx/simt/signal.hpp"
 #include "sim/ptx/simt/timing_op.hpp"
 #include "sim/ptx/simt/untimed_turn.hpp"
 
@@ -46,6 +47,10 @@ class WarpSource {
   virtual std::optional<simt::Scope> fence_scope() const = 0;
   virtual void read_clock(std::uint64_t cycle, std::uint64_t nanoseconds) = 0;
   virtual std::uint32_t sleep_nanoseconds() const = 0;
+  /// Only PTX has signals and bulk copies.
+  virtual simt::Signal signal(simt::Moment /*moment*/) { return {}; }
+  virtual bool begin_bulk_access(simt::MemoryAccess& /*access*/) { return false; }
+  virtual void end_bulk_access(std::uint32_t /*copy*/, simt::TimeStamp /*time*/) {}
 
   /// After Stop::fault, or when begin_access fails.
   virtual Fault fault() const = 0;
@@ -91,8 +96,9 @@ struct KernelShape {
   std::uint32_t thread_registers = 0;
   std::uint64_t shared_bytes = 0;  // of a block, static and dynamic
   std::uint32_t timing_registers = simt::no_result + 1;
-  std::uint32_t barriers = 0;  // that a block uses
-  bool may_wait = false;       // for another, or for the time, so that it has to be timed
+  std::uint32_t barriers = 0;        // that a block uses
+  bool may_wait = false;             // for another, or for the time, so that it has to be timed
+  std::uint32_t cluster_blocks = 1;  // so many in a row run together
 };
 
 /// Sees what a kernel asks of global memory, in no set order, and without slowing its warps down.

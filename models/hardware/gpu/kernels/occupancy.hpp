@@ -32,8 +32,10 @@ struct SmResources {
         sm.registers / sm.schedulers / warp_registers * sm.schedulers / warps;
     const std::uint64_t registers =
         blocks_that_fit == 0 ? sm.registers + 1 : sm.registers / blocks_that_fit;
-    return {1, warps, registers, round_up(kernel.shared_bytes + sm.shared_reserved, sm.shared_unit),
-            kernel.barriers};
+    const std::uint64_t places =
+        kernel.cluster_blocks > 1 ? ceil_div(sm.max_blocks, sm.clusters.max_blocks) : 1;
+    return {places, warps, registers,
+            round_up(kernel.shared_bytes + sm.shared_reserved, sm.shared_unit), kernel.barriers};
   }
 
   /// How many blocks that need `block` each of these resources has room for.
@@ -41,8 +43,9 @@ struct SmResources {
     const auto times = [](std::uint64_t amount, std::uint64_t need) {
       return need == 0 ? std::numeric_limits<std::uint64_t>::max() : amount / need;
     };
-    return {blocks, times(warps, block.warps), times(registers, block.registers),
-            times(shared_bytes, block.shared_bytes), times(barriers, block.barriers)};
+    return {times(blocks, block.blocks), times(warps, block.warps),
+            times(registers, block.registers), times(shared_bytes, block.shared_bytes),
+            times(barriers, block.barriers)};
   }
   /// How many fit in all of them.
   std::uint64_t room_for(const SmResources& block) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/hardware/gpu/kernels/bank_conflicts.hpp"
+#include "sim/ptx/async/team.hpp"
 #include "sim/ptx/simt/index_text.hpp"
 
 namespace uvasim::gpu {
@@ -37,6 +38,13 @@ class PtxWarp final : public WarpSource, private ptx::SharedObserver {
     warp_.read_clock(cycle, nanoseconds);
   }
   std::uint32_t sleep_nanoseconds() const override { return warp_.sleep_nanoseconds(); }
+  simt::Signal signal(simt::Moment moment) override { return warp_.signal(moment); }
+  bool begin_bulk_access(simt::MemoryAccess& access) override {
+    return warp_.begin_bulk_access(access);
+  }
+  void end_bulk_access(std::uint32_t copy, simt::TimeStamp time) override {
+    warp_.end_bulk_access(copy, time);
+  }
 
   Fault fault() const override {
     const ptx::WarpFault& fault = warp_.fault();
@@ -72,8 +80,8 @@ class PtxWarp final : public WarpSource, private ptx::SharedObserver {
   void on_warp_barrier(simt::LaneMask lanes) override {
     for (ptx::SharedObserver* observer : observers_) observer->on_warp_barrier(lanes);
   }
-  void on_mbarrier(std::uint32_t offset, unsigned lane, bool arrives) override {
-    for (ptx::SharedObserver* observer : observers_) observer->on_mbarrier(offset, lane, arrives);
+  void on_meeting(ptx::Meeting meeting, simt::LaneMask lanes, bool arrives) override {
+    for (ptx::SharedObserver* observer : observers_) observer->on_meeting(meeting, lanes, arrives);
   }
 
   ptx::Warp& warp_;
@@ -114,6 +122,8 @@ PtxKernel::PtxKernel(ptx::Launch launch, KernelShape shape, const simt::OpTiming
       timing_(launch_.kernel->timing(timings)) {
   shape_.timing_registers = std::max(shape_.timing_registers, timing_.register_count());
   shape_.may_wait = launch_.kernel->may_wait;
+  if (launch_.cluster && !launch_.forming)
+    launch_.forming = std::make_shared<ptx::FormingClusters>();
 }
 
 std::unique_ptr<BlockSource> PtxKernel::make_block() {

@@ -15,7 +15,9 @@ class PtxKernel : public KernelSource {
   const ptx::Launch& launch() const { return launch_; }
   const KernelShape& shape() const override { return shape_; }
   std::unique_ptr<BlockSource> make_block() override;
-  bool allows_threads() const override { return !launch_.kernel->uses_library; }
+  bool allows_threads() const override {
+    return !launch_.kernel->uses_library && shape_.cluster_blocks == 1;
+  }
 
  private:
   ptx::Launch launch_;

@@ -30,6 +30,7 @@ struct AccessInFlight {
   std::uint8_t warp = 0;
   std::optional<std::uint8_t> copy_group;
   simt::TimingRegister result = simt::no_result;
+  simt::BulkPart bulk;
 };
 
 /// How the load/store unit answers its SM.

@@ -32,6 +32,13 @@ class L2Port {
     enqueue(request, flits, sectors);
   }
 
+  /// For a bulk load, which an H100 brings at twice the rate of any other. Its engine sets the
+  /// pace.
+  void pass(LineRequest request) {
+    release_by(request.departure);
+    append(request);
+  }
+
   /// Adds a store to the one that waits for its line, and returns that; null if none does.
   const LineRequest* join(const LineRequest& store) {
     release_by(store.departure);
@@ -67,6 +74,7 @@ class L2Port {
     if (first_ < queue_.size()) return queue_[first_].departure;
     return held_count_ > 0 ? std::optional(held_[first_held_].departure) : std::nullopt;
   }
+
   /// When a warp that has just made a request has found room in the queue.
   Cycle accepts_from() const { return last_departure_ - queue_cycles; }
 
@@ -87,6 +95,9 @@ class L2Port {
           static_cast<std::int64_t>(std::max(out, back) * GpuCounters::ticks_per_cycle));
       request.departure = static_cast<Cycle>(start);
     }
+    append(request);
+  }
+  void append(LineRequest request) {
     request.departure = last_departure_ = std::max(request.departure, last_departure_);
     request.sm = sm_;
     queue_.push_back(request);

@@ -33,7 +33,9 @@ void LoadStoreUnit::commit(AccessIndex index, MemoryAccess& access, const LineAc
     return;
   }
   own_lines_.move(access, part, where.address);
-  if (may_use_l1(access)) {
+  if (access.bulk.copy != 0) {
+    send(request);
+  } else if (may_use_l1(access)) {
     load_through_l1(request);
   } else if (access.kind == AccessKind::store) {
     access.bypasses_l1 ? buffer_store(request) : store_through_l1(request);
@@ -114,6 +116,7 @@ void LoadStoreUnit::send(const LineRequest& request, const MemoryAccess* atomic)
   AccessInFlight& entry = accesses_[request.index];
   ++entry.open_lines;
   const unsigned sectors = sector_count(request.sectors);
+  if (request.type == AccessType::read && entry.bulk.copy != 0) return port.pass(request);
   if (request.type == AccessType::read) return port.push(request, 0, sectors);
   if (atomic == nullptr) return port.push(request, flits_of_store(request), 0);
   const unsigned bytes = entry.is_combined ? 0 : operand_bytes(*atomic, request.lanes);

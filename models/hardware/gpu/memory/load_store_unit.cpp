@@ -24,6 +24,7 @@ LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& l
     : desk(&shared.desk),
       pipe(shared, desk),
       port(shared, desk, sm),
+      peers_(shared, desk),
       shared_(shared),
       sm_(sm),
       side_(static_cast<std::uint8_t>(sm % shared.settings.l2_cache.partitions)),
@@ -82,7 +83,8 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
   Counter sectors = 0;
   const std::span<const LineAccess> parts = coalesce(access, desk->lines);
   last_lines_ = parts.size();
-  const Cycle start = pipe.occupy_l1(cycle, passes_of(access, parts));
+  const Cycle start =
+      access.bulk.copy != 0 ? cycle : pipe.occupy_l1(cycle, passes_of(access, parts));
   // All lines are translated first, so that the host fetches their bytes and tags side by side.
   simt::LaneMask translated = 0;
   for (std::size_t place = 0; place < parts.size(); ++place) {
@@ -162,8 +164,12 @@ void LoadStoreUnit::issue_local(AccessIndex index, const MemoryAccess& access, C
 
 Cycle LoadStoreUnit::time_within_sm(const MemoryAccess& access, Cycle cycle) {
   if (access.space == simt::Space::constant) return pipe.occupy(cycle, 1) + l1_latency_;
-  return pipe.access_shared(
-      cycle, bank_passes(offsets_of(access), access.lanes, access.lane_bytes, is_atomic(access)));
+  const simt::LaneMask own = access.lanes & ~access.peer_lanes;
+  const Cycle at_peers = access.peer_lanes != 0 ? peers_.access(access, cycle) : cycle;
+  if (own == 0) return at_peers;
+  return std::max(at_peers,
+                  pipe.access_shared(cycle, bank_passes(offsets_of(access), own, access.lane_bytes,
+                                                        is_atomic(access))));
 }
 
 void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {

@@ -10,6 +10,7 @@
 #include "models/hardware/gpu/memory/l2_port.hpp"
 #include "models/hardware/gpu/memory/memory_pipe.hpp"
 #include "models/hardware/gpu/memory/own_lines.hpp"
+#include "models/hardware/gpu/memory/peer_port.hpp"
 #include "models/hardware/gpu/memory/remote_lines.hpp"
 #include "models/hardware/gpu/memory/sm_tlb.hpp"
 #include "sim/base/fetch_early.hpp"
@@ -44,7 +45,12 @@ class LoadStoreUnit {
   /// `opened` says whose access it is.
   Issued issue(simt::MemoryAccess& access, const AccessInFlight& opened, Cycle cycle);
   /// When the warp that has just issued can go on.
-  Cycle accepts_from() const { return std::max(pipe.accepts_from(), port.accepts_from()); }
+  Cycle accepts_from() const {
+    return std::max({pipe.accepts_from(), port.accepts_from(), peers_.accepts_from()});
+  }
+  /// The same for a store of the bulk engine's.
+  Cycle accepts_bulk_from() const { return std::max(port.accepts_from(), peers_.accepts_from()); }
+  std::size_t last_lines() const { return last_lines_; }
 
   /// Whether the store after a warp's `count`th follows at once, in time to join it. Under a
   /// lasting load the schedulers take turns, so the buffer must hold a store of each. Loads part
@@ -108,6 +114,7 @@ class LoadStoreUnit {
     return all_requests_to_home_ > 0 && requests_to_home(line) > 0;
   }
 
+  PeerPort peers_;
   SharedParts& shared_;
   unsigned sm_;
   std::uint8_t side_;  // of L2

@@ -37,9 +37,17 @@ void LoadStoreUnit::serve(const LineRequest& request, Cycle cycle) {
   }
   TimedAccess timed{request.line, request.bytes, request.type, request.sectors, 0, side_};
   if (request.purpose == Purpose::act_at_home) timed = act_at_home(request, timed);
-  Cycle done = request.purpose == Purpose::await_fill
-                   ? cycle
-                   : shared_.clock.cycle_at(shared_.memory.time_of(timed, time));
+  const auto ask_l2 = [&] { return shared_.clock.cycle_at(shared_.memory.time_of(timed, time)); };
+  const AccessInFlight& access = accesses_[request.index];
+  const unsigned sharers = shared_.settings.sm.copy_sharers;
+  const bool may_merge = (access.copy_group || access.bulk.copy != 0) && sharers > 1 &&
+                         request.purpose == Purpose::time && request.type == AccessType::read;
+  // Or the first of each neighbourhood would load one side with the reads of all.
+  if (may_merge)
+    timed.side = static_cast<std::uint8_t>(sm_ / sharers % shared_.settings.l2_cache.partitions);
+  Cycle done = request.purpose == Purpose::await_fill ? cycle
+               : may_merge ? shared_.copy_merger.read(request, sm_ / sharers, cycle, ask_l2)
+                           : ask_l2();
   const bool concerns_l1 =
       request.purpose == Purpose::fill || request.purpose == Purpose::await_fill;
   if (concerns_l1 && l1_.holds(request.l1_slot, request.line)) {

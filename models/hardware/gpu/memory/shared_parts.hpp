@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "models/hardware/gpu/memory/copy_merger.hpp"
 #include "models/hardware/gpu/memory/desk.hpp"
 #include "models/hardware/gpu/memory/gpu_mmu.hpp"
 #include "models/hardware/gpu/memory/remote_atomics.hpp"
@@ -48,6 +49,7 @@ struct SharedParts {
   GpuCounters& counters = desk.counters;
   std::uint64_t unanswered_sectors = 0;  // asked of other nodes
   bool has_left_device = false;          // some line, since this was cleared
+  CopyMerger copy_merger{};
   Pool<simt::MemoryAccess> kept_accesses;
 
   Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }

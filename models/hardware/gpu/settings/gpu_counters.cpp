@@ -10,9 +10,11 @@ Counter GpuCounters::operations() const {
 }
 
 void GpuCounters::take_from(GpuCounters& apart) {
-  for (const auto count : {&GpuCounters::global_load_sectors, &GpuCounters::global_store_sectors,
-                           &GpuCounters::shared_passes, &GpuCounters::memory_pipe_cycles,
-                           &GpuCounters::port_ticks, &GpuCounters::barrier_arrivals})
+  for (const auto count :
+       {&GpuCounters::global_load_sectors, &GpuCounters::global_store_sectors,
+        &GpuCounters::shared_passes, &GpuCounters::memory_pipe_cycles, &GpuCounters::port_ticks,
+        &GpuCounters::barrier_arrivals, &GpuCounters::warpgroup_steps, &GpuCounters::peer_sectors,
+        &GpuCounters::peer_turns})
     this->*count += std::exchange(apart.*count, 0);
   for (std::size_t index = 0; index < issued.size(); ++index)
     issued[index] += std::exchange(apart.issued[index], 0);
@@ -33,6 +35,12 @@ void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
                     "Distinct 32-byte sectors of each warp's store");
   gpu.add_statistic("shared_passes", shared_passes, "Passes over the banks of shared memory");
   gpu.add_statistic("barrier_arrivals", barrier_arrivals, "Warps' arrivals at barriers");
+  gpu.add_statistic("warpgroup_steps", warpgroup_steps,
+                    "Steps of wgmma, each one warp's for eight columns");
+  gpu.add_statistic("bulk_copies", bulk_copies, "Copies by the SMs' own engines");
+  gpu.add_statistic("bulk_bytes", bulk_bytes, "What those moved, a multicast counting once");
+  gpu.add_statistic("peer_shared_sectors", peer_sectors,
+                    "32-byte sectors of other blocks' shared memory that were accessed");
   for (Counter& each : issued)
     gpu.add_statistic("issued_operations", each, "Machine instructions issued");
   l1_cache.add_to(gpu / "l1_cache");
@@ -61,7 +69,18 @@ void GpuCounters::add_to(const Context& gpu, const GpuSettings& settings) {
   add_pipe(Limit::fp32, "FP32 pipeline", simt::OpClass::fp32, settings.sm.fp32);
   add_pipe(Limit::fp64, "FP64 pipeline", simt::OpClass::fp64, settings.sm.fp64);
   add_pipe(Limit::fp16, "FP16 pipeline", simt::OpClass::fp16, settings.sm.fp16);
-  add_pipe(Limit::tensor, "tensor core", simt::OpClass::tensor, settings.sm.tensor);
+  add(Limit::tensor, "tensor core", per_scheduler,
+      [this, each = settings.exact_cycles(settings.sm.tensor.interval),
+       step = settings.exact_cycles(settings.sm.warpgroup.interval)] {
+        return each * static_cast<double>(issued[static_cast<std::size_t>(simt::OpClass::tensor)]) +
+               step * static_cast<double>(warpgroup_steps);
+      });
+  add(Limit::bulk_engine, "SMs' engines for bulk copies",
+      settings.exact_cycles(settings.sm.bulk.line_interval) * per_sm,
+      [this] { return bulk_lines; });
+  add(Limit::peer_path, "paths between a cluster's SMs",
+      settings.exact_cycles(settings.sm.clusters.sector_interval) * per_sm,
+      [this] { return peer_turns; });
   add_pipe(Limit::special_function, "special function unit", simt::OpClass::special_function,
            settings.sm.special_function);
   add(Limit::shared_memory, "shared memory and L1", per_sm, [this] { return memory_pipe_cycles; });

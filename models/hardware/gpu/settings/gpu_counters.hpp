@@ -25,6 +25,12 @@ struct GpuCounters {
   Counter port_ticks = 0;  // whole, so that their sum is the same in any order
   static constexpr double ticks_per_cycle = 3 << 10;
   Counter barrier_arrivals = 0;
+  Counter warpgroup_steps = 0;
+  Counter bulk_copies = 0;
+  Counter bulk_bytes = 0;
+  Counter bulk_lines = 0;
+  Counter peer_sectors = 0;
+  Counter peer_turns = 0;
   std::uint64_t parked_accesses = 0;  // that wait for a walk now
   Users users{Flow::none};            // kernels, once there has been one
 

@@ -32,6 +32,10 @@ void SmSettings::declare(SettingsDeclarer& declarer) {
   declarer.group("fp16", fp16);
   declarer.group("fp64", fp64);
   declarer.group("tensor", tensor);
+  declarer.latency("warpgroup.latency", warpgroup.latency,
+                   "From the last step of a wgmma to the end of a wait for it");
+  declarer.latency("warpgroup.interval", warpgroup.interval,
+                   "What a step of eight columns takes of a scheduler's tensor core");
   declarer.group("special_function", special_function);
   declarer.latency("predicate_latency", predicate_latency,
                    "From a comparison to an instruction that it guards");
@@ -50,6 +54,12 @@ void SmSettings::declare(SettingsDeclarer& declarer) {
   declarer.count("address_passes", address_passes, {1, 32}, "Fewest passes of a global access");
   declarer.latency("barrier_latency", barrier_latency, "From the last arrival to the release");
   declarer.latency("barrier_interval", barrier_interval, "Between warps' arrivals in an SM");
+  declarer.latency("signal_latency", signal_latency,
+                   "From an instruction on an mbarrier to one that uses its result");
+  declarer.latency("wake_latency", wake_latency,
+                   "From the end of an mbarrier's phase until a warp that waits for it goes on");
+  declarer.group("bulk", bulk);
+  declarer.group("clusters", clusters);
 
   declarer.count("accesses_in_flight", accesses_in_flight, {1, 4096},
                  "Memory instructions that can wait for the port, a walk or another device");
@@ -58,6 +68,8 @@ void SmSettings::declare(SettingsDeclarer& declarer) {
   declarer.size("port_width", port_width, {1, 1024}, "What passes from L2 to an SM in a cycle");
   declarer.size("port_store_width", port_store_width, {1, 1024}, "The same, from the SM to L2");
   declarer.latency("port_interval", port_interval, "Least time between an SM's requests to L2");
+  declarer.count("copy_sharers", copy_sharers, {1, 4096},
+                 "Neighbouring SMs whose asynchronous copies of a line share one read of L2");
   declarer.count("store_buffer.lines", store_lines, {0, 31},
                  "Lines whose stores wait in an SM, so that later ones can join them");
   declarer.latency("store_buffer.hold", store_hold, "The longest that one waits there");

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "models/hardware/gpu/settings/async_settings.hpp"
 #include "sim/base/settings.hpp"
 
 namespace uvasim::gpu {
@@ -33,6 +34,7 @@ struct SmSettings {
   PipeSettings fp16{Latency::of_cycles(8), Latency::of_cycles(1)};
   PipeSettings fp64{Latency::of_cycles(8), Latency::of_cycles(2)};
   PipeSettings tensor{Latency::of_cycles(22), Latency::of_cycles(4)};
+  PipeSettings warpgroup{Latency::of_cycles(45), Latency::of_cycles(4.39)};
   PipeSettings special_function{Latency::of_cycles(17), Latency::of_cycles(8)};
   Latency predicate_latency = Latency::of_cycles(13);
   Latency special_register_latency = Latency::of_cycles(24);
@@ -47,12 +49,17 @@ struct SmSettings {
   std::uint32_t address_passes = 1;
   Latency barrier_latency = Latency::of_cycles(14);
   Latency barrier_interval = Latency::of_cycles(2);
+  Latency signal_latency = Latency::of_cycles(45);
+  Latency wake_latency = Latency::of_cycles(60);
+  BulkSettings bulk;
+  ClusterSettings clusters;
 
   std::uint32_t accesses_in_flight = 256;
   std::uint32_t remote_lines = 64;
   std::uint32_t port_width = 64;
   std::uint32_t port_store_width = 32;
   Latency port_interval = Latency::of_cycles(2);
+  std::uint32_t copy_sharers = 1;
   std::uint32_t store_lines = 0;
   Latency store_hold = Latency::of_cycles(100);
 

@@ -49,14 +49,16 @@ void Grid::show(const simt::MemoryAccess& access, unsigned sm, Shown& shown) con
 void Grid::fail(const WarpSource& warp, const simt::MemoryAccess& access, unsigned lane,
                 FaultKind kind, std::string_view reason) {
   if (fault) return;
+  const std::string_view by = access.bulk.copy != 0 ? " by a bulk copy" : "";
   const std::string_view noun = access.kind == simt::AccessKind::load    ? "a load"
                                 : access.kind == simt::AccessKind::store ? "a store"
                                                                          : "an atomic";
   fail({.kind = kind,
         .address = access.addresses[lane],
         .message =
-            fmt::format("{} of {} at {:#x}, but {} ({})", noun, format_bytes(access.lane_bytes),
-                        access.addresses[lane], reason, warp.locate(access.instruction, lane))});
+            fmt::format("{} of {} at {:#x}{}, but {} ({})", noun, format_bytes(access.lane_bytes),
+                        access.addresses[lane], by, reason,
+                        warp.locate(access.instruction, by.empty() ? lane : access.bulk.lane))});
 }
 
 }  // namespace uvasim::gpu

@@ -34,6 +34,7 @@ struct Grid {
   KernelSource* source = nullptr;
   const PageTable* table = nullptr;
   SmResources block_needs;
+  std::uint32_t cluster_blocks = 1;
   std::uint64_t places = 0;  // for its blocks on all SMs
   std::vector<RequestWatcher*> watchers;
   std::function<void(std::optional<Fault>)> done;

@@ -29,7 +29,7 @@ struct ResidentBlock {
   simt::Work work;  // that its grid has yet to be told of
 };
 
-/// A warp's asynchronous copies, in the groups in which they are waited for.
+/// A warp's asynchronous work of one kind, in the groups in which it is waited for.
 struct CopyQueue {
   static constexpr unsigned size = 8;
   struct Group {
@@ -37,8 +37,43 @@ struct CopyQueue {
     Cycle done = 0;
   };
 
+  /// Commits and waits as `wish` asks, and delays `earliest` until then. Returns false, having
+  /// done nothing, if the end of some of that work is not known yet.
+  bool order(simt::CopyGroups wish, Cycle& earliest) {
+    // Ages count back from the open group. A commit needs the place of the oldest.
+    const unsigned youngest =
+        wish.waits ? std::min(wish.spared + (wish.commits ? 0U : 1U), size - 1) : size - 1;
+    Cycle done = earliest;
+    for (unsigned age = youngest; age < size; ++age) {
+      const Group& group = groups[(open + size - age) % size];
+      if (group.in_flight > 0) return false;
+      done = std::max(done, group.done);
+    }
+    earliest = done;
+    if (wish.commits) open = (open + 1) % size;
+    return true;
+  }
+  void close(unsigned group, Cycle done) {
+    groups[group].done = std::max(groups[group].done, done);
+    --groups[group].in_flight;
+  }
+
   std::array<Group, size> groups{};
   std::uint8_t open = 0;
+};
+
+struct AsyncWork {
+  CopyQueue copies;
+  CopyQueue products;
+  CopyQueue bulk_reads;  // these two have the same groups
+  CopyQueue bulk_writes;
+  std::uint32_t open_bulk = 0;  // orders and accesses
+
+  /// An H100 does not wait for L2's answer to what has left the SM in order.
+  bool order_bulk_groups(simt::CopyGroups wish, Cycle& earliest) {
+    Cycle answered = 0;
+    return bulk_writes.order(wish, answered) && bulk_reads.order(wish, earliest);
+  }
 };
 
 struct ResidentWarp {
@@ -65,7 +100,12 @@ struct ResidentWarp {
   Cycle drain_delay = 0;  // from the end of a drain until it goes on
   Cycle last_issue = 0;
   std::unique_ptr<simt::MemoryAccess> held;  // until the accesses that it waits for are complete
-  std::unique_ptr<CopyQueue> copies;
+  std::unique_ptr<AsyncWork> async;
+
+  AsyncWork& async_work() {
+    if (!async) async = std::make_unique<AsyncWork>();
+    return *async;
+  }
 
   /// All other SMs have run since it last did, so the host has to fetch its state anew.
   void warm() const {

@@ -9,6 +9,7 @@ namespace uvasim::gpu {
 
 Sm::Sm(SharedParts& shared, unsigned id, OnVacancy on_vacancy)
     : lsu(shared, id, *this),
+      bulk_(shared, id, lsu),
       shared_(shared),
       id_(id),
       on_vacancy_(std::move(on_vacancy)),
@@ -76,13 +77,15 @@ void Sm::cancel(const Grid& grid) {
       warps_[slot].next_op = warps_[slot].end_op;
       warps_[slot].earliest = 0;
     });
+    suspended_.forget(block.warps);
     wake(block.warps);
   }
 }
 
 void Sm::pause(const Grid& grid) {
   for (ResidentBlock& block : blocks_) {
-    if (block.grid == &grid) woken_ |= std::exchange(block.blocked, 0);
+    if (block.grid == &grid)
+      woken_ |= std::exchange(block.blocked, 0) | suspended_.take_among(block.warps);
   }
 }
 
@@ -147,7 +150,7 @@ void Sm::check_for_deadlock(const ResidentBlock& block) {
 }
 
 void Sm::leave(ResidentWarp& warp) {
-  if (warp.accesses_in_flight > 0) {
+  if (warp.accesses_in_flight > 0 || (warp.async && warp.async->open_bulk > 0)) {
     wait_for_memory(warp);
     return;
   }

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "models/hardware/gpu/memory/load_store_unit.hpp"
+#include "models/hardware/gpu/sm/bulk_engine.hpp"
 #include "models/hardware/gpu/sm/resident_warp.hpp"
+#include "models/hardware/gpu/sm/suspended_warps.hpp"
 
 namespace uvasim::gpu {
 
@@ -41,7 +43,16 @@ class Sm : private AccessListener {
   ResidentWarp& warp(unsigned slot) { return warps_[slot]; }
   const ArrivalOrder& arrival_order() const { return arrival_order_; }
   /// The warps that are new, or whose wait may be over.
-  WarpMask take_woken() { return std::exchange(woken_, 0); }
+  WarpMask take_woken() {
+    if (suspended_.has_sleepers()) [[unlikely]]
+      woken_ |= suspended_.take_changed();
+    return std::exchange(woken_, 0);
+  }
+  /// Before its warps run a window, and after.
+  void begin_window(Cycle end);
+  void run_engine(Cycle begin, Cycle end);
+  /// When anything but a warp's issue is next to happen, or `never`.
+  Cycle next_due() const;
 
   /// Whether the warp may start its next run. If not, it waits or has left.
   bool may_run(ResidentWarp& warp) {
@@ -72,12 +83,12 @@ class Sm : private AccessListener {
   /// Keeps the access for another try: at `until`, or if that is `never` when another has ended.
   void pass_on_lsu();
   void hold(ResidentWarp& warp, const simt::MemoryAccess& access, Cycle until);
-  /// Commits and waits as `copies` asks. Returns false if the warp must try again.
-  bool order_copies(ResidentWarp& warp, simt::CopyGroups copies);
   void issue_access(ResidentWarp& warp, simt::MemoryAccess& access, const simt::TimingOp& op,
                     Cycle cycle);
   bool synchronize(ResidentWarp& warp, Cycle cycle);
   void fence(ResidentWarp& warp);
+  void end_access(ResidentWarp& warp, AccessIndex index, const AccessInFlight& access,
+                  const simt::MemoryAccess* kept);
   void on_access_done(AccessIndex index, const AccessInFlight& access,
                       const simt::MemoryAccess* kept) override;
   void on_remote_write(const AccessInFlight& access) override;
@@ -85,6 +96,11 @@ class Sm : private AccessListener {
   void on_access_fault(unsigned slot, const simt::MemoryAccess& access, unsigned lane,
                        FaultKind kind, std::string_view reason) override;
 
+  // sm_signals.cpp
+  bool signal(ResidentWarp& warp, Cycle cycle);
+  void start_product(ResidentWarp& warp, unsigned steps, Cycle cycle);
+
+  BulkEngine bulk_;
   SharedParts& shared_;
   unsigned id_;
   OnVacancy on_vacancy_;
@@ -106,6 +122,8 @@ class Sm : private AccessListener {
   Cycle barrier_unit_free_ = 0;
   std::vector<std::function<void()>> news_;
   Grid::Shown shown_;
+  std::array<double, 16> tensor_free_{};  // by scheduler
+  SuspendedWarps suspended_;
 };
 
 }  // namespace uvasim::gpu

@@ -26,6 +26,11 @@ bool Sm::perform_event(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
     case simt::Stop::barrier:
     case simt::Stop::exit: return synchronize(warp, cycle);
     case simt::Stop::fence: fence(warp); break;
+    case simt::Stop::signal:
+      if (!signal(warp, cycle)) return false;
+      warp.ready[op.write] =
+          std::max(warp.earliest, cycle + shared_.cycles(shared_.settings.sm.signal_latency));
+      return true;
     case simt::Stop::clock:
       warp.source->read_clock(static_cast<std::uint64_t>(cycle),
                               static_cast<std::uint64_t>(shared_.clock.time_of(cycle) / 1ns));
@@ -45,7 +50,7 @@ bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
     return false;
   }
   MemoryAccess& access = warp.held ? *warp.held : lsu.desk->access;
-  if (!warp.held) access.keeps_bytes = false;
+  if (!warp.held) access.clear_notes();
   if (!warp.held && !warp.source->begin_access(access)) {
     fail(*warp.block->grid, warp.source->fault());
     return true;
@@ -55,7 +60,8 @@ bool Sm::access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle
     lsu.desk->needs_solitude = true;
     return false;
   }
-  if ((access.copies.commits || access.copies.waits) && !order_copies(warp, access.copies)) {
+  if ((access.copies.commits || access.copies.waits) && warp.async &&
+      !warp.async->copies.order(access.copies, warp.earliest)) {
     hold(warp, access, never);
     return false;
   }
@@ -79,24 +85,6 @@ void Sm::hold(ResidentWarp& warp, const MemoryAccess& access, Cycle until) {
   wake(warp_bit(warp.slot));
 }
 
-bool Sm::order_copies(ResidentWarp& warp, simt::CopyGroups copies) {
-  if (!warp.copies) return true;
-  CopyQueue& queue = *warp.copies;
-  constexpr unsigned size = CopyQueue::size;
-  // Ages count back from the open group. A commit needs the place of the oldest.
-  const unsigned youngest =
-      copies.waits ? std::min(copies.spared + (copies.commits ? 0U : 1U), size - 1) : size - 1;
-  Cycle done = warp.earliest;
-  for (unsigned age = youngest; age < size; ++age) {
-    const CopyQueue::Group& group = queue.groups[(queue.open + size - age) % size];
-    if (group.in_flight > 0) return false;
-    done = std::max(done, group.done);
-  }
-  warp.earliest = done;
-  if (copies.commits) queue.open = (queue.open + 1) % size;
-  return true;
-}
-
 void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::TimingOp& op,
                       Cycle cycle) {
   AccessInFlight entry{.done = cycle + 1,
@@ -106,15 +94,12 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
                        .is_combined = op.form == simt::AtomicForm::combined,
                        .warp = warp.slot,
                        .result = op.write};
-  if (access.copies.joins) {
-    if (!warp.copies) warp.copies = std::make_unique<CopyQueue>();
-    entry.copy_group = warp.copies->open;
-  }
+  if (access.copies.joins) entry.copy_group = warp.async_work().copies.open;
   if (!warp.block->grid->watchers.empty()) [[unlikely]]
     warp.block->grid->show(access, id_, shown_);
   const auto issued = lsu.issue(access, entry, cycle);
   if (entry.copy_group) {
-    CopyQueue::Group& group = warp.copies->groups[*entry.copy_group];
+    CopyQueue::Group& group = warp.async->copies.groups[*entry.copy_group];
     group.done = std::max(group.done, issued.done);
     if (issued.in_flight) ++group.in_flight;
   }
@@ -131,6 +116,7 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
     if (issued.is_parked) ++warp.accesses_parked;
   } else {
     warp.ready[op.write] = issued.done;
+    if (access.peer_lanes != 0) warp.memory_done = std::max(warp.memory_done, issued.done);
   }
   warp.must_drain = acquires(access) && access.space == simt::Space::global && access.lanes != 0;
   const bool is_global = access.space == simt::Space::global;
@@ -169,11 +155,13 @@ void Sm::fence(ResidentWarp& warp) {
   const std::optional<simt::Scope> scope = warp.source->fence_scope();
   if (!scope) return;
   warp.must_drain = true;
-  if (scope != simt::Scope::block) warp.drain_delay = l2_latency_;
+  if (scope == simt::Scope::block) return;
+  warp.earliest += l2_latency_;  // also with nothing under way
+  warp.drain_delay = l2_latency_;
 }
 
-void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const MemoryAccess* kept) {
-  ResidentWarp& warp = warps_[access.warp];
+inline void Sm::end_access(ResidentWarp& warp, AccessIndex index, const AccessInFlight& access,
+                           const MemoryAccess* kept) {
   if (kept != nullptr && kept->returns_data() && !warp.block->grid->fault) {
     warp.source->finish_access(*kept);
   }
@@ -181,12 +169,14 @@ void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const M
   if (warp.ready[access.result] == never + index) warp.ready[access.result] = access.done;
   warp.memory_done = std::max(warp.memory_done, access.done);
   --warp.accesses_in_flight;
-  if (access.copy_group) {
-    CopyQueue::Group& group = warp.copies->groups[*access.copy_group];
-    group.done = std::max(group.done, access.done);
-    --group.in_flight;
-  }
+  if (access.copy_group) warp.async->copies.close(*access.copy_group, access.done);
   if (access.writes_remotely) --warp.remote_writes;
+}
+
+void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const MemoryAccess* kept) {
+  ResidentWarp& warp = warps_[access.warp];
+  access.bulk.copy != 0 ? bulk_.end_access(warp, access, kept)
+                        : end_access(warp, index, access, kept);
   wake(waiting_for_memory_ & warp_bit(warp.slot));
   lsu.is_idle() ? wake(waiting_for_lsu_) : pass_on_lsu();
 }
@@ -201,9 +191,12 @@ void Sm::pass_on_lsu() {
   wake(warp_bit(oldest));
 }
 
-void Sm::on_remote_write(const AccessInFlight& access) { ++warps_[access.warp].remote_writes; }
+void Sm::on_remote_write(const AccessInFlight& access) {
+  if (access.bulk.copy == 0) ++warps_[access.warp].remote_writes;
+}
 
 void Sm::on_access_unparked(const AccessInFlight& access) {
+  if (access.bulk.copy != 0) return;
   --warps_[access.warp].accesses_parked;
   wake(waiting_for_memory_ & warp_bit(access.warp));
 }

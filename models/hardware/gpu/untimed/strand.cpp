@@ -36,12 +36,16 @@ void Strand::run_beside_others(const Terms& terms) {
     }
   }
   const std::size_t most_kept = blocks.size() + postponed_.size() + places;
-  while (!fresh.empty() && blocks.size() + postponed_.size() < most_kept &&
+  const unsigned together = terms.grid->cluster_blocks;
+  while (!fresh.empty() && blocks.size() + postponed_.size() + together <= most_kept &&
          (terms.starts_all || postponed_.size() < most_postponed) && !tally.fault) {
-    std::unique_ptr<UntimedBlock> block = start_block();
-    const UntimedBlock& started = *block;
-    give_turn(std::move(block), terms.fresh_quota);
-    tally.fresh_lengths += started.length;
+    while (starting_.size() < together) starting_.push_back(start_block());
+    for (std::unique_ptr<UntimedBlock>& block : starting_) {
+      const UntimedBlock& started = *block;
+      give_turn(std::move(block), terms.fresh_quota);
+      tally.fresh_lengths += started.length;
+    }
+    starting_.clear();
   }
 }
 
@@ -78,6 +82,7 @@ std::unique_ptr<UntimedBlock> Strand::start_block() {
 // A warp that has run over its quota, or has slept, makes up for that.
 void Strand::give_turn(std::unique_ptr<UntimedBlock> block, std::int32_t quota) {
   simt::UntimedTurn& turn = block->turn;
+  block->impatient = std::exchange(block->suspended, 0);
   std::int32_t deepest = 0;
   for (std::int32_t& left : turn.left) {
     deepest = std::min(deepest, left);
@@ -140,6 +145,7 @@ bool Strand::perform_event(UntimedBlock& block, unsigned warp) {
   simt::UntimedTurn& turn = block.turn;
   const simt::Stop stop = turn.stops[warp];
   if (stop == simt::Stop::memory) return access_memory(block, warp);
+  if (stop == simt::Stop::signal) return signal(block, warp);
   if (stop == simt::Stop::fault) tally.fault = source.fault();
   if (stop == simt::Stop::fault || block.waits[warp] > 0) return false;
   if (stop == simt::Stop::fence) {  // after which all must see what came before it
@@ -170,7 +176,7 @@ bool Strand::access_memory(UntimedBlock& block, unsigned warp) {
   const bool has_begun = (block.begun & bit) != 0;
   simt::MemoryAccess& access = has_begun ? *block.accesses[warp] : scratch_;
   if (!has_begun) {
-    access.keeps_bytes = false;
+    access.clear_notes();
     if (!source.begin_access(access)) {
       tally.fault = source.fault();
       return false;
@@ -197,13 +203,16 @@ bool Strand::access_memory(UntimedBlock& block, unsigned warp) {
     return goes_on;
   }
   needs_solitude_ |= may_go;
-  if (!has_begun) {
-    block.accesses.resize(warps_);
-    if (!block.accesses[warp]) block.accesses[warp] = std::make_unique<simt::MemoryAccess>();
-    *block.accesses[warp] = access;
-  }
-  block.begun |= bit;
+  keep(block, warp, access);
   return false;
+}
+
+void Strand::keep(UntimedBlock& block, unsigned warp, const simt::MemoryAccess& access) const {
+  block.begun |= 1U << warp;
+  if (&access != &scratch_) return;
+  block.accesses.resize(warps_);
+  if (!block.accesses[warp]) block.accesses[warp] = std::make_unique<simt::MemoryAccess>();
+  *block.accesses[warp] = access;
 }
 
 void Strand::send_far(UntimedBlock& block, unsigned warp, const simt::MemoryAccess& access) {
@@ -219,6 +228,7 @@ void Strand::send_far(UntimedBlock& block, unsigned warp, const simt::MemoryAcce
                if (const auto& failure = outcome.failure)
                  grid.fail(source, done, failure->lane, failure->kind, failure->reason);
                if (done.returns_data() && !grid.fault) source.finish_access(done);
+               if (done.bulk.copy != 0 && !grid.fault) source.end_bulk_access(done.bulk.copy, 0);
                grid.work.remote_sectors += outcome.remote_sectors;
                --block.waits[warp];
                --block.all_waits;

@@ -18,8 +18,12 @@ struct UntimedBlock {
   std::unique_ptr<BlockSource> source;
   simt::UntimedTurn turn;
   unsigned sm = 0;
-  std::uint32_t begun = 0;    // whose access is in `accesses`, and has yet to be carried out
-  std::uint32_t stalled = 0;  // that go on only when their far access is over
+  std::uint32_t begun = 0;      // whose access is in `accesses`, and has yet to be carried out
+  std::uint32_t stalled = 0;    // that go on only when their far access is over
+  std::uint32_t suspended = 0;  // at a signal, in this turn
+  std::uint32_t impatient = 0;  // that were in the last
+  std::uint32_t awaiting_map = 0;
+  simt::PerLane<std::uint8_t> copies{};  // bulk ones that a warp has yet to carry out
   simt::PerLane<std::uint16_t> waits{};  // far accesses under way
   std::uint32_t all_waits = 0;
   bool is_dormant = false;  // until one of those ends
@@ -81,7 +85,11 @@ class Strand : private simt::PageFinder {
   void run(std::unique_ptr<UntimedBlock> block);
   /// False if the warp has to stay at it.
   bool perform_event(UntimedBlock& block, unsigned warp);
+  bool signal(UntimedBlock& block, unsigned warp);
   bool access_memory(UntimedBlock& block, unsigned warp);
+  bool copy_in_bulk(UntimedBlock& block, unsigned warp);
+  /// Keeps an access that has begun for the warp's next try.
+  void keep(UntimedBlock& block, unsigned warp, const simt::MemoryAccess& access) const;
   void send_far(UntimedBlock& block, unsigned warp, const simt::MemoryAccess& access);
 
   SharedParts& shared_;
@@ -92,6 +100,7 @@ class Strand : private simt::PageFinder {
   bool is_alone_ = false;
   bool needs_solitude_ = false;  // the block that runs
   UntimedBlocks postponed_;
+  UntimedBlocks starting_;
   simt::MemoryAccess scratch_;
 };
 

@@ -68,6 +68,9 @@ void UntimedGrid::count(const simt::Work& work) {
   counters.global_load_sectors += work.load_sectors;
   counters.global_store_sectors += work.store_sectors;
   counters.barrier_arrivals += work.barrier_arrivals;
+  counters.warpgroup_steps += work.warpgroup_steps;
+  counters.bulk_copies += work.bulk_copies;
+  counters.bulk_bytes += work.bulk_bytes;
 }
 
 // Most blocks are to end within the round in which they start, so that the next can use their
@@ -90,12 +93,16 @@ std::uint64_t UntimedGrid::plan_fresh(const Plan& plan) {
   if (plan.is_paced && unstarted == 0 && habits_.length > 0)
     quota = std::clamp(length / 8, shortest_span, quota);
   terms_.quota = std::max(static_cast<std::int32_t>(quota), 1);
-  return std::min(static_cast<std::uint64_t>(fresh), unstarted - std::min(unstarted, plan.reserve));
+  const std::uint64_t most =
+      round_down(unstarted - std::min(unstarted, plan.reserve), grid_.cluster_blocks);
+  return std::min(round_up(static_cast<std::uint64_t>(fresh), grid_.cluster_blocks), most);
 }
 
 UntimedGrid::Round UntimedGrid::run_strands(std::uint64_t fresh) {
-  const std::size_t strands = std::min<std::uint64_t>(
-      UntimedCores::most_strands, std::max<std::uint64_t>(blocks_.size(), fresh));
+  // The blocks of a cluster must see each other's stores.
+  const std::size_t strands =
+      std::min<std::uint64_t>(grid_.cluster_blocks > 1 ? 1 : UntimedCores::most_strands,
+                              std::max<std::uint64_t>(blocks_.size(), fresh));
   if (strands == 0) return {};
   SharedParts& shared = cores_.shared;
   terms_.now = shared.now();
@@ -266,7 +273,8 @@ Task<> UntimedGrid::next_answer() {
 
 Task<> UntimedGrid::await_answers(std::uint64_t reserve) {
   cores_.far.raise_faults();
-  const bool may_start = grid_.dispatched + reserve < grid_.blocks && free_places() > 0;
+  const bool may_start =
+      grid_.dispatched + reserve < grid_.blocks && free_places() >= grid_.cluster_blocks;
   if (!may_start && !is_over() && has_waits() &&
       std::ranges::all_of(blocks_, [](const auto& block) { return block->is_dormant; }))
     co_await next_answer();

@@ -36,7 +36,9 @@ struct StepDeclarer {
     key({"kernel", text, "Its name in the PTX, or in C++"}, required);
     key({"grid", dimensions, "Blocks: a number, or up to three"}, required);
     key({"block", dimensions, "Threads of a block: a number, or up to three"}, required);
-    key({"args", arguments, "Pointers, numbers, and lists of typed fields for structs"});
+    key({"cluster", dimensions, "Blocks of a cluster, unless the kernel says"});
+    key({"args", arguments,
+         "Pointers, numbers, tensor maps, and lists of typed fields for structs"});
     key({"shared", whole, "Bytes of dynamic shared memory"});
     key({"registers", whole, "Of each thread; by default an estimate", 1});
     keys({{"device", name, "A GPU; by default the first"}, stream});

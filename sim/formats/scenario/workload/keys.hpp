@@ -43,5 +43,6 @@ struct Key {
 using Keys = std::vector<Key>;
 
 const Keys& buffer_keys();
+const Keys& tensor_keys();
 
 }  // namespace uvasim::scenario

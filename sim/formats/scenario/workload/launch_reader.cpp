@@ -44,6 +44,8 @@ class ArgumentWriter {
   void write(const Yaml& argument) {
     if (argument.is_list()) {
       write_struct(argument);
+    } else if (argument.is_mapping()) {
+      write_tensor_map(argument);
     } else if (!number_type(parameter_->bytes, false)) {
       argument.fail(
           "this is a struct of {} bytes; give its fields, as in [{{u64: a}}, {{f32: 1.5}}]",
@@ -95,6 +97,17 @@ class ArgumentWriter {
         write_number(*field.value, read_argument_number(*field.value), field.offset, field.type);
       }
     }
+  }
+
+  void write_tensor_map(const Yaml& keys) {
+    if (parameter_->bytes != sizeof(ptx::TensorMap))
+      keys.fail("a mapping gives a tensor map, of 128 bytes, but this parameter has {}",
+                parameter_->bytes);
+    const Yaml& start = keys.require("tensor");
+    write_pointer(start, offsetof(ptx::TensorMap, address), sizeof(std::uint64_t), false);
+    const ElementType type = scope_->find_buffer(leading_name(start.text()), start)->shape.type;
+    const ptx::TensorMap map = read_tensor_map(keys, *scope_, type);
+    std::memcpy(&launch_->parameters.at(parameter_->offset), &map, sizeof map);
   }
 
   static bool is_truth_value(std::string_view text) {
@@ -183,6 +196,8 @@ Action read_launch(const Yaml& keys, Scope& scope) {
                 .registers = scope.optional_number(keys, "registers", 1, most_registers),
                 .device = scope.gpu_of(keys),
                 .stream = scope.stream_of(keys)};
+  if (const Yaml* cluster = keys.find("cluster"))
+    launch.cluster = read_dimensions(*cluster, scope.params);
   write_arguments(launch, keys, scope);
   return launch;
 }

@@ -100,7 +100,10 @@ AccessChecks::AccessChecks(CheckedLaunch& launch, BlockOrder& order)
   reserved_.is_checked = false;
 }
 
-void AccessChecks::start() {
+void AccessChecks::start(const ClusterPlace& place) {
+  if (cluster_) std::ranges::replace(cluster_->shared, &shared_, nullptr);
+  cluster_ = place.cluster;
+  cluster_->shared.at(place.rank) = &shared_;
   shared_.shadow.clear();
   shared_.written.set(0, shared_.bytes, false);
   shared_.flags.clear();
@@ -124,7 +127,9 @@ void AccessChecks::begin(const WarpAccess& access) {
   const std::optional<KernelNotes::Variable>& variable = notes_.of(access.instruction).variable;
   const bool releases = access.ordering >= simt::Ordering::release;
   const unsigned element =
-      std::min(access.lane_bytes, std::max(bytes_of(mode_of(access, launch_.launch).type), 1U));
+      access.owner ? access.lane_bytes
+                   : std::min(access.lane_bytes,
+                              std::max(bytes_of(mode_of(access, launch_.launch).type), 1U));
   simt::for_each_bit(telling_lanes(access), [&](unsigned lane) {
     const Target target = find_target(access, lane);
     if (variable && !stays_in_variable(access, lane, *variable, target)) return;
@@ -183,6 +188,12 @@ inline AccessChecks::Target AccessChecks::find_target(const WarpAccess& access, 
   const std::uint64_t address = access.addresses[lane];
   if (access.space == simt::Space::shared) {
     if (shared_.holds(address, access.lane_bytes)) return {&shared_, address};
+    if (const auto peer = simt::peer_of(static_cast<std::uint32_t>(address));
+        peer && *peer < cluster_->shared.size()) {
+      const std::uint64_t offset = address & simt::shared_offset_mask;
+      return {shared_.holds(offset, access.lane_bytes) ? cluster_->shared.at(*peer) : nullptr,
+              offset};
+    }
     return {reserved_.holds(address - reserved_offset_, access.lane_bytes) ? &reserved_ : nullptr,
             address};
   }
@@ -194,8 +205,8 @@ void AccessChecks::report_stray(const WarpAccess& access, unsigned lane) {
   const std::uint64_t address = access.addresses[lane];
   const Stamp stamp = stamp_of(access, lane);
   if (access.space == simt::Space::shared) {
-    return findings_.add_overrun(stamp, address, access.lane_bytes, shared_.bytes,
-                                 [] { return "the block's shared memory"; });
+    return findings_.add_overrun(stamp, address & simt::shared_offset_mask, access.lane_bytes,
+                                 shared_.bytes, [] { return "the block's shared memory"; });
   }
   if (access.is_copy && launch_.region_of(address, 1) != nullptr) return;
   if (const Region region = launch_.run.find_region(address); region.buffer) {
@@ -256,8 +267,11 @@ inline void AccessChecks::check_written(const WarpAccess& access, const Stamp& s
 }
 
 std::string AccessChecks::describe(const Target& target) const {
-  return target.memory == &shared_ ? notes_.describe_shared(target.offset)
-                                   : describe_offset(*target.memory, target.offset);
+  if (target.memory == &shared_) return notes_.describe_shared(target.offset);
+  const auto peer = std::ranges::find(cluster_->shared, target.memory);
+  if (peer == cluster_->shared.end()) return describe_offset(*target.memory, target.offset);
+  return fmt::format("{} in block {} of the cluster", notes_.describe_shared(target.offset),
+                     peer - cluster_->shared.begin());
 }
 
 }  // namespace uvasim::inspect

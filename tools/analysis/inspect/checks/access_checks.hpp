@@ -29,7 +29,7 @@ class AccessChecks {
  public:
   AccessChecks(CheckedLaunch& launch, BlockOrder& order);
 
-  void start();
+  void start(const ClusterPlace& place);
   Stamp stamp_of(unsigned thread, std::uint32_t instruction, Use use = Use::read) const;
 
   /// As a global or shared access is issued, and for one that reads, once it has its data.
@@ -69,6 +69,7 @@ class AccessChecks {
   KernelNotes& notes_;
   Findings& findings_;
   BlockOrder& order_;
+  std::shared_ptr<CheckedCluster> cluster_;
   WatchedMemory shared_;
   WatchedMemory reserved_;  // the shared memory in which cooperative groups keep their barriers
   std::uint64_t reserved_offset_;

@@ -15,14 +15,15 @@ BarrierChecks::BarrierChecks(CheckedLaunch& launch, BlockOrder& order, const Acc
       accesses_(accesses),
       warps_(warps) {}
 
-void BarrierChecks::start() {
+void BarrierChecks::start(const ClusterPlace& place) {
+  place_ = place;
   for (Warp& warp : warps_) {
     warp = {};
     warp.last_access.fill(ptx::no_instruction);
   }
   first_arrival_.reset();
   counted_.clear();
-  mbarriers_.clear();
+  warpgroups_.clear();
 }
 
 void BarrierChecks::arrive(unsigned index, const ptx::Warp& warp) {
@@ -94,10 +95,14 @@ void BarrierChecks::check_absent(const Stamp& arrival) {
   }
 }
 
-void BarrierChecks::use_mbarrier(std::uint32_t offset, unsigned warp, unsigned lane,
-                                 simt::LaneMask live, bool arrives) {
-  if (arrives) return mbarriers_[offset].add(order_.arrive(warp, 1U << lane, live));
-  order_.leave(warp, 1U << lane, live, mbarriers_[offset]);
+void BarrierChecks::meet(ptx::Meeting meeting, unsigned warp, simt::LaneMask lanes,
+                         simt::LaneMask live, bool arrives) {
+  const std::uint32_t address =
+      simt::peer_of(meeting.place) ? meeting.place : simt::in_peer(meeting.place, place_.rank);
+  Outlook& shared = meeting.kind == ptx::Meeting::cluster     ? place_.cluster->barrier
+                    : meeting.kind == ptx::Meeting::warpgroup ? warpgroups_[meeting.place]
+                                                              : place_.cluster->mbarriers[address];
+  arrives ? shared.add(order_.arrive(warp, lanes, live)) : order_.leave(warp, lanes, live, shared);
 }
 
 }  // namespace uvasim::inspect

@@ -16,7 +16,7 @@ class BarrierChecks {
   BarrierChecks(CheckedLaunch& launch, BlockOrder& order, const AccessChecks& accesses,
                 unsigned warps);
 
-  void start();
+  void start(const ClusterPlace& place);
   void note_access(unsigned warp, simt::LaneMask lanes, std::uint32_t instruction) {
     if (!notes_.has_barriers()) return;
     simt::for_each_bit(lanes, [&](unsigned lane) { warps_[warp].last_access[lane] = instruction; });
@@ -26,8 +26,8 @@ class BarrierChecks {
   void arrive(unsigned index, const ptx::Warp& warp);
   void release(std::uint32_t released);
 
-  void use_mbarrier(std::uint32_t offset, unsigned warp, unsigned lane, simt::LaneMask live,
-                    bool arrives);
+  void meet(ptx::Meeting meeting, unsigned warp, simt::LaneMask lanes, simt::LaneMask live,
+            bool arrives);
 
  private:
   struct Warp {
@@ -44,9 +44,10 @@ class BarrierChecks {
   BlockOrder& order_;
   const AccessChecks& accesses_;
   std::vector<Warp> warps_;
-  std::optional<Stamp> first_arrival_;          // at a barrier of the whole block
-  std::map<std::uint32_t, Outlook> counted_;    // by number
-  std::map<std::uint32_t, Outlook> mbarriers_;  // by offset
+  std::optional<Stamp> first_arrival_;        // at a barrier of the whole block
+  std::map<std::uint32_t, Outlook> counted_;  // by number
+  std::map<std::uint32_t, Outlook> warpgroups_;
+  ClusterPlace place_;
 };
 
 }  // namespace uvasim::inspect

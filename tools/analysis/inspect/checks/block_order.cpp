@@ -88,6 +88,10 @@ Outlook BlockOrder::arrive(unsigned index, LaneMask lanes, LaneMask live) {
   const bool is_everyone = is_whole(lanes, live);
   Outlook outlook = warp.outlook;
   ++now_;
+  if (launch_.launch.cluster) {  // whose other blocks do not share this one's floor
+    outlook.add(outlook_);
+    outlook.known.add(party::block(group_), floor_);
+  }
   outlook.known.add(party::warp(group_, index), is_everyone ? now_ : warp.floor);
   simt::for_each_bit(lanes, [&](unsigned lane) {
     if (!warp.lanes.empty()) outlook.add(warp.lanes[lane]);

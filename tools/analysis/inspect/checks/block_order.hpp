@@ -8,15 +8,6 @@
 
 namespace uvasim::inspect {
 
-/// What some threads have learnt by synchronising. The arrays are by scope.
-struct Outlook {
-  Knowledge known;
-  std::array<Knowledge, 3> observed;  // by relaxed reads: a fence makes it known
-  std::array<Knowledge, 3> fenced;    // known at the last fence: a relaxed write releases it
-
-  void add(const Outlook& other);
-};
-
 /// PTX's causality order as the threads of one block see it. The block's clock ticks whenever any
 /// of them synchronises. Barriers of the whole block or a whole warp only raise a floor; all else
 /// goes through Outlooks, which most kernels never need.

@@ -60,14 +60,12 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
       note_fault();
       return false;
     }
-    // A bulk copy's own thread waits for it at once.
     const simt::CopyGroups copies = access.copies;
-    if ((copies.joins && !owner_of(access.instruction)) || copies.commits || copies.waits) {
+    if (copies.joins || copies.commits || copies.waits) {
       block_.copies.follow(index_, warp_.event_lanes(), access);
     }
     if (access.kind == simt::AccessKind::prefetch) return true;
-    if (access.lanes != 0 && owner_of(access.instruction))
-      bulk_owner_ = std::countr_zero(warp_.event_lanes());
+
     check(describe(access, access.space, access.lanes));
     if (!is_generic) return true;
 
@@ -77,6 +75,15 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
       if (ptx::space_of_address(generic[lane]) == ptx::StateSpace::shared) shared |= 1U << lane;
     });
     check(describe(access, simt::Space::shared, shared));
+    return true;
+  }
+
+  // Its part in shared memory comes to the observer.
+  bool begin_bulk_access(simt::MemoryAccess& access) override {
+    if (!ForwardingWarp::begin_bulk_access(access)) return false;
+    if (access.space == simt::Space::global && access.kind != simt::AccessKind::prefetch &&
+        !access.bulk.is_of_map)
+      check(describe(access, access.space, access.lanes));
     return true;
   }
 
@@ -98,18 +105,14 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
     check_shared(access, mode.ordering, mode.scope, false);
   }
   void on_untimed_access(const ptx::SharedAccess& access) override {
-    check_shared(access, simt::Ordering::weak, simt::Scope::block, true);
+    check_shared(access, access.is_atomic ? simt::Ordering::relaxed : simt::Ordering::weak,
+                 simt::Scope::gpu, access.is_store && !access.owner);
   }
   void on_warp_barrier(simt::LaneMask lanes) override {
     block_.order.pass_warp_barrier(index_, lanes, warp_.live_lanes());
   }
-  void on_mbarrier(std::uint32_t offset, unsigned lane, bool arrives) override {
-    block_.barriers.use_mbarrier(offset, index_, lane, warp_.live_lanes(), arrives);
-  }
-
-  std::optional<unsigned> owner_of(std::uint32_t instruction) const {
-    if (!block_.launch.agent.kernel->of(instruction).is_bulk_copy) return std::nullopt;
-    return bulk_owner_;
+  void on_meeting(ptx::Meeting meeting, simt::LaneMask lanes, bool arrives) override {
+    block_.barriers.meet(meeting, index_, lanes, warp_.live_lanes(), arrives);
   }
 
   WarpAccess describe(const simt::MemoryAccess& access, simt::Space space,
@@ -124,7 +127,7 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
             lanes,
             access.addresses,
             access.copies.joins,
-            owner_of(access.instruction)};
+            access.bulk.copy != 0 ? std::optional<unsigned>(access.bulk.lane) : std::nullopt};
   }
 
   void check_shared(const ptx::SharedAccess& access, simt::Ordering ordering, simt::Scope scope,
@@ -133,7 +136,7 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
     std::ranges::copy(access.offsets, offsets.begin());
     const Use use = access.is_atomic ? Use::atomic : access.is_store ? Use::write : Use::read;
     check({index_, access.instruction, simt::Space::shared, use, ordering, scope, access.lane_bytes,
-           access.lanes, offsets, is_copy, owner_of(access.instruction)});
+           access.lanes, offsets, is_copy, access.owner});
   }
 
   void check(WarpAccess access) {
@@ -169,7 +172,6 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
   unsigned index_;
   BlockChecks& block_;
   bool is_at_fence_ = false;
-  unsigned bulk_owner_ = 0;  // of the latest bulk copy
 };
 
 class CheckedBlock final : public gpu::ForwardingBlock {
@@ -185,9 +187,13 @@ class CheckedBlock final : public gpu::ForwardingBlock {
 
   void start(std::uint64_t index, unsigned sm) override {
     ForwardingBlock::start(index, sm);
-    checks_.order.start(checks_.launch.agent.first_group + static_cast<Group>(index));
-    checks_.accesses.start();
-    checks_.barriers.start();
+    const simt::Dim3 grid = checks_.launch.launch.grid;
+    const simt::Dim3 place = interpreter()->block_index();
+    checks_.order.start(checks_.launch.agent.first_group + place.x +
+                        grid.x * (place.y + grid.y * place.z));
+    const ClusterPlace in_cluster = checks_.launch.join_cluster(index);
+    checks_.accesses.start(in_cluster);
+    checks_.barriers.start(in_cluster);
     checks_.copies.start();
   }
 

@@ -7,6 +7,7 @@
 
 #include "models/hardware/gpu/kernels/kernel_source.hpp"
 #include "sim/ptx/block.hpp"
+#include "tools/analysis/inspect/checks/checked_cluster.hpp"
 #include "tools/analysis/inspect/checks/findings.hpp"
 
 namespace uvasim::inspect {
@@ -53,6 +54,13 @@ class CheckedLaunch {
     return holds(last_region_, address, bytes) ? &last_region_ : search(address, bytes);
   }
 
+  /// The blocks of a cluster start one after another.
+  ClusterPlace join_cluster(std::uint64_t block) {
+    const auto rank = static_cast<unsigned>(block % launch.cluster_size().volume());
+    if (rank == 0) forming_ = std::make_shared<CheckedCluster>();
+    return {forming_, rank};
+  }
+
   const ptx::Launch& launch;
   const Agent& agent;
   const Knowledge known;
@@ -82,6 +90,7 @@ class CheckedLaunch {
   std::array<Recent, 8> recent_;
   std::size_t replaced_ = 0;
   Region last_region_;
+  std::shared_ptr<CheckedCluster> forming_;
 };
 
 /// A stand-in for the launch's kernel that checks all that it does.

@@ -28,9 +28,9 @@ KernelNotes::KernelNotes(const ptx::Kernel& kernel, ptx::ModuleText& text)
     }
     if (!is_barrier && !accesses_memory(instruction.effect)) continue;
     const ptx::Written& written = text.of(kernel, instruction.index);
-    notes_[instruction.index] = {
-        find_variable(written.variable, text), written.result_is_read, written.is_aligned_barrier,
-        instruction.mode.vector > 1 && !written.is_vector, written.is_bulk_copy};
+    notes_[instruction.index] = {find_variable(written.variable, text), written.result_is_read,
+                                 written.is_aligned_barrier,
+                                 instruction.mode.vector > 1 && !written.is_vector};
   }
 }
 

@@ -24,7 +24,6 @@ class KernelNotes {
     bool result_is_read = false;
     bool is_aligned_barrier = false;
     bool may_be_merged = false;  // from several loads, of which the variable is one's
-    bool is_bulk_copy = false;   // one thread's, in pieces that the lanes carry
   };
 
   KernelNotes(const ptx::Kernel& kernel, ptx::ModuleText& text);

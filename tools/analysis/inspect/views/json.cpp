@@ -91,7 +91,11 @@ void write_json(std::ostream& out, const OccupancyQuestion& question) {
   if (!question.kernel.name.empty()) json["kernel"] = question.kernel.name;
   json["registers_estimated"] = question.registers_are_estimated;
   json["shared_bytes"] = question.kernel.shared_bytes;
-  json["sms"] = question.sms;
+  json["sms"] = question.groups.sms();
+  if (const std::uint32_t blocks = question.kernel.cluster_blocks; blocks > 1) {
+    json["cluster_blocks"] = blocks;
+    json["resident_clusters"] = question.groups.room_for(blocks, occupancy.blocks);
+  }
   for (const Occupancy::Limit& limit : occupancy.limits) {
     json["limits"][std::string(limit.resource)] = {
         {"per_sm", limit.of_sm}, {"per_block", limit.of_block}, {"blocks", limit.blocks}};

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/hardware/gpu/kernels/cluster_groups.hpp"
 #include "models/hardware/gpu/kernels/occupancy.hpp"
 #include "sim/base/result/view.hpp"
 #include "sim/ptx/simt/lanes.hpp"
@@ -14,7 +15,7 @@ namespace uvasim::inspect {
 
 struct OccupancyQuestion {
   std::string gpu;  // "gpu0 of h100-pcie5"
-  std::uint32_t sms = 1;
+  gpu::ClusterGroups groups;
   gpu::SmSettings sm;
   gpu::KernelShape kernel;  // without a name for plain numbers, and without blocks but in a launch
   bool registers_are_estimated = false;

@@ -58,8 +58,13 @@ view::Section answer_section(const OccupancyQuestion& question, const Occupancy&
       sm.register_unit, sm.registers / sm.schedulers, sm.shared_unit,
       sm.shared_reserved == 0 ? ""
                               : fmt::format(", with {} more for the system", sm.shared_reserved));
-  if (const std::uint64_t wave = occupancy.blocks * question.sms;
-      wave > 0 && question.kernel.blocks > 0) {
+  const std::uint64_t together = question.kernel.cluster_blocks;
+  const std::uint64_t clusters = question.groups.room_for(together, occupancy.blocks);
+  if (together > 1) {
+    notes += fmt::format(" Each cluster needs {} SMs of one group, so the GPU holds {}.", together,
+                         count_of(clusters, "cluster"));
+  }
+  if (const std::uint64_t wave = clusters * together; wave > 0 && question.kernel.blocks > 0) {
     notes += fmt::format(" The grid has {} and the GPU holds {}, so it runs in {}.",
                          count_of(question.kernel.blocks, "block"), wave,
                          count_of(ceil_div(question.kernel.blocks, wave), "wave"));

@@ -5,6 +5,7 @@
 
 #include "models/hardware/gpu/kernels/ptx_kernel.hpp"
 #include "sim/base/units.hpp"
+#include "sim/ptx/execute/launch_values.hpp"
 #include "sim/ptx/inspect/plain_names.hpp"
 #include "sim/ptx/link/program.hpp"
 #include "tools/analysis/inspect/views/stepped_warp.hpp"
@@ -37,7 +38,7 @@ class SteppedKernel final : public gpu::ForwardingKernel {
         kernel_(link_as_written(*launch.kernel)),
         as_written_(with_kernel(launch, kernel_), source.shape()),
         text_(kernel_.where.file),
-        chosen_(index_of_block(trace.choice, launch.grid)),
+        chosen_(ptx::coordinates_of(index_of_block(trace.choice, launch.grid), launch.grid)),
         find_mapping_(std::move(find_mapping)),
         trace_(trace),
         on_block_end_(std::move(on_block_end)) {
@@ -78,7 +79,8 @@ class SteppedKernel final : public gpu::ForwardingKernel {
         : kernel_(kernel), usual_(std::move(usual)) {}
 
     void start(std::uint64_t index, unsigned sm) override {
-      chosen_ = index == kernel_.chosen_ ? std::make_unique<ChosenBlock>(kernel_) : nullptr;
+      const simt::Dim3 place = kernel_.as_written_.launch().place_of(index);
+      chosen_ = place == kernel_.chosen_ ? std::make_unique<ChosenBlock>(kernel_) : nullptr;
       running().start(index, sm);
       if (chosen_) kernel_.note_place(*chosen_);
     }
@@ -123,7 +125,7 @@ class SteppedKernel final : public gpu::ForwardingKernel {
   ptx::Kernel kernel_;
   gpu::PtxKernel as_written_;
   ptx::ModuleText text_;
-  std::uint64_t chosen_;
+  simt::Dim3 chosen_;
   FindMapping find_mapping_;
   WarpTrace& trace_;
   std::function<void()> on_block_end_;
