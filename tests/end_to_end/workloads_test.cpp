@@ -15,7 +15,9 @@ TEST_CASE("every workload is right under every design, at an awkward size") {
   const std::string platform = GENERATE("h100-pcie5", "two-gpu-fpga-pcie2");
   const std::string design = GENERATE(from_range(listed("designs")));
   CAPTURE(workload, platform, design);
-  const std::string size = workload == "matrix-multiply" ? "params.n=48" : "params.n=10007";
+  if (workload == "attention" && platform != "h100-pcie5") return;  // too large for a Fermi's SM
+  const std::string size =
+      workload == "matrix-multiply" || workload == "attention" ? "params.n=80" : "params.n=10007";
   const json result =
       User().run({workload, "--platform", platform, "--design", design, "--set", size});
   check_right_answer(result);
@@ -45,6 +47,7 @@ TEST_CASE("a functional run takes no time to do the same work") {
 TEST_CASE("a workload can be copied out, and compiled from its .cu") {
   const std::string workload = GENERATE(from_range(listed("workloads")));
   CAPTURE(workload);
+  if (workload == "attention") return;  // whose source is Triton's
   const User user;
   std::string scenario = user.output_of({"show", "--source", workload});
   user.write("mine.yaml", scenario.replace(scenario.find(".ptx]"), 4, ".cu"));

@@ -55,6 +55,13 @@ int cuFuncGetAttribute(int*, int, Handle);
 int cuOccupancyMaxPotentialBlockSize(int*, int*, Handle, size_t (*)(int), size_t, int);
 int cuLaunchKernel(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                    Handle, void**, void**);
+int cuLaunchKernelEx(const void*, Handle, void**, void**);
+int cuFuncSetAttribute(Handle, int, int);
+int cuOccupancyMaxActiveClusters(int*, Handle, const void*);
+int cuTensorMapEncodeTiled(void*, int, unsigned, Pointer, const std::uint64_t*,
+                           const std::uint64_t*, const unsigned*, const unsigned*, int, int, int,
+                           int);
+int cuTensorMapReplaceAddress(void*, Pointer);
 int cuMemAlloc_v2(Pointer*, size_t);
 int cuMemFree_v2(Pointer);
 int cuMemGetInfo_v2(size_t*, size_t*);

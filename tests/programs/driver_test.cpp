@@ -5,7 +5,7 @@ namespace {
 
 TEST_CASE("The driver API behaves as an H100's") {
   passed(GENERATE("driver-contexts", "driver-beside-runtime", "driver-memory", "driver-modules",
-                  "driver-linking", "driver-entry-points"));
+                  "driver-linking", "driver-entry-points", "driver-clusters"));
 }
 
 TEST_CASE("A program of the driver API runs under every design") {

@@ -22,10 +22,12 @@ GROUPS = [
     ("Held-out kernels", "predicted", "held-out/"),
     ("Kernels in mapped memory", "consulted", f"mapped/|{CONSULTED}"),
     ("Kernels", "consulted", "(more-)?kernels/"),
+    ("Kernels for Hopper", "consulted", "hopper-kernels/"),
     ("Workloads across the link", "consulted", "link/(design|duplex|pipeline)"),
     ("Copies and mapped memory", "fitted", "link/(pinned|pageable|mapped)"),
     ("Published measurements", "fitted", "published/"),
     ("Microbenchmarks", "fitted", "micro/"),
+    ("Microbenchmarks of Hopper's engines", "fitted", "hopper/"),
 ]
 
 
@@ -48,7 +50,7 @@ def statistics_of(points: Sequence[Point]) -> list[str]:
 
 
 def details(name: str, points: Sequence[Point]) -> str:
-    if points[0].folder == "micro":
+    if points[0].folder in ("micro", "hopper"):
         body = table(["case", "points", "mean", "median", "worst"], 1,
                      ([case, *statistics_of(list(each))]
                       for case, each in groupby(points, lambda point: point.case)))

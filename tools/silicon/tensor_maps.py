@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes as c
+import math
 from typing import Any, Sequence
 
 from cuda_driver import PTR, U64, Driver
@@ -17,9 +18,9 @@ def array(kind: Any, values: Sequence[int]) -> Any:
 
 
 def encode_tensor_map(cu: Driver, address: int, keys: dict[str, Any]) -> bytes:
-    code, stride = TYPES[keys["type"]]
+    code, width = TYPES[keys["type"]]
     shape = keys["shape"]
-    dense = [stride := stride * extent for extent in shape[:-1]]
+    dense = [width * math.prod(shape[:inner]) for inner in range(1, len(shape))]
     room = c.create_string_buffer(2 * MAP_BYTES)
     place = -(-c.addressof(room) // MAP_BYTES) * MAP_BYTES
     tensor = (PTR(place), code, len(shape), U64(address), array(U64, shape),

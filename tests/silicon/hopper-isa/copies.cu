@@ -54,7 +54,8 @@ REDUCE(add)
 REDUCE(min)
 REDUCE(max)
 REDUCE(inc)
-REDUCE(dec) REDUCE(xor)
+REDUCE(dec)
+REDUCE(xor)
 #define PLAIN(name, form)                                                                 \
   KERNEL name(Word* out, const Word* in, Word bytes) {                                    \
     fill(in);                                                                             \
@@ -64,16 +65,15 @@ REDUCE(dec) REDUCE(xor)
                  : "memory");                                                             \
     finish_group();                                                                       \
   }
-    PLAIN(plain_store, "cp.async.bulk.global.shared::cta.bulk_group")
-        PLAIN(plain_add_f32, "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32")
-            PLAIN(plain_add_bf16,
-                  "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.noftz.bf16")
-                PLAIN(plain_min_s64, "cp.reduce.async.bulk.global.shared::cta.bulk_group.min.s64")
+PLAIN(plain_store, "cp.async.bulk.global.shared::cta.bulk_group")
+PLAIN(plain_add_f32, "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32")
+PLAIN(plain_add_bf16, "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.noftz.bf16")
+PLAIN(plain_min_s64, "cp.reduce.async.bulk.global.shared::cta.bulk_group.min.s64")
 
 /// Adds a box of 64 bytes by 8 rows, through a map that it builds and then changes in place.
 #define REPLACE(field, ...) "tensormap.replace.tile." field ".b1024." __VA_ARGS__ ";"
-                    template <int Type>
-                    DEVICE void add_by_own_map(Word* out, const Word* in, Word* map, Word element) {
+template <int Type>
+DEVICE void add_by_own_map(Word* out, const Word* in, Word* map, Word element) {
   fill(in);
   Word* const draft = tile + words + 32;
   if (threadIdx.x >= 32) return;

@@ -1,4 +1,4 @@
-"""The source of the PTX beside it, for Triton 3.6. Each scenario names its settings."""
+"""The source of the cases `product-*` and `mapped-*`, each of which names its settings."""
 import triton
 import triton.language as tl
 

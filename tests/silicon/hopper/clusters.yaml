@@ -7,6 +7,8 @@ steps:
   - launch: {name: rally_of_blocks, kernel: rally, grid: 2, cluster: 2, block: 32, shared: 120000, args: [1, 100]}
   - launch: {name: barrier, kernel: meet, grid: 2, cluster: 2, block: 128, shared: 120000, args: [0, 100]}
   - launch: {name: barrier_of_8, kernel: meet, grid: 8, cluster: 8, block: 512, shared: 120000, args: [0, 100]}
+  - launch: {name: fence, kernel: fence, grid: 1, cluster: 1, block: 128, shared: 120000, args: [100]}
+  - launch: {name: fence_of_16_warps, kernel: fence, grid: 1, cluster: 1, block: 512, shared: 120000, args: [100]}
   - launch: {name: relaxed_barrier, kernel: meet, grid: 2, cluster: 2, block: 128, shared: 120000, args: [1, 100]}
   - launch: {name: load_latency, kernel: chase_peer, grid: 2, cluster: 2, block: 32, shared: 120000, args: [out, 200]}
   - launch: {name: load_rate, kernel: load_peer, grid: 2, cluster: 2, block: 1024, shared: 120000, args: [out, 4, 200]}

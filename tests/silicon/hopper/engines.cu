@@ -21,6 +21,26 @@ KERNEL load_boxes(MAP map, Word bytes, Word rows, Word count, Word rounds) {
   }
 }
 
+/// Every `sharers` blocks, `apart` from each other, stream through the same boxes of 8 KiB.
+KERNEL share_boxes(MAP map, Word sharers, Word apart, Word rounds) {
+  for (int stage = 0; stage < 4; ++stage) set_up(BARRIER + 8 * stage);
+  if (threadIdx.x != 0) return;
+  const Word team = blockIdx.x / (apart * sharers) * apart + blockIdx.x % apart;
+  for (Word round = 0; round < rounds + 4; ++round) {
+    const Word barrier = BARRIER + round % 4 * 8;
+    if (round >= 4) await(barrier, (round / 4 - 1) % 2);
+    if (round >= rounds) continue;
+    expect(barrier, 16384);
+    for (Word box = 0; box < 2; ++box)
+      asm volatile(
+          "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes "
+          "[%0], [%1, {%4, %3}], [%2];" ::"r"(TILE + round % 4 * 16384 + box * 8192),
+          "l"(&map), "r"(barrier), "r"((team * 2 + round / 2 % 2) * 64 + round / 4 % 2 * 16384),
+          "r"(box * 128 + round % 2 * 256)
+          : "memory");
+  }
+}
+
 KERNEL load_bytes(const char* in, Word bytes, Word rounds) {
   set_up(BARRIER);
   if (threadIdx.x != 0) return;
@@ -75,6 +95,10 @@ KERNEL meet(Word is_relaxed, Word rounds) {
     else
       sync_cluster();
   }
+}
+
+KERNEL fence(Word rounds) {
+  for (Word round = 0; round < rounds; ++round) asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
 KERNEL chase_peer(Word* out, Word rounds) {

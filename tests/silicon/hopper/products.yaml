@@ -17,3 +17,7 @@ steps:
   - launch: {name: n128_tf32_ahead, kernel: n128_tf32_ahead, grid: 1, block: 128, shared: 32768, args: [out, 200]}
   - launch: {name: n128_e4m3_ahead, kernel: n128_e4m3_ahead, grid: 1, block: 128, shared: 32768, args: [out, 200]}
   - launch: {name: n128_s8, kernel: n128_s8, grid: 1, block: 128, shared: 32768, args: [out, 200]}
+  - launch: {name: after_8_shuffle_8, kernel: after_8_shuffle_8, grid: 1, block: 128, shared: 32768, args: [out, 200]}
+  - launch: {name: after_8_shuffle_16, kernel: after_8_shuffle_16, grid: 1, block: 128, shared: 32768, args: [out, 200]}
+  - launch: {name: after_2_shuffle_8, kernel: after_2_shuffle_8, grid: 1, block: 128, shared: 32768, args: [out, 200]}
+  - launch: {name: after_8_shuffle_8_reg, kernel: after_8_shuffle_8_reg, grid: 1, block: 128, shared: 32768, args: [out, 200]}

@@ -1,0 +1,1 @@
+uvasim_test(RUNS_PROGRAM uvasim_test_program)

@@ -1,0 +1,10 @@
+# BM=128, BN=128, BK=64, TYPE=float8e4nv, num_warps=8
+name: product-fp8
+modules: [product-fp8.ptx]
+buffers:
+  a: {type: f16, count: 1048576, memory: gpu0, fill: {random: 97, min: -1, max: 1}}
+  b: {type: f16, count: 1048576, memory: gpu0, fill: {random: 98, min: -1, max: 1}}
+  z: {type: f32, count: 1048576, memory: gpu0, fill: 0}
+steps:
+  - launch: {name: run, kernel: product, registers: 124, grid: [8, 8], block: 256, shared: 73728, args: [a, b, z, 1024, 1024, 0, 0]}
+  - expect: {buffer: z, crc32: 0xa7a82777}
