@@ -125,6 +125,22 @@ TEST_CASE("a cache that spills is best streamed, or read in place if sparsely", 
   CHECK(against_streaming("zero-copy", sparse) < 0.2);
 }
 
+TEST_CASE("attention pays once for managed memory, and for each block across a link") {
+  enum Column : std::uint8_t { first = 1, second, moved, prefill_first, prefill, prefill_moved };
+  const Table places = measure("attention-memory").at(0);
+  const auto slowdown = [&](const std::string& place, Column column) {
+    return places.number(place, column) / places.number("GPU", column);
+  };
+  CHECK(slowdown("managed", first) > 2 * slowdown("PCIe", first));
+  CHECK(slowdown("managed", second) == about(1));
+  CHECK(slowdown("coherent", second) < 2);
+  CHECK(slowdown("PCIe", second) > 5);
+  for (const std::string link : {"coherent", "PCIe"}) {
+    CHECK(slowdown(link, prefill) > 1.5 * slowdown(link, second));
+    CHECK(places.number(link, prefill_moved) == about(4 * places.number(link, moved)));
+  }
+}
+
 TEST_CASE("ACS costs latency, and the bandwidth of a shared uplink") {
   enum Column : std::uint8_t { latency = 1, alone, exchange, beside, upload, uplink };
   const Table routes = measure("acs-redirect").at(0);
