@@ -58,6 +58,10 @@ std::uint64_t HostProcess::host_memory_bytes() const {
   return driver_->hardware.cpu.memory.usable_size;
 }
 
+std::uint64_t HostProcess::host_page_size() const {
+  return driver_->hardware.cpu.settings.page_size;
+}
+
 std::uint64_t HostProcess::free_bytes_of(DeviceId device) const {
   const Side side = facts_of(device).is_integrated ? std::nullopt : Side(device);
   return driver_->system.pool(side).free_bytes_in(block_bytes);

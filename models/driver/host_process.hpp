@@ -55,6 +55,7 @@ class HostProcess {
   const gpu::GpuSettings& gpu_settings(DeviceId gpu) const;
   DeviceFacts facts_of(DeviceId device) const;
   std::uint64_t host_memory_bytes() const;
+  std::uint64_t host_page_size() const;
   std::uint64_t free_bytes_of(DeviceId device) const;
   bool are_linked(DeviceId from, DeviceId to) const;
   CallTimes times() const;

@@ -74,6 +74,11 @@ class HostThread {
   Task<> set_rights(std::vector<AllocationPtr> views, Side side, Right right);
   Task<> unmap_frames(std::vector<AllocationPtr> views);
 
+  // dma_api_calls.cpp. Neither waits for any work, nor does anything where the device shares the
+  // process's table.
+  Task<> map_for_dma(MappingRequest request);
+  Task<> unmap_for_dma(MappingRequest request);
+
   // work_calls.cpp
   Task<CommandPtr> launch(LaunchRequest request, Queueing queueing);
   /// A kernel that is not PTX.
@@ -133,6 +138,10 @@ class HostThread {
   Task<CommandPtr> do_on_host(std::vector<DeviceId> devices, Queueing queueing, Task<> work);
   Task<CommandPtr> do_after(Commands earlier, Queueing queueing, Task<> work);
   Task<> fill_by_cpu(MemsetRequest request);
+  Task<> end_mapping(AllocationPtr allocation, Allocation::Mappings::iterator entry);
+  /// Before its frames go.
+  Task<> end_mappings(AllocationPtr allocation);
+  Task<> copy_for_bounce(Place from, Place to, std::uint64_t bytes);
   Task<> unmap(std::function<void()> change);
   AllocationPtr allocation_at(Pointer pointer, std::string_view call);
   Task<> pay(CallCosts::Cost cost);

@@ -53,6 +53,7 @@ Task<> HostThread::free(Pointer pointer) {
   const Commands users = is_plain ? Commands() : own_.work_that_may_use(*allocation);
   co_await wait_for(users);
   allocation_at(pointer, "free");  // unless another thread came first
+  co_await end_mappings(allocation);
   co_await pay(driver_.costs.of_freeing(*allocation));
   allocation_at(pointer, "free");
   co_await release(driver_.pager, process_.memory, allocation);
@@ -133,6 +134,7 @@ Task<> HostThread::move_pages(Pointer pointer, std::optional<std::size_t> expand
   const AllocationPtr allocation = place->allocation;
   const Commands users = own_.all_work();
   co_await wait_for(users);
+  co_await end_mappings(allocation);
   const Place start{allocation};
   if (allocation->is(MemoryKind::managed))
     co_await driver_.pager.prefetch(start, allocation->bytes(), std::nullopt);

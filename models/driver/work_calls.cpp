@@ -116,6 +116,7 @@ Task<CommandPtr> HostThread::memset(MemsetRequest request, Queueing queueing) {
 }
 
 Task<CommandPtr> HostThread::dma(DmaRequest request, Queueing queueing) {
+  request.stream_number = process_.streams.number_of(queueing.stream) << 20 | own_.id();
   if (process_.traffic.must_bounce(request)) {
     return do_on_host({request.device}, std::move(queueing),
                       process_.traffic.run_bounced(request, core_));
@@ -154,12 +155,12 @@ Task<> HostThread::opaque_kernel(DeviceId gpu, std::function<std::string()> name
 
 Task<> HostThread::wait_for(Commands commands) {
   const Time start = events_.now();
-  bool has_waited = false;
+  Time latency{};
   for (const CommandPtr& command : commands) {
-    has_waited = has_waited || !command->done.is_open();
+    if (!command->done.is_open()) latency = std::max(latency, command->completion_latency);
     co_await command->done.wait();
   }
-  if (has_waited) co_await events_.sleep(settings_.completion_latency);
+  if (latency > Time::zero()) co_await events_.sleep(latency);
   driver_.observers.notify(&Observer::on_host_wait, thread_, commands);
   note_work(Activity::waiting, start);
 }
@@ -202,6 +203,7 @@ Task<CommandPtr> HostThread::enqueue(Time call_time, std::vector<DeviceId> devic
   co_await process_.streams.room();
   // With room in the queue, the call would have been made while the devices were still busy.
   const Limit limit = events_.now() > called ? Limit::queue_depth : Limit::calls;
+  call_time = driver_.hardware.own_time_or(call_time, devices, &OwnCallSettings::call_time);
   if (!queueing.is_prepaid) co_await spend(call_time, limit);
   add_device(devices, queueing.device);
   co_return process_.streams.enqueue(thread_, std::move(devices), std::move(queueing),
@@ -222,6 +224,7 @@ Task<CommandPtr> HostThread::do_on_host(std::vector<DeviceId> devices, Queueing 
 Task<CommandPtr> HostThread::do_after(Commands earlier, Queueing queueing, Task<> work) {
   co_await wait_for(earlier);
   auto command = std::make_shared<Command>(events_);
+  command->completion_latency = settings_.completion_latency;
   driver_.observers.notify(&Observer::on_queue, thread_, command, std::vector<DeviceId>(),
                            queueing);
   const std::exception_ptr error = co_await process_.streams.carry_out(command, work);

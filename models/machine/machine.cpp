@@ -16,15 +16,32 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
       cpu_node_(only(NodeType::cpu)),
       root_node_(only(NodeType::root_complex)),
       cpu_(context_of(cpu_node_).name().c_str(), context_of(cpu_node_), settings.cpu, threads),
-      root_(context_of(root_node_).name().c_str(), context_of(root_node_), root_port_count(),
+      root_(context_of(root_node_).name().c_str(), context_of(root_node_),
+            {root_port_count(), static_cast<pcie::Router::Port>(settings.socket_links.size()),
+             static_cast<pcie::Router::Port>(settings.socket_links.size())},
             settings.root),
       iommu_(context_of(only(NodeType::iommu)).name().c_str(), context_of(only(NodeType::iommu)),
-             settings.iommu, cpu_.memory.table_frames, platform.devices().size()) {
+             settings.iommu, cpu_.memory.table_frames, devices_below(root_node_)) {
   root_.to_iommu().bind(iommu_.in);
   iommu_.out.bind(root_.from_iommu());
   iommu_.tables.out.bind(cpu_.table_reads);
   root_.to_memory().bind(cpu_.memory.bus);
   cpu_.bus.out.bind(root_.from_cpu());
+
+  PhysicalAddress next_bar{driver::first_bar_address};
+  const auto place = [&](NodeIndex node, std::uint64_t memory_size) {
+    bars_[node] = {next_bar, MemorySystem::span_of(memory_size)};
+    next_bar = next_bar + round_up(bars_[node].bytes, GiB);
+  };
+  for (const NodeIndex node : platform.devices())
+    place(node, settings.devices.at(node).memory_size);
+  for (const auto& [node, each] : settings.expanders) place(node, each.memory.size);
+  std::map<NodeIndex, Expander*> on_pcie;
+  for (const auto& [node, each] : settings.expanders) {
+    Expander& expander = *expanders_.emplace_back(std::make_unique<Expander>(
+        context_of(node).name().c_str(), context_of(node), each, bars_[node].address));
+    platform.nodes[node].is_socket() ? add_socket(node, expander) : void(on_pcie[node] = &expander);
+  }
 
   for (const auto& [node, each] : settings.switches) {
     const bool redirects = each.acs_redirect || (iommu_.translates() && !each.direct_translated);
@@ -35,24 +52,14 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
   for (const auto& [node, each] : switches_) {
     connect_to_parent(node, each->to_parent(), each->from_parent());
   }
-
-  PhysicalAddress next_bar{driver::first_bar_address};
   for (const NodeIndex node : platform.devices()) {
-    bars_[node] = {next_bar, MemorySystem::span_of(settings.devices.at(node).memory_size)};
-    next_bar = next_bar + round_up(bars_[node].bytes, GiB);
-  }
-  for (const NodeIndex node : platform.devices()) {
-    devices_[node] = settings.devices.at(node).make(context_of(node), attach(node));
+    const Attachment attachment = attach(node);
+    devices_[node] = settings.devices.at(node).make(context_of(node), attachment);
     connect_to_parent(node, devices_[node]->bus.out(0), devices_[node]->in(0));
   }
-
-  for (const auto& [node, each] : settings.expanders) {
-    bars_[node] = {next_bar, MemorySystem::span_of(each.memory.size)};
-    next_bar = next_bar + round_up(bars_[node].bytes, GiB);
-    Expander& expander = *expanders_.emplace_back(std::make_unique<Expander>(
-        context_of(node).name().c_str(), context_of(node), each, bars_[node].address));
+  for (const auto& [node, expander] : on_pcie) {
     route_to(node);
-    connect_to_parent(node, expander.to_host.out, expander.memory.bus);
+    connect_to_parent(node, expander->to_host.out, expander->memory.bus);
   }
 
   std::size_t next_root_port = linked_children_of(root_node_).size();
@@ -61,9 +68,38 @@ Machine::Machine(Environment& environment, const scenario::Platform& platform,
   }
 }
 
+void Machine::add_socket(NodeIndex node, Expander& memory) {
+  const auto side = static_cast<pcie::Router::Port>(sockets_.size());
+  const Socket::Twin twin{context_of(root_node_), settings_.root, context_of(only(NodeType::iommu)),
+                          settings_.iommu};
+  sockets_[node] =
+      std::make_unique<Socket>(twin, memory, linked_children_of(node).size(), devices_below(node));
+  const pcie::LinkSettings& settings = settings_.socket_links.at(node);
+  pcie::Link& link = add_link(
+      {memory.node_name, fmt::format("{} to {}", format_bandwidth(*settings.rate), cpu_.node_name)},
+      context_of(node) / "link", settings, Time::zero(), Time::zero());
+  sockets_[node]->root.to_memory().bind(link.upstream.in);
+  link.upstream.out.bind(root_.from_side(side));
+  root_.to_side(side).bind(link.downstream.in);
+  link.downstream.out.bind(sockets_[node]->root.from_cpu());
+  for (const auto& [other, bar] : bars_) {
+    if (other == node || root_above(other) == node)
+      root_.beside.add(bar.address.value, bar.bytes, side);
+  }
+}
+
+scenario::NodeIndex Machine::root_above(NodeIndex node) const {
+  return platform_.socket_above(node).value_or(root_node_);
+}
+
+std::size_t Machine::devices_below(NodeIndex root) const {
+  return static_cast<std::size_t>(
+      std::ranges::count(platform_.devices(), root, std::bind_front(&Machine::root_above, this)));
+}
+
 void Machine::route_to(NodeIndex node) {
   const Extent bar = bars_.at(node);
-  const std::vector<NodeIndex> route = platform_.route(root_node_, node);
+  const std::vector<NodeIndex> route = platform_.route(root_above(node), node);
   for (std::size_t hop = 1; hop < route.size(); ++hop) {
     router_of(route[hop - 1]).bars.add(bar.address.value, bar.bytes, port_of(route[hop]));
   }
@@ -72,14 +108,17 @@ void Machine::route_to(NodeIndex node) {
 Attachment Machine::attach(NodeIndex device) {
   const Extent bar = bars_.at(device);
   pcie::LinkSettings link = settings_.link_of(device);
-  for (const NodeIndex hop : platform_.route(root_node_, device)) {
-    if (hop != root_node_) link = link.limited_by(settings_.link_of(hop));
+  const NodeIndex root = root_above(device);
+  for (const NodeIndex hop : platform_.route(root, device)) {
+    if (hop != root) link = link.limited_by(settings_.link_of(hop));
   }
-
-  Attachment attachment{
-      iommu_.add_device(platform_.nodes[device].name), bar.address, {{"PCIe", link}}};
+  const auto socket = sockets_.find(root);
+  Iommu& iommu = socket != sockets_.end() ? socket->second->iommu : iommu_;
+  Attachment attachment{static_cast<RequesterId>(devices_.size()), bar.address, {{"PCIe", link}}};
+  if (socket != sockets_.end()) attachment.socket = 1 + std::distance(sockets_.begin(), socket);
+  iommu.add_device(platform_.nodes[device].name, attachment.requester);
   attachment.host_memory = cpu_.memory.extent();
-  attachment.host_tables = iommu_.tables_for(attachment.requester);
+  attachment.host_tables = iommu.tables_for(attachment.requester);
   add_direct_links(device, attachment);
   if (!attachment.is_coherent) route_to(device);
   attachment.uses_ats =
@@ -170,7 +209,8 @@ pcie::Link& Machine::add_link(NamedLink named, const Context& context,
 }
 
 driver::Hardware Machine::hardware() {
-  driver::Hardware hardware{cpu_, iommu_};
+  driver::Hardware hardware{cpu_, {&iommu_}};
+  for (const auto& entry : sockets_) hardware.iommus.push_back(&entry.second->iommu);
   for (const auto& entry : devices_) hardware.devices.push_back(entry.second.get());
   for (const auto& expander : expanders_) hardware.expanders.push_back(expander.get());
   return hardware;
@@ -208,8 +248,9 @@ Context Machine::context_of(NodeIndex node) const {
 
 std::vector<scenario::NodeIndex> Machine::linked_children_of(NodeIndex node) const {
   std::vector<NodeIndex> children = platform_.children_of(node);
-  std::erase_if(children,
-                [this](NodeIndex child) { return platform_.nodes[child].type == NodeType::iommu; });
+  std::erase_if(children, [this](NodeIndex child) {
+    return platform_.nodes[child].type == NodeType::iommu || platform_.nodes[child].is_socket();
+  });
   return children;
 }
 
@@ -219,11 +260,13 @@ std::size_t Machine::port_of(NodeIndex node) const {
 }
 
 pcie::Switch& Machine::router_of(NodeIndex node) {
+  if (sockets_.contains(node)) return sockets_.at(node)->root.ports;
   return node == root_node_ ? root_.ports : *switches_.at(node);
 }
 
 pcie::LinkEnd Machine::end_at(NodeIndex node) const {
-  if (node == root_node_) return {settings_.root.latency, context_of(node)};
+  if (node == root_node_ || sockets_.contains(node))
+    return {settings_.root.latency, context_of(node)};
   const auto* own = find_in(settings_.switches, node);
   return {own != nullptr ? own->latency : Time::zero(), context_of(node)};
 }

@@ -40,6 +40,10 @@ class Machine {
   pcie::Switch& router_of(NodeIndex node);
   pcie::LinkEnd end_at(NodeIndex node) const;
   std::size_t root_port_count() const;
+  /// The root complex, or the further socket that the node is below.
+  NodeIndex root_above(NodeIndex node) const;
+  std::size_t devices_below(NodeIndex root) const;
+  void add_socket(NodeIndex node, Expander& memory);
 
   /// Has the routers on the way send the node's BAR to it.
   void route_to(NodeIndex node);
@@ -59,9 +63,10 @@ class Machine {
   cpu::Cpu cpu_;
   pcie::RootComplex root_;
   Iommu iommu_;
+  std::vector<std::unique_ptr<Expander>> expanders_;
+  std::map<NodeIndex, std::unique_ptr<Socket>> sockets_;
   std::map<NodeIndex, std::unique_ptr<pcie::Switch>> switches_;
   std::map<NodeIndex, std::unique_ptr<Device>> devices_;
-  std::vector<std::unique_ptr<Expander>> expanders_;
   std::vector<std::unique_ptr<pcie::Fabric>> fabrics_;
   std::vector<NamedLink> links_;
 };

@@ -12,7 +12,8 @@ scenario::SettingsCatalogue collect_settings() {
       {"root_complex", NodeType::root_complex, schema_of<pcie::RootComplexSettings>()},
       {"iommu", NodeType::iommu, schema_of<IommuSettings>()},
       {"switch", NodeType::pcie_switch, schema_of<pcie::SwitchSettings>()},
-      {"memory", NodeType::memory, schema_of<ExpanderSettings>()}};
+      {"memory", NodeType::memory, schema_of<ExpanderSettings>()},
+      {"socket", NodeType::memory, schema_of<SocketSettings>()}};
   for (const auto& [name, kind] : device_kinds()) kinds.push_back({name, kind.type, kind.schema()});
   std::ranges::stable_sort(kinds, {}, &NodeKind::type);
   return {.nodes = std::move(kinds),
@@ -55,7 +56,15 @@ MachineSettings::MachineSettings(const scenario::Platform& platform)
       case NodeType::pcie_switch:
         switches[index] = read_settings<pcie::SwitchSettings>(given);
         break;
-      case NodeType::memory: expanders[index] = read_settings<ExpanderSettings>(given); break;
+      case NodeType::memory:
+        if (platform.nodes[index].is_socket()) {
+          const auto socket = read_settings<SocketSettings>(given);
+          expanders[index] = socket.local;
+          socket_links[index] = socket.link.hop(1);
+        } else {
+          expanders[index] = read_settings<ExpanderSettings>(given);
+        }
+        break;
       default: devices[index] = device_kinds().at(platform.nodes[index].kind).plan(given);
     }
   }

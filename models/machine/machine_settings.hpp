@@ -10,6 +10,7 @@
 #include "models/hardware/iommu/iommu.hpp"
 #include "models/hardware/pcie/fabric.hpp"
 #include "models/hardware/pcie/root_complex.hpp"
+#include "models/machine/socket.hpp"
 #include "sim/formats/scenario/platform.hpp"
 
 namespace uvasim {
@@ -29,7 +30,8 @@ struct MachineSettings {
   IommuSettings iommu;
   std::map<scenario::NodeIndex, pcie::SwitchSettings> switches;
   std::map<scenario::NodeIndex, DevicePlan> devices;
-  std::map<scenario::NodeIndex, ExpanderSettings> expanders;
+  std::map<scenario::NodeIndex, ExpanderSettings> expanders;  // a socket's memory too
+  std::map<scenario::NodeIndex, pcie::LinkSettings> socket_links;
   std::vector<pcie::DirectLinkSettings> links;
 };
 

@@ -62,6 +62,8 @@ const std::vector<Part> model_parts{
    [](Run run) {
      return run.is_idle({".link."}) && (run.is_idle({".dma_bytes"}) || run.is_on_coherent_link());
    }, "nothing crosses that PCIe link"},
+  {{"socket"}, {"link."},
+   [](Run run) { return run.is_idle({".link."}); }, "nothing crosses that link"},
   {{"switch"}, {"latency", "acs_redirect", "direct_translated"},
    [](Run run) { return run.is_idle_below(".link."); }, "nothing crosses that switch"},
   {{"switch"}, {"link."},
@@ -78,7 +80,7 @@ const std::vector<Part> model_parts{
 
   {device_types + Words{"memory"}, {"clock"},
    [](Run run) { return run.is_idle({"."}); }, "that device does nothing"},
-  {{"cpu", "gpu", "fpga", "memory"}, dram_keys,
+  {{"cpu", "gpu", "fpga", "memory", "socket"}, dram_keys,
    [](Run run) { return run.is_idle({".memory."}); }, "no access reaches that DRAM"},
   {device_types, {"ats", "atc."},
    [](Run run) { return !translates(run); }, "the IOMMU does not translate"},
@@ -135,7 +137,9 @@ const std::vector<Part> model_parts{
    "nothing is translated in the IOMMU"},
   {{"iommu"}, {"nested."},
    [](Run run) { return !run.is(".mode", "nested"); }, "the IOMMU's mode is not nested"},
-  {{"iommu"}, {"invalidation_latency"},
+  {{"iommu"}, {"device_cache.", "pasid_cache."},
+   [](Run run) { return run.is(".mode", "disabled"); }, "the IOMMU is disabled"},
+  {{"iommu"}, {"invalidation_"},
    [](Run run) { return run.is_idle({"driver.invalidations"}); }, "nothing is invalidated"},
 
   {{"driver"}, {"prefetcher"},
@@ -157,6 +161,8 @@ const std::vector<Part> model_parts{
   {{"driver"}, {"flush."},
    [](Run run) { return !translates(run) || run.is("iommu.invalidation", "strict"); },
    "no invalidation is lazy"},
+  {{"driver"}, {"dma."},
+   [](Run run) { return run.is_idle({".dma.mappings"}); }, "nothing is mapped by the DMA API"},
   {{"driver"}, {"staging."},
    [](Run run) { return run.is_idle({".staged_bytes", ".bounced_bytes"}); }, "no copy is staged"},
   {{"driver"}, {"fragmentation.run"},

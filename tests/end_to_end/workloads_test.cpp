@@ -25,7 +25,9 @@ TEST_CASE("every workload is right under every design, at an awkward size") {
 }
 
 TEST_CASE("every platform that has a GPU runs a kernel under every design") {
-  const auto has_gpu = [](const std::string& name) { return name != "fpga-pcie3"; };
+  const auto has_gpu = [](const std::string& name) {
+    return name != "fpga-pcie3" && name != "nic-pcie5";
+  };
   const std::string platform = GENERATE_COPY(filter(has_gpu, from_range(listed("platforms"))));
   const std::string design = GENERATE(from_range(listed("designs")));
   check_right_answer(User().run(

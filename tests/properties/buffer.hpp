@@ -19,6 +19,7 @@ struct Buffer {
 
   std::set<const Node*> registered_for;
   bool was_registered = false;
+  bool was_mapped = false;  // a device may then still reach parts of it
 
   /// Whether its bytes move about without a step that says so.
   bool wanders() const { return memory == Memory::managed || memory == Memory::mirrored; }

@@ -12,7 +12,7 @@ const Buffer* pick_forbidden(Thread& thread, const Node* device) {
   if (!thread.freed.empty() && dice.one_in(2)) return dice.pick(thread.freed);
   return thread.pick_buffer([&](const Buffer& each) {
     if (device == nullptr) return each.memory == Memory::device;
-    return each.memory == Memory::pageable && !each.was_registered &&
+    return each.memory == Memory::pageable && !each.was_registered && !each.was_mapped &&
            !thread.reaches(*device, each);
   });
 }

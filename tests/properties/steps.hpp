@@ -15,6 +15,7 @@ void add_copy(Thread& thread);
 void add_memset(Thread& thread);
 void add_host_access(Thread& thread);
 void add_dma(Thread& thread);
+void add_mapped_dma(Thread& thread);
 void access_from_host(Thread& thread, const Range& range);
 
 // kernel_steps.cpp
@@ -56,7 +57,7 @@ inline constexpr auto step_kinds = std::to_array<StepKind>({
     {add_alloc, 2},         {add_free, 1},           {add_registration, 4},   {add_peer, 3},
     {add_prefetch, 3},      {add_advice, 3},         {add_delay, 1},          {add_checkpoint, 1},
     {add_handshake, 2},     {add_move, 2},           {add_paced_repeat, 1},   {add_reset, 1},
-    {add_illegal_copy, 1},  {add_illegal_access, 2},
+    {add_illegal_copy, 1},  {add_illegal_access, 2}, {add_mapped_dma, 3},
 });
 
 }  // namespace uvasim::properties

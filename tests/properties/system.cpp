@@ -25,7 +25,8 @@ class SystemBuilder {
         dice_.one_in(5) && std::none_of(system_.devices.begin(), system_.devices.end(),
                                         [](const Node* device) { return device->is_narrow; });
     if (system_.has_expander)
-      declare("cxl0", Mapping().add("type", "memory").add("parent", "root"));
+      declare("cxl0",
+              Mapping().add("type", dice_.pick({"memory", "socket"})).add("parent", "root"));
     const std::string settings = driver().text();
     system_.text = fmt::format("platform:\n  nodes:\n{}  links: {}\ndesign: {}\nset: {}\n", nodes_,
                                links_.text(), system_.design, settings);

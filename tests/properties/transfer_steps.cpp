@@ -166,4 +166,37 @@ void add_dma(Thread& thread) {
   }
 }
 
+void add_mapped_dma(Thread& thread) {
+  Dice& dice = thread.dice;
+  const Node& device = *dice.pick(thread.system.devices);
+  Buffer* buffer = thread.pick_buffer(
+      [](const Buffer& each) { return each.memory == Memory::pageable && !each.was_registered; });
+  if (buffer == nullptr) return;
+  Range range = thread.pick_range(*buffer);
+  range.bytes = std::min(range.bytes, 64 * KiB);
+  const bool writes = dice.one_in(2);
+  const Mapping mapping = Mapping()
+                              .add("device", device.name)
+                              .add("buffer", range.pointer())
+                              .add("bytes", range.bytes)
+                              .add("direction", dice.one_in(3) ? "both"
+                                                : writes       ? "from_device"
+                                                               : "to_device");
+  Mapping keys = Mapping()
+                     .add("device", device.name)
+                     .add(writes ? "write" : "read", range.pointer())
+                     .add("size", range.bytes)
+                     .add("window", range.bytes);
+  if (writes) keys.add("value", fill_with_any_byte(dice, range));
+
+  buffer->was_mapped = true;
+  thread.script.sync();
+  thread.script.write("map", mapping);
+  thread.script.queue("dma", keys, &device, {{range, writes ? Use::write : Use::read}});
+  thread.script.sync();
+  thread.script.write("unmap", mapping);
+  Ledger& ledger = thread.program.ledger;
+  writes ? ledger.write(device, nullptr, range.bytes) : ledger.read(device, nullptr, range.bytes);
+}
+
 }  // namespace uvasim::properties

@@ -36,7 +36,7 @@ Mapping tuned_walks(Dice& dice) {
 
 Mapping tuned_cpu(Dice& dice) {
   return turn(dice,
-              {{"page_size", {"4K", "64K", "2M"}},
+              {{"page_size", {"4K", "16K", "64K", "2M"}},
                {"outstanding_misses", {"1", "64"}},
                {"l1_tlb", tiny_tlbs},
                {"l2_tlb", tiny_tlbs},
@@ -51,6 +51,9 @@ Mapping tuned_iommu(Dice& dice) {
                {"iotlb", tiny_tlbs},
                {"walkers", {"1", "2"}},
                {"queue_entries", {"1", "4"}},
+               {"invalidation_slots", {"4"}},
+               {"device_cache.entries", {"1"}},
+               {"pasid_cache.entries", {"1"}},
                {"walk_cache.entries", {"0", "1"}},
                {"iotlb.partition", {"by_device"}},
                {"nested.page_size", {"4K", "1G"}}},
@@ -80,6 +83,7 @@ Mapping tuned_fpga(Dice& dice) {
                      {"atc.walk_in", {"device"}},
                      {"stage.bandwidth", {"500 MB/s"}},
                      {"dma.channels", {"1"}},
+                     {"dma.queues", {"1", "2", "64"}},
                      {"dma.buffer", {"4K", "5000"}},
                      {"dma.descriptor_size", {"64", "1000", "4K"}},
                      {"dma.descriptor_batch", {"1", "3", "128"}}});
@@ -105,7 +109,7 @@ Mapping tuned_direct_link(Dice& dice) {
 }
 
 Mapping tuned_driver(Dice& dice) {
-  return turn(dice, {{"driver.pinned_page_size", {"4K", "64K", "2M"}},
+  return turn(dice, {{"driver.pinned_page_size", {"4K", "16K", "64K", "2M"}},
                      {"driver.staging.size", {"4K", "5000", "64K"}},
                      {"driver.staging.buffers", {"1", "3"}},
                      {"driver.queue_depth", {"1", "4", "64"}},

@@ -141,6 +141,33 @@ TEST_CASE("attention pays once for managed memory, and for each block across a l
   }
 }
 
+TEST_CASE("a card that maps every packet needs lazy invalidation and walkers, and no ATS") {
+  const Table points = measure("packet-mappings").at(0);
+  enum Column : std::uint8_t { rate = 4, reads, optimal };
+  CHECK(points.text("lazy false 16 8", optimal) == "true");
+  CHECK(points.number("lazy false 16 8", rate) > 380);
+  CHECK(points.number("lazy false 16 2", rate) < 0.7 * points.number("lazy false 16 8", rate));
+  CHECK(points.number("lazy true 16 8", rate) < 0.9 * points.number("lazy false 16 8", rate));
+  CHECK(points.number("strict false 256 8", rate) < points.number("lazy false 16 2", rate) / 3);
+}
+
+TEST_CASE("an all-reduce is as slow as the slowest link of its ring") {
+  const Table rings = measure("all-reduce").at(0);
+  CHECK(rings.number("passthrough", 1) > 4 * rings.number("NVLink", 1));
+  CHECK(rings.number("translating", 1) > 1.5 * rings.number("passthrough", 1));
+  CHECK(rings.number("sockets", 1) == about(rings.number("passthrough", 1)));
+  CHECK(rings.number("narrow", 1) > 2 * rings.number("sockets", 1));
+}
+
+TEST_CASE("strict invalidation costs a trace's cores their wait for one queue") {
+  const Table modes = measure("mapping-trace").at(0);
+  enum Column : std::uint8_t { time = 1, mapping, waiting };
+  CHECK(modes.number("lazy", time) == about(modes.number("passthrough", time)));
+  CHECK(modes.number("strict", time) > 1.2 * modes.number("lazy", time));
+  CHECK(modes.number("strict", waiting) > modes.number("strict", mapping) / 2);
+  CHECK(modes.number("parallel", mapping) < modes.number("strict", mapping) / 4);
+}
+
 TEST_CASE("ACS costs latency, and the bandwidth of a shared uplink") {
   enum Column : std::uint8_t { latency = 1, alone, exchange, beside, upload, uplink };
   const Table routes = measure("acs-redirect").at(0);

@@ -1,1 +1,1 @@
-uvasim_test(RUNS_PROGRAM uvasim_test_program)
+uvasim_test(RUNS_PROGRAM uvasim_test_program PkgConfig::UvasimSqlite PkgConfig::UvasimZstd)

@@ -10,6 +10,6 @@ if(CPACK_GENERATOR STREQUAL DEB)
 else()
   # The tarball is for people without root, so it brings the libraries that a minimal Debian lacks.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/uvasim RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_INCLUDE_REGEXES "^lib(archive|fmt|icu|systemc|xml2|yaml-cpp)" PRE_EXCLUDE_REGEXES .)
+    PRE_INCLUDE_REGEXES "^lib(archive|fmt|icu|sqlite3|systemc|xml2|yaml-cpp)" PRE_EXCLUDE_REGEXES .)
   file(COPY ${libraries} DESTINATION ${prefix}/${CPACK_UVASIM_BUNDLE_FOLDER} FOLLOW_SYMLINK_CHAIN)
 endif()

@@ -22,8 +22,8 @@ install(DIRECTORY configs docs workloads DESTINATION ${manual}
   REGEX "/studies/(plot|refresh)$" EXCLUDE)
 
 install(FILES ${UVASIM_D3_LICENCE} DESTINATION ${manual}/licences RENAME d3)
-foreach(package libarchive-dev libboost-graph-dev libcli11-dev libfmt-dev libicu-dev libsystemc-dev
-                libxml2 libyaml-cpp-dev nlohmann-json3-dev)
+foreach(package libarchive-dev libboost-graph-dev libcli11-dev libfmt-dev libicu-dev libsqlite3-dev
+                libsystemc-dev libxml2 libyaml-cpp-dev nlohmann-json3-dev)
   string(REGEX REPLACE "^lib|3?-dev$" "" library ${package})
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES ${licence} DESTINATION ${manual}/licences RENAME ${library} OPTIONAL)

@@ -28,6 +28,7 @@ scenario::LoadOptions load_options(const Arguments& arguments) {
   if (const auto platform = arguments.last(platform_option)) options.platform = platform->text;
   if (const auto design = arguments.last(design_option)) options.design = design->text;
   for (const Word& setting : arguments.all(set_option)) options.settings.push_back(setting.text);
+  for (const Word& fill : arguments.all(load_option)) options.fills.push_back(fill.text);
   if (const auto lifetime = arguments.last(lifetime_option))
     options.lifetime = scenario::read_lifetime(lifetime->text, lifetime->where);
   return options;

@@ -20,6 +20,8 @@ inline const Option design_option{"--design", "NAME|FILE", "How its devices shar
 inline const Option set_option{"--set", "PATH=VALUE",
                                "Change a setting or a param; may be repeated", PathUse::none,
                                suggest_assignments};
+inline const Option load_option{"--load", "BUFFER=FILE",
+                                "Fill a buffer from a .npy or raw file; may be repeated"};
 inline const Option json_option{"--json", "FILE", "Write JSON; '-' is standard output",
                                 PathUse::written_or_dash};
 inline const Option report_option{"--report", "FILE", "Write an HTML page that works offline",

@@ -12,22 +12,13 @@
 #include "tools/analysis/report/html/page.hpp"
 #include "tools/analysis/report/ranking.hpp"
 #include "tools/uvasim/common.hpp"
+#include "tools/uvasim/contest.hpp"
 #include "tools/uvasim/forked_job.hpp"
 #include "tools/uvasim/outputs.hpp"
 #include "tools/uvasim/race.hpp"
 
 namespace uvasim::cli {
 namespace {
-
-const Option designs_option{"--designs", "A,B,...", "Presets or files; otherwise every preset",
-                            PathUse::read, suggest_presets<scenario::PresetKind::design>};
-const Option jobs_option{"-j", "N", "Run N designs at once; otherwise one a processor, up to 4"};
-const Option metric_option{
-    "--metric", "NAME",
-    "Rank by time_ns, one_shot_ns or a statistic; otherwise by what the scenario measures",
-    PathUse::none, [](const Arguments& /*earlier*/, const std::string& /*typed*/) {
-      return Suggestions{{report::time_metric}, {report::one_shot_metric}};
-    }};
 
 /// From copying by hand to sharing everything, and then any others.
 std::vector<Word> every_design() {
@@ -50,37 +41,6 @@ std::vector<Word> chosen_designs(const Arguments& arguments) {
     if (design.text.empty()) design.fail("expected a design's name or file here");
   }
   return designs;
-}
-
-std::size_t jobs_at_once(const Arguments& arguments) {
-  constexpr std::size_t most_by_default = 4;  // each has a whole machine's buffers in memory
-  const std::optional<Word> word = arguments.last(jobs_option);
-  if (!word) return std::min(usable_processors(), most_by_default);
-  const std::size_t jobs = to_number(word->text).value_or(0);
-  if (jobs == 0) word->fail("-j takes a number from 1 up, not '{}'", word->text);
-  return jobs;
-}
-
-Candidate checked(scenario::Scenario scenario) {
-  Candidate candidate{std::move(scenario)};
-  try {
-    check(candidate.scenario);
-  } catch (const InputError& error) {
-    candidate.refusal = error;
-  }
-  return candidate;
-}
-
-/// Loads `design`. A mistake in its name is shown on the command line, where the others are.
-Candidate load_candidate(scenario::ScenarioFile& file, scenario::LoadOptions options,
-                         const Word& design) {
-  options.design = design.text;
-  try {
-    return checked(file.load(options, settings_catalogue()));
-  } catch (const InputError& error) {
-    if (!error.where().file || error.where().file->name != design_option.name) throw;
-    design.fail(error.message());
-  }
 }
 
 std::vector<Candidate> load_candidates(scenario::ScenarioFile& file,
@@ -123,27 +83,6 @@ void refuse_idle_metric(const Word& metric, const report::Comparison& comparison
   if (metric.text == report::one_shot_metric && comparison.lifetimes == report::Lifetimes::steady) {
     metric.fail("--lifetime steady leaves no one-shot time to rank by");
   }
-}
-
-/// Which statistics there are is not known before the runs.
-void refuse_unknown_metric(const Word& metric, const report::Comparison& comparison) {
-  std::vector<std::string> names{report::time_metric, report::one_shot_metric};
-  const std::size_t times = names.size();
-  for (const report::ComparedDesign& design : comparison.designs) {
-    for (const auto& entry : design.stats) names.push_back(entry.first);
-  }
-  if (names.size() == times || is_among(metric.text, names)) return;
-  metric.fail("this machine has no statistic '{}'{}", metric.text,
-              did_you_mean(metric.text, names));
-}
-
-/// What the scenario is about: the first of these that was measured.
-std::string usual_metric(const scenario::Scenario& usual, const report::Comparison& comparison) {
-  const std::string latency = usual.latencies.empty() ? "repetition" : usual.latencies.front().name;
-  for (const std::string& metric : {"latency." + latency + ".p50_ns", report::measured_metric}) {
-    if (!comparison.functional && !report::rank(comparison.designs, metric).empty()) return metric;
-  }
-  return report::time_metric;
 }
 
 /// Pinned memory has pages of its own size, so that of malloc's can decide between designs. `runs`
@@ -231,8 +170,8 @@ const CommandRegistration compare_registration(
     {"compare",
      "Run a scenario under every design, and say why the winner wins",
      {scenario_operand},
-     {designs_option, platform_option, set_option, json_option, report_option, functional_option,
-      lifetime_option, metric_option, jobs_option, threads_option},
+     {designs_option, platform_option, set_option, load_option, json_option, report_option,
+      functional_option, lifetime_option, metric_option, jobs_option, threads_option},
      compare_designs,
      true});
 

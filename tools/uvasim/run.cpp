@@ -1,4 +1,5 @@
 #include "tools/uvasim/common.hpp"
+#include "tools/uvasim/saved_buffers.hpp"
 #include "tools/uvasim/single_run.hpp"
 
 namespace uvasim::cli {
@@ -12,7 +13,7 @@ const CommandRegistration run_registration(Purpose::simulate,
                                            {"run",
                                             "Simulate a scenario and say where its time went",
                                             {scenario_operand},
-                                            {},
+                                            {load_option, save_option},
                                             run_scenario},
                                            single_run_options);
 

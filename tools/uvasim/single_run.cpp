@@ -11,6 +11,7 @@
 #include "tools/uvasim/common.hpp"
 #include "tools/uvasim/long_run_advice.hpp"
 #include "tools/uvasim/progress_line.hpp"
+#include "tools/uvasim/saved_buffers.hpp"
 
 namespace uvasim::cli {
 namespace {
@@ -58,11 +59,14 @@ std::vector<Option> single_run_options() {
 
 Result run_and_report(const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
-  const Outputs outputs(arguments);
+  SavedBuffers saved(arguments);
+  const Outputs outputs(saved.arguments());
   const scenario::Scenario scenario = load(arguments);
 
+  saved.check(scenario);
   RunOptions options{.functional = arguments.has(functional_option),
                      .threads = threads_for(arguments)};
+  options.contents = &saved.contents;
   options.lends_standard_output = !outputs.takes_standard_output();
   std::vector<AddOn> add_ons;
   for (const auto& [own, make] : add_on_kinds()) {
@@ -79,6 +83,7 @@ Result run_and_report(const Arguments& arguments) {
     if (!add_on.outputs) continue;
     for (Output& output : add_on.outputs(result)) files.push_back(std::move(output));
   }
+  saved.add_outputs(files);
   const bool prints_summary = arguments.program.empty();
   const auto tell_the_rest = [&] {
     std::cerr << (prints_summary ? "" : summary) << report::format_problems(result);
@@ -93,6 +98,7 @@ Result run_and_report(const Arguments& arguments) {
   for (const AddOn& add_on : add_ons) {
     if (add_on.finish) add_on.finish(result);
   }
+  if (result.status != Status::fault) saved.require_all();
   return result;
 }
 

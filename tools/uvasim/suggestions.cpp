@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "sim/formats/scenario/input/expression.hpp"
 #include "sim/formats/scenario/machine/platform_reader.hpp"
 #include "sim/host/files.hpp"
 #include "tools/uvasim/common.hpp"
@@ -33,6 +34,7 @@ Outline outline_of(const Arguments& earlier) {
   const auto named = [&](const std::string& name) {
     return &documents.argument("", name).scalar();
   };
+  scenario::Params values;
   try {
     const scenario::Yaml* platform = nullptr;
     const std::string subject = earlier.operands.empty() ? "" : earlier.operands.front().text;
@@ -40,12 +42,14 @@ Outline outline_of(const Arguments& earlier) {
       platform = root->find("platform");
       if (const scenario::Yaml* params = root->find("params")) {
         for (const auto& entry : params->entries()) outline.params.push_back(entry.key->text());
+        for (const auto& entry : params->entries())
+          values.define(entry.key->text(), scenario::evaluate(*entry.value, values));
       }
     }
     if (scenario::preset_file(scenario::PresetKind::platform, subject)) platform = named(subject);
     if (const auto option = earlier.last(platform_option)) platform = named(option->text);
     if (platform != nullptr)
-      outline.platform = read_platform(*platform, documents, settings_catalogue()).platform;
+      outline.platform = read_platform(*platform, documents, settings_catalogue(), values).platform;
   } catch (const InputError&) {
     // The run will tell of it.
   }

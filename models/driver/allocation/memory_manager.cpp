@@ -25,8 +25,9 @@ MemoryManager::MemoryManager(const DriverPart& shared, Pager& pager, Pasid pasid
       tables_(hardware_, pasid),
       grants_(shared, spaces_, tables_),
       page_requests_(shared, spaces_, *this) {
-  hardware_.iommu.bind(pasid, tables_.of(std::nullopt),
-                       std::bind_front(&PageRequests::take, &page_requests_));
+  for (Iommu* iommu : hardware_.iommus)
+    iommu->bind(pasid, tables_.of(std::nullopt),
+                std::bind_front(&PageRequests::take, &page_requests_));
 }
 
 Task<AllocationPtr> MemoryManager::allocate(AllocationRequest request) {

@@ -13,6 +13,7 @@ bool BusTraffic::must_bounce(const DmaRequest& request) const {
   if (!start || request.chases || !start->has_room_for(request.window)) return false;
   const Allocation& buffer = *start->allocation;
   return !buffer.owner() && !buffer.is_reachable_by(request.device) &&
+         buffer.mapping_at(request.device, start->offset) == nullptr &&
          (buffer.is(MemoryKind::pinned) || buffer.registered_for.contains(request.device));
 }
 
@@ -38,7 +39,7 @@ Task<> BusTraffic::run(DmaRequest request) {
                  .interval = request.interval,
                  .on_transfer = request.on_transfer};
   if (request.listed) job.listed = [&] { return next_listed(request); };
-  Task<> traffic = device.traffic_engine(request.is_write).run(job);
+  Task<> traffic = device.traffic_engine(request.is_write, request.stream_number).run(job);
   try {
     co_await traffic;
   } catch (MachineFault& error) {
@@ -103,7 +104,7 @@ Extent BusTraffic::locate(DeviceId device, Pointer pointer) const {
   if (place && (pointer.side != device || place->on(device) == pointer.address)) {
     if (const auto extent = place->allocation->on_bus(device, place->offset)) return *extent;
   }
-  Fault fault{hardware_.iommu.translates() ? FaultKind::iommu_fault : FaultKind::illegal_address,
+  Fault fault{hardware_.translates() ? FaultKind::iommu_fault : FaultKind::illegal_address,
               hardware_.name_of(device), pointer.address.value,
               fmt::format("a DMA transfer at {:#x}, which is not mapped for the device",
                           pointer.address.value)};

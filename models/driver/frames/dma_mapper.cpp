@@ -4,16 +4,6 @@
 #include "models/driver/policies/page_mask.hpp"
 
 namespace uvasim::driver {
-namespace {
-
-constexpr std::uint64_t lowest_iova = MiB;
-constexpr std::uint64_t low_iovas_end = 4 * GiB;
-
-RangeAllocator iova_range_for(const DeviceSettings& device) {
-  return {lowest_iova, std::min(device.address_limit(), first_bar_address) - lowest_iova};
-}
-
-}  // namespace
 
 DmaMapper::DmaMapper(const Context& driver, const DriverSettings& settings,
                      const Hardware& hardware, DeviceId device)
@@ -22,20 +12,20 @@ DmaMapper::DmaMapper(const Context& driver, const DriverSettings& settings,
       hardware_(hardware),
       id_(device),
       device_(*hardware.devices[device]),
-      iovas_(iova_range_for(device_.common_settings)) {
+      iommu_(hardware.iommu_of(device)),
+      iovas_(std::min(device_.common_settings.address_limit(), first_bar_address)) {
   driver.add_statistic("invalidations", invalidations_,
                        "Commands to the IOMMU to forget something");
 }
 
 std::optional<std::uint64_t> DmaMapper::frame_limit() const {
   const std::uint64_t limit = device_.common_settings.address_limit();
-  if (hardware_.iommu.translates() || limit >= hardware_.cpu.memory.usable_size)
-    return std::nullopt;
+  if (hardware_.translates() || limit >= hardware_.cpu.memory.usable_size) return std::nullopt;
   return limit;
 }
 
 bool DmaMapper::goes_through_iommu(const Allocation& allocation) const {
-  return hardware_.iommu.translates() &&
+  return hardware_.translates() &&
          (allocation.has_host_frames || !hardware_.are_linked(id_, *allocation.owner()));
 }
 
@@ -51,10 +41,12 @@ std::optional<Extents> DmaMapper::map(const Allocation& allocation) {
   if (!can_address(allocation)) return std::nullopt;
   if (!goes_through_iommu(allocation)) return allocation.frames;
 
-  std::optional<std::uint64_t> iova = allocate_iovas(allocation);
+  const std::uint64_t alignment =
+      std::max(hardware_.alignment_of(allocation), allocation.chunk_size());
+  std::optional<std::uint64_t> iova = iovas_.take(allocation.mapped_bytes, alignment);
   if (!iova) {
-    flush();
-    iova = allocate_iovas(allocation);
+    make_room();
+    iova = iovas_.take(allocation.mapped_bytes, alignment);
   }
   if (!iova) return std::nullopt;
   for (const auto& [offset, frames] : allocation.frames) {
@@ -65,51 +57,57 @@ std::optional<Extents> DmaMapper::map(const Allocation& allocation) {
   return on_bus;
 }
 
-// As Linux does, it tries for 32 bits first. Addresses are used again as late as they can be, with
-// a gap after each buffer, so that a stale pointer or an overrun faults.
-std::optional<std::uint64_t> DmaMapper::allocate_iovas(const Allocation& allocation) {
-  const std::uint64_t bytes = allocation.mapped_bytes;
-  const auto from = [&](std::uint64_t start) {
-    return iovas_.allocate(
-        bytes, std::max(hardware_.alignment_of(allocation), allocation.chunk_size()), start);
-  };
-  for (const std::uint64_t start : {next_low_iova_, lowest_iova}) {
-    const std::optional<std::uint64_t> iova = from(start);
-    if (!iova) return std::nullopt;
-    if (*iova + bytes <= low_iovas_end) {
-      next_low_iova_ = *iova + bytes + base_page_size;
-      return iova;
-    }
-    iovas_.release(*iova, bytes);
-  }
-  const std::optional<std::uint64_t> iova = from(std::max(next_high_iova_, low_iovas_end));
-  if (iova) next_high_iova_ = *iova + bytes + base_page_size;
-  return iova;
+void DmaMapper::unmap(const Allocation& allocation, const Extents& on_bus) {
+  if (goes_through_iommu(allocation)) unmap_pages(std::nullopt, on_bus.begin()->second);
 }
 
-void DmaMapper::unmap(const Allocation& allocation, const Extents& on_bus) {
-  if (!goes_through_iommu(allocation)) return;
-  const Extent iovas = on_bus.begin()->second;
-  const bool is_lazy = hardware_.iommu.settings().invalidation == Invalidation::lazy;
-  domain().unmap({iovas.address.value}, iovas.bytes, is_lazy);
-  if (!is_lazy) {
+std::optional<DmaMapper::Mapped> DmaMapper::map_pages(std::uint32_t core, const Extents& frames,
+                                                      std::uint64_t bytes, std::uint64_t page_size,
+                                                      bool is_writable) {
+  const std::optional<std::uint64_t> cached = iovas_.take_cached(core, bytes);
+  std::optional<std::uint64_t> iova = cached ? cached : iovas_.take_highest(bytes);
+  if (!iova) {
+    make_room();
+    iova = iovas_.take_highest(bytes);
+  }
+  if (!iova) return std::nullopt;
+  for (const auto& [offset, run] : frames)
+    domain().map({*iova + offset}, run.address, run.bytes, page_size, is_writable);
+  return Mapped{{{*iova}, bytes}, cached.has_value()};
+}
+
+void DmaMapper::unmap_pages(std::optional<std::uint32_t> core, Extent iovas) {
+  domain().unmap({iovas.address.value}, iovas.bytes, true);
+  if (iommu_.settings().invalidation == Invalidation::strict) {
+    release({iovas, core});
     invalidate(iovas);
-    iovas_.release(iovas.address.value, iovas.bytes);
     has_invalidated_ = true;
     return;
   }
-
-  stale_.push_back(iovas);
-  if (stale_.size() >= settings_.flush_entries) {
+  stale_.push_back({iovas, core});
+  if (++stale_of_core_[core] >= settings_.flush_entries) {
     flush();
     has_invalidated_ = true;
   } else if (stale_.size() == 1) {
     events_.after(settings_.flush_period, [this, flushes = flushes_] {
       if (flushes != flushes_) return;
       flush();
-      hardware_.iommu.queue_invalidation();
+      iommu_.queue_invalidation();
     });
   }
+}
+
+// An IOVA that stays in a cache keeps its tables.
+void DmaMapper::release(const Stale& unmapped) {
+  const Extent iovas = unmapped.iovas;
+  if (!unmapped.core || !IovaSpace::is_cached(iovas.bytes))
+    domain().unmap({iovas.address.value}, iovas.bytes);
+  unmapped.core ? iovas_.give_back(*unmapped.core, iovas) : iovas_.give_back(iovas);
+}
+
+void DmaMapper::make_room() {
+  flush();
+  iovas_.empty_caches();
 }
 
 std::optional<PhysicalAddress> DmaMapper::window_on(DeviceId peer) {
@@ -127,14 +125,14 @@ std::optional<PhysicalAddress> DmaMapper::window_on(DeviceId peer) {
 
 void DmaMapper::forget_shared(Pasid pasid, const PageTable& table, VirtualAddress address,
                               std::uint64_t bytes) {
-  hardware_.iommu.invalidate(table, address, bytes);
+  iommu_.invalidate(table, address, bytes);
   device_.bus.atc().invalidate(pasid, address, bytes);
   ++invalidations_;
   has_invalidated_ = true;
 }
 
 Task<> DmaMapper::await_invalidations() {
-  co_await events_.until(hardware_.iommu.queue_invalidation());
+  co_await events_.until(iommu_.queue_invalidation());
   if (!device_.attachment.uses_ats) co_return;
   std::uint64_t completion = 0;
   co_await hardware_.send(id_, Message::invalidation,
@@ -143,7 +141,7 @@ Task<> DmaMapper::await_invalidations() {
 
 void DmaMapper::invalidate(Extent iovas) {
   const VirtualAddress start{iovas.address.value};
-  hardware_.iommu.invalidate(domain(), start, iovas.bytes);
+  iommu_.invalidate(domain(), start, iovas.bytes);
   device_.bus.atc().invalidate(std::nullopt, start, iovas.bytes);
   ++invalidations_;
 }
@@ -151,10 +149,8 @@ void DmaMapper::invalidate(Extent iovas) {
 // One command empties the whole domain.
 void DmaMapper::flush() {
   if (stale_.empty()) return;
-  for (const Extent& iovas : std::exchange(stale_, {})) {
-    domain().unmap({iovas.address.value}, iovas.bytes);
-    iovas_.release(iovas.address.value, iovas.bytes);
-  }
+  for (const Stale& each : std::exchange(stale_, {})) release(each);
+  stale_of_core_.clear();
   invalidate({{0}, first_bar_address});
   ++flushes_;
 }

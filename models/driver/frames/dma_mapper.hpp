@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <map>
+#include "models/driver/frames/iova_space.hpp"
 #include "models/driver/terms/driver_settings.hpp"
 #include "models/driver/terms/hardware.hpp"
 
@@ -24,6 +25,15 @@ class DmaMapper {
   /// Nothing if the device cannot address the allocation, all of whose pages have frames.
   std::optional<Extents> map(const Allocation& allocation);
   void unmap(const Allocation& allocation, const Extents& on_bus);
+  struct Mapped {
+    Extent iovas;
+    bool was_cached = false;
+  };
+  /// For the DMA API, where the IOMMU translates: whole pages of the host's, in this order.
+  std::optional<Mapped> map_pages(std::uint32_t core, const Extents& frames, std::uint64_t bytes,
+                                  std::uint64_t page_size, bool is_writable);
+  void unmap_pages(std::optional<std::uint32_t> core, Extent iovas);
+
   /// Where it finds all of a peer's memory, which is mapped for good at the first call.
   std::optional<PhysicalAddress> window_on(DeviceId peer);
   /// A range has left the table of a process that the device shares.
@@ -37,8 +47,15 @@ class DmaMapper {
 
  private:
   bool goes_through_iommu(const Allocation& allocation) const;
-  PageTable& domain() { return hardware_.iommu.domain(device_.attachment.requester); }
-  std::optional<std::uint64_t> allocate_iovas(const Allocation& allocation);
+  PageTable& domain() { return iommu_.domain(device_.attachment.requester); }
+  /// Unmapped lazily: perhaps still cached, so not to be used again.
+  struct Stale {
+    Extent iovas;
+    std::optional<std::uint32_t> core;  // that has used the DMA API
+  };
+
+  void release(const Stale& unmapped);
+  void make_room();
   void invalidate(Extent iovas);
   void flush();
 
@@ -47,10 +64,10 @@ class DmaMapper {
   const Hardware& hardware_;
   DeviceId id_;
   Device& device_;
-  RangeAllocator iovas_;
-  std::uint64_t next_low_iova_ = 0;
-  std::uint64_t next_high_iova_ = 0;
-  std::vector<Extent> stale_;  // unmapped lazily: perhaps still cached, so not to be used again
+  Iommu& iommu_;
+  IovaSpace iovas_;
+  std::vector<Stale> stale_;
+  std::map<std::optional<std::uint32_t>, std::uint32_t> stale_of_core_;
   std::map<DeviceId, std::optional<PhysicalAddress>> windows_;
   std::uint64_t flushes_ = 0;
   bool has_invalidated_ = false;

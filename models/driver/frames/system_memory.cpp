@@ -37,6 +37,7 @@ SystemMemory::SystemMemory(const Context& driver, const DriverSettings& settings
   }
   driver.add_statistic("pinned_bytes", pinned_peak_,
                        "The most that the workload's buffers had pinned or registered at once");
+  driver.add_statistic("dma.mappings", dma_mappings_, "Made by the DMA API");
   driver.add_statistic("bounced_bytes", bounced_bytes_,
                        "Copied through low memory for a device that cannot address a buffer");
 }

@@ -41,6 +41,7 @@ class SystemMemory {
   void require_bounce_slots(DeviceId device, std::uint64_t bytes) const;
   void take_bounce_slots(std::uint64_t bytes) { bounce_in_use_ += bytes; }
   void give_back_bounce_slots(std::uint64_t bytes) { bounce_in_use_ -= bytes; }
+  void count_mapping() { ++dma_mappings_; }
   void count_bounced(std::uint64_t bytes) { bounced_bytes_ += bytes; }
 
  private:
@@ -56,6 +57,7 @@ class SystemMemory {
   std::uint64_t pinned_now_ = 0;
   Counter pinned_peak_ = 0;
   Counter bounced_bytes_ = 0;
+  Counter dma_mappings_ = 0;
 };
 
 }  // namespace uvasim::driver

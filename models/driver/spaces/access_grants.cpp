@@ -118,7 +118,7 @@ ScopeGuard AccessGrants::lend(const AllocationPtr& allocation, DeviceId device) 
 }
 
 bool AccessGrants::shares_tables(DeviceId device) const {
-  return hardware_.iommu.translates() && !faults_on_pageable_memory(device) &&
+  return hardware_.translates() && !faults_on_pageable_memory(device) &&
          (settings_.share_page_tables || hardware_.is_coherent(device));
 }
 

@@ -24,12 +24,19 @@ Streams::Streams(const DriverPart& shared)
       devices_(hardware_.devices.size()),
       tasks_(events_) {}
 
+std::uint64_t Streams::number_of(const StreamPtr& stream) {
+  if (stream && stream->id == 0) stream->id = ++streams_seen_;
+  return stream ? stream->id : 0;
+}
+
 CommandPtr Streams::enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
                             Task<> work) {
   auto command = std::make_shared<Command>(events_);
+  command->completion_latency = hardware_.own_time_or(settings_.completion_latency, devices,
+                                                      &OwnCallSettings::completion_latency);
   Commands& earlier = queueing.after;
   if (Stream* stream = queueing.stream.get()) {
-    if (stream->id == 0) stream->id = ++streams_seen_;
+    number_of(queueing.stream);
     stream->latest_device = queueing.device.value_or(devices.front());
     add_if_any(earlier, std::exchange(stream->last, command));
   }
@@ -50,7 +57,8 @@ CommandPtr Streams::enqueue(std::uint32_t thread, std::vector<DeviceId> devices,
 
 Task<> Streams::run(CommandPtr command, std::vector<DeviceId> devices, Queueing queueing,
                     Task<> work) {
-  const Time arrival = events_.now() + settings_.submit_latency;
+  const Time arrival = events_.now() + hardware_.own_time_or(settings_.submit_latency, devices,
+                                                             &OwnCallSettings::submit_latency);
   for (const CommandPtr& each : queueing.after) co_await each->done.wait();
   co_await events_.until(arrival);
   co_await carry_out(command, work);

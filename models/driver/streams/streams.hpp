@@ -18,6 +18,8 @@ class Streams : private DriverPart {
 
   /// To be awaited by the host before each enqueue(): waits while too much is queued.
   auto room() { return room_.acquire(); }
+  /// Its id, which it gets when it is first used.
+  std::uint64_t number_of(const StreamPtr& stream);
   /// Starts `work` when its turn has come. A MachineFault from it becomes the command's fault.
   CommandPtr enqueue(std::uint32_t thread, std::vector<DeviceId> devices, Queueing queueing,
                      Task<> work);

@@ -11,6 +11,7 @@
 
 #include "models/hardware/memory/extent.hpp"
 #include "sim/base/address.hpp"
+#include "sim/base/dma_direction.hpp"
 #include "sim/base/lookup.hpp"
 #include "sim/base/units.hpp"
 #include "sim/transport/scope_guard.hpp"
@@ -46,6 +47,7 @@ enum class PagingStyle : std::uint8_t {
 enum class Right : std::uint8_t { none, read, write };
 
 struct Allocation;
+struct Borrowed;
 
 struct AllocationRequest {
   /// Another allocation's frames, which last for as long as any view of them does.
@@ -110,6 +112,16 @@ struct Grant {
   bool is_by_pasid = false;
 };
 
+/// What Linux's DMA API has mapped of an allocation. It is kept when it ends, as a Grant is.
+struct DmaMapping {
+  std::uint64_t bytes = 0;
+  DmaDirection direction = DmaDirection::both;
+  std::uint64_t lead = 0;  // from its first page to its first byte
+  Extents on_bus;          // from that page
+  std::shared_ptr<Borrowed> bounce;
+  bool is_active = true;
+};
+
 struct Allocation {
   AllocationRequest request;
   VirtualAddress address;  // in its owner's space
@@ -129,6 +141,9 @@ struct Allocation {
   std::multiset<DeviceId> lent_to;  // for the length of a copy, or under HMM for good
   std::set<DeviceId> copied_by;     // those in whose streams a copy has named it
   std::map<DeviceId, Grant> grants;
+  using Mappings = std::multimap<std::pair<DeviceId, std::uint64_t>, DmaMapping>;  // by offset
+  Mappings mappings;
+  std::uint64_t longest_mapping = 0;
   std::map<DeviceId, VirtualAddress> aliases;  // its first page, in spaces other than its owner's
 
   const std::string& name() const { return request.name; }
@@ -163,8 +178,24 @@ struct Allocation {
     const auto alias = side ? aliases.find(*side) : aliases.end();
     return alias != aliases.end() ? alias->second + lead() : address;
   }
+  /// The last one that holds the byte. One that has ended counts only if nothing else reaches it.
+  const Mappings::value_type* mapping_at(DeviceId device, std::uint64_t offset) const {
+    const Mappings::value_type* ended = nullptr;
+    for (auto entry = std::make_reverse_iterator(mappings.upper_bound({device, offset}));
+         entry != mappings.rend() && entry->first.first == device &&
+         offset - entry->first.second < longest_mapping;
+         ++entry) {
+      if (offset - entry->first.second >= entry->second.bytes) continue;
+      if (entry->second.is_active) return &*entry;
+      if (ended == nullptr) ended = &*entry;
+    }
+    return is_granted_to(device) ? nullptr : ended;
+  }
+
   /// What the device puts on the bus for a byte and those that follow, or once did.
   std::optional<Extent> on_bus(DeviceId device, std::uint64_t offset) const {
+    if (const auto* entry = mapping_at(device, offset))
+      return entry->second.on_bus.from(entry->second.lead + offset - entry->first.second);
     if (const Grant* grant = find_in(grants, device)) return grant->on_bus.from(lead() + offset);
     return owner() == device ? frames.from(lead() + offset) : std::nullopt;
   }

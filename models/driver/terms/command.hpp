@@ -20,7 +20,8 @@ struct Command {
   Latch done;
   Time start{};  // when it had reached its device and its stream was free
   Time end{};
-  Time calls_before{};  // driver calls on the chain of waits that led to its start
+  Time calls_before{};        // driver calls on the chain of waits that led to its start
+  Time completion_latency{};  // until a host that waits for it goes on
   std::optional<Fault> fault;
   std::vector<std::shared_ptr<Command>> preparations;  // that the design has queued for it
 };

@@ -17,6 +17,13 @@ void MappingSettings::declare(SettingsDeclarer& declarer) {
   declarer.time("unmap_page_time", unmap_page_time, "What each 2 MiB adds to that");
 }
 
+void DmaApiSettings::declare(SettingsDeclarer& declarer) {
+  declarer.time("direct_time", direct_time, "Of a `map` or an `unmap` that needs no translation");
+  declarer.time("call_time", call_time, "Of one that does, without its invalidation");
+  declarer.time("page_time", page_time, "What each of its pages adds");
+  declarer.time("iova_time", iova_time, "What it adds if the core's cache has no IOVA of the size");
+}
+
 void DriverSettings::declare(SettingsDeclarer& declarer) {
   declarer.choice("address_space", address_space, {"separate", "unified"},
                   "Whether each device has pointers of its own, or all share the CPU's range");
@@ -69,9 +76,10 @@ void DriverSettings::declare(SettingsDeclarer& declarer) {
   declarer.count("page_request_threads", page_request_threads, {1, 1024},
                  "That fault such pages in side by side");
   declarer.count("flush.entries", flush_entries, {1, 1 << 20},
-                 "Lazy unmappings of a device at which the IOTLB is invalidated");
+                 "Lazy unmappings of a device on one core at which the IOTLB is invalidated");
   declarer.time("flush.period", flush_period, "The longest that a lazy unmapping waits for that");
   declarer.group("mappings", mappings);
+  declarer.group("dma", dma);
   declarer.group("fragmentation", fragmentation);
   paging.declare(declarer);
 }

@@ -27,6 +27,16 @@ struct MappingSettings {
   void declare(SettingsDeclarer& declarer);
 };
 
+/// Of Linux's DMA API. Its own benchmark maps eight pages in 0.2 us.
+struct DmaApiSettings {
+  Time direct_time = 20ns;
+  Time call_time = 120ns;
+  Time page_time = 10ns;
+  Time iova_time = 200ns;
+
+  void declare(SettingsDeclarer& declarer);
+};
+
 struct DriverSettings {
   AddressSpace address_space = AddressSpace::unified;
   bool share_page_tables = false;
@@ -61,6 +71,7 @@ struct DriverSettings {
   std::uint32_t flush_entries = 256;
   Time flush_period = 10ms;
   MappingSettings mappings;
+  DmaApiSettings dma;
   FragmentationSettings fragmentation;
   PagingSettings paging;
 

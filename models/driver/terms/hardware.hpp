@@ -20,9 +20,19 @@ inline constexpr std::uint64_t first_bar_address = 16 * TiB;
 /// The parts that the driver commands. A DeviceId is a place in `devices`.
 struct Hardware {
   cpu::Cpu& cpu;
-  Iommu& iommu;
+  std::vector<Iommu*> iommus;  // by socket; they have the same settings
   std::vector<Device*> devices;
   std::vector<Expander*> expanders;
+
+  const IommuSettings& iommu_settings() const { return iommus.front()->settings(); }
+  bool translates() const { return iommus.front()->translates(); }
+  Iommu& iommu_of(DeviceId device) const { return *iommus[devices[device]->attachment.socket]; }
+
+  /// The time of the devices' own driver, if they are one that has such a time.
+  Time own_time_or(Time usual, std::span<const DeviceId> those, Time OwnCallSettings::*time) const {
+    const Time own = those.size() == 1 ? devices[those[0]]->common_settings.calls.*time : Time();
+    return own > Time::zero() ? own : usual;
+  }
 
   /// Null for a device that lacks it.
   Paging* paging(DeviceId device) const { return devices[device]->paging(); }
@@ -55,7 +65,7 @@ struct Hardware {
   }
   /// Whether any table promotes pages, for which the OS then aligns addresses and frames.
   bool promotes() const {
-    bool any = cpu.settings.process_table().promotion || iommu.settings().walker.table.promotion;
+    bool any = cpu.settings.process_table().promotion || iommu_settings().walker.table.promotion;
     for (DeviceId device = 0; device < devices.size(); ++device) {
       any = any || (paging(device) != nullptr && paging(device)->table_settings().promotion);
     }

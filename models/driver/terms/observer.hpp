@@ -27,6 +27,7 @@ namespace uvasim::driver {
 
 struct DmaRequest;
 struct Driver;
+struct MappingRequest;
 
 /// All of it lasts until on_finish has returned.
 struct ObservedRun {
@@ -111,6 +112,8 @@ class Observer {
   virtual void on_transfer(const Transfer& /*transfer*/) {}
   virtual void on_flag(const FlagUse& /*use*/) {}
   virtual void on_dma(Pasid /*process*/, const DmaRequest& /*request*/) {}
+  virtual void on_mapping(const Place& /*start*/, const MappingRequest& /*request*/,
+                          bool /*is_unmapping*/) {}
   /// A kernel of which only the name and the time are known, as from a profile.
   virtual void on_opaque_kernel(DeviceId /*gpu*/, const std::string& /*name*/) {}
   /// These two may give a stand-in that passes everything on, which lives as long as the work.

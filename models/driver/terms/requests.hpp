@@ -120,6 +120,16 @@ struct DmaRequest {
   Time interval{};                        // the least between the starts of two transfers
   std::function<void(Time)> on_transfer;  // gets how long each took; may be empty
   std::optional<ListedTransfers> listed;  // instead of `start` and `window`; `size` is the largest
+  std::uint64_t stream_number = 0;        // among those of all processes; set by the driver
+};
+
+/// For Linux's DMA API. An unmapping need not repeat the size and the direction.
+struct MappingRequest {
+  DeviceId device = 0;
+  Pointer start;
+  std::optional<std::uint64_t> bytes;
+  std::optional<DmaDirection> direction;
+  bool is_prepaid = false;  // it was made before the workload began
 };
 
 /// Writes `value` to a u32, or with `polling` reads it until it holds that.

@@ -93,6 +93,7 @@ driver::BufferRequest Buffers::request_for(BufferIndex index, std::uint64_t byte
     default:
       if (forecasts_[index].is_flag && bytes <= base_page_size)
         request.memory = driver::Memory::shared_at_once;
+      if (forecasts_[index].is_mapped) request.memory = driver::Memory::pageable;
   }
   return request;
 }

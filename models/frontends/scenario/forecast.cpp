@@ -59,6 +59,7 @@ class ThreadForecast {
     note_device(dma.at.buffer, dma.device);
     use(dma.at.buffer, series_of(dma, 0).extent(), dma.write);
   }
+  void operator()(const scenario::Map& map) { all_[map.at.buffer].is_mapped = true; }
   void operator()(const scenario::Signal& signal) { all_[signal.flag.at.buffer].is_flag = true; }
   void operator()(const scenario::Poll& poll) { all_[poll.flag.at.buffer].is_flag = true; }
   void operator()(const scenario::Alloc& alloc) {

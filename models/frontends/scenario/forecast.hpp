@@ -11,6 +11,7 @@ namespace uvasim::frontend {
 struct Forecast {
   bool is_input = false;  // it has a fill, or is read before it is written
   bool is_flag = false;
+  bool is_mapped = false;                           // by the DMA API
   std::optional<scenario::NodeIndex> first_device;  // that runs a kernel or DMA on it
 };
 

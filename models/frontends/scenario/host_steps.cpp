@@ -72,6 +72,17 @@ Task<> ThreadRunner::perform(const scenario::Register& registration) {
   co_await host_.set_registered(start, buffers_.side_of(registration.device), registration.enable);
 }
 
+Task<> ThreadRunner::perform(const scenario::Map& map) {
+  driver::Operands operands = operands_in({});
+  const driver::Use use{buffers_[map.at.buffer]};
+  const driver::Pointer start = co_await operands.add(use);
+  const driver::MappingRequest request{buffers_.device_of(map.device), start + offset_of(map.at),
+                                       map.bytes, map.direction};
+  open(fmt::format("{} for {}", buffers_.name(map.at.buffer), buffers_.name_of(request.device)));
+  Task<> call = map.enable ? host_.map_for_dma(request) : host_.unmap_for_dma(request);
+  co_await call;
+}
+
 Task<> ThreadRunner::perform(const scenario::Peer& peer) {
   const driver::DeviceId device = buffers_.device_of(peer.device);
   const driver::DeviceId owner = buffers_.device_of(peer.to);

@@ -93,6 +93,7 @@ class ThreadRunner {
   Task<> perform(const scenario::Alloc& alloc);
   Task<> perform(const scenario::Free& free);
   Task<> perform(const scenario::Register& registration);
+  Task<> perform(const scenario::Map& map);
   Task<> perform(const scenario::Peer& peer);
   Task<> perform(const scenario::Advise& advise);
   Task<> perform(const scenario::Sync& sync);

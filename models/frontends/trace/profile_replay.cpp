@@ -19,6 +19,7 @@ constexpr std::int64_t skew_ns = 10'000;
 
 Task<> ProfileReplay::issue() {
   if (!profile_) profile_ = trace::read_profile(open_source(), step_.format, reading_);
+  if (managed_.empty()) co_await place_managed();
   totals_.recorded_time += (profile_->end - profile_->start) * 1ns;
   streams_.clear();
   ends_.clear();
@@ -31,7 +32,10 @@ Task<> ProfileReplay::issue() {
     work_.throw_any_fault();
     if (event->is_work())
       totals_.progress = fmt::format("event {} of {}", ++done, reading_.taken());
-    Task<> step = profile_->has_calls ? follow_call(*event) : follow_start(*event);
+    const bool is_hosts = event->is_fault && event->to != Event::Memory::device;
+    Task<> step = is_hosts              ? follow_host_fault(*event)
+                  : profile_->has_calls ? follow_call(*event)
+                                        : follow_start(*event);
     co_await step;
   }
   returns_.clear();  // the replay's end waits for all work
@@ -130,7 +134,7 @@ ProfileReplay::Stream& ProfileReplay::stream_of(const Event& event) {
   const int way = event.kind != Event::Kind::migration ? 0
                   : event.to == Event::Memory::device  ? 1
                                                        : 2;
-  Stream& stream = streams_[{event.device.value_or(0), event.stream, way}];
+  Stream& stream = streams_[{event.stream, event.device.value_or(0), way}];
   if (stream.name.empty()) {
     constexpr std::array ways{"", " in", " out"};
     stream.name = fmt::format("{}.{}{}", event.device.value_or(0), event.stream, ways.at(way));
@@ -147,23 +151,44 @@ driver::Commands ProfileReplay::awaited_by(const Event& wait) const {
            (wait.kind == Event::Kind::stream_wait || work.recorded_end <= wait.end + skew_ns);
   };
   driver::Commands awaited;
-  for (const auto& [key, stream] : streams_) {
-    if (wait.awaited_stream.value_or(std::get<1>(key)) != std::get<1>(key)) continue;
-    const auto last =
-        std::find_if(stream.unfinished.rbegin(), stream.unfinished.rend(), is_awaited);
-    if (last != stream.unfinished.rend()) awaited.push_back(last->command);
+  if (!wait.awaited_stream) {
+    for (const auto& entry : unfinished_) {
+      if (is_awaited(entry.second)) awaited.push_back(entry.second.command);
+    }
+    return awaited;
+  }
+  for (auto entry = streams_.lower_bound({*wait.awaited_stream, 0, 0});
+       entry != streams_.end() && std::get<0>(entry->first) == *wait.awaited_stream; ++entry) {
+    const std::deque<Issued>& queue = entry->second.unfinished;
+    const auto last = std::find_if(queue.rbegin(), queue.rend(), is_awaited);
+    if (last != queue.rend()) awaited.push_back(last->command);
   }
   return awaited;
 }
 
+void ProfileReplay::note_issued(const Event& event, const driver::CommandPtr& command,
+                                IssuedWork::OnEnd on_end) {
+  const Issued issued{event.end, event.correlation, command, event.start};
+  for (auto later = unfinished_.lower_bound(event.end);
+       profile_->follows_ended_work && later != unfinished_.end(); ++later)
+    later->second.follows_until = std::min(later->second.follows_until, event.end - 1);
+  Stream& stream = stream_of(event);
+  stream.unfinished.push_back(issued);
+  work_.add(stream.name, command,
+            [this, own = unfinished_.emplace(event.end, issued), on_end](Time duration) {
+              unfinished_.erase(own);
+              on_end(duration);
+            });
+}
+
+// Without what those among them have waited for, so that it does not grow with the streams.
 driver::Commands ProfileReplay::ended_by(std::int64_t recorded) const {
   driver::Commands ended;
-  for (const auto& entry : streams_) {
-    const std::deque<Issued>& queue = entry.second.unfinished;
-    const auto last = std::find_if(queue.rbegin(), queue.rend(), [=](const Issued& work) {
-      return work.recorded_end <= recorded;
-    });
-    if (last != queue.rend()) ended.push_back(last->command);
+  std::int64_t followed = std::numeric_limits<std::int64_t>::min();
+  for (auto work = std::make_reverse_iterator(unfinished_.upper_bound(recorded));
+       work != unfinished_.rend() && work->first > followed; ++work) {
+    ended.push_back(work->second.command);
+    if (profile_->follows_ended_work) followed = std::max(followed, work->second.follows_until);
   }
   return ended;
 }

@@ -21,7 +21,15 @@ class ProfileReplay final : public Replay {
 
  private:
   /// The rows of the report.
-  enum class Work : std::uint8_t { kernels, to_device, to_host, other_copies, fills, migrations };
+  enum class Work : std::uint8_t {
+    kernels,
+    to_device,
+    to_host,
+    other_copies,
+    fills,
+    migrations,
+    collectives
+  };
   struct Tally {
     std::uint64_t count = 0;
     std::uint64_t bytes = 0;
@@ -32,14 +40,15 @@ class ProfileReplay final : public Replay {
     std::int64_t recorded_end = 0;
     std::uint64_t correlation = 0;
     driver::CommandPtr command;
+    std::int64_t follows_until = 0;  // it waits for all work that had ended by then
   };
   struct Stream {
     std::string name;
     std::deque<Issued> unfinished;
     driver::Commands awaited;  // by its next command
   };
-  /// The recorded device and stream. Migrations have a stream for each direction.
-  using StreamKey = std::tuple<std::uint32_t, std::uint64_t, int>;
+  /// The recorded stream and device. Migrations have a stream for each direction.
+  using StreamKey = std::tuple<std::uint64_t, std::uint32_t, int>;
 
   // profile_replay.cpp: when things happen.
   Task<> issue() override;
@@ -52,18 +61,36 @@ class ProfileReplay final : public Replay {
   Task<> pass_gap(Time gap, std::uint64_t issued_before);
   Stream& stream_of(const trace::Event& event);
   driver::Commands awaited_by(const trace::Event& wait) const;
+  void note_issued(const trace::Event& event, const driver::CommandPtr& command,
+                   IssuedWork::OnEnd on_end);
   driver::Commands ended_by(std::int64_t recorded) const;
 
   // profile_work.cpp: what happens.
   Task<driver::CommandPtr> issue_work(const trace::Event& event, driver::Commands after);
   Task<driver::CommandPtr> transfer(const trace::Event& event, driver::Queueing queueing);
+  Task<driver::CommandPtr> copy_between(driver::DeviceId gpu, driver::DeviceId peer,
+                                        const trace::Event& event, driver::Queueing queueing);
   Task<driver::Pointer> stand_in(driver::Memory kind, driver::DeviceId device, std::uint64_t bytes);
+  std::string kernel_name(trace::KernelNames::Number name) const;
   Task<> run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time);
   driver::DeviceId gpu_for(std::uint32_t recorded);
   driver::Memory kind_of(const trace::Event& event, trace::Event::Memory memory);
   void describe(Result& result, view::Section& section) const override;
 
+  // profile_collectives.cpp
+  bool has_gpus_for(const trace::Event& collective);
+  Task<driver::CommandPtr> send_round_ring(const trace::Event& event, driver::Queueing queueing);
+
+  // profile_pages.cpp: where the migrations have addresses.
+  Task<> place_managed();
+  driver::Place managed_place(std::uint64_t address) const;
+  Task<> follow_host_fault(const trace::Event& event);
+  Task<driver::CommandPtr> prefetch(const trace::Event& event, driver::Queueing queueing);
+  Task<driver::CommandPtr> run_footprint(const trace::Event& event, driver::Queueing queueing);
+
   std::unique_ptr<trace::Profile> profile_;
+  std::map<std::uint64_t, driver::AllocationPtr> managed_;  // by recorded address
+  std::multimap<std::int64_t, Issued> unfinished_;          // by recorded end
   std::map<std::pair<driver::Memory, driver::DeviceId>, driver::Place> rings_;  // their next bytes
   std::map<StreamKey, Stream> streams_;
   std::map<std::uint32_t, driver::DeviceId> gpus_;
@@ -75,7 +102,7 @@ class ProfileReplay final : public Replay {
   std::set<std::int64_t> ends_;  // of the issued work, as recorded, from the clock on
   driver::CommandPtr last_gap_;  // in a profile without calls
 
-  std::array<Tally, 6> tallies_;
+  std::array<Tally, 7> tallies_;
   Time host_time_{};
 };
 

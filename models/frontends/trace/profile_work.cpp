@@ -12,6 +12,7 @@ using trace::Event;
 
 Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::Commands after) {
   Work work = Work::kernels;
+  if (event.is_collective && has_gpus_for(event)) work = Work::collectives;
   if (event.kind == Event::Kind::fill) work = Work::fills;
   if (event.kind == Event::Kind::migration) work = Work::migrations;
   if (event.kind == Event::Kind::copy) {
@@ -20,11 +21,13 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
       work = Work::other_copies;
   }
   const Time recorded = (event.end - event.start) * 1ns;
-  const std::uint64_t bytes = event.bytes.value_or(0);
+  const std::uint64_t bytes =
+      work == Work::collectives ? event.sent_bytes : event.bytes.value_or(0);
   const bool is_copy = event.kind == Event::Kind::copy;
   Tally& tally = tallies_.at(static_cast<std::size_t>(work));
   tally = {tally.count + 1, tally.bytes + bytes, tally.recorded + recorded, tally.simulated};
-  if (work == Work::kernels) ++totals_.kernels;
+  if (event.kind == Event::Kind::kernel) ++totals_.kernels;
+  totals_.migrated_bytes += event.migrated_bytes;
   if (work == Work::migrations) totals_.migrated_bytes += bytes;
   if (is_copy) ++totals_.copies;
   if (is_copy) totals_.copy_bytes += bytes;
@@ -44,10 +47,13 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
                          work == Work::kernels ? run_kernel(gpu, event.name, recorded)
                                                : host_.opaque_work(activity, recorded));
   };
-  Task call = event.bytes ? transfer(event, queueing) : keep_recorded_time();
+  Task call = work == Work::collectives ? send_round_ring(event, queueing)
+              : event.faulted.count > 0 ? run_footprint(event, queueing)
+              : event.address           ? prefetch(event, queueing)
+              : event.bytes             ? transfer(event, queueing)
+                                        : keep_recorded_time();
   const driver::CommandPtr command = co_await call;
-  stream.unfinished.push_back({event.end, event.correlation, command});
-  work_.add(stream.name, command, [this, &tally, is_copy](Time duration) {
+  note_issued(event, command, [this, &tally, is_copy](Time duration) {
     tally.simulated += duration;
     if (is_copy) totals_.copy_time += duration;
   });
@@ -55,9 +61,14 @@ Task<driver::CommandPtr> ProfileReplay::issue_work(const Event& event, driver::C
 }
 
 Task<driver::CommandPtr> ProfileReplay::transfer(const Event& event, driver::Queueing queueing) {
-  const std::uint64_t bytes = *event.bytes;
   const driver::DeviceId gpu = gpu_for(*event.device);
-  const driver::DeviceId peer = gpu_for(event.peer.value_or(*event.device));
+  return copy_between(gpu, gpu_for(event.peer.value_or(*event.device)), event, std::move(queueing));
+}
+
+Task<driver::CommandPtr> ProfileReplay::copy_between(driver::DeviceId gpu, driver::DeviceId peer,
+                                                     const Event& event,
+                                                     driver::Queueing queueing) {
+  const std::uint64_t bytes = event.bytes.value_or(event.sent_bytes);
   const driver::Pointer to = co_await stand_in(kind_of(event, event.to), peer, bytes);
   if (event.kind == Event::Kind::fill) {
     const driver::MemsetRequest request{to, {}, bytes};
@@ -97,13 +108,15 @@ Task<driver::Pointer> ProfileReplay::stand_in(driver::Memory kind, driver::Devic
   co_return start;
 }
 
+std::string ProfileReplay::kernel_name(trace::KernelNames::Number name) const {
+  constexpr std::size_t longest_name = 200;  // templates make some that fill a page
+  const std::string plain = ptx::plain_name(profile_->kernel_names[name]);
+  return plain.empty() ? "kernel" : trace::shortened(plain, longest_name);
+}
+
 Task<> ProfileReplay::run_kernel(driver::DeviceId gpu, trace::KernelNames::Number name, Time time) {
-  const auto spell = [this, name] {
-    constexpr std::size_t longest_name = 200;  // templates make some that fill a page
-    const std::string plain = ptx::plain_name(profile_->kernel_names[name]);
-    return plain.empty() ? "kernel" : trace::shortened(plain, longest_name);
-  };
-  return host_.opaque_kernel(gpu, spell, time);
+  return host_.opaque_kernel(
+      gpu, [this, name] { return kernel_name(name); }, time);
 }
 
 // The first GPU in the profile is the step's, and the others follow it.
@@ -140,7 +153,12 @@ driver::Memory ProfileReplay::kind_of(const Event& event, Event::Memory memory) 
 }
 
 void ProfileReplay::describe(Result& result, view::Section& section) const {
-  if (process_.uses_memory_in_place()) {
+  const auto count = [this](Work work) {
+    return tallies_.at(static_cast<std::size_t>(work)).count;
+  };
+  const bool is_all_managed =
+      !managed_.empty() && count(Work::to_device) + count(Work::to_host) == 0;
+  if (process_.uses_memory_in_place() && !is_all_managed) {
     result.inconclusive = "a profile has no addresses";
     section.say(fmt::format(
         "The design {} cannot be judged from a profile, which does not say what the kernels "
@@ -150,7 +168,7 @@ void ProfileReplay::describe(Result& result, view::Section& section) const {
   if (!profile_ || result.functional) return;
 
   constexpr std::array names{"kernels", "copies to devices", "copies to the host", "other copies",
-                             "fills",   "migrations"};
+                             "fills",   "migrations",        "collectives"};
   view::Table table{{{""},
                      {"count", true},
                      {"bytes", true},

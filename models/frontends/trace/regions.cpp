@@ -21,10 +21,35 @@ Ranges addresses_of(const trace::Script& script, trace::Stored<trace::PageRange>
   return all;
 }
 
+namespace {
+
+// Every buffer takes whole pages, so undeclared regions that lie in one page become one buffer.
+void join_within_pages(std::vector<trace::Region>& regions, std::uint64_t page_size) {
+  std::vector<trace::Region> joined;
+  for (trace::Region& region : regions) {
+    trace::Region* last = joined.empty() ? nullptr : &joined.back();
+    if (last == nullptr || last->is_declared || region.is_declared ||
+        (span_of(last->pages).upper() - 1) / page_size != region.pages.address() / page_size) {
+      joined.push_back(std::move(region));
+      continue;
+    }
+    last->pages.end = region.pages.end;
+    last->is_mapped = last->is_mapped || region.is_mapped;
+    std::vector<trace::Processors::Index> users;
+    std::ranges::set_union(last->users, region.users, std::back_inserter(users));
+    last->users = std::move(users);
+  }
+  regions = std::move(joined);
+}
+
+}  // namespace
+
 // Foresees the inputs and outputs. A declared buffer is an input, or written by a kernel, as a
 // whole, like a scenario's.
 Regions::Regions(trace::Script& script, driver::Placement& placement)
-    : script_(script), placement_(placement), buffers_(script.regions.size()) {
+    : script_(script), placement_(placement) {
+  join_within_pages(script_.regions, placement.host().process().host_page_size());
+  buffers_.resize(script_.regions.size());
   Ranges written;
   auto phases = script_.phases.cursor();
   while (const std::optional<trace::Phase> phase = phases.next()) {
@@ -97,6 +122,7 @@ driver::BufferRequest Regions::request_for(const trace::Region& region) const {
     if (device && !process.is_gpu(device)) request.cards.push_back(*device);
   }
   if (!region.is_declared && !request.cards.empty()) request.memory = Memory::for_cards;
+  if (region.is_mapped) request.memory = Memory::pageable;
 
   const std::map<std::string_view, Memory> kinds{{"pageable", Memory::pageable},
                                                  {"pinned", Memory::pinned},

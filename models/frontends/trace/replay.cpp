@@ -17,6 +17,10 @@ TraceTotals::TraceTotals(const Context& trace) {
   trace.add_statistic("migrated_bytes", migrated_bytes, "Of a profile's migrations, as recorded");
   trace.add_statistic("unknown_instructions", unknown_instructions,
                       "Warp instructions whose opcode was not known");
+  trace.add_statistic("maps", maps, "Mappings for DMA, as recorded");
+  trace.add_statistic("unmaps", unmaps, "Their ends, also of those that began before the trace");
+  trace.add_statistic("mapping_ns", mapping_time,
+                      "What those two took of the cores in the simulation");
   trace.add_statistic("copy_ns", copy_time, "What the traces' copies took in the simulation");
   trace.add_statistic("host_ns", host_time,
                       "A profile's host time during which none of its work was under way");

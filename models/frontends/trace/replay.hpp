@@ -23,10 +23,14 @@ struct TraceTotals {
   Counter copy_bytes = 0;
   Counter migrated_bytes = 0;
   Counter unknown_instructions = 0;
+  Counter maps = 0;
+  Counter unmaps = 0;
+  Time mapping_time{};
   Time copy_time{};
   Time host_time{};
   Time recorded_time{};
 
+  std::uint32_t added_cores = 0;
   std::string progress;
 };
 

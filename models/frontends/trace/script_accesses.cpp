@@ -98,6 +98,32 @@ Task<> ScriptReplay::access_by_cpu(const trace::Phase& phase) {
   operands.finish();
 }
 
+// The rows of a stream are in order, so an unmapping follows its transfers.
+Task<> ScriptReplay::change_mapping(const trace::Phase& phase) {
+  const bool maps = phase.kind == trace::Phase::Kind::map;
+  const driver::Place start =
+      regions_->find(phase.address).buffer->first().start + regions_->find(phase.address).offset;
+  if (start.allocation->owner() || start.allocation->is(driver::MemoryKind::managed) ||
+      start.allocation->request.is_half) {
+    throw MachineFault(FaultKind::illegal_address, process_.name_of(side_of(phase.processor)),
+                       "only the host's plain memory can be mapped; make '" +
+                           start.allocation->name() + "' pageable or pinned");
+  }
+  driver::Commands earlier = maps ? driver::Commands() : work_.last_of(stream_);
+  const trace::Region* region = regions_->split(driver::ranges_of(phase.address, 1)).at(0).region;
+  for (const auto& [stream, uses] : ended_) {
+    if (!maps && uses.contains(region)) earlier.push_back(uses.at(region));
+  }
+  co_await host_.wait_for(earlier);
+  ++(maps ? totals_.maps : totals_.unmaps);
+  const driver::MappingRequest request{*side_of(phase.processor), start.pointer(), phase.bytes,
+                                       phase.direction};
+  const Time began = events_.now();
+  Task<> call = maps ? host_.map_for_dma(request) : host_.unmap_for_dma(request);
+  co_await call;
+  totals_.mapping_time += events_.now() - began;
+}
+
 Task<> ScriptReplay::access_by_dma(const trace::Phase& phase) {
   const driver::DeviceId device = *side_of(phase.processor);
   driver::Operands operands = operands_for(phase);

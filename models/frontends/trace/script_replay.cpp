@@ -46,6 +46,8 @@ Task<> ScriptReplay::perform(const Phase& phase) {
 
       return side_of(phase.processor) ? access_by_dma(phase) : access_by_cpu(phase);
     case Phase::Kind::upload: return upload(phase);
+    case Phase::Kind::map:
+    case Phase::Kind::unmap: return change_mapping(phase);
     case Phase::Kind::ended: note_ended(); return host_.wait_for({});
     case Phase::Kind::sync: return host_.wait_for(work_.last());
     default: return copy_or_fill(phase);
@@ -110,7 +112,7 @@ Task<> ScriptReplay::add_pages(driver::Operands& operands, const Phase& phase, R
 // A buffer whose memory the trace names was made reachable by the program that used it.
 Task<> ScriptReplay::make_reachable(const Regions::Part& part, driver::DeviceId device) {
   const driver::Place start = part.buffer->first().start;
-  if (part.region->memory.empty() || part.buffer->is_mirrored ||
+  if (part.region->memory.empty() || part.region->is_mapped || part.buffer->is_mirrored ||
       start.allocation->is_reachable_by(device))
     co_return;
   if (start.allocation->owner() && process_.is_gpu(device)) {

@@ -46,6 +46,7 @@ class ScriptReplay final : public Replay {
   // script_accesses.cpp
   Task<> access_by_cpu(const trace::Phase& phase);
   Task<> access_by_dma(const trace::Phase& phase);
+  Task<> change_mapping(const trace::Phase& phase);
 
   std::unique_ptr<trace::Script> script_;
   std::optional<Regions> regions_;

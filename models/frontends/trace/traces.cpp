@@ -1,5 +1,8 @@
 #include "models/frontends/trace/traces.hpp"
 
+#include <filesystem>
+
+#include "models/frontends/trace/mapping_replay.hpp"
 #include "models/frontends/trace/profile_replay.hpp"
 #include "models/frontends/trace/script_replay.hpp"
 #include "sim/formats/trace/format.hpp"
@@ -28,9 +31,18 @@ std::unique_ptr<Replay> Traces::make_replay(const scenario::Trace& step, driver:
                                             Use& use) {
   const Replay::Parts parts{scenario_, host, totals_, replays_.size()};
   if (trace::is_cpu_trace(step.format))
-    return std::make_unique<CpuReplay>(step, parts, use.windows);
+    return std::make_unique<CpuReplay>(step, parts, windows_for(step, host, use));
+  if (step.format == trace::Format::ftrace) return std::make_unique<MappingReplay>(step, parts);
   if (trace::is_profile(step.format)) return std::make_unique<ProfileReplay>(step, parts);
   return std::make_unique<ScriptReplay>(step, parts);
+}
+
+// The threads of one of DynamoRIO's folders share their memory.
+HostWindows& Traces::windows_for(const scenario::Trace& step, const driver::HostThread& host,
+                                 Use& use) {
+  if (step.format != trace::Format::drmemtrace) return use.windows;
+  return shared_windows_[{host.process().id(),
+                          std::filesystem::path(step.source->name()).parent_path()}];
 }
 
 void Traces::report(Result& result) const {

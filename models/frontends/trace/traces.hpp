@@ -36,7 +36,10 @@ class Traces {
   std::unique_ptr<Replay> make_replay(const scenario::Trace& step, driver::HostThread& host,
                                       Use& use);
 
+  HostWindows& windows_for(const scenario::Trace& step, const driver::HostThread& host, Use& use);
+
   const scenario::Scenario& scenario_;
+  std::map<std::pair<Pasid, std::string>, HostWindows> shared_windows_;
   TraceTotals totals_;
   std::map<std::pair<const driver::HostThread*, const trace::Source*>, Use> uses_;
   std::vector<std::unique_ptr<Replay>> replays_;

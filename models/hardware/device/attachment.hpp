@@ -26,6 +26,7 @@ struct Attachment {
   bool uses_ats = false;      // it can, and the IOMMU translates
   Extent host_memory;
   HostTables host_tables;
+  std::size_t socket = 0;
 
   std::size_t link_to(PhysicalAddress address) const {
     return peers.child_of(address.value).value_or(host_link);

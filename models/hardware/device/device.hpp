@@ -29,8 +29,8 @@ class Device : public sc_core::sc_module {
   virtual Registers* registers() { return nullptr; }
 
   virtual DmaEngine& copy_engine(CopyDirection direction) = 0;
-  /// The engine for a `dma` step.
-  DmaEngine& traffic_engine(bool is_write) {
+  /// The engine for a `dma` step in a stream, which is known by any number.
+  virtual DmaEngine& traffic_engine(bool is_write, std::uint64_t /*stream*/) {
     return copy_engine(is_write ? CopyDirection::outward : CopyDirection::inward);
   }
 

@@ -42,6 +42,19 @@ struct DeviceCacheSettings {
   }
 };
 
+/// The times of a driver that is the device's own.
+struct OwnCallSettings {
+  Time call_time{};
+  Time submit_latency{};
+  Time completion_latency{};
+
+  void declare(SettingsDeclarer& declarer) {
+    declarer.time("call_time", call_time, "To queue work for this card; 0 is `driver.call_time`");
+    declarer.time("submit_latency", submit_latency, "The same for `driver.submit_latency`");
+    declarer.time("completion_latency", completion_latency, "And for `driver.completion_latency`");
+  }
+};
+
 /// What all devices have in common.
 struct DeviceSettings {
   pcie::LinkSettings link;
@@ -52,6 +65,7 @@ struct DeviceSettings {
   bool ats = false;
   AtcSettings atc;
   DeviceCacheSettings cache;
+  OwnCallSettings calls;
 
   void declare(SettingsDeclarer& declarer) {
     declare_link(declarer);

@@ -89,7 +89,9 @@ Task<> DmaEngine::run(TrafficJob job) {
   // Transfers that go one at a time wait for latency, and not for room.
   if (turn.workers > 1)
     turn.window = job.outstanding == master.tags() ? &master.tag_waits() : &all_outstanding_;
+  const Time arrival = events_.now();
   const ScopeGuard guard = co_await take_turn();
+  job.delay = events_.now() - arrival;
   const ScopeGuard announced = announce(turn.flow);
   Task<> work = work_on(turn, [&] { return make_transfers(job, data); });
   co_await work;
@@ -198,6 +200,7 @@ Task<> DmaEngine::move(const PageTable* table, bool is_write, std::uint64_t addr
 
 Task<> DmaEngine::make_transfers(TrafficJob& job, std::span<std::byte> data) {
   VirtualAddress address = job.start;
+  Time delay = job.delay;
   while (job.count > 0 && !is_stopping_) {
     if (--job.count == 0) note_all_started();
     pacing_ += job.interval;
@@ -208,7 +211,9 @@ Task<> DmaEngine::make_transfers(TrafficJob& job, std::span<std::byte> data) {
     job.next_start = start + job.interval;
     co_await events_.until(start);
     co_await transfer(job, next, data);
-    if (job.on_transfer) job.on_transfer(events_.now() - start);
+    if (job.on_transfer) job.on_transfer(events_.now() - start + delay);
+    if (job.interval == Time::zero())
+      delay = {};  // without a rate, it has no time at which it is due
     if (!job.chases) continue;
     std::memcpy(&address.value, data.data(), sizeof address.value);
     if (address.value == 0 || (job.ends_at_start && address == job.start)) break;

@@ -43,6 +43,7 @@ struct TrafficJob {
   std::uint8_t value = 0;
   Time interval{};  // least time between the starts of two transfers
   Time next_start{};
+  Time delay{};                           // for which it has waited for its engine
   std::function<void(Time)> on_transfer;  // gets how long each took; may be empty
   /// If set, gives each transfer in turn, and `size` is the largest.
   std::function<Transfer()> listed;

@@ -30,14 +30,32 @@ void DmaPort::start(bool is_write, PhysicalAddress address, std::span<std::byte>
     return;
   }
 
+  if (timing_.for_reads == nullptr) return book(index);
+  waiting_.push_back(index);
+  if (waiting_.size() == 1) book_waiting();
+}
+
+// One at a time, so that other engines' transfers can come between.
+void DmaPort::book_waiting() {
+  while (!waiting_.empty()) {
+    if (turn_ends_ > events_.now()) return events_.at(turn_ends_, [this] { book_waiting(); });
+    book(waiting_.front());
+    waiting_.pop_front();
+  }
+}
+
+void DmaPort::book(TransferIndex index) {
+  const bool is_write = transfers_[index].is_write;
+  const std::span<const std::byte> data = transfers_[index].data;
+  DmaChannel& channel = is_write ? for_writes_ : for_reads_;
   const Time now = events_.now();
-  Time start = std::max(now, next_start_);
-  next_start_ = start + (is_write ? timing_.write_interval : timing_.read_interval);
-  if (timing_.data_path)
-    next_start_ += timing_.data_path->time_of(static_cast<double>(data.size()));
+  Time start = std::max(now, channel.next_start);
+  turn_ends_ = start + (is_write ? timing_.write_interval : timing_.read_interval);
+  if (timing_.data_path) turn_ends_ += timing_.data_path->time_of(static_cast<double>(data.size()));
   if (timing_.write_path && is_write)
-    next_start_ += timing_.write_path->time_of(static_cast<double>(data.size()));
-  busy_ += next_start_ - start;
+    turn_ends_ += timing_.write_path->time_of(static_cast<double>(data.size()));
+  channel.next_start = turn_ends_;
+  channel.busy += turn_ends_ - start;
   start += timing_.latency;
   if (timing_.buffering) start += timing_.buffering->time_of(static_cast<double>(data.size()));
   if (start == now) {

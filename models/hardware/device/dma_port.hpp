@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <optional>
 #include <span>
 
@@ -10,6 +11,12 @@
 
 namespace uvasim {
 
+/// The logic that starts transfers, one at a time.
+struct DmaChannel {
+  Time next_start{};
+  Time busy{};
+};
+
 /// What an engine's own logic adds to its transfers over the bus.
 struct EngineTiming {
   Time read_interval{};
@@ -18,6 +25,8 @@ struct EngineTiming {
   Time latency{};
   std::optional<Bandwidth> buffering;   // each transfer is stored, and forwarded at this rate
   std::optional<Bandwidth> write_path;  // as `data_path`, for writes alone
+  DmaChannel* for_reads = nullptr;      // if other engines take turns there
+  DmaChannel* for_writes = nullptr;
 };
 
 /// An engine's way to a physical address: into the device's own memory, or over the bus in bursts.
@@ -36,7 +45,7 @@ class DmaPort {
     return own_.contains(address, bytes);
   }
   /// What its own logic has taken to start transfers.
-  Time busy() const { return busy_; }
+  Time busy() const { return std::max(for_reads_.busy, for_writes_.busy); }
 
   Flow flow = Flow::control;  // of the transfers to come
   std::size_t sharers = 1;    // how many of those will be under way at once
@@ -54,6 +63,8 @@ class DmaPort {
 
   void start(bool is_write, PhysicalAddress address, std::span<std::byte> data,
              pcie::Requester::Done done);
+  void book_waiting();
+  void book(TransferIndex index);
   void send_bursts(TransferIndex index);
   void end_burst(TransferIndex index, pcie::BusStatus status);
 
@@ -63,8 +74,11 @@ class DmaPort {
   BusClient bus_;
   const pcie::BusMaster& to_host_;
   EngineTiming timing_;
-  Time next_start_{};
-  Time busy_{};
+  DmaChannel own_channel_;
+  DmaChannel& for_reads_ = timing_.for_reads != nullptr ? *timing_.for_reads : own_channel_;
+  DmaChannel& for_writes_ = timing_.for_writes != nullptr ? *timing_.for_writes : own_channel_;
+  std::deque<TransferIndex> waiting_;  // for their turn at a shared channel
+  Time turn_ends_{};
   Pool<Transfer> transfers_;
 };
 

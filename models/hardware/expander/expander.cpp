@@ -4,6 +4,10 @@ namespace uvasim {
 
 void ExpanderSettings::declare(SettingsDeclarer& declarer) {
   declarer.group("link", link);
+  declare_memory(declarer);
+}
+
+void ExpanderSettings::declare_memory(SettingsDeclarer& declarer) {
   declarer.frequency("clock", clock, "The length of this node's cycles");
   declarer.group("memory", memory);
   declarer.require(memory.size > 0, {"memory.size"}, "a memory node needs memory");

@@ -13,6 +13,7 @@ struct ExpanderSettings {
   MemorySettings memory{.size = 64 * GiB, .bandwidth = {38.4e9}, .channels = 2};
 
   void declare(SettingsDeclarer& declarer);
+  void declare_memory(SettingsDeclarer& declarer);
 };
 
 /// A node that is only memory, in the manner of CXL.mem. The CPU caches its lines, and devices

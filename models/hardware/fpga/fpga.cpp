@@ -25,17 +25,25 @@ Fpga::Fpga(const sc_core::sc_module_name& name, const Context& context,
   const EngineTiming timing{dma.read_interval.time(settings.clock),
                             dma.write_interval.time(settings.clock), dma.channel_bandwidth,
                             dma.latency.time(settings.clock), dma.buffer_bandwidth};
-  const DmaEngine::Parts parts{memory,  bus,        direct,       recent,
-                               nullptr, dma.buffer, Time::zero(), timing};
+  DmaEngine::Parts parts{memory, bus, direct, recent, nullptr, dma.buffer, Time::zero(), timing};
   for (std::uint32_t number = 0; number < dma.channels; ++number) {
+    parts.timing.for_reads = parts.timing.for_writes = &starters_.at(number);
     channels_.emplace_back(context, parts, number, dma.descriptor_size);
   }
+  parts.timing.for_reads = &starters_.front();
+  while (queues_.size() < std::size_t{2} * dma.queues)
+    queues_.emplace_back(sc_core::sc_gen_unique_name("dma_queue"), context, parts);
 
   context.add_statistic("doorbells", doorbells_, "Lists of descriptors started");
   context.add_statistic("descriptors", descriptors_, "Fetched from the host's memory");
   context.add_statistic("interrupts", interrupts_, "Lists ended");
   context.add_holdup(Limit::descriptors, context.own("doorbells, descriptors and interrupts"),
                      users_, [this] { return events_.now() - first_doorbell_; });
+}
+
+DmaEngine& Fpga::traffic_engine(bool is_write, std::uint64_t stream) {
+  const std::size_t next = queue_of_.size() % settings.dma.queues;
+  return queues_[2 * queue_of_.try_emplace(stream, next).first->second + (is_write ? 1 : 0)];
 }
 
 void Fpga::on_doorbell(Payload& payload) {

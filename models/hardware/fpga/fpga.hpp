@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <deque>
+#include <map>
 
 #include "models/hardware/device/device.hpp"
 #include "models/hardware/fpga/descriptor.hpp"
@@ -20,6 +22,8 @@ class Fpga : public Device, private DescriptorLists {
   DmaEngine& copy_engine(CopyDirection direction) override {
     return channel_for(direction == CopyDirection::outward).engine;
   }
+
+  DmaEngine& traffic_engine(bool is_write, std::uint64_t stream) override;
 
   const FpgaSettings settings;
 
@@ -47,7 +51,10 @@ class Fpga : public Device, private DescriptorLists {
 
   EventQueue& events_;
   StreamingStage stage_;
+  std::array<DmaChannel, 2> starters_;  // by channel
   std::deque<Channel> channels_;
+  std::deque<DmaEngine> queues_;                   // for reads and for writes, in turn
+  std::map<std::uint64_t, std::size_t> queue_of_;  // by stream
   Users users_;
   Time first_doorbell_{};
   Counter doorbells_ = 0;

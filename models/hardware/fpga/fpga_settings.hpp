@@ -10,6 +10,7 @@ namespace uvasim::fpga {
 
 struct DmaSettings {
   std::uint32_t channels = 2;
+  std::uint32_t queues = 8;
   std::uint64_t buffer = 32 * KiB;
   std::uint64_t descriptor_size = 256 * KiB;
   std::uint32_t descriptor_batch = 16;
@@ -21,6 +22,8 @@ struct DmaSettings {
 
   void declare(SettingsDeclarer& declarer) {
     declarer.count("channels", channels, {1, 2}, "With two, copies in and out can overlap");
+    declarer.count("queues", queues, {1, 256},
+                   "Over which streams are spread, whose `dma` steps then go side by side");
     declarer.size("buffer", buffer, {4 * KiB, 16 * MiB}, "Data that a copy can have under way");
     declarer.size("descriptor_size", descriptor_size, {64, GiB}, "Most data of one descriptor");
     declarer.count("descriptor_batch", descriptor_batch, {1, 128}, "Descriptors fetched at once");
@@ -45,6 +48,7 @@ struct FpgaSettings : DeviceSettings {
     declarer.require(memory.size > 0, {"memory.size"}, "an FPGA needs memory of its own");
     declarer.group("dma", dma);
     declarer.group("stage", stage);
+    declarer.group("driver", calls);
     DeviceSettings::declare(declarer);
   }
 };

@@ -17,6 +17,10 @@ TlbSettings share_of(TlbSettings whole, std::size_t sharers) {
   return whole;
 }
 
+constexpr std::uint64_t context_number(RequesterId device, Pasid pasid) {
+  return std::uint64_t{device} << 20 | pasid;
+}
+
 bool allows(const std::optional<Translation>& page, const Payload& payload, bool modifies) {
   return allows(page, modifies) &&
          payload.get_data_length() <=
@@ -37,6 +41,12 @@ void IommuSettings::declare(SettingsDeclarer& declarer) {
                    "What the way to the host's memory adds to each read of a walk");
   declarer.latency("invalidation_latency", invalidation_latency,
                    "From a command to invalidate until the CPU sees that it is done");
+  declarer.count("invalidation_slots", invalidation_slots, {1, 4096},
+                 "Such commands that it works on at once; others wait in its command queue");
+  declarer.count("device_cache.entries", device_cache_entries, {1, 4096},
+                 "Devices that it knows without reading their table");
+  declarer.count("pasid_cache.entries", pasid_cache_entries, {1, 4096},
+                 "The same for a device's PASIDs");
   declarer.count("queue_entries", queue_entries, {1, 4096},
                  "Requests that can be inside; further ones hold up the links");
   declarer.flag("reorders_reads", reorders_reads,
@@ -60,6 +70,12 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
       events_(context.events()),
       settings_(settings),
       table_frames_(table_frames),
+      commands_(context, settings.invalidation_latency.time(settings.clock),
+                settings.invalidation_slots),
+      device_cache_(context / "device_cache", settings.device_cache_entries, table_frames,
+                    std::bind_front(&Iommu::read_table, this)),
+      pasid_cache_(context / "pasid_cache", settings.pasid_cache_entries, table_frames,
+                   std::bind_front(&Iommu::read_table, this)),
       walker_(context, settings.walker,
               [this](PhysicalAddress entry) {
                 const Time located =
@@ -101,12 +117,32 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
                    requesting_pages_);
 }
 
-RequesterId Iommu::add_device(const std::string& device) {
-  const auto id = static_cast<RequesterId>(devices_.size());
-  devices_.push_back({PageTable(id, tables, table_frames_, settings_.walker.table)});
-  devices_.back().iotlb.add_to(context_ / "iotlb");
-  devices_.back().iotlb.add_to(context_ / "iotlb" / device);
-  return id;
+void Iommu::add_device(const std::string& device, RequesterId id) {
+  const auto earlier = static_cast<std::size_t>(
+      std::ranges::count_if(devices_, [](const auto& each) { return each != nullptr; }));
+  devices_.resize(std::max<std::size_t>(devices_.size(), id + 1));
+  devices_[id] =
+      std::make_unique<Device>(Device{PageTable(id, tables, table_frames_, settings_.walker.table),
+                                      iotlbs_[earlier % iotlbs_.size()]});
+  devices_[id]->iotlb.add_to(context_ / "iotlb");
+  devices_[id]->iotlb.add_to(context_ / "iotlb" / device);
+  device_cache_.add(id);
+}
+
+void Iommu::bind(Pasid pasid, const PageTable& table, PageRequestHandler handler) {
+  processes_[pasid] = {&table, std::move(handler)};
+  for (RequesterId id = 0; id < devices_.size(); ++id) {
+    if (devices_[id]) pasid_cache_.add(context_number(id, pasid));
+  }
+}
+
+Time Iommu::time_to_identify(const Sideband& request, Time time) {
+  if (settings_.mode == IommuMode::disabled || request.is_translated || request.is_untimed)
+    return {};
+  const Time wait = device_cache_.wait_for(request.requester, time);
+  if (!request.pasid) return wait;
+  return wait +
+         pasid_cache_.wait_for(context_number(request.requester, *request.pasid), time + wait);
 }
 
 void Iommu::invalidate(const PageTable& table, VirtualAddress address, std::uint64_t bytes) {
@@ -119,11 +155,6 @@ HostTables Iommu::tables_for(RequesterId device) {
   return [this, device](std::optional<Pasid> pasid) -> const PageTable& {
     return table_of(device, pasid);
   };
-}
-
-Time Iommu::queue_invalidation() {
-  return commands_done_ = std::max(commands_done_, events_.now()) +
-                          settings_.invalidation_latency.time(settings_.clock);
 }
 
 Time Iommu::read_table(PhysicalAddress entry) {
@@ -152,14 +183,14 @@ void Iommu::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
     return;
   if (gives_way && (looked_up_ > 0 || in.offered() != nullptr)) sideband.is_trial = true;
   const Time entered = gives_way ? std::max(arrival, entries_free_[next_entry_]) : arrival;
-  Time leaves = entered + lookup_latency_;
+  Time leaves = entered + lookup_latency_ + time_to_identify(sideband, entered);
 
   const VirtualAddress address{payload.get_address()};
   Counter* outcome = nullptr;
   if (translates() && !sideband.is_translated) {
-    Device& device = devices_.at(sideband.requester);
+    Device& device = *devices_.at(sideband.requester);
     const PageTable& table = sideband.pasid ? table_of(0, sideband.pasid) : device.domain;
-    Tlb& iotlb = iotlb_of(sideband.requester);
+    Tlb& iotlb = device.tlb;
     std::optional<Translation> page;
     if (const Tlb::Entry* entry = iotlb.find(table.id(), address)) {
       outcome = &device.iotlb.hits;
@@ -195,7 +226,7 @@ void Iommu::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
   if (is_declined(payload)) return;
   if (outcome != nullptr) {
     ++*outcome;
-    devices_[sideband.requester].iotlb.hits += sideband.repeats - 1;
+    devices_[sideband.requester]->iotlb.hits += sideband.repeats - 1;
   }
   if (gives_way) {
     users_.note(sideband.flow);
@@ -227,7 +258,8 @@ void Iommu::admit() {
   ++held_;
   Request& request =
       device_of(*payload).queue.emplace_back(Request{payload, modifies_memory(*payload)});
-  events_.after(lookup_latency_, [this, &request] { translate(request); });
+  const Time latency = lookup_latency_ + time_to_identify(sideband_of(*payload), events_.now());
+  events_.after(latency, [this, &request] { translate(request); });
 }
 
 void Iommu::translate(Request& request) {
@@ -249,7 +281,7 @@ void Iommu::translate(Request& request) {
   }
   const VirtualAddress address{request.payload->get_address()};
   const PageTable& table = table_of(sideband.requester, sideband.pasid);
-  Tlb& iotlb = iotlb_of(sideband.requester);
+  Tlb& iotlb = device.tlb;
   const Tlb::Entry* entry = iotlb.find(table.id(), address);
   iotlb.note(lookup_latency_, address, entry);
   if (entry != nullptr) {

@@ -10,6 +10,8 @@
 
 #include "models/hardware/common/context.hpp"
 #include "models/hardware/common/hit_counters.hpp"
+#include "models/hardware/iommu/command_queue.hpp"
+#include "models/hardware/iommu/context_cache.hpp"
 #include "models/hardware/iommu/second_stage.hpp"
 #include "models/hardware/translation/host_tables.hpp"
 #include "models/hardware/translation/walker.hpp"
@@ -26,6 +28,9 @@ struct IommuSettings {
   Invalidation invalidation = Invalidation::strict;
   Frequency clock{1e9};
   Latency invalidation_latency = Latency::of(700ns);
+  std::uint32_t invalidation_slots = 1;
+  std::uint32_t device_cache_entries = 64;
+  std::uint32_t pasid_cache_entries = 64;
   Latency context_latency = Latency::of_cycles(2);
   Latency walk_read_latency = Latency::of_cycles(200);
   std::uint32_t queue_entries = 128;
@@ -51,16 +56,16 @@ class Iommu : public sc_core::sc_module {
         RangeAllocator& table_frames, std::size_t devices = 1);
 
   /// Gives a device an empty domain.
-  RequesterId add_device(const std::string& device);
+  void add_device(const std::string& device, RequesterId id);
 
   bool translates() const { return settings_.mode >= IommuMode::translate; }
   const IommuSettings& settings() const { return settings_; }
-  PageTable& domain(RequesterId device) { return devices_[device].domain; }
+  PageTable& domain(RequesterId device) { return devices_[device]->domain; }
 
   /// Until this, its caches keep what has left a table.
   void invalidate(const PageTable& table, VirtualAddress address, std::uint64_t bytes);
   /// When a command that does so is done, if it is queued now. Commands take turns.
-  Time queue_invalidation();
+  Time queue_invalidation() { return commands_.add(); }
 
   /// For a device that walks the tables itself.
   HostTables tables_for(RequesterId device);
@@ -74,9 +79,7 @@ class Iommu : public sc_core::sc_module {
   using PageRequestHandler =
       std::function<void(const PageRequest&, std::function<void(bool)> answer)>;
   /// The table's id must be `first_process_space` or above.
-  void bind(Pasid pasid, const PageTable& table, PageRequestHandler handler) {
-    processes_[pasid] = {&table, std::move(handler)};
-  }
+  void bind(Pasid pasid, const PageTable& table, PageRequestHandler handler);
   static constexpr SpaceId first_process_space = 0x8000;
 
   BusTarget in;
@@ -92,6 +95,7 @@ class Iommu : public sc_core::sc_module {
   };
   struct Device {
     PageTable domain;
+    Tlb& tlb;
     std::list<Request> queue;
     HitCounters iotlb;
   };
@@ -113,24 +117,25 @@ class Iommu : public sc_core::sc_module {
   void apply(Request& request, std::optional<Translation> page);
   void release(Device& device);
   void forward();
-  Tlb& iotlb_of(RequesterId device) {
-    return iotlbs_[iotlbs_.size() == 1 ? 0 : device % iotlbs_.size()];
-  }
+  /// What it takes, from `time` on, to learn whose request this is.
+  Time time_to_identify(const Sideband& request, Time time);
   const PageTable& table_of(RequesterId device, std::optional<Pasid> pasid) const {
-    return pasid ? *processes_.at(*pasid).table : devices_[device].domain;
+    return pasid ? *processes_.at(*pasid).table : devices_[device]->domain;
   }
-  Device& device_of(Payload& payload) { return devices_.at(sideband_of(payload).requester); }
+  Device& device_of(Payload& payload) { return *devices_.at(sideband_of(payload).requester); }
 
   Context context_;
   EventQueue& events_;
   IommuSettings settings_;
   RangeAllocator& table_frames_;
   Time lookup_latency_{};
-  Time commands_done_{};
+  CommandQueue commands_;
+  ContextCache device_cache_;
+  ContextCache pasid_cache_;
   std::deque<Tlb> iotlbs_;  // one, or one for each device
   Walker walker_;
   std::optional<SecondStage> second_stage_;
-  std::deque<Device> devices_;
+  std::vector<std::unique_ptr<Device>> devices_;  // by their ids; null for another socket's
   std::map<Pasid, Process> processes_;
   std::deque<Payload*> outgoing_;
   std::uint32_t held_ = 0;

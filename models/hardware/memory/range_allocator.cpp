@@ -42,6 +42,20 @@ std::optional<std::uint64_t> RangeAllocator::allocate_from(std::uint64_t lowest,
   return std::nullopt;
 }
 
+std::optional<std::uint64_t> RangeAllocator::allocate_below(std::uint64_t limit,
+                                                            std::uint64_t bytes,
+                                                            std::uint64_t alignment) {
+  auto after = free_.lower_bound(limit);
+  if (after != free_.end()) ++after;
+  for (auto range = std::make_reverse_iterator(after); range != free_.rend(); ++range) {
+    const std::uint64_t end = std::min(range->first, limit);
+    if (end < bytes) break;
+    const std::uint64_t start = round_down(end - bytes, alignment);
+    if (start >= range->second) return allocate_from(start, bytes, alignment);
+  }
+  return std::nullopt;
+}
+
 std::uint64_t RangeAllocator::free_bytes_in(std::uint64_t unit) const {
   std::uint64_t bytes = 0;
   for (const auto& [end, begin] : free_) {

@@ -14,6 +14,9 @@ class RangeAllocator {
   /// Looks from `preferred` upwards first, and then everywhere.
   std::optional<std::uint64_t> allocate(std::uint64_t bytes, std::uint64_t alignment,
                                         std::uint64_t preferred = 0);
+  /// The highest place that ends no later than `limit`.
+  std::optional<std::uint64_t> allocate_below(std::uint64_t limit, std::uint64_t bytes,
+                                              std::uint64_t alignment);
   void release(std::uint64_t start, std::uint64_t bytes);
 
   std::uint64_t free_bytes() const { return free_bytes_; }

@@ -40,7 +40,8 @@ Direction::Direction(const Context& link, const std::string& name, const LinkSet
   link.add_statistic(name + "_packets", packets_, "Requests and completions carried");
   link.add_statistic(name + "_busy_ns", busy_, "Time that packets took on the wire");
   const std::string member = link.name().substr(link.name().find('.') + 1);
-  const std::string part = name + " link" + (settings.rate ? " of " + member : "");
+  const std::string part =
+      name + " link" + (settings.rate && member != "link" ? " of " + member : "");
   link.add_server(settings.rate ? Limit::direct_link : Limit::link, part, users,
                   [this] { return busy_; });
   if (settings.rate) return;

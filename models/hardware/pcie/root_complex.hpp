@@ -21,20 +21,27 @@ struct RootComplexSettings {
   }
 };
 
-/// Sends every request from below through the IOMMU, and then to the BAR at its address or else to
-/// the host's memory.
+/// Sends every request from below through the IOMMU, and then to the BAR at its address, to what
+/// lies beside it, or else to the host's memory. Beside it lie other sockets, or its own memory.
 class RootComplex : public sc_core::sc_module {
  public:
-  RootComplex(const sc_core::sc_module_name& name, const Context& context, std::size_t children,
+  struct Ports {
+    std::size_t children = 0;
+    Router::Port side_inputs = 0;
+    Router::Port side_outputs = 0;
+  };
+
+  RootComplex(const sc_core::sc_module_name& name, const Context& context, Ports counts,
               const RootComplexSettings& settings)
       : sc_module(name),
-        ports("ports", context.events(), children, true),
-        decoder_(context.events(), 2, 2,
+        ports("ports", context.events(), counts.children, true),
+        decoder_(context.events(), first_side + counts.side_inputs,
+                 first_side + counts.side_outputs,
                  [this](Router::Port input, Payload& request) {
-                   const bool goes_down =
-                       is_snoop(request) ? input == cpu_input
-                                         : ports.bars.child_of(request.get_address()).has_value();
-                   return goes_down ? bar_output : memory_output;
+                   if (is_snoop(request)) return input == cpu_input ? bar_output : memory_output;
+                   if (ports.bars.child_of(request.get_address())) return bar_output;
+                   const auto side = beside.child_of(request.get_address());
+                   return side ? static_cast<Router::Port>(first_side + *side) : memory_output;
                  }),
         peer_path_(context, settings.peer_read_bandwidth, settings.peer_payload) {
     decoder_.output(bar_output).bind(peer_path_.in);
@@ -45,13 +52,17 @@ class RootComplex : public sc_core::sc_module {
   BusTarget& from_iommu() { return decoder_.input(0); }
   BusTarget& from_cpu() { return decoder_.input(cpu_input); }
   BusInitiator& to_memory() { return decoder_.output(memory_output); }
+  BusTarget& from_side(Router::Port side) { return decoder_.input(first_side + side); }
+  BusInitiator& to_side(Router::Port side) { return decoder_.output(first_side + side); }
 
   Switch ports;
+  BarMap beside;
 
  private:
   static constexpr Router::Port cpu_input = 1;
   static constexpr Router::Port memory_output = 0;
   static constexpr Router::Port bar_output = 1;
+  static constexpr Router::Port first_side = 2;
 
   Router decoder_;
   PeerPath peer_path_;

@@ -25,6 +25,7 @@ void PageTable::map(VirtualAddress address, PhysicalAddress target, std::uint64_
   const auto largest_page_at = [&](std::uint64_t offset) {
     std::uint64_t largest = base_page_size;
     for (const std::uint64_t size : page_sizes) {
+      if (size == 16 * KiB && size != max_page_size) continue;  // a granule, and no part of others
       const bool is_allowed = size <= max_page_size || (promotes_ && size == promoted_page_size);
       if (is_allowed && size <= bytes - offset && (address + offset).offset_in(size) == 0 &&
           (target + offset).offset_in(size) == 0) {

@@ -8,7 +8,7 @@ void declare_page_size(SettingsDeclarer& declarer, std::string_view key, std::ui
                        std::string_view meaning, bool optional) {
   declarer.size(key, size, {optional ? 0.0 : base_page_size, GiB, true}, meaning);
   declarer.require(is_among(size, page_sizes) || size == 0, {key},
-                   "a page is 4 KiB, 64 KiB, 2 MiB or 1 GiB");
+                   "a page is 4, 16 or 64 KiB, 2 MiB or 1 GiB");
 }
 
 }  // namespace uvasim

@@ -11,7 +11,7 @@ namespace uvasim {
 
 inline constexpr unsigned base_page_bits = 12;
 inline constexpr std::uint64_t base_page_size = 1 << base_page_bits;
-inline constexpr std::array<std::uint64_t, 4> page_sizes{4 * KiB, 64 * KiB, 2 * MiB, GiB};
+inline constexpr std::array<std::uint64_t, 5> page_sizes{4 * KiB, 16 * KiB, 64 * KiB, 2 * MiB, GiB};
 
 /// Tells apart the page tables whose entries share a TLB.
 using SpaceId = std::uint16_t;

@@ -51,6 +51,9 @@ struct Node {
   std::optional<NodeIndex> parent;  // none for the CPU and the root complex
   GivenSettings settings;
   SourceLocation where;
+
+  /// A memory node that also has a root complex and an IOMMU, like the first ones.
+  bool is_socket() const { return kind == "socket"; }
 };
 
 /// A link beside the PCIe tree: between two or more devices, or between the CPU and one device.
@@ -86,6 +89,8 @@ struct Platform {
   /// The GPUs, FPGAs and external devices, in the order written.
   std::vector<NodeIndex> devices() const;
   std::vector<NodeIndex> children_of(NodeIndex node) const;
+  /// Nothing for a node of the first socket.
+  std::optional<NodeIndex> socket_above(NodeIndex node) const;
   /// The nodes that a packet passes in the PCIe tree, both ends included.
   std::vector<NodeIndex> route(NodeIndex from, NodeIndex to) const;
 };

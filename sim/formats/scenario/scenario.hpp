@@ -41,6 +41,7 @@ struct Buffer {
   std::size_t module = 0;            // for Memory::symbol, a module's variable of this name
   std::size_t process = 0;           // into Scenario::processes
   SourceLocation where;
+  std::string_view dtype;  // of its elements, as NumPy names them
 };
 
 /// Works out a scenario's steps one at a time, so that a long `repeat` takes no memory.
@@ -110,6 +111,7 @@ struct LoadOptions {
   std::vector<std::string> settings;                // each "PATH=VALUE"
   std::shared_ptr<const SourceFile> platform_text;  // takes the place of `platform`
   Lifetime lifetime = Lifetime::steady;
+  std::vector<std::string> fills;  // each "BUFFER=FILE"
 };
 
 /// A scenario's file, a trace, or a shipped workload by name, to be loaded with several sets of

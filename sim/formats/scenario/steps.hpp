@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/base/diagnostics.hpp"
+#include "sim/base/dma_direction.hpp"
 #include "sim/base/fault.hpp"
 #include "sim/base/units.hpp"
 #include "sim/formats/scenario/platform.hpp"
@@ -143,6 +144,15 @@ struct Register {
   bool enable = true;               // false for `unregister`
 };
 
+/// Linux's DMA API.
+struct Map {
+  NodeIndex device = 0;
+  Pointer at;
+  std::optional<std::uint64_t> bytes;  // an `unmap` need not give these two
+  std::optional<DmaDirection> direction;
+  bool enable = true;  // false for `unmap`
+};
+
 struct Peer {
   NodeIndex device = 0;
   NodeIndex to = 0;
@@ -259,7 +269,7 @@ struct Step {
   SourceLocation where;
   std::variant<Launch, Copy, Memset, HostAccess, Dma, Alloc, Free, Register, Peer, Prefetch, Advise,
                Record, Wait, Sync, Delay, Signal, Poll, Mmio, ResetStats, Pace, Expect, Trace,
-               Touch>
+               Touch, Map>
       action;
 };
 

@@ -13,22 +13,31 @@ enum class Format : std::uint8_t {
   lackey,
   champsim,
   cloudsuite,
+  drmemtrace,
   accelsim,
   nvbit,
   uvasim,
+  ftrace,
   kineto,
   nsys,
+  nsys_sqlite,
   nvprof,
 };
 
 /// As a step's `format` names them.
-inline constexpr std::array<std::string_view, 9> format_names{
-    "lackey", "champsim", "champsim-cloudsuite", "accelsim", "nvbit", "uvasim", "kineto",
-    "nsys",   "nvprof"};
+inline constexpr std::array<std::string_view, 12> format_names{
+    "lackey",     "champsim",    "champsim-cloudsuite",
+    "drmemtrace", "accelsim",    "nvbit",
+    "uvasim",     "ftrace",      "kineto",
+    "nsys",       "nsys-sqlite", "nvprof"};
 
-/// Which of the three readers takes a format.
-constexpr bool is_cpu_trace(Format format) { return format <= Format::cloudsuite; }
+/// Which reader takes a format.
+constexpr bool is_cpu_trace(Format format) { return format <= Format::drmemtrace; }
 constexpr bool is_profile(Format format) { return format >= Format::kineto; }
+
+inline constexpr std::string_view known_tracers =
+    "lackey, ChampSim, DynamoRIO, Accel-Sim, NVBit, ftrace, the PyTorch profiler, Nsight Systems, "
+    "nvprof or uvasim";
 
 /// For people: "a Valgrind lackey trace".
 std::string_view describe(Format format);

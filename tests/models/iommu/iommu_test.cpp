@@ -68,8 +68,8 @@ struct IommuRig {
     iommu.tables.out.bind(host.bus);
     requester.out.socket.bind(iommu.in.socket);
     iommu.out.socket.bind(sink.in.socket);
-    iommu.add_device("first");
-    iommu.add_device("second");
+    iommu.add_device("first", 0);
+    iommu.add_device("second", 1);
     iommu.domain(0).map({0}, {frames}, 64 * page, page);
   }
 

@@ -33,7 +33,7 @@ struct PortRig {
   PortRig() {
     for (std::size_t at = 0; at < known.size(); ++at) known[at] = static_cast<std::byte>(at + 1);
     hardware.cpu.memory.storage.write(frame, known);
-    hardware.iommu.domain(0).map({mapped.value}, frame, 4 * KiB, 4 * KiB);
+    hardware.iommu_of(0).domain(0).map({mapped.value}, frame, 4 * KiB, 4 * KiB);
   }
 
   /// Each action runs once all that came before it is long over.
@@ -80,8 +80,8 @@ TEST_CASE_METHOD(PortRig, "A direct pointer holds for one page, until the IOMMU 
     *gpu.port.to_write(mapped + 5) = std::byte{99};
     CHECK(gpu.port.find(unmapped) == nullptr);
     CHECK(gpu.port.find(mapped) != nullptr);
-    hardware.iommu.domain(0).unmap({mapped.value}, 4 * KiB);
-    hardware.iommu.invalidate(hardware.iommu.domain(0), {mapped.value}, 4 * KiB);
+    hardware.iommu_of(0).domain(0).unmap({mapped.value}, 4 * KiB);
+    hardware.iommu_of(0).invalidate(hardware.iommu_of(0).domain(0), {mapped.value}, 4 * KiB);
     CHECK(gpu.port.find(mapped) == nullptr);
   });
   session.run();

@@ -166,7 +166,7 @@ TEST_CASE("A topology must be one tree") {
   CHECK_THAT(error("gpu2: {type: gpu}"), Contains("needs a 'parent'"));
   CHECK_THAT(error("gpu00: {ats: true}"), Contains("needs a 'type'; did you mean 'gpu0'?"));
   CHECK_THAT(error("gpu1: {parent: swich0}"), Contains("did you mean 'switch0'?"));
-  CHECK_THAT(error("gpu1: {parent: gpu0}"), Contains("root complex or a switch"));
+  CHECK_THAT(error("gpu1: {parent: gpu0}"), Contains("a socket or a switch"));
   CHECK_THAT(error("iommu: {parent: switch0}"), Contains("must be the root complex,"));
   CHECK_THAT(error("switch0: {parent: s1}, s1: {type: switch, parent: switch0}"),
              Contains("s1 -> switch0"));

@@ -55,7 +55,8 @@ void describe_chunk(const Script& script, const Phase& phase, const Chunk& chunk
 }
 
 Lines describe_script(Script& script) {
-  constexpr std::array kinds{"kernel", "accesses", "upload", "copy", "fill", "ended", "sync"};
+  constexpr std::array kinds{"kernel", "accesses", "upload", "copy", "fill",
+                             "map",    "unmap",    "ended",  "sync"};
   Lines lines;
   for (auto phases = script.phases.cursor(); const auto phase = phases.next();) {
     lines.emplace_back(kinds.at(static_cast<int>(phase->kind)));

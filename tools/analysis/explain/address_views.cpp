@@ -38,7 +38,7 @@ void AddressViews::follow_bus(driver::DeviceId id, PhysicalAddress target, ViewO
   if (device.memory.extent().contains(target)) return arrive(target, view);
   const VirtualAddress on_bus{without_pasid(target).value};
   view.on_bus = on_bus.value;
-  if (!hardware_.iommu.translates() || device.attachment.peers.child_of(target.value)) {
+  if (!hardware_.translates() || device.attachment.peers.child_of(target.value)) {
     arrive(target, view);
   } else if (const auto page = device.attachment.host_tables(pasid_of(target)).look_up(on_bus)) {
     arrive(page->apply(on_bus), view);
@@ -64,12 +64,13 @@ void AddressViews::add_fields(Side side, const ViewOfByte& view, Explanation& ex
   if (memory_.tables().exists_on(side)) {
     table = &memory_.tables().of(side);
     explanation.table = hardware_.name_of(side);
-  } else if (view.on_bus && hardware_.iommu.translates()) {
+  } else if (view.on_bus && hardware_.translates()) {
     const std::optional<driver::Place> place = memory_.spaces().find({side, address});
     const bool is_by_pasid = place && place->allocation->grants.contains(*side) &&
                              place->allocation->grants.at(*side).is_by_pasid;
-    table = is_by_pasid ? &memory_.table()
-                        : &hardware_.iommu.domain(hardware_.devices[*side]->attachment.requester);
+    table = is_by_pasid
+                ? &memory_.table()
+                : &hardware_.iommu_of(*side).domain(hardware_.devices[*side]->attachment.requester);
     address = {*view.on_bus};
     explanation.table = is_by_pasid ? hardware_.cpu.node_name : "the IOMMU";
   } else {

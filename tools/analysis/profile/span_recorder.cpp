@@ -65,7 +65,10 @@ SpanRecorder::Work* SpanRecorder::describe(const driver::DmaRequest& request,
   Work* work = describe_started(Span::Kind::dma, (request.is_write ? "write " : "read ") + buffer,
                                 request.size * request.count);
   using enum CopyDirection;
-  if (work != nullptr) put_on_engine(*work, request.device, request.is_write ? outward : inward);
+  if (work == nullptr) return work;
+  put_on_engine(*work, request.device, request.is_write ? outward : inward);
+  work->queue = &run_.driver.hardware.devices[request.device]->traffic_engine(
+      request.is_write, request.stream_number);
   return work;
 }
 
@@ -96,8 +99,8 @@ void SpanRecorder::note_activity(Activity activity, int step) {
 void SpanRecorder::put_on_engine(Work& work, driver::DeviceId device,
                                  CopyDirection direction) const {
   const driver::Hardware& hardware = run_.driver.hardware;
-  const DmaEngine* inward = &hardware.devices[device]->traffic_engine(false);
-  const DmaEngine* outward = &hardware.devices[device]->traffic_engine(true);
+  const DmaEngine* inward = &hardware.devices[device]->copy_engine(CopyDirection::inward);
+  const DmaEngine* outward = &hardware.devices[device]->copy_engine(CopyDirection::outward);
   work.device = name_of(device);
   work.queue = &hardware.devices[device]->copy_engine(direction);
   work.engine = hardware.kernels(device) != nullptr ? "copy engine" : "DMA engine";

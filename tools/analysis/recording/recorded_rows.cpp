@@ -38,7 +38,7 @@ RecordedRows::RecordedRows(const driver::ObservedRun& run, bool has_footprints)
       driver_(run.driver),
       is_timed_(!run.environment.functional),
       has_footprints_(has_footprints) {
-  text_.append(fmt::format("{}\n{}{}{}\n", trace::version_line,
+  text_.append(fmt::format("{}\n{}{}{},direction\n", trace::version_line,
                            has_footprints ? std::string(trace::pages_line) + "\n" : "",
                            recorded_header, trace::footprint_columns));
   for (const scenario::Buffer& each : scenario_.buffers) {
@@ -84,7 +84,7 @@ std::string RecordedRows::text_of(const RecordedRow& row, Time time) const {
               ? fmt::format(",{},{:.5f},{:.5f},{}", row.use->is_random ? "random" : "sequential",
                             row.use->share, row.use->fetches, row.use->request_bytes)
               : ",,,,";
-  return text + "," + count_cell(row.duration_ns) + "\n";
+  return text + "," + count_cell(row.duration_ns) + "," + std::string(row.direction) + "\n";
 }
 
 void RecordedRows::end_work_in(std::size_t stream) {

@@ -36,6 +36,7 @@ struct RecordedRow {
   std::string name;
   std::optional<trace::FootprintRow::Use> use;
   std::uint64_t duration_ns = 0;
+  std::string_view direction;
 };
 
 /// The rows so far, and the one address space that they use: the halves of a mirrored buffer have

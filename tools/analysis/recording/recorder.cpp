@@ -70,6 +70,19 @@ class RunWatcher final : public Recorder {
     if (row.source != row.addresses.front()) rows_->add(row);
   }
 
+  void on_mapping(const driver::Place& start, const driver::MappingRequest& request,
+                  bool is_unmapping) override {
+    const auto* made = start.allocation->mapping_at(request.device, start.offset);
+    RecordedRow row{take_stream(),
+                    request.device,
+                    is_unmapping ? "unmap" : "map",
+                    {rows_->address_of(start)},
+                    request.bytes.value_or(made != nullptr ? made->second.bytes : 1)};
+    if (request.direction) row.direction = name_of(*request.direction);
+    rows_->add(row);
+    give_back(row.stream);
+  }
+
   void on_dma(Pasid process, const driver::DmaRequest& request) override {
     driver::MemoryManager& memory = driver_->processes[process].memory;
     const auto start = memory.spaces().find(request.start);

@@ -14,7 +14,7 @@ namespace {
 /// Empty if it has no value.
 struct Cell {
   std::string text;
-  bool is_number = false;
+  bool is_number = false;  // or true or false
 };
 
 Cell number_cell(double value) {
@@ -29,6 +29,7 @@ std::vector<Cell> headings_of(const Table& table) {
   for (const Table::Axis& axis : table.axes) {
     if (!axis.unit.empty()) cells.push_back({axis.path + "_" + axis.unit});
   }
+  if (table.has_wishes()) cells.push_back({"optimal"});
   cells.insert(cells.end(), {{"cause"}, {"result"}});
   return cells;
 }
@@ -44,6 +45,7 @@ std::vector<Cell> cells_of(const Table& table, const Table::Row& row) {
     if (table.axes[axis].unit.empty()) continue;
     cells.push_back(number_cell(row.values[axis].number.value_or(NAN)));
   }
+  if (table.has_wishes()) cells.push_back({row.is_optimal ? "true" : "false", true});
   cells.insert(cells.end(), {{row.cause}, {row.file}});
   return cells;
 }

@@ -50,7 +50,7 @@ void read_as(Source& source, Format format, Selection selection) {
   using Kind = Processors::Kind;
   const Processors processors{{{"cpu"}, {"gpu0", Kind::gpu}, {"fpga0", Kind::fpga}}, 1};
   Reading reading(selection);
-  if (is_cpu_trace(format) || is_profile(format)) {
+  if (is_cpu_trace(format) || is_profile(format) || format == Format::ftrace) {
     read_through(source, format, processors, reading);
     return;
   }

@@ -29,8 +29,11 @@ json typed_mapping(Keys keys, Definitions& definitions) {
 json link_entry(Definitions& definitions) {
   Keys keys = settings_of("link", definitions);
   keys["description"] = described("For people", text());
-  keys["between"] = described("Two or more devices, or the CPU and one device",
-                              with(list_of(name()), "minItems", 2));
+  keys["between"] =
+      described("Two or more devices, or the CPU and one device",
+                any_of({with(list_of(name()), "minItems", 2),
+                        with(list_of(text()), "contains", R"({"pattern": "[*]"})"_json)}));
+  keys["for"] = instances();
   return mapping(keys);
 }
 
@@ -56,8 +59,9 @@ json platform_file(Definitions& definitions) {
   Keys keys = heading_keys(PresetKind::platform, definitions);
   keys["features"] = described("What the real hardware could do", list_of(text()));
   keys["evidence"] = described("The designs that were measured on it", list_of(text()));
-  keys["nodes"] = described("The CPU, the root complex, the IOMMU, switches, devices and memories",
-                            named(typed_mapping({{"part", part}}, definitions)));
+  keys["nodes"] =
+      described("The CPU, the root complex, the IOMMU, switches, devices and memories",
+                named(typed_mapping({{"part", part}, {"for", instances()}}, definitions)));
   keys["links"] = described("Links beside the PCIe tree", named(link_entry(definitions)));
   keys["driver"] =
       described("The simulated OS and driver", mapping(settings_of("driver", definitions)));

@@ -30,7 +30,7 @@ json text() { return of_types({"string", "number", "boolean"}); }
 
 // YAML takes some names, such as "on", for truth values.
 json name() {
-  return with(of_types({"string", "boolean"}), "pattern", "^[A-Za-z_$][A-Za-z0-9_$]*$");
+  return with(of_types({"string", "boolean"}), "pattern", "^[A-Za-z_$][A-Za-z0-9_$]*$|[$][(]");
 }
 
 json flag() {
@@ -81,6 +81,10 @@ json mapping(const Keys& keys, const Names& required, const Names& alternatives)
 
 json not_both(json schema, const Names& keys) {
   return with(std::move(schema), "not", with(with({}, "type", "object"), "required", keys));
+}
+
+json instances() {
+  return described("One of it for each value of these indices, which count from 0", named(whole()));
 }
 
 json named(json values) {

@@ -35,6 +35,8 @@ json any_of(const std::vector<json>& schemas);
 /// Any single value.
 json text();
 json name();
+/// The value of a `for`.
+json instances();
 json flag();
 json real();
 json whole(double min = 0);

@@ -17,7 +17,8 @@ std::vector<json> number_fills() {
 }
 
 json thread_entry(Definitions& definitions) {
-  return mapping({{"process", described("Threads of one process share an address space", text())},
+  return mapping({{"for", instances()},
+                  {"process", described("Threads of one process share an address space", text())},
                   {"background", described("Whether it stops when the others have ended", flag())},
                   {"steps", step_list(definitions)}},
                  {"steps"});
@@ -48,6 +49,8 @@ json any_fill() {
 
 json scenario_file(Definitions& definitions) {
   const json module = with(with({}, "type", "string"), "pattern", "[.]([Pp][Tt][Xx]|[Cc][Uu])$");
+  json buffer = mapping_of(scenario::buffer_keys(), definitions);
+  buffer["properties"]["for"] = instances();
   const Keys keys{
       {"version", version()},
       {"name", described("For reports; by default the file's", text())},
@@ -60,8 +63,7 @@ json scenario_file(Definitions& definitions) {
       {"params", described("Named numbers; each may use those before it", named(real()))},
       {"modules",
        described(".ptx files, and .cu files to be compiled", any_of({module, list_of(module)}))},
-      {"buffers", described("Allocated and filled before time zero",
-                            named(mapping_of(scenario::buffer_keys(), definitions)))},
+      {"buffers", described("Allocated and filled before time zero", named(buffer))},
       {"steps", step_list(definitions)},
       {"threads", described("In place of steps: host threads side by side",
                             list_of(thread_entry(definitions)))},
@@ -92,6 +94,8 @@ json plan_file(Definitions& definitions) {
       {sample_option, whole(1)},
       {seed_option, whole()},
       {input_option, one_or_many(text())},
+      {minimize_option, one_or_many(text())},
+      {require_option, one_or_many(text())},
       {out_option, text()},
       {timeout_option, real()},
       {partition_option, text()},

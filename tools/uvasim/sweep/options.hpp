@@ -25,6 +25,12 @@ inline const Option exclude_option{"--exclude", "PATH=A,...",
                                    "Leave out the points that match all this"};
 inline const Option sample_option{"--sample", "N", "Run only N points, drawn at random"};
 inline const Option seed_option{"--seed", "N", "For the sample; otherwise 1"};
+inline const Option minimize_option{
+    "--minimize", "EXPRESSION",
+    "Mark the points where this, of the table's columns, is least; may be repeated"};
+inline const Option require_option{
+    "--require", "CONDITION",
+    "Among those that meet this, such as 'time_ns <= 1.05 * best(time_ns)'; may be repeated"};
 inline const Option out_option{"--out", "DIR", "The folder for results.csv and each point's result",
                                PathUse::folder};
 inline const Option input_option{"--input", "FILE",

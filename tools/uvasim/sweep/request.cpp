@@ -154,6 +154,8 @@ SweepRequest::SweepRequest(const Arguments& given) {
     if (!file_exists(input.text)) input.fail("there is no file '{}'", input.text);
     other_inputs.push_back(input.text);
   }
+  wishes = {arguments.all(minimize_option), arguments.all(require_option)};
+  wishes.check();
   functional = arguments.has(functional_option);
   lifetime = load_options(arguments).lifetime;
 

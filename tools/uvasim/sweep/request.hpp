@@ -8,6 +8,7 @@
 #include "sim/formats/scenario/scenario.hpp"
 #include "tools/analysis/sweep/plan/plan.hpp"
 #include "tools/analysis/sweep/slurm/dispatcher.hpp"
+#include "tools/analysis/sweep/wishes.hpp"
 #include "tools/uvasim/command.hpp"
 
 namespace uvasim::cli {
@@ -34,6 +35,7 @@ struct SweepRequest : RunWords {
   std::shared_ptr<const SourceFile> plan_file;
   std::string name;  // a plan file's
   sweep::Plan plan;
+  sweep::Wishes wishes;
   std::vector<std::string> other_inputs;
 
   Word out;

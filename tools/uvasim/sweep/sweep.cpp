@@ -66,6 +66,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   for (const std::string& input : run.sweep().input_paths) outputs.protect(input);
   const sweep::Table table = run.finish();
 
+  if (table.rows.size() == run.sweep().points.size()) request.wishes.require_columns(table);
   std::vector<Output> files{
       {json_option, [&](std::ostream& out) { sweep::write_table_json(out, table); }},
       {report_option, [&](std::ostream& out) { report::write_html(out, table); }}};
@@ -86,7 +87,7 @@ const CommandRegistration sweep_registration(
       input_option,    json_option,     report_option,   at_once_option,   timeout_option,
       retry_option,    dry_run_option,  slurm_option,    partition_option, time_option,
       memory_option,   sbatch_option,   per_task_option, no_wait_option,   task_option,
-      lifetime_option, threads_option},
+      lifetime_option, threads_option,  minimize_option, require_option},
      run_sweep,
      true});
 

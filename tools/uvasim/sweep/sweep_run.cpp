@@ -116,6 +116,7 @@ void SweepRun::run_on_slurm() {
 sweep::Table SweepRun::write_table() {
   const auto start = std::chrono::steady_clock::now();
   sweep::Table table = sweep_.table_in(folder_);
+  request_.wishes.judge(table);
   OutputFile(folder_.table(), {}).write([&](std::ostream& out) { write_csv(out, table); });
   const auto end = std::chrono::steady_clock::now();
   next_table_ = end + std::max<std::chrono::steady_clock::duration>(30s, 50 * (end - start));

@@ -14,6 +14,9 @@
 namespace uvasim::scenario {
 namespace {
 
+constexpr std::array<std::string_view, 12> dtype_codes{"u1", "i1", "u2", "i2", "u4", "i4",
+                                                       "u8", "i8", "f2", "V2", "f4", "f8"};
+
 constexpr std::uint64_t longest_data_file = 4 * GiB;
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
@@ -40,17 +43,15 @@ class NpyHeader {
 
   ElementType type() const {
     // In the order of ElementType. NumPy has no bfloat16, and saves one as two opaque bytes.
-    constexpr std::array<std::string_view, 12> codes{"u1", "i1", "u2", "i2", "u4", "i4",
-                                                     "u8", "i8", "f2", "V2", "f4", "f8"};
     const std::string_view value = value_of("descr");
     if (!value.starts_with('\'')) fail("holds records, not plain numbers");
     const std::string_view dtype = value.substr(1, value.find('\'', 1) - 1);
     if (dtype == "|b1") return ElementType::u8;
     if (dtype.starts_with('>')) fail("is big-endian; save it in little-endian order");
-    const auto* code = std::ranges::find(codes, dtype.empty() ? dtype : dtype.substr(1));
-    if (code == codes.end())
+    const auto* code = std::ranges::find(dtype_codes, dtype.empty() ? dtype : dtype.substr(1));
+    if (code == dtype_codes.end())
       fail(fmt::format("has the dtype '{:.20}', which no buffer can have", dtype));
-    return static_cast<ElementType>(code - codes.begin());
+    return static_cast<ElementType>(code - dtype_codes.begin());
   }
 
   /// Saturates just above the longest file.
@@ -126,6 +127,20 @@ const Array& ArrayFiles::read(const Yaml& file_name) {
   const auto known = arrays_.find(path);
   if (known != arrays_.end()) return known->second;
   return arrays_.emplace(path, read_array(file_name)).first->second;
+}
+
+std::string_view dtype_of(ElementType type) {
+  return dtype_codes.at(
+      static_cast<std::size_t>(type == ElementType::bf16 ? ElementType::u16 : type));
+}
+
+std::string npy_header(std::string_view dtype, std::uint64_t bytes) {
+  constexpr std::size_t length = 118;  // so that the data starts on a multiple of 64 bytes
+  const std::string keys =
+      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({},), }}", dtype,
+                  bytes / (dtype.back() - '0'));
+  return fmt::format("\x93NUMPY\1{0}{1}{0}{2:{3}}\n", '\0', static_cast<char>(length), keys,
+                     length - 1);
 }
 
 }  // namespace uvasim::scenario

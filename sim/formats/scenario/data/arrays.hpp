@@ -28,4 +28,9 @@ class ArrayFiles {
   std::map<std::string, Array> arrays_;
 };
 
+/// Such as "f4". NumPy lacks bf16, which is given as its bits.
+std::string_view dtype_of(ElementType type);
+/// What comes before so many bytes of elements in a .npy file.
+std::string npy_header(std::string_view dtype, std::uint64_t bytes);
+
 }  // namespace uvasim::scenario

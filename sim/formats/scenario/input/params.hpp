@@ -16,6 +16,16 @@ class Params {
  public:
   void define(const std::string& name, const Quantity& value) { params_[name] = {value}; }
 
+  /// The values of a `for`, in place of all indices.
+  using Indices = std::vector<std::pair<std::string, std::uint64_t>>;
+  void set_indices(const Indices& indices) {
+    indices_.clear();
+    for (const auto& [name, value] : indices) {
+      push_index(name);
+      set_index(value);
+    }
+  }
+
   /// Enters a repeat. Its index starts at zero, and hides any other use of the name.
   void push_index(std::string name) { indices_.push_back({{}, std::move(name)}); }
   void set_index(std::uint64_t value) { indices_.back().value.amount = Number(value); }

@@ -88,6 +88,23 @@ void Yaml::allow_keys(std::string_view owner, const std::vector<std::string_view
 
 const Yaml& Yaml::no_value() const { return document_->add_value(line_, column_); }
 
+const Yaml& Yaml::changed(const Change& change,
+                          std::initializer_list<std::string_view> spared) const {
+  const std::string text = is_scalar() ? change(*this) : "";
+  std::vector<const Yaml*> children(children_, children_ + child_count_);
+  for (std::size_t i = 0; i < children.size(); ++i) {
+    if (!is_mapping() || !is_among(*children_[i - i % 2]->text_, spared))
+      children[i] = &children[i]->changed(change, spared);
+  }
+  if (is_scalar() ? text == *text_ : std::equal(children.begin(), children.end(), children_))
+    return *this;
+  const Yaml*& variant = document_->variants_[{this, text, children}];
+  if (variant != nullptr) return *variant;
+  Yaml& made = document_->values_.emplace_back(*this);
+  is_scalar() ? document_->set_text(made, text) : document_->set_children(made, children);
+  return *(variant = &made);
+}
+
 SourceLocation Yaml::where() const { return {document_->source(), line_, column_}; }
 
 std::string Yaml::path() const {

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <memory_resource>
 #include <span>
@@ -56,6 +58,11 @@ class Yaml {
 
   /// A missing value at the same place, for a key that is written without its colon.
   const Yaml& no_value() const;
+
+  /// The same value at the same place, with each key and scalar as `change` has it. Entries whose
+  /// key is among `spared` stay as they are. Equal results are one object.
+  using Change = std::function<std::string(const Yaml& scalar)>;
+  const Yaml& changed(const Change& change, std::initializer_list<std::string_view> spared) const;
 
   SourceLocation where() const;
   /// A scalar as a path, relative to the file that it is in.
@@ -114,6 +121,7 @@ class YamlDocument {
   std::shared_ptr<const SourceFile> source_;
   std::deque<Yaml> values_;
   std::unordered_set<std::string> texts_;
+  std::map<std::tuple<const Yaml*, std::string, std::vector<const Yaml*>>, const Yaml*> variants_;
   std::pmr::monotonic_buffer_resource children_;
 };
 

@@ -90,12 +90,13 @@ class ScenarioLoader {
     } else if (const Yaml* modules = root_->find("modules")) {
       scope_.modules.load(*modules);
     }
-    const WrittenThreads written = read_threads(*root_);
+    const WrittenThreads written = read_threads(*root_, scope_.params);
     scenario_.processes = scope_.processes = written.processes;
-    if (const Yaml* buffers = root_->find("buffers")) declare_buffers(*buffers, scope_);
+    declare_buffers(root_->has("buffers") ? root_->require("buffers") : root_->no_value(),
+                    given_fills(), scope_);
     read_steps(written.threads);
     if (const Yaml* latencies = root_->find("latencies"))
-      scenario_.latencies = read_latencies(*latencies, scenario_.threads);
+      scenario_.latencies = read_latencies(*latencies, *scenario_.threads.front().steps->context);
     scenario_.lifetime = options_->lifetime;
     return std::move(scenario_);
   }
@@ -113,6 +114,18 @@ class ScenarioLoader {
     root_->text_of("description");  // only for people, but it has to be text
   }
 
+  std::vector<Yaml::Entry> given_fills() {
+    std::vector<Yaml::Entry> fills;
+    for (const std::string& argument : options_->fills) {
+      YamlDocument& document = documents_->argument("--load", argument);
+      const std::size_t equals = argument.find('=');
+      if (equals == std::string::npos)
+        document.scalar().fail("expected BUFFER=FILE, such as a=a.npy");
+      fills.push_back({&document.scalar(0, equals), &document.scalar(equals + 1)});
+    }
+    return fills;
+  }
+
   /// What the command line gives for `key`, or else the scenario, or else the default.
   const Yaml& choose(const std::string& key, const std::optional<std::string>& option,
                      const std::string& otherwise) {
@@ -122,10 +135,6 @@ class ScenarioLoader {
   }
 
   void read_machine() {
-    PlatformDraft draft = read_platform(options_->platform_text
-                                            ? documents_->parse(options_->platform_text)
-                                            : choose("platform", options_->platform, "h100-pcie5"),
-                                        *documents_, *catalogue_);
     Design design = read_design(choose("design", options_->design, "uva"), *documents_);
     scenario_.design = std::move(design.name);
     scenario_.design_needs = std::move(design.needs);
@@ -136,6 +145,10 @@ class ScenarioLoader {
       overrides.push_back(read_set_option(argument, *documents_));
 
     const std::vector<ResolvedSetting> params = read_params(overrides);
+    PlatformDraft draft = read_platform(options_->platform_text
+                                            ? documents_->parse(options_->platform_text)
+                                            : choose("platform", options_->platform, "h100-pcie5"),
+                                        *documents_, *catalogue_, scope_.params);
     scenario_.platform = configure(std::move(draft), overrides, scope_.params, *catalogue_);
     scenario_.config = resolved_settings(scenario_.platform, *catalogue_);
     scenario_.config.insert(scenario_.config.end(), params.begin(), params.end());

@@ -17,6 +17,7 @@ struct Assignment {
   const Yaml* key = nullptr;
   const Yaml* value = nullptr;
   bool is_of_design = false;  // then a wildcard may match nothing, since it must suit any platform
+  Params::Indices indices;    // of its node's or its link's `for`
 };
 
 using Assignments = std::vector<Assignment>;

@@ -14,7 +14,7 @@ namespace {
 
 class Configurer {
  public:
-  Configurer(Platform& platform, const Params& params, const SettingsCatalogue& catalogue)
+  Configurer(Platform& platform, Params& params, const SettingsCatalogue& catalogue)
       : platform_(&platform),
         params_(&params),
         catalogue_(&catalogue),
@@ -96,7 +96,9 @@ class Configurer {
     const SettingInfo* setting = find_setting(*owner.schema, key);
     if (setting == nullptr) return false;
     const std::string path = owner.given->owner + "." + key;
+    params_->set_indices(assignment.indices);
     const SettingValue read = read_setting_value(value, *setting, path, *params_);
+    params_->set_indices({});
     owner.history.add(key, owner.given->values[key] = {read, value.where(), order_}, layer_);
     if (assignment.is_of_design) platform_->by_design.push_back({path, setting->kind, read});
     return true;
@@ -155,7 +157,7 @@ class Configurer {
   }
 
   Platform* platform_;
-  const Params* params_;
+  Params* params_;
   const SettingsCatalogue* catalogue_;
   std::vector<Owner> owners_;
   std::vector<const Yaml*> parents_;
@@ -175,7 +177,7 @@ void refuse_orphans(const PlatformDraft& draft, const std::vector<const Yaml*>& 
 
 }  // namespace
 
-Platform configure(PlatformDraft draft, const Assignments& overrides, const Params& params,
+Platform configure(PlatformDraft draft, const Assignments& overrides, Params& params,
                    const SettingsCatalogue& catalogue) {
   Configurer configurer(draft.platform, params, catalogue);
   for (const Assignment& assignment : draft.assignments) configurer.apply(assignment, false);

@@ -7,7 +7,7 @@
 namespace uvasim::scenario {
 
 /// Applies the platform's own assignments and then `overrides`, and checks the topology.
-Platform configure(PlatformDraft draft, const Assignments& overrides, const Params& params,
+Platform configure(PlatformDraft draft, const Assignments& overrides, Params& params,
                    const SettingsCatalogue& catalogue);
 
 /// Every setting and parent, with the defaults of those that nobody set.

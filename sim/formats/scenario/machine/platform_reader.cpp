@@ -6,6 +6,7 @@
 
 #include "sim/base/lookup.hpp"
 #include "sim/base/text.hpp"
+#include "sim/formats/scenario/input/instances.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 
 namespace uvasim::scenario {
@@ -17,6 +18,17 @@ constexpr std::size_t most_members = 1024;  // nodes, and likewise links
 struct Member {
   const Yaml* name = nullptr;
   std::vector<const Yaml*> layers;
+  std::vector<Params::Indices> indices;  // by layer
+
+  void append_settings(Assignments& assignments,
+                       std::initializer_list<std::string_view> reserved) const {
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+      const std::size_t first = assignments.size();
+      append_assignments(assignments, *layers[layer], name->text() + ".", reserved);
+      for (Assignment& added : std::span(assignments).subspan(first))
+        added.indices = indices[layer];
+    }
+  }
 };
 
 /// The value of `key` in the last of `layers` that has it.
@@ -62,39 +74,48 @@ void append_section(Assignments& assignments, const Yaml& layer, const std::stri
   if (settings != nullptr) append_assignments(assignments, *settings, prefix);
 }
 
-/// The platforms' nodes or links, as `what` says. `removed` gets the names that a null took out.
+/// The nodes or the links of a chain of platforms.
+struct Members {
+  std::string what;                   // "node" or "link"
+  std::vector<const Yaml*>& removed;  // gets the names that a null took out
+  std::vector<Member> all;
+
+  void merge(const Yaml::Entry& entry, const Params::Indices& indices) {
+    const std::string& name = read_member_name(*entry.key, what);
+    auto member =
+        std::ranges::find_if(all, [&](const Member& known) { return known.name->text() == name; });
+    if (entry.value->is_null()) {
+      if (member == all.end()) {
+        std::vector<std::string> names;
+        for (const Member& known : all) names.push_back(known.name->text());
+        entry.key->fail(
+            "'{1}' has no value, which removes a {0}, but none of that name is inherited{2}", what,
+            name, suggest_one_of(name, names));
+      }
+      all.erase(member);
+      removed.push_back(entry.key);
+      return;
+    }
+    std::erase_if(removed, [&](const Yaml* key) { return key->text() == name; });
+    if (member == all.end()) member = all.insert(member, {entry.key});
+    member->layers.push_back(entry.value);
+    member->indices.push_back(indices);
+    if (all.size() > most_members)
+      entry.key->fail("a platform may have up to {} {}s", most_members, what);
+  }
+};
+
 std::vector<Member> merge_members(const std::vector<const Yaml*>& platforms,
-                                  const std::string& what, std::vector<const Yaml*>& removed) {
-  std::vector<Member> members;
+                                  const std::string& what, std::vector<const Yaml*>& removed,
+                                  Params& params) {
+  Members members{what, removed};
   for (const Yaml* platform : platforms) {
     const Yaml* listed =
         find_section(*platform, what + "s", "remove each " + what + " with 'NAME: null'");
-    if (listed == nullptr) continue;
-    for (const Yaml::Entry& entry : listed->entries()) {
-      const std::string& name = read_member_name(*entry.key, what);
-      auto member = std::ranges::find_if(
-          members, [&](const Member& known) { return known.name->text() == name; });
-      if (entry.value->is_null()) {
-        if (member == members.end()) {
-          std::vector<std::string> names;
-          for (const Member& known : members) names.push_back(known.name->text());
-          entry.key->fail(
-              "'{1}' has no value, which removes a {0}, but none of that name is inherited{2}",
-              what, name, suggest_one_of(name, names));
-        }
-        members.erase(member);
-        removed.push_back(entry.key);
-        continue;
-      }
-      std::erase_if(removed, [&](const Yaml* key) { return key->text() == name; });
-      if (member == members.end()) member = members.insert(member, {entry.key});
-      member->layers.push_back(entry.value);
-      if (members.size() > most_members) {
-        entry.key->fail("a platform may have up to {} {}s", most_members, what);
-      }
-    }
+    if (listed != nullptr)
+      for_each_named(*listed, params, std::bind_front(&Members::merge, &members));
   }
-  return members;
+  return std::move(members.all);
 }
 
 void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
@@ -129,9 +150,7 @@ void add_node(PlatformDraft& draft, const Member& node, Documents& documents,
     append_assignments(draft.assignments, *layer, name + ".",
                        {"version", "type", "description", "extends"});
   }
-  for (const Yaml* layer : node.layers) {
-    append_assignments(draft.assignments, *layer, name + ".", {"type", "description", "part"});
-  }
+  node.append_settings(draft.assignments, {"for", "type", "description", "part"});
 }
 
 void add_link(PlatformDraft& draft, const Member& link) {
@@ -159,15 +178,13 @@ void add_link(PlatformDraft& draft, const Member& link) {
 
   draft.platform.links.push_back({.name = name, .settings = {name}, .where = link.name->where()});
   draft.link_ends.push_back(std::move(ends));
-  for (const Yaml* layer : link.layers) {
-    append_assignments(draft.assignments, *layer, name + ".", {"between", "description"});
-  }
+  link.append_settings(draft.assignments, {"for", "between", "description"});
 }
 
 }  // namespace
 
 PlatformDraft read_platform(const Yaml& reference, Documents& documents,
-                            const SettingsCatalogue& catalogue) {
+                            const SettingsCatalogue& catalogue, Params& params) {
   const std::vector<const Yaml*> chain = follow_extends(reference, PresetKind::platform, documents);
   PlatformDraft draft{.where = chain.back()->where()};
   for (const Yaml* layer : chain) {
@@ -187,11 +204,12 @@ PlatformDraft read_platform(const Yaml& reference, Documents& documents,
     platform.evidence = read_words(*evidence);
   platform.driver.owner = "driver";
   platform.sim.owner = "sim";
-  for (const Member& node : merge_members(chain, "node", draft.removed_nodes)) {
+  for (const Member& node : merge_members(chain, "node", draft.removed_nodes, params)) {
     add_node(draft, node, documents, catalogue);
   }
   std::vector<const Yaml*> removed_links;
-  for (const Member& link : merge_members(chain, "link", removed_links)) add_link(draft, link);
+  for (const Member& link : merge_members(chain, "link", removed_links, params))
+    add_link(draft, link);
   return draft;
 }
 

@@ -27,7 +27,7 @@ struct Design {
 
 /// A reference is a preset's name, a file's, or a mapping.
 PlatformDraft read_platform(const Yaml& reference, Documents& documents,
-                            const SettingsCatalogue& catalogue);
+                            const SettingsCatalogue& catalogue, Params& params);
 Design read_design(const Yaml& reference, Documents& documents);
 
 }  // namespace uvasim::scenario

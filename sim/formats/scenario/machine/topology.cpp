@@ -1,6 +1,7 @@
 #include "sim/formats/scenario/machine/topology.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
@@ -65,10 +66,12 @@ NodeIndex only_node_of(NodeType type, std::string_view kind, const Platform& pla
 
 NodeIndex read_parent(const Yaml& name, const Node& child, const Platform& platform) {
   const std::string rule = fmt::format("the parent of '{}' must be the root complex", child.name);
-  if (child.type == NodeType::iommu)
+  if (child.type == NodeType::iommu || child.is_socket())
     return read_node(name, platform, {NodeType::root_complex}, rule + ", but");
+  if (const NodeIndex named = read_node(name, platform); platform.nodes[named].is_socket())
+    return named;
   return read_node(name, platform, {NodeType::root_complex, NodeType::pcie_switch},
-                   rule + " or a switch, but");
+                   rule + ", a socket or a switch, but");
 }
 
 /// For a node that the root does not reach, and whose ancestors therefore repeat.
@@ -88,18 +91,30 @@ NodeIndex read_parent(const Yaml& name, const Node& child, const Platform& platf
 }
 
 std::vector<NodeIndex> read_ends(const LinkEnds& written, const Platform& platform) {
-  if (written.names.size() < 2) {
-    written.list->fail("a link is between two or more nodes, such as [gpu0, gpu1]");
-  }
   std::vector<NodeIndex> ends;
   for (const Yaml* name : written.names) {
+    if (contains(name->text(), "*")) {
+      for (const NodeIndex device : platform.devices()) {
+        const Node& node = platform.nodes[device];
+        if (takes_work(node.type) && !is_among(device, ends) &&
+            fnmatch(name->text().c_str(), node.name.c_str(), 0) == 0)
+          ends.push_back(device);
+      }
+      continue;
+    }
     const NodeIndex end = read_node(*name, platform, {NodeType::cpu, NodeType::gpu, NodeType::fpga},
                                     "a link joins GPUs, FPGAs or the CPU, but");
-    if (platform.nodes[end].type == NodeType::cpu && written.names.size() > 2) {
-      name->fail("a link with the CPU has exactly one device; give each device a link of its own");
-    }
     if (is_among(end, ends)) name->fail("'{}' is on this link already", name->text());
     ends.push_back(end);
+  }
+  if (ends.size() < 2)
+    written.list->fail("a link is between two or more nodes, such as [gpu0, gpu1]");
+  for (const Yaml* name : written.names) {
+    if (name->text() != platform.nodes[platform.nodes_of(NodeType::cpu).front()].name) continue;
+    if (ends.size() > 2)
+      name->fail("a link with the CPU has exactly one device; give each device a link of its own");
+    if (platform.socket_above(ends[0]) || platform.socket_above(ends[1]))
+      name->fail("a link with the CPU ends at the first socket, so its device must be below that");
   }
   return ends;
 }
@@ -172,6 +187,12 @@ std::vector<NodeIndex> Platform::devices() const {
 
 std::vector<NodeIndex> Platform::children_of(NodeIndex node) const {
   return nodes_that(nodes, [&](const Node& child) { return child.parent == node; });
+}
+
+std::optional<NodeIndex> Platform::socket_above(NodeIndex node) const {
+  std::optional<NodeIndex> above = nodes[node].parent;
+  while (above && !nodes[*above].is_socket()) above = nodes[*above].parent;
+  return above;
 }
 
 std::vector<NodeIndex> Platform::route(NodeIndex from, NodeIndex to) const {

@@ -20,6 +20,12 @@ bool flag_of(const Yaml& keys, std::string_view key, bool otherwise) {
   return value != nullptr ? read_flag(*value) : otherwise;
 }
 
+/// An external one too.
+NodeIndex read_any_device(const Yaml& name, const Scope& scope) {
+  const NodeIndex node = read_node(name, scope.platform);
+  return is_device(scope.platform.nodes[node].type) ? node : scope.device(name);
+}
+
 /// What `host` and `dma` have in common.
 struct AccessKeys {
   Reach reach;
@@ -146,10 +152,7 @@ Action read_dma(const Yaml& keys, Scope& scope) {
 
 Action read_register(const Yaml& keys, Scope& scope) {
   Register registration{.buffer = scope.buffer(keys.require("buffer")).index};
-  if (const Yaml* name = keys.find("device")) {
-    const NodeIndex node = read_node(*name, scope.platform);
-    registration.device = is_device(scope.platform.nodes[node].type) ? node : scope.device(*name);
-  }
+  if (const Yaml* name = keys.find("device")) registration.device = read_any_device(*name, scope);
   return registration;
 }
 
@@ -157,6 +160,31 @@ Action read_unregister(const Yaml& keys, Scope& scope) {
   Action action = read_register(keys, scope);
   std::get<Register>(action).enable = false;
   return action;
+}
+
+Action read_unmap(const Yaml& keys, Scope& scope) {
+  const Yaml& start = keys.require("buffer");
+  Map map{.at = scope.pointer(start).pointer,
+          .bytes = scope.optional_number(keys, "bytes", 1),
+          .enable = false};
+  const Buffer& buffer = scope.buffers.all()[map.at.buffer];
+  if (!is_among(buffer.memory,
+                std::array{Memory::by_design, Memory::pageable, Memory::pinned, Memory::expander}))
+    start.fail("only the host's plain memory can be mapped; make '{}' pageable or pinned",
+               buffer.name);
+  map.device =
+      keys.has("device") ? read_any_device(keys.require("device"), scope) : scope.device_of(keys);
+  if (const Yaml* direction = keys.find("direction"))
+    map.direction =
+        static_cast<DmaDirection>(read_choice(*direction, "direction", dma_direction_names));
+  return map;
+}
+
+Action read_map(const Yaml& keys, Scope& scope) {
+  Map map = std::get<Map>(read_unmap(keys, scope));
+  map.bytes = map.bytes.value_or(scope.pointer(keys.require("buffer")).bytes);
+  map.enable = true;
+  return map;
 }
 
 Action read_peer(const Yaml& keys, Scope& scope) {

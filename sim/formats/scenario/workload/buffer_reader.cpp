@@ -4,6 +4,7 @@
 #include <array>
 
 #include "sim/base/lookup.hpp"
+#include "sim/formats/scenario/input/instances.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/workload/actions.hpp"
 
@@ -67,10 +68,10 @@ void read_memory(const Yaml& value, const Platform& platform, Buffer& buffer) {
 }
 
 std::uint64_t read_page_size(const Yaml& value, const Params& params) {
-  constexpr std::array sizes{4 * KiB, 64 * KiB, 2 * MiB, 1 * GiB};
+  constexpr std::array sizes{4 * KiB, 16 * KiB, 64 * KiB, 2 * MiB, 1 * GiB};
   const std::uint64_t size = read_unsigned(value, params);
   if (!is_among(size, sizes)) {
-    value.fail("a page_size is 4 KiB, 64 KiB, 2 MiB or 1 GiB, not '{}'", value.text());
+    value.fail("a page_size is 4, 16 or 64 KiB, 2 MiB or 1 GiB, not '{}'", value.text());
   }
   return size;
 }
@@ -91,7 +92,8 @@ Buffer read_buffer(const Yaml& name, const Yaml& keys, const BufferShape& shape,
   Buffer buffer{.name = read_name(name, "buffer"),
                 .bytes = shape.bytes,
                 .process = scope.process,
-                .where = name.where()};
+                .where = name.where(),
+                .dtype = dtype_of(shape.type)};
   if (const Yaml* process = keys.find("process")) buffer.process = read_process(*process, scope);
   if (const Yaml* memory = keys.find("memory")) read_memory(*memory, scope.platform, buffer);
   if (const Yaml* size = keys.find("page_size"))
@@ -121,15 +123,27 @@ std::shared_ptr<const Fill> fill_buffer(const Yaml& name, const Yaml& keys, Scop
 
 }  // namespace
 
-void declare_buffers(const Yaml& buffers, Scope& scope) {
-  for (const Yaml::Entry& entry : buffers.entries()) {
-    entry.value->allow_keys("buffer", names_of<std::string_view>(buffer_keys()));
+void declare_buffers(const Yaml& buffers, const std::vector<Yaml::Entry>& files, Scope& scope) {
+  std::vector<std::string_view> keys = names_of<std::string_view>(buffer_keys());
+  keys.emplace_back("for");
+  for_each_named(buffers, scope.params, [&](const Yaml::Entry& entry, const auto& /*indices*/) {
+    entry.value->allow_keys("buffer", keys);
     const BufferShape shape = read_shape(*entry.value, scope);
     scope.buffers.declare(read_buffer(*entry.key, *entry.value, shape, scope), shape);
-  }
-  for (const Yaml::Entry& entry : buffers.entries()) {
+  });
+  for_each_named(buffers, scope.params, [&](const Yaml::Entry& entry, const auto& /*indices*/) {
     scope.process = scope.buffers.all()[scope.buffer(*entry.key).index].process;
-    fill_buffer(*entry.key, *entry.value, scope);
+    const auto is_own = [&](const Yaml::Entry& file) {
+      return file.key->text() == entry.key->text();
+    };
+    if (std::ranges::none_of(files, is_own)) fill_buffer(*entry.key, *entry.value, scope);
+  });
+  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+    const Binding binding = scope.buffer(*file->key);
+    if (scope.buffers.all()[binding.index].memory == Memory::symbol)
+      file->key->fail("a module's variable cannot be loaded; copy a buffer to it");
+    scope.buffers.set_fill(binding.index,
+                           read_file_fill(*file->value, binding.shape, scope.arrays));
   }
 }
 

@@ -23,6 +23,20 @@ void BufferTable::set_fill(BufferIndex index, std::shared_ptr<const Fill> fill) 
   if (!buffers_[index].fill) buffers_[index].fill = std::move(fill);
 }
 
+void BufferTable::expect_alloc(const std::string& name) {
+  allocated_names_.insert(name);
+  if (const std::size_t end = name.find('$'); end != std::string::npos)
+    allocated_stems_.insert(name.substr(0, end));
+}
+
+bool BufferTable::is_allocated_by_step(std::string_view name) const {
+  return allocated_names_.contains(name) ||
+         std::ranges::any_of(allocated_stems_, [name](const std::string& stem) {
+           return name.size() > stem.size() && name.starts_with(stem) &&
+                  is_digit(name[stem.size()]);
+         });
+}
+
 BufferIndex BufferTable::buffer_of_step(const Yaml& keys, Buffer buffer) {
   const auto [step, is_new] = alloc_steps_.try_emplace({thread_, &keys}, buffers_.size());
   if (is_new) buffers_.push_back(std::move(buffer));

@@ -33,8 +33,8 @@ class BufferTable {
   void set_fill(BufferIndex index, std::shared_ptr<const Fill> fill);
 
   /// Announces that some step allocates this name, so that its meaning can change.
-  void expect_alloc(const std::string& name) { allocated_names_.insert(name); }
-  bool is_allocated_by_step(std::string_view name) const { return allocated_names_.contains(name); }
+  void expect_alloc(const std::string& name);
+  bool is_allocated_by_step(std::string_view name) const;
   /// Runs the `alloc` step that has these keys.
   BufferIndex allocate(const Yaml& keys, Buffer buffer, const BufferShape& shape);
   void release(std::string_view name);
@@ -73,6 +73,7 @@ class BufferTable {
   std::map<std::string, std::vector<Shared>> shared_;
   std::set<std::string, std::less<>> ambiguous_;
   std::set<std::string, std::less<>> allocated_names_;
+  std::set<std::string> allocated_stems_;  // of names that go on with a value
   std::uint64_t changeable_uses_ = 0;
   std::uint64_t changes_ = 0;
 };

@@ -57,16 +57,6 @@ FillPointer read_random_integers(const Yaml& keys, ElementType type, std::option
                              static_cast<std::uint64_t>(max - min + 1));
 }
 
-FillPointer read_file_fill(const Yaml& file, const BufferShape& shape, ArrayFiles& arrays) {
-  const Array& array = arrays.read(file);
-  const std::size_t width = size_of(array.type_in(shape, file));
-  if (array.bytes->size() < shape.bytes) {
-    file.fail("'{}' holds {} {}, and the buffer needs {}", file.text(), array.bytes->size() / width,
-              width == 1 ? "bytes" : "elements", ceil_div(shape.bytes, width));
-  }
-  return repeating_fill(array.bytes);
-}
-
 /// Any fill but those that store addresses.
 FillPointer read_number_fill(const Yaml& fill, const BufferShape& shape, Scope& scope,
                              std::optional<Integer> random_limit = std::nullopt) {
@@ -140,6 +130,16 @@ FillPointer read_pointers(const Yaml& keys, const BufferShape& shape, Scope& sco
 }
 
 }  // namespace
+
+FillPointer read_file_fill(const Yaml& file, const BufferShape& shape, ArrayFiles& arrays) {
+  const Array& array = arrays.read(file);
+  const std::size_t width = size_of(array.type_in(shape, file));
+  if (array.bytes->size() < shape.bytes) {
+    file.fail("'{}' holds {} {}, and the buffer needs {}", file.text(), array.bytes->size() / width,
+              width == 1 ? "bytes" : "elements", ceil_div(shape.bytes, width));
+  }
+  return repeating_fill(array.bytes);
+}
 
 FillPointer read_fill(const Yaml& fill, const Binding& buffer, Scope& scope) {
   if (fill.is_mapping()) {

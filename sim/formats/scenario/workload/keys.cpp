@@ -105,6 +105,17 @@ struct StepDeclarer {
     key(buffer, required);
     key(any_device);
 
+    step("map", read_map,
+         "Maps part of a buffer of the host for a device, as Linux's DMA API does");
+    key(start, required);
+    keys({{"bytes", whole, bytes.meaning, 1}, device});
+    key({"direction", choice, "Of its data; both by default", 0, dma_direction_names});
+
+    step("unmap", read_unmap, "Ends the mapping that starts there");
+    key(start, required);
+    keys({{"bytes", whole, "By default, the mapping's", 1}, device});
+    key({"direction", choice, "By default, the mapping's", 0, dma_direction_names});
+
     step("peer", read_peer, "Lets one device reach another's memory");
     key(device);
     key({"to", name, "The device whose memory it is"}, required);
@@ -199,7 +210,7 @@ const Keys& buffer_keys() {
       {"count", whole, "Its length in elements", 1},
       {"size", whole, "Its length in bytes", 1},
       {"memory", memory, "A kind of memory or a node's name; left out, the design decides"},
-      {"page_size", whole, "4 KiB, 64 KiB, 2 MiB or 1 GiB, in place of the owner's", 4096},
+      {"page_size", whole, "4, 16 or 64 KiB, 2 MiB or 1 GiB, in place of the owner's", 4096},
       {"fill", fill, "Its first contents; zero by default"},
       {"process", text, "The process that owns it; the first by default"}};
   return keys;

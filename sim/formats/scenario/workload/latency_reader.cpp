@@ -7,19 +7,9 @@
 namespace uvasim::scenario {
 namespace {
 
-/// Whether any step of each name is a `dma`.
-using StepNames = std::map<std::string, bool>;
+using NamedSteps = decltype(StepNames::steps);
 
-void collect_step_names(const std::vector<WrittenStep>& steps, StepNames& names) {
-  for (const WrittenStep& step : steps) {
-    collect_step_names(step.body, names);
-    const Yaml* name = step.keys->find("name");
-    if (step.operation != nullptr && name != nullptr)
-      names[name->text()] |= step.op->text() == "dma";
-  }
-}
-
-const std::string& read_step_name(const Yaml& name, const StepNames& names) {
+const std::string& read_step_name(const Yaml& name, const NamedSteps& names) {
   if (!names.contains(name.text())) {
     name.fail("no step is named '{}'{}", name.text(), suggest_one_of(name.text(), names_in(names)));
   }
@@ -28,10 +18,11 @@ const std::string& read_step_name(const Yaml& name, const StepNames& names) {
 
 }  // namespace
 
-std::vector<LatencyProbe> read_latencies(const Yaml& mapping, const std::vector<Thread>& threads) {
-  StepNames names;
-  for (const Thread& thread : threads) collect_step_names(thread.steps->steps, names);
-
+std::vector<LatencyProbe> read_latencies(const Yaml& mapping, const StepContext& context) {
+  NamedSteps names;
+  for (const StepNames& own : context.names) {
+    for (const auto& [name, is_dma] : own.steps) names[name] |= is_dma;
+  }
   std::vector<LatencyProbe> probes;
   for (const Yaml::Entry& entry : mapping.entries()) {
     const std::string& name = read_name(*entry.key, "latency");

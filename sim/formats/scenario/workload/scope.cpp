@@ -56,7 +56,8 @@ const Binding* Scope::find_buffer(std::string_view name, const Yaml& named_at) {
                           .memory = Memory::symbol,
                           .module = symbol.module,
                           .process = process,
-                          .where = named_at.where()},
+                          .where = named_at.where(),
+                          .dtype = dtype_of(shape_of(*symbol.item).type)},
                          shape_of(*symbol.item));
 }
 

@@ -46,7 +46,7 @@ struct StepCursor::State {
     if (written.constant) {
       step = *written.constant;
     } else {
-      step = read_step(*written.operation, *written.op, *written.keys, scope);
+      step = read_step(*written.operation, *written.op, written.keys_with(scope.params), scope);
     }
     step.index = runs[written.number]++;
     return step;

@@ -23,7 +23,7 @@ class StepChecker {
     }
   };
 
-  explicit StepChecker(Scope& scope) : scope_(&scope) {}
+  explicit StepChecker(StepContext& context) : scope_(&context.scope), names_(&context.names) {}
 
   /// Adds the steps to `total`, which the limits apply to.
   Tally check(std::vector<WrittenStep>& steps, Tally total) {
@@ -53,7 +53,9 @@ class StepChecker {
   Tally check_action(WrittenStep& written) {
     if (written.constant) return tally_of(*written.constant);
     const std::uint64_t uses_before = variable_uses();
-    Step step = read_step(*written.operation, *written.op, *written.keys, *scope_);
+    const Yaml& keys = written.keys_with(scope_->params);
+    Step step = read_step(*written.operation, *written.op, keys, *scope_);
+    if (written.has_placeholders) (*names_)[scope_->process].note(*written.op, keys);
     const Tally tally = tally_of(step);
     if (scope_->params.is_in_repeat() && variable_uses() == uses_before) {
       written.constant = std::make_unique<const Step>(std::move(step));
@@ -105,13 +107,14 @@ class StepChecker {
   }
 
   Scope* scope_;
+  std::vector<StepNames>* names_;
   std::uint64_t checked_ = 0;
 };
 
 /// Other threads see each `alloc` as it is in its first repetition.
 void share_allocs(const std::vector<WrittenStep>& steps, Scope& scope) {
   for (const WrittenStep& step : steps) {
-    if (step.op->text() == "alloc") share_alloc(*step.keys, scope);
+    if (step.op->text() == "alloc") share_alloc(step.keys_with(scope.params), scope);
     if (step.operation != nullptr || read_times(step, scope.params) == 0) continue;
     scope.params.push_index(step.index_name);
     share_allocs(step.body, scope);
@@ -123,13 +126,14 @@ void share_allocs(const std::vector<WrittenStep>& steps, Scope& scope) {
 
 void StepList::enter(Scope& scope) const {
   scope.process = process;
+  scope.params.set_indices(indices);
   scope.buffers.start_thread(thread);
 }
 
 std::vector<StepList> read_step_lists(const std::vector<WrittenThread>& threads,
                                       const std::shared_ptr<StepContext>& context) {
   Scope& scope = context->scope;
-  std::vector<StepList> lists = parse_threads(threads, scope);
+  std::vector<StepList> lists = parse_threads(threads, *context);
   if (lists.size() > 1) {
     for (const StepList& list : lists) {
       list.enter(scope);
@@ -137,15 +141,21 @@ std::vector<StepList> read_step_lists(const std::vector<WrittenThread>& threads,
     }
   }
 
-  StepChecker checker(scope);
+  StepChecker checker(*context);
   StepChecker::Tally total;
   for (StepList& list : lists) {
     const Integer earlier = total.steps;
     list.enter(scope);
-    total = checker.check(list.steps, total);
+    try {
+      total = checker.check(list.steps, total);
+    } catch (const InputError& error) {
+      fail_for(list.indices, error);
+    }
     list.unrolled_count = static_cast<std::uint64_t>(total.steps - earlier);
     list.context = context;
   }
+  for (const StepNames& own : context->names)
+    own.require_recorded(context->names.size() > 1 ? " of this process" : "");
   return lists;
 }
 

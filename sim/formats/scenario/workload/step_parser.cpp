@@ -7,27 +7,11 @@
 namespace uvasim::scenario {
 namespace {
 
-/// The events of one process.
-struct Events {
-  std::set<std::string> recorded;
-  std::vector<const Yaml*> awaited;
-
-  /// CUDA lets a stream wait for an event that was never recorded, but here it is a misspelling.
-  void require_recorded(std::string_view where) const {
-    for (const Yaml* event : awaited) {
-      if (recorded.contains(event->text())) continue;
-      const std::vector<std::string> names(recorded.begin(), recorded.end());
-      event->fail("no step{} records the event '{}'{}", where, event->text(),
-                  suggest_one_of(event->text(), names));
-    }
-  }
-};
-
 /// Reads the structure of a thread's steps, and checks all that needs no expression to be worked
 /// out.
 class StepParser {
  public:
-  StepParser(BufferTable& buffers, Events& events) : buffers_(&buffers), events_(&events) {}
+  StepParser(BufferTable& buffers, StepNames& names) : buffers_(&buffers), names_(&names) {}
 
   std::vector<WrittenStep> parse(const Yaml& list) {
     std::vector<WrittenStep> steps;
@@ -50,10 +34,8 @@ class StepParser {
     }
     step.operation = &operation;
     if (step.op->text() == "alloc") buffers_->expect_alloc(step.keys->require("buffer").text());
-    if (const Yaml* event = step.keys->find("event")) {
-      if (step.op->text() == "record") events_->recorded.insert(event->text());
-      events_->awaited.push_back(event);
-    }
+    step.has_placeholders = has_placeholders(*step.keys);
+    if (!step.has_placeholders) names_->note(*step.op, *step.keys);
     return step;
   }
 
@@ -82,25 +64,40 @@ class StepParser {
   }
 
   BufferTable* buffers_;
-  Events* events_;
+  StepNames* names_;
   std::vector<std::string_view> op_names_ = names_of<std::string_view>(operations());
   std::size_t count_ = 0;
 };
 
 }  // namespace
 
-std::vector<StepList> parse_threads(const std::vector<WrittenThread>& threads, Scope& scope) {
+void StepNames::note(const Yaml& op, const Yaml& keys) {
+  if (const Yaml* name = keys.find("name")) steps[name->text()] |= op.text() == "dma";
+  if (const Yaml* event = keys.find("event")) {
+    if (op.text() == "record") recorded.insert(event->text());
+    awaited.try_emplace(event->text(), event);
+  }
+}
+
+void StepNames::require_recorded(std::string_view where) const {
+  for (const auto& [name, event] : awaited) {
+    if (recorded.contains(name)) continue;
+    const std::vector<std::string> names(recorded.begin(), recorded.end());
+    event->fail("no step{} records the event '{}'{}", where, name, suggest_one_of(name, names));
+  }
+}
+
+std::vector<StepList> parse_threads(const std::vector<WrittenThread>& threads,
+                                    StepContext& context) {
   std::vector<StepList> lists;
-  std::vector<Events> events(scope.processes.size());
+  context.names.resize(context.scope.processes.size());
   for (const WrittenThread& thread : threads) {
-    StepParser parser(scope.buffers, events[thread.process]);
-    StepList list{.thread = lists.size(), .process = thread.process};
+    StepParser parser(context.scope.buffers, context.names[thread.process]);
+    StepList list{.thread = lists.size(), .process = thread.process, .indices = thread.indices};
     if (thread.steps != nullptr) list.steps = parser.parse(*thread.steps);
     list.written_count = parser.count();
     lists.push_back(std::move(list));
   }
-  for (const Events& own : events)
-    own.require_recorded(events.size() > 1 ? " of this process" : "");
   return lists;
 }
 

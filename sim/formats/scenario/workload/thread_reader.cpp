@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/formats/scenario/input/instances.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 
 namespace uvasim::scenario {
@@ -29,21 +30,22 @@ std::size_t join_process(const Yaml& thread, std::vector<std::string>& processes
 
 }  // namespace
 
-WrittenThreads read_threads(const Yaml& scenario) {
+WrittenThreads read_threads(const Yaml& scenario, Params& params) {
   const Yaml* list = scenario.find("threads");
   if (list == nullptr) return {{unnamed_process}, {{.steps = scenario.find("steps")}}};
   scenario.one_of({"steps", "threads"});
 
   WrittenThreads written;
   for (const Yaml* item : list->items()) {
-    if (written.threads.size() == most_threads) {
-      item->fail("a scenario may have up to {} threads", most_threads);
-    }
-    item->allow_keys("thread", {"process", "background", "steps"});
+    item->allow_keys("thread", {"for", "process", "background", "steps"});
     const Yaml* flag = item->find("background");
     const bool background = flag != nullptr && read_flag(*flag);
-    written.threads.push_back(
-        {join_process(*item, written.processes), background, &item->require("steps")});
+    for_each_instance(*item, params, [&](const Params::Indices& indices) {
+      if (written.threads.size() == most_threads)
+        item->fail("a scenario may have up to {} threads", most_threads);
+      written.threads.push_back({join_process(with_values(*item, params), written.processes),
+                                 background, &item->require("steps"), indices});
+    });
   }
   if (std::ranges::all_of(written.threads, &WrittenThread::background))
     list->fail("at least one thread must run in the foreground, since the run ends with those");

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/formats/scenario/input/params.hpp"
 #include "sim/formats/scenario/input/yaml.hpp"
 
 namespace uvasim::scenario {
@@ -13,6 +14,7 @@ struct WrittenThread {
   std::size_t process = 0;
   bool background = false;
   const Yaml* steps = nullptr;  // null for none
+  Params::Indices indices;      // of its `for`
 };
 
 struct WrittenThreads {
@@ -21,6 +23,6 @@ struct WrittenThreads {
 };
 
 /// A scenario's `threads`, or the one thread that runs its `steps`.
-WrittenThreads read_threads(const Yaml& scenario);
+WrittenThreads read_threads(const Yaml& scenario, Params& params);
 
 }  // namespace uvasim::scenario

@@ -1,6 +1,7 @@
 #include "sim/formats/scenario/workload/trace_files.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <filesystem>
 
@@ -14,15 +15,39 @@
 namespace uvasim::scenario {
 namespace {
 
-/// Accel-Sim's traces are a folder, which its list stands for.
-std::string list_if_folder(const std::string& path) {
+/// Sorted. None unless it is a folder.
+std::vector<std::string> files_like(const std::filesystem::path& folder, const char* pattern) {
+  std::vector<std::string> found;
   std::error_code error;
-  if (!std::filesystem::is_directory(path, error)) return path;
-  for (const char* name : {"kernelslist.g", "kernelslist"}) {
-    const std::filesystem::path list = std::filesystem::path(path) / name;
-    if (std::filesystem::exists(list, error)) return list.string();
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (fnmatch(pattern, entry.path().filename().c_str(), 0) == 0) found.push_back(entry.path());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+/// Accel-Sim's traces are a folder, which its list stands for.
+std::string list_if_folder(const std::string& path, const SourceLocation& named_at) {
+  for (const char* pattern :
+       {"kernelslist.g", "kernelslist_ctx_*.g", "kernelslist", "kernelslist_ctx_*"}) {
+    const std::vector<std::string> lists = files_like(path, pattern);
+    if (lists.size() > 1)
+      throw InputError(named_at,
+                       "this folder has a list for each of {} contexts; name one, such as '{}'",
+                       lists.size(), lists.front());
+    if (!lists.empty()) return lists.front();
   }
   return path;
+}
+
+/// DynamoRIO's traces are a folder with a file for each thread. Any other path stands for itself.
+std::vector<std::string> files_of_threads(const std::string& path) {
+  for (const char* below : {"", "trace"}) {
+    std::vector<std::string> files =
+        files_like(std::filesystem::path(path) / below, "drmemtrace.*.trace*");
+    if (!files.empty()) return files;
+  }
+  return {path};
 }
 
 bool looks_like_scenario(std::string_view head) {
@@ -69,7 +94,8 @@ void TraceFiles::open(const Yaml& file, std::optional<trace::Format> format, Tra
   const std::string path = file.text() == "-" ? "-" : file.path();
   File& entry = files_[path];
   if (!entry.source) {
-    entry.source = std::make_shared<trace::Source>(list_if_folder(path), file.where());
+    entry.source =
+        std::make_shared<trace::Source>(list_if_folder(path, file.where()), file.where());
   }
   if (!entry.parts || (!format && !entry.format)) {
     trace::Input input(*entry.source);
@@ -95,7 +121,7 @@ void TraceFiles::note(const Yaml& keys, const Trace& step) {
 }
 
 Identified identify(const std::string& path, const SourceLocation& named_at) {
-  const std::string file = list_if_folder(path);
+  const std::string file = list_if_folder(files_of_threads(path).front(), named_at);
   std::error_code error;
   const bool is_there = file == "-" || (std::filesystem::exists(file, error) && file_exists(file));
   if (!is_there || has_extension(file, {".yaml", ".yml"})) return {};
@@ -111,9 +137,8 @@ Identified identify(const std::string& path, const SourceLocation& named_at) {
   const bool is_of_pages = contains(input.head().substr(0, KiB), trace::pages_line);
   if (const auto format = trace::detect_format(input)) return {{}, {{source, format}}, is_of_pages};
   if (!looks_like_scenario(input.head())) {
-    input.fail_at(1, 1,
-                  "this is neither a scenario nor a trace of lackey, ChampSim, Accel-Sim, NVBit, "
-                  "the PyTorch profiler, Nsight Systems, nvprof or uvasim");
+    input.fail_at(
+        1, 1, fmt::format("this is neither a scenario nor a trace of {}", trace::known_tracers));
   }
   if (!source->is_pipe() && file != "-") return {};
   source->stop_keeping();
@@ -134,11 +159,12 @@ TraceKeys take_trace_keys(std::vector<std::string>& settings) {
 }
 
 SourceFile scenario_for_trace(const std::string& path, const TraceKeys& keys, bool is_of_pages) {
-  std::string text =
-      fmt::format("name: {}\nsteps:\n- trace:\n    file: {}\n",
-                  yaml_string(std::filesystem::path(path).filename().string()), yaml_string(path));
-  for (const auto& [key, value] : keys) {
-    text += fmt::format("    {}: {}\n", yaml_string(key), yaml_string(value));
+  std::string text = fmt::format("name: {}\nthreads:\n",
+                                 yaml_string(std::filesystem::path(path).filename().string()));
+  for (const std::string& file : files_of_threads(path)) {
+    text += fmt::format("- steps:\n  - trace:\n      file: {}\n", yaml_string(file));
+    for (const auto& [key, value] : keys)
+      text += fmt::format("      {}: {}\n", yaml_string(key), yaml_string(value));
   }
   if (is_of_pages) text += "set: {sim.fidelity: sampled}\n";
   return {"<trace step>", std::move(text)};

@@ -9,6 +9,10 @@ namespace {
 /// Nothing for the CPU.
 std::optional<NodeIndex> read_trace_device(const Yaml& keys, const Scope& scope,
                                            trace::Format format) {
+  if (format == trace::Format::ftrace) {
+    const std::vector<NodeIndex> cards = scope.platform.nodes_of(NodeType::fpga);
+    return keys.has("device") || cards.empty() ? scope.device_of(keys) : cards.front();
+  }
   if (!trace::is_cpu_trace(format) && format != trace::Format::uvasim) return scope.gpu_of(keys);
   const Yaml* name = keys.find("device");
   if (name == nullptr) return std::nullopt;
@@ -36,7 +40,9 @@ Action read_trace(const Yaml& keys, Scope& scope) {
   step.limit = scope.optional_number(keys, "limit", 1);
 
   for (const std::string_view key : {"gaps", "host_memory"}) {
-    if (const Yaml* value = keys.find(key); value != nullptr && !trace::is_profile(step.format)) {
+    if (const Yaml* value = keys.find(key);
+        value != nullptr && !trace::is_profile(step.format) &&
+        (key != "gaps" || step.format != trace::Format::ftrace)) {
       value->fail("'{}' is for profiles, and this is {}", key, trace::describe(step.format));
     }
   }

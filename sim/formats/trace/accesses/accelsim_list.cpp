@@ -21,8 +21,8 @@ bool names_kernel_file(std::string_view line) {
   for (const std::string_view ending : packed_endings) {
     if (line.ends_with(ending)) line.remove_suffix(ending.size());
   }
-  return (line.ends_with(".traceg") || line.ends_with(".trace")) && !contains(line, ": ") &&
-         !line.starts_with('#');
+  return (line.ends_with(".traceg") || line.ends_with(".trace") || line.ends_with(".tracez")) &&
+         !contains(line, ": ") && !line.starts_with('#');
 }
 
 bool is_kernel_list(Input& input) { return !any_line(input.head(), is_kernel_header); }

@@ -108,6 +108,18 @@ class AccessCsvReader {
       writer_.add({.kind = Phase::Kind::ended, .stream = stream.number});
       return;
     }
+    if (row.op == AccessRow::Op::map || row.op == AccessRow::Op::unmap) {
+      if (kind_of(row.processor) == Processors::Kind::cpu)
+        input_.fail("expected the device that this is mapped for");
+      close(stream);
+      writer_.add({.kind = row.op == AccessRow::Op::map ? Phase::Kind::map : Phase::Kind::unmap,
+                   .processor = row.processor,
+                   .stream = stream.number,
+                   .address = row.addresses.front(),
+                   .bytes = row.bytes,
+                   .direction = rows.direction()});
+      return;
+    }
     const bool is_gpu = kind_of(row.processor) == Processors::Kind::gpu;
     if (row.op > AccessRow::Op::atomic || !stream.open ||
         stream.open->phase.processor != row.processor) {

@@ -16,13 +16,15 @@ namespace {
 using RowOp = AccessRow::Op;
 
 // Each op's name comes first, and then what other tools call it.
-constexpr std::array<std::string_view, 11> op_names{"read r load ld l",
+constexpr std::array<std::string_view, 13> op_names{"read r load ld l",
                                                     "write w store st s",
                                                     "atomic modify m",
                                                     "kernel launch",
                                                     "touch",
                                                     "copy memcpy",
                                                     "fill memset",
+                                                    "map",
+                                                    "unmap",
                                                     "buffer",
                                                     "input",
                                                     "ended",
@@ -209,6 +211,15 @@ std::uint64_t AccessRows::least_ns() const {
       .value_or(0);
 }
 
+std::optional<DmaDirection> AccessRows::direction() const {
+  const std::string_view cell = rows_.text(header_.find({"direction"}));
+  if (cell.empty()) return std::nullopt;
+  const auto* name = std::ranges::find(dma_direction_names, lower_case(cell));
+  if (name == dma_direction_names.end())
+    input_.fail("expected to_device, from_device or both", cell);
+  return static_cast<DmaDirection>(name - dma_direction_names.begin());
+}
+
 void AccessRows::require_operands() const {
   if (row_.addresses.empty()) input_.fail("expected an address", rows_.text(address_));
   if (row_.bytes == 0) input_.fail("expected 1 or more bytes", rows_.text(bytes_));
@@ -232,12 +243,11 @@ AccessRow::Op AccessRows::read_op() const {
       if (take_word(names) == word) return static_cast<RowOp>(op);
     }
   }
-  input_.fail(
-      fmt::format(
-          "expected read, write, atomic, kernel, touch, copy, fill, buffer, input, ended or sync, "
-          "but found '{}'",
-          shortened(word)),
-      rows_.text(op_));
+  input_.fail(fmt::format("expected read, write, atomic, kernel, touch, copy, fill, map, unmap, "
+                          "buffer, input, ended or sync, "
+                          "but found '{}'",
+                          shortened(word)),
+              rows_.text(op_));
 }
 
 Processors::Index AccessRows::read_processor() const {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/base/dma_direction.hpp"
 #include "sim/formats/trace/accesses/script.hpp"
 #include "sim/formats/trace/input/csv.hpp"
 
@@ -20,6 +21,8 @@ struct AccessRow {
     touch,
     copy,
     fill,
+    map,
+    unmap,
     buffer,
     input,
     ended,
@@ -53,6 +56,8 @@ class AccessRows {
   // These cells of the latest row are read only for a footprint, and are otherwise the user's own.
   FootprintRow::Use footprint_use() const;
   std::uint64_t least_ns() const;
+  /// And this one only for a mapping.
+  std::optional<DmaDirection> direction() const;
 
  private:
   void check_unused_columns() const;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/base/dma_direction.hpp"
 #include "sim/formats/trace/accesses/footprint_row.hpp"
 #include "sim/formats/trace/accesses/instruction.hpp"
 #include "sim/formats/trace/accesses/ranges.hpp"
@@ -51,6 +52,8 @@ struct Phase {
     upload,    // from the host's half of the same addresses
     copy,
     fill,
+    map,
+    unmap,
     ended,  // the stream's work so far comes before whatever uses its buffers from now on
     sync,
   };
@@ -81,6 +84,7 @@ struct Phase {
   std::uint64_t source = 0;
   std::uint64_t bytes = 0;  // of accesses, the largest
   std::uint64_t count = 0;  // of accesses
+  std::optional<DmaDirection> direction;
 };
 
 /// With an address, names the memory of a trace that no buffer was declared for.
@@ -96,7 +100,8 @@ struct Region {
   std::string memory;  // as a buffer's; empty if the design decides
   bool is_declared = false;
   std::vector<Processors::Index> users;
-  bool is_input = false;  // the host has written all of it before the trace begins
+  bool is_input = false;   // the host has written all of it before the trace begins
+  bool is_mapped = false;  // by the trace's own rows, so that a device reaches only those parts
 };
 
 constexpr std::uint64_t order_of(const Phase& phase) { return phase.order; }

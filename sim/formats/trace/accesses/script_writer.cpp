@@ -24,7 +24,13 @@ void ScriptWriter::add(const Phase& phase) {
   if (phase.kind == Phase::Kind::copy) {
     writer->touch(PageRange::around(phase.source, phase.bytes), false);
   }
-  writer->touch(PageRange::around(phase.address, phase.bytes), true);
+  const PageRange pages = PageRange::around(phase.address, phase.bytes);
+  if (phase.kind == Phase::Kind::map || phase.kind == Phase::Kind::unmap) {
+    mapped_.add(pages);
+    touched_[phase.processor].add(pages);
+  } else {
+    writer->touch(pages, true);
+  }
   writer->close();
 }
 
@@ -69,6 +75,7 @@ std::unique_ptr<Script> ScriptWriter::finish() {
     for (Processors::Index user = 0; user < touched_.size(); ++user) {
       if (!touched_[user].present(region.pages).empty()) region.users.push_back(user);
     }
+    region.is_mapped = !mapped_.present(region.pages).empty();
     script_->regions.push_back(std::move(region));
   }
   return std::move(script_);

@@ -86,7 +86,8 @@ class ScriptWriter {
   std::unique_ptr<Script> script_ = std::make_unique<Script>();
   std::uint64_t orders_ = 0;
   std::unordered_map<std::string, std::uint32_t, TextHash, std::equal_to<>> instruction_numbers_;
-  std::vector<Pages> touched_;               // by processor
+  std::vector<Pages> touched_;  // by processor
+  Pages mapped_;
   std::map<std::uint64_t, Region> regions_;  // by first page
 };
 

@@ -20,6 +20,7 @@ const std::vector<CpuAccess>* CpuReader::next_batch() {
 }
 
 std::unique_ptr<CpuReader> open_cpu_trace(Source& source, Format format, Reading& reading) {
+  if (format == Format::drmemtrace) return open_drmemtrace(source, reading);
   return format == Format::lackey ? open_lackey(source, reading)
                                   : open_champsim(source, format, reading);
 }

@@ -57,6 +57,9 @@ std::unique_ptr<CpuReader> open_cpu_trace(Source& source, Format format, Reading
 std::unique_ptr<CpuReader> open_lackey(Source& source, Reading& reading);
 bool is_lackey_record(std::string_view line);
 
+std::unique_ptr<CpuReader> open_drmemtrace(Source& source, Reading& reading);
+bool looks_like_drmemtrace(std::string_view head);
+
 std::unique_ptr<CpuReader> open_champsim(Source& source, Format format, Reading& reading);
 /// Throws an InputError for records of another size.
 std::optional<Format> detect_champsim(Input& input);

@@ -5,6 +5,7 @@
 #include "sim/formats/trace/accesses/readers.hpp"
 #include "sim/formats/trace/cpu/readers.hpp"
 #include "sim/formats/trace/input/csv.hpp"
+#include "sim/formats/trace/mappings/ftrace.hpp"
 #include "sim/formats/trace/profile/readers.hpp"
 
 namespace uvasim::trace {
@@ -12,8 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view nsys_advice =
-    "export it with 'nsys stats --report cuda_gpu_trace --format csv'";
+constexpr std::string_view nsys_advice = "export it with 'nsys export --type sqlite'";
 
 struct Foreign {
   std::string_view magic;
@@ -24,9 +24,6 @@ struct Foreign {
 constexpr auto foreign_files = std::to_array<Foreign>({
     {"7z\xBC\xAF", "a 7-Zip archive", "unpack it, and name the trace inside"},
     {"\177ELF", "a program", "trace it first"},
-    {"SQLite format 3\0"sv, "a profiler's database",
-     "export it with 'nsys stats --report cuda_gpu_trace --format csv', or with 'nvprof -i FILE "
-     "--print-gpu-trace --csv'"},
     {"NVIDIA Tegra Profiler Report", "a report of Nsight Systems", nsys_advice},
     {"version https://git-lfs", "a Git LFS pointer", "fetch the trace with 'git lfs pull'"},
 });
@@ -67,6 +64,7 @@ std::optional<Format> detect_text_format(std::string_view head) {
     if (is_accelsim_line(line)) found = Format::accelsim;
     if (is_nvbit_line(line)) found = Format::nvbit;
     if (is_lackey_record(line)) found = Format::lackey;
+    if (is_ftrace_line(line)) found = Format::ftrace;
     if (is_access_heading(line)) found = Format::uvasim;
     if (!found) found = format_of_profile_heading(line);
     return found.has_value();
@@ -78,9 +76,18 @@ std::optional<Format> detect_text_format(std::string_view head) {
 
 std::string_view describe(Format format) {
   constexpr std::array<std::string_view, format_names.size()> descriptions{
-      "a Valgrind lackey trace", "a ChampSim trace",          "a ChampSim CloudSuite trace",
-      "an Accel-Sim trace",      "an NVBit memory trace",     "a uvasim trace",
-      "a PyTorch profile",       "an Nsight Systems profile", "an nvprof profile"};
+      "a Valgrind lackey trace",
+      "a ChampSim trace",
+      "a ChampSim CloudSuite trace",
+      "a DynamoRIO trace",
+      "an Accel-Sim trace",
+      "an NVBit memory trace",
+      "a uvasim trace",
+      "a trace of Linux's mappings for DMA",
+      "a PyTorch profile",
+      "an Nsight Systems profile",
+      "an Nsight Systems database",
+      "an nvprof profile"};
   return descriptions.at(static_cast<std::size_t>(format));
 }
 
@@ -99,6 +106,8 @@ void refuse_non_traces(Input& input) {
 std::optional<Format> detect_format(Input& input) {
   refuse_non_traces(input);
   const std::string_view head = input.head();
+  if (head.starts_with("SQLite format 3\0"sv)) return Format::nsys_sqlite;
+  if (looks_like_drmemtrace(head)) return Format::drmemtrace;
   const bool is_binary = contains(head.substr(0, 64), "\0"sv);
   std::optional<Format> found = is_binary ? detect_champsim(input) : std::nullopt;
   if (!found) found = detect_text_format(head);
@@ -110,9 +119,7 @@ std::optional<Format> detect_format(Input& input) {
 }
 
 void refuse_unknown_format(const Input& input) {
-  input.fail_at(1, 1,
-                "this is not a trace of lackey, ChampSim, Accel-Sim, NVBit, the PyTorch profiler, "
-                "Nsight Systems, nvprof or uvasim");
+  input.fail_at(1, 1, fmt::format("this is not a trace of {}", known_tracers));
 }
 
 }  // namespace uvasim::trace

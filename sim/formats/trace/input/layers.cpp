@@ -68,6 +68,7 @@ std::string_view Layer::peek(std::size_t bytes) {
 
 std::unique_ptr<Layer> open_contents(Source& source) {
   std::unique_ptr<Layer> top = std::make_unique<StoredLayer>(source);
+  if (auto text = open_tracez(source, top->peek(piece_bytes))) return text;
   const auto add = [&top](std::unique_ptr<Layer> layer) {
     layer->below = std::move(top);
     top = std::move(layer);

@@ -45,6 +45,9 @@ class Layer {
 /// Undoes the compression or the archive that `start` is the start of. Null if there is none.
 std::unique_ptr<Layer> unpacker_for(std::string_view start);
 
+/// Gives Accel-Sim's .tracez as the text that it stands for. Null if `start` is no such file's.
+std::unique_ptr<Layer> open_tracez(Source& source, std::string_view start);
+
 /// A source's contents from their start: unpacked, as UTF-8, and with no byte-order mark.
 std::unique_ptr<Layer> open_contents(Source& source);
 

@@ -114,6 +114,13 @@ class Archive final : public Unpacker {
 
  private:
   std::size_t produce(std::span<char> out) override {
+    for (;;) {
+      if (const std::optional<std::size_t> count = read_member(out)) return *count;
+    }
+  }
+
+  /// Nothing if the next member goes on with the contents.
+  std::optional<std::size_t> read_member(std::span<char> out) {
     if (!std::exchange(is_open_, true)) {
       if (failed(archive_read_open(archive_, this, nullptr, lend, nullptr))) return 0;
       file_ = next_file();
@@ -122,7 +129,10 @@ class Archive final : public Unpacker {
     const la_ssize_t count = archive_read_data(archive_, out.data(), out.size());
     if (count != 0) return failed(count) ? 0 : static_cast<std::size_t>(count);
 
-    if (const std::string other = next_file(); !other.empty()) {
+    const std::string other = next_file();
+    if (file_.starts_with("chunk.") && other.starts_with("chunk."))
+      return std::nullopt;  // of DynamoRIO's
+    if (!other.empty()) {
       damage_ = fmt::format(
           "this {} archive holds more than one file ('{}', '{}'); unpack it and "
           "name the trace, or save a spreadsheet as CSV",

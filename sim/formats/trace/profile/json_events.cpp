@@ -29,6 +29,8 @@ class EventFinder final : public nlohmann::json::json_sax_t {
   bool number_float(number_float_t /*value*/, const string_t& digits) override {
     std::string number = digits;
     std::ranges::replace(number, ',', '.');  // the parser puts in the locale's mark
+    if (number.ends_with(".0"))
+      number.resize(number.size() - 2);  // as tools that rewrite it leave a count
     return add(number);
   }
   bool string(string_t& value) override { return add(value); }

@@ -3,96 +3,37 @@
 #include <cmath>
 
 #include "sim/formats/trace/input/text.hpp"
+#include "sim/formats/trace/profile/call_joiner.hpp"
 #include "sim/formats/trace/profile/json_events.hpp"
 #include "sim/formats/trace/profile/readers.hpp"
 
 namespace uvasim::trace {
 namespace {
 
-/// A call comes before the work that it caused.
-constexpr std::tuple<std::uint64_t, bool, std::int64_t> call_order(const Event& event) {
-  return {event.correlation, event.kind != Event::Kind::call, event.start};
-}
-
-/// Turns the entries of a PyTorch profile into events, and joins each to its call.
+/// Turns the entries of a PyTorch profile into events.
 class KinetoReader {
  public:
   KinetoReader(Input& input, KernelNames& names) : input_(input), names_(names) {
     for_each_json_event(input, [this](const JsonEvent& entry) { read_entry(entry); });
   }
 
-  void join(Events& events, Profile& profile) {
-    std::uint64_t work = 0;
-    std::uint64_t called = 0;
-    for_each_joined([&](const Event& event, const Event* call) {
-      work += event.is_work() ? 1 : 0;
-      called += event.is_work() && call != nullptr ? 1 : 0;
-    });
-    if (work == 0) {
-      input_.fail_file(
-          "this profile has no work of a GPU; record it with ProfilerActivity.CUDA among its "
-          "activities");
-    }
-    profile.has_calls = called * 2 > work;
-    profile.follows_ended_work = !profile.has_calls || (has_stream_waits_ && !has_wait_details_);
-
-    std::uint64_t last_work = 0;
-    for_each_joined([&](Event event, const Event* call) {
-      if (profile.has_calls) place_call(event, call);
-      if (event.is_work() && call != nullptr) {
-        event.shares_call = std::exchange(last_work, event.correlation) == event.correlation;
-        profile.follows_ended_work |= event.shares_call;
-      }
-      // A wait's own entry says more than its call does.
-      const bool is_told_twice =
-          event.kind == Event::Kind::host_wait && has_wait_details_ && !event.device;
-      if (event.is_work() || (profile.has_calls && !is_told_twice)) events.add(event);
-    });
-  }
+  CallJoiner calls;
 
  private:
-  template <class Visit>
-  void for_each_joined(Visit visit) {
-    std::optional<Event> call;
-    last_call_start_.reset();
-    for (auto cursor = entries_.cursor(); const std::optional<Event> event = cursor.next();) {
-      if (event->kind == Event::Kind::call) {
-        call = event;
-        last_call_start_ = event->start;
-      } else {
-        const bool has_call = call && call->correlation == event->correlation;
-        visit(*event, has_call ? &*call : nullptr);
-      }
-    }
-  }
-
-  void place_call(Event& event, const Event* call) {
-    if (call != nullptr) {
-      event.call_start = call->start;
-      event.call_end = call->end;
-      const bool is_within_gpu = event.from == Event::Memory::device && event.to == event.from;
-      event.blocks_host = event.kind == Event::Kind::copy && !is_within_gpu &&
-                          (call->blocks_host || event.to == Event::Memory::pageable);
-    } else if (event.is_work() && event.correlation != 0) {
-      // Its call came before the profile did, or was not recorded: it follows the one before.
-      event.call_start = event.call_end =
-          std::min(event.start, last_call_start_.value_or(first_call_start_));
-    }
-  }
-
   void read_entry(const JsonEvent& entry) {
     if (entry["ph"] != "X") return;
     const std::string category = lower_case(entry["cat"]);
     if (category == "kernel") {
       Event kernel = read_work(entry, Event::Kind::kernel);
       kernel.name = names_.add(entry["name"]);
-      entries_.add(kernel);
+      if (entry["name"].starts_with("nccl")) read_collective(entry, kernel);
+      calls.add(kernel);
     } else if (category == "gpu_memset" || category == "memset") {
-      entries_.add(read_work(entry, Event::Kind::fill));
+      calls.add(read_work(entry, Event::Kind::fill));
     } else if (category == "gpu_memcpy" || category == "memcpy") {
-      entries_.add(read_copy(entry));
+      calls.add(read_copy(entry));
     } else if (category == "cuda_runtime" || category == "cuda_driver" || category == "runtime") {
-      read_call(entry);
+      calls.add_call(entry["name"], read_event(entry, Event::Kind::call));
     } else if (category == "cuda_sync") {
       read_wait(entry);
     }
@@ -129,21 +70,35 @@ class KinetoReader {
     return copy;
   }
 
-  void read_call(const JsonEvent& entry) {
-    const std::string_view name = entry["name"];
-    has_stream_waits_ |= contains(name, "StreamWaitEvent");
-    if (contains(name, "Synchronize")) {
-      entries_.add(read_event(entry, Event::Kind::host_wait));
+  /// What each rank sends round a ring.
+  static void read_collective(const JsonEvent& entry, Event& kernel) {
+    const std::map<std::string, int> sizes{
+        {"double", 8}, {"long", 8},     {"float", 4},        {"int", 4},
+        {"half", 2},   {"bfloat16", 2}, {"short", 2},        {"byte", 1},
+        {"char", 1},   {"bool", 1},     {"complexfloat", 8}, {"complexdouble", 16}};
+    kernel.is_collective = true;
+    const std::string type = lower_case(entry["args.dtype"]);
+    const auto ranks = to_number<std::uint16_t>(entry["args.Group size"]);
+    const auto in = to_number(entry["args.In msg nelems"]);
+    const auto out = to_number(entry["args.Out msg nelems"]);
+    if (!ranks || *ranks < 2 || !in || !(sizes.contains(type) || type.starts_with("float8")))
       return;
-    }
-    Event call = read_event(entry, Event::Kind::call);
-    call.blocks_host = !contains(name, "Async") && contains(name, "Memcpy");
-    first_call_start_ = std::min(first_call_start_, call.start);
-    if (call.correlation != 0) entries_.add(call);
+    std::string name = lower_case(entry["args.Collective name"]);
+    std::erase(name, '_');
+    const Real others = Real(*ranks - 1) / *ranks;
+    const Real elements = contains(name, "allreduce") ? 2 * others * *in
+                          : contains(name, "gather")  ? others * out.value_or(*in * *ranks)
+                          : contains(name, "scatter") || contains(name, "alltoall")
+                              ? others * *in
+                              : Real(std::max(*in, out.value_or(0)));
+    const Real bytes = elements * (sizes.contains(type) ? sizes.at(type) : 1);
+    if (bytes < 1 || bytes > most_copied_bytes) return;
+    kernel.ranks = *ranks;
+    kernel.sent_bytes = static_cast<std::uint64_t>(bytes);
   }
 
   void read_wait(const JsonEvent& entry) {
-    has_wait_details_ = true;
+    calls.has_wait_details = true;
     const std::string_view name = entry["name"];
     Event wait = read_event(
         entry, name == "Stream Wait Event" ? Event::Kind::stream_wait : Event::Kind::host_wait);
@@ -153,7 +108,7 @@ class KinetoReader {
         name == "Stream Sync" ? wait.stream : to_number(entry["args.wait_on_stream"]);
     wait.awaited_call = to_number(entry["args.wait_on_cuda_event_record_corr_id"]);
     // A stream does not wait for an event that was never recorded.
-    if (wait.kind == Event::Kind::host_wait || wait.awaited_stream) entries_.add(wait);
+    if (wait.kind == Event::Kind::host_wait || wait.awaited_stream) calls.add(wait);
   }
 
   /// Old files have such as "stream 7".
@@ -184,17 +139,15 @@ class KinetoReader {
 
   Input& input_;
   KernelNames& names_;
-  SortedSpool<Event, call_order> entries_;
-  std::int64_t first_call_start_ = latest_ns;
-  std::optional<std::int64_t> last_call_start_;
-  bool has_stream_waits_ = false;
-  bool has_wait_details_ = false;
 };
 
 }  // namespace
 
 void read_kineto(Input& input, Events& events, Profile& profile) {
-  KinetoReader(input, profile.kernel_names).join(events, profile);
+  if (!KinetoReader(input, profile.kernel_names).calls.join(events, profile))
+    input.fail_file(
+        "this profile has no work of a GPU; record it with ProfilerActivity.CUDA among its "
+        "activities");
 }
 
 bool looks_like_kineto(std::string_view head) {

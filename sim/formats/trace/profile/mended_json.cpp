@@ -50,9 +50,14 @@ MendedJson::int_type MendedJson::underflow() {
 
 std::size_t MendedJson::mend_string(std::size_t at) {
   char& letter = mended_[at];
+  if (letter == '\n') braces_ = 0;
+  if (letter == '}' && braces_ > 0) --braces_;
   if (letter == '"') {
     const std::size_t next = mended_.find_first_not_of(" \t", at + 1);
-    is_in_string_ = next != std::string::npos && !contains(",:]}\r\n", {&mended_[next], 1});
+    const bool may_end = next == std::string::npos || contains(",:]}\r\n", {&mended_[next], 1});
+    // A name may hold a whole dictionary, whose quotes look like those of JSON.
+    if (!may_end && previous_ == '{') ++braces_;
+    is_in_string_ = !may_end || (braces_ > 0 && next != std::string::npos);
     if (is_in_string_) letter = '\'';
   } else if (letter == '\\') {
     if (mended_[at + 1] == '"' || mended_[at + 1] == '\\') return 2;
@@ -60,12 +65,18 @@ std::size_t MendedJson::mend_string(std::size_t at) {
   } else if ((letter < ' ' || letter > '~') && letter != '\n') {
     letter = '?';
   }
+  if (letter == '{' && braces_ > 0 && mended_[at + 1] != '"') ++braces_;
+  previous_ = letter;
   return 1;
 }
 
 std::size_t MendedJson::mend_other(std::size_t at) {
   is_in_string_ = mended_[at] == '"';
   if (mended_[at] < 'I') return 1;
+  if (mended_.compare(at, 3, "N/A") == 0) {
+    mended_.replace(at, 3, "\"\" ");
+    return 3;
+  }
   for (const std::string_view word : {"Infinity", "inf", "nan", "NaN"}) {
     if (mended_.compare(at, word.size(), word) != 0) continue;
     mended_.replace(at, word.size(), word.size(), ' ');

@@ -10,7 +10,7 @@
 namespace uvasim::trace {
 
 /// Mends what profilers get wrong: quotes and backslashes in names, bytes that are not UTF-8, and
-/// `inf` and `nan`. Each byte stays in its place.
+/// `inf`, `nan` and `N/A`. Each byte stays in its place.
 class MendedJson final : public std::streambuf {
  public:
   explicit MendedJson(Input& input) : input_(input) {}
@@ -36,6 +36,8 @@ class MendedJson final : public std::streambuf {
   std::string mended_;
   std::size_t since_value_ = 0;  // bytes, counted a piece at a time
   bool is_in_string_ = false;
+  char previous_ = 0;  // in a string
+  int braces_ = 0;     // that a dictionary in this string has opened
   bool has_ended_ = false;
   const char* counted_ = nullptr;
   std::uint64_t line_ = 1;

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 
+#include "sim/formats/trace/accesses/ranges.hpp"
 #include "sim/formats/trace/input/sorted_spool.hpp"
 #include "sim/formats/trace/profile/kernel_names.hpp"
 
@@ -40,6 +42,18 @@ struct Event {
   std::uint64_t stream = 0;
   std::optional<std::uint64_t> bytes;
 
+  // Of a kernel of NCCL's, if it says how large its group is and what each of them sends.
+  bool is_collective = false;
+  std::uint16_t ranks = 0;
+  std::uint64_t sent_bytes = 0;
+
+  // Where a profile has the addresses of its migrations.
+  std::optional<std::uint64_t> address;
+  bool is_fault = false;
+  Stored<PageRange> faulted;  // of a kernel, whose own time is `unfaulted_ns`
+  std::uint64_t migrated_bytes = 0;
+  std::int64_t unfaulted_ns = 0;
+
   // A wait may be for one stream, and there for what was issued before a call.
   std::optional<std::uint64_t> awaited_stream;
   std::optional<std::uint64_t> awaited_call;
@@ -54,6 +68,9 @@ using Events = SortedSpool<Event, issue_time>;
 struct Profile {
   Events events;
   KernelNames kernel_names;
+  Spool spool;
+  Pages managed;  // those that have migrated
+  std::set<std::uint32_t> devices;
   /// Otherwise only the GPU's side is known, and an event's call is taken to be at its start.
   bool has_calls = false;
   /// Some waits between streams are not recorded, so work follows what had ended when it began.

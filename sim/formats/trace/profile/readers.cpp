@@ -28,12 +28,13 @@ void select_events(Events& all, Profile& profile, Reading& reading) {
     profile.end = std::max({profile.end, event->end, event->call_end});
     profile.start = std::min(profile.start, event->start);
     profile.events.add(*event);
-    if (!event->is_work() || event->kind == Event::Kind::kernel) continue;
+    if (!event->is_work()) continue;
 
-    const std::uint64_t bytes = event->bytes.value_or(0);
+    profile.devices.insert(event->device.value_or(0));
+    const std::uint64_t bytes = event->address ? 0 : event->bytes.value_or(event->sent_bytes);
     profile.largest_transfer = std::max(profile.largest_transfer, bytes);
     profile.transferred = std::min(profile.transferred + bytes, most_copied_bytes);
-    if (!event->bytes) ++unsized;
+    if (!event->bytes && event->kind != Event::Kind::kernel) ++unsized;
   }
   reading.note_count(unsized, "transfer", "had no size, and kept the recorded time.");
 }
@@ -43,15 +44,20 @@ void select_events(Events& all, Profile& profile, Reading& reading) {
 std::unique_ptr<Profile> read_profile(Source& source, Format format, Reading& reading) {
   Input input(source, reading.on_progress());
   auto profile = std::make_unique<Profile>();
-  reading.note(
-      "A profile has no addresses. Kernels keep their recorded time, and copies go between "
-      "buffers that stand in for the program's.");
   Events all;
   if (format == Format::kineto) {
     read_kineto(input, all, *profile);
+  } else if (format == Format::nsys_sqlite) {
+    read_nsys_sqlite(input, all, *profile);
   } else {
     read_profile_csv(input, all, profile->kernel_names, reading);
   }
+  reading.note(profile->managed.ranges().empty()
+                   ? "A profile has no addresses. Kernels keep their recorded time, and copies go "
+                     "between buffers that stand in for the program's."
+                   : "A kernel reads once the pages that migrated while it ran, and keeps the rest "
+                     "of its recorded time. Those show only what missed, and what the driver "
+                     "fetched ahead, so a design that reads in place may look too fast.");
   select_events(all, *profile, reading);
   reading.finish(input, "GPU event");
   if (profile->end - profile->start > longest_profile_ns) {

@@ -16,8 +16,9 @@ inline constexpr std::uint64_t most_copied_bytes = std::uint64_t{1} << 48;
 /// For a format of which is_profile holds. Throws InputError.
 std::unique_ptr<Profile> read_profile(Source& source, Format format, Reading& reading);
 
-/// These two add all the events in the file. The first says in `profile` what kind they are.
+/// These add all the events in the file. The first two say in `profile` what kind they are.
 void read_kineto(Input& input, Events& events, Profile& profile);
+void read_nsys_sqlite(Input& input, Events& events, Profile& profile);
 void read_profile_csv(Input& input, Events& events, KernelNames& names, Reading& reading);
 
 /// Sets a copy's ends from a name such as "Memcpy HtoD" or "memcpy Host-to-Device", and from the

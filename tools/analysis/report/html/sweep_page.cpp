@@ -65,6 +65,42 @@ Json sweep_json(const sweep::Table& table) {
            list_json(table.rows, [](const Point& point) -> Json { return verdict_on(point); })}};
 }
 
+/// The first objective across, and the second or else the time up.
+Json front_json(const sweep::Table& table) {
+  const bool has_two = table.objectives.size() > 1;
+  Json points = Json::array();
+  for (const Point& point : table.rows) {
+    const double up = has_two ? point.costs[1] : point.time_ns();
+    if (!point.is_conclusive() || !std::isfinite(point.costs[0]) || !std::isfinite(up)) continue;
+    points.push_back({{"x", point.costs[0]},
+                      {"y", up},
+                      {"name", place_of(table, point)},
+                      {"standing", point.is_optimal    ? 0
+                                   : point.is_feasible ? 1
+                                                       : 2}});
+  }
+  return {{"x", table.objectives[0]},
+          {"y", has_two ? table.objectives[1] : "time_ns"},
+          {"points", std::move(points)}};
+}
+
+void add_choice(Document& document, const sweep::Table& table) {
+  constexpr std::size_t most_shown = 100;
+  document.start_section("The best points");
+  document.add(view::Paragraph{describe_choice(table)});
+  view::Table best{{{"point"}, {"time", true}}};
+  for (const std::string& objective : table.objectives) best.columns.push_back({objective, true});
+  for (const Point& point : table.rows) {
+    if (!point.is_optimal || best.rows.size() == most_shown) continue;
+    std::vector<std::string> cells{place_of(table, point),
+                                   time_cell(from_nanoseconds(point.time_ns()))};
+    for (const double cost : point.costs) cells.push_back(fmt::format("{:.6g}", cost));
+    best.rows.push_back({std::move(cells)});
+  }
+  document.add_unless_empty(best);
+  if (!table.objectives.empty()) document.add("front", front_json(table));
+}
+
 void add_points(Document& document, const sweep::Table& table, bool are_ok) {
   constexpr std::size_t most_rows = 1000;
   view::Table points;
@@ -100,6 +136,7 @@ void uvasim::report::write_html(std::ostream& out, const sweep::Table& table) {
   if (!table.note.empty()) document.add(view::Paragraph{table.note});
   document.add_hints(hints_for(table));
 
+  if (table.has_wishes()) html::add_choice(document, table);
   document.start_section("Plots");
   html::Json plots = html::sweep_json(table);
   if (!plots["measures"].empty() && !table.axes.empty()) document.add("sweep", std::move(plots));

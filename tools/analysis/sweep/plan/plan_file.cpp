@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/values.hpp"
 #include "sim/formats/scenario/machine/assignments.hpp"
 #include "sim/host/files.hpp"
@@ -55,7 +56,7 @@ std::vector<std::vector<Text>> pairs_in(const Yaml& list) {
 
 void read_option(PlanFile& file, const Yaml::Entry& entry) {
   const Text key = text_of(*entry.key);
-  const bool may_repeat = key.text == "input" || key.text == "sbatch";
+  const bool may_repeat = is_among(key.text, std::array{"input", "sbatch", "minimize", "require"});
   const bool is_path = key.text == "input" || key.text == "out";
   for (const Yaml* value :
        may_repeat ? scenario::one_or_many(*entry.value) : std::vector{entry.value}) {
@@ -107,10 +108,11 @@ std::optional<PlanFile> read_plan_file(const Text& path) {
     return std::nullopt;
 
   scenario::require_known_version(root, "plan");
-  root.allow_keys("plan", {"version",    "name",     "workload", "program", "platform",  "design",
-                           "set",        "vary",     "pair",     "exclude", "sample",    "seed",
-                           "functional", "input",    "out",      "timeout", "partition", "time",
-                           "mem",        "per-task", "sbatch",   "lifetime"});
+  root.allow_keys("plan",
+                  {"version",    "name",     "workload", "program",  "platform",  "design",
+                   "set",        "vary",     "pair",     "exclude",  "sample",    "seed",
+                   "functional", "input",    "out",      "timeout",  "partition", "time",
+                   "mem",        "per-task", "sbatch",   "lifetime", "minimize",  "require"});
   root.require("vary");
   if (root.find("workload") != nullptr) root.one_of({"workload", "program"});
   PlanFile file{.name = name.stem()};

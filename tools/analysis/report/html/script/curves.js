@@ -6,10 +6,12 @@ const symbols = [d3.symbolCircle, d3.symbolSquare, d3.symbolTriangle, d3.symbolD
   d3.symbolCross, d3.symbolWye, d3.symbolStar];
 
 /// `x` and `y` are {title, unit, log}; `x` may have `categories` instead, and then no line joins the
-/// points. Each series has a `name` and `points`, in which a y of null breaks the line.
+/// points. Each series has a `name` and `points`, in which a y of null breaks the line. One
+/// that `isScatter` has no line, and a point's third item is its name.
 function drawCurves(svg, pageWidth, {x, y, series}) {
   const width = Math.min(pageWidth, 760);
   const isShown = ([at, value]) => value !== null && (!y.log || value > 0) && (!x.log || at > 0);
+  const isJoined = each => !x.categories && !each.isScatter;
   const points = series.flatMap(each => each.points).filter(isShown);
   const yAxis = valueAxis(points.map(point => point[1]), y);
   const xAxis = placeAxis([...new Set(points.map(point => point[0]))], x, width / 100);
@@ -17,7 +19,7 @@ function drawCurves(svg, pageWidth, {x, y, series}) {
   const left = tickWidth(yAxis) + 32;
   const entries = series.filter(({name}) => name).map(each => ({
     name: each.name,
-    mark: parent => drawSeries(parent, series.indexOf(each), x.categories ? [] : [[-9, 0], [9, 0]],
+    mark: parent => drawSeries(parent, series.indexOf(each), isJoined(each) ? [[-9, 0], [9, 0]] : [],
       [[0, 0]]),
   }));
   const top = legend(svg, entries, left, width, 0) + 10;
@@ -31,8 +33,8 @@ function drawCurves(svg, pageWidth, {x, y, series}) {
     const aside = x.categories ? xAxis.scale.step() * 0.5 * ((index + 0.5) / series.length - 0.5) : 0;
     const place = point => isShown(point) && [xAxis.scale(point[0]) + aside, yAxis.scale(point[1])];
     const shown = each.points.filter(isShown);
-    drawSeries(svg, index, x.categories ? [] : each.points.map(place), shown.map(place))
-      .call(tooltip, (_, at) => [each.name,
+    drawSeries(svg, index, isJoined(each) ? each.points.map(place) : [], shown.map(place))
+      .call(tooltip, (_, at) => [shown[at][2] || each.name,
         `${x.title}: ${x.categories ? shown[at][0] : format(shown[at][0], x.unit)}`,
         `${y.title}: ${format(shown[at][1], y.unit)}`].join('\n').trim());
   });

@@ -1,6 +1,6 @@
 /* global paintParagraph, paintTable, paintListing, paintDiagram, paintPlot, paintProblems,
    paintHints, paintBars, paintTimeline, paintTopology, paintResidency, paintAddressMap, paintCode,
-   paintSideBySide, paintSweep */
+   paintSideBySide, paintSweep, paintFront */
 
 const painters = {
   paragraph: paintParagraph,
@@ -18,6 +18,7 @@ const painters = {
   code: paintCode,
   side_by_side: paintSideBySide,
   sweep: paintSweep,
+  front: paintFront,
 };
 
 function paintPage(page) {
