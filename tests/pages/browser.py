@@ -52,6 +52,9 @@ class Browser:
             "Emulation.setDeviceMetricsOverride",
             {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False},
         )
+        self.await_frames()
+
+    def await_frames(self) -> None:
         self.driver.execute_async_script(
             "const next = n => n ? requestAnimationFrame(() => next(n - 1)) : arguments[0]();"
             "next(3)"
@@ -88,6 +91,28 @@ class Browser:
 
     def toggle(self, within: str, name: str) -> None:
         self.find(f"{within} input[name='{name}']").click()
+
+    def type(self, selector: str, *keys: str) -> None:
+        """One key at a time, each to whatever has the focus by then."""
+        self.driver.execute_script("arguments[0].focus()", self.find(selector))
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def leave_and_come_back(self) -> None:
+        self.driver.execute_script("addEventListener('unload', () => {})")  # so it is not kept whole
+        self.driver.get("data:text/html,elsewhere")
+        self.driver.back()
+
+    def touch(self, selector: str, pixels: int = 0) -> None:
+        script = ("arguments[0].scrollIntoView({block: 'center'});"
+                  "const box = arguments[0].getBoundingClientRect();"
+                  "return [box.x + box.width / 2, box.y + box.height / 2]")
+        x, y = self.driver.execute_script(script, self.find(selector))
+        moves = [("touchMove", x + pixels * step / 4) for step in range(1, 5) if pixels]
+        for kind, at in [("touchStart", x), *moves, ("touchEnd", None)]:
+            points = [] if at is None else [{"x": at, "y": y}]
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent",
+                                        {"type": kind, "touchPoints": points})
+        self.await_frames()
 
     def drag_across(self, selector: str, pixels: int) -> None:
         mouse = ActionChains(self.driver, duration=0)

@@ -17,6 +17,7 @@ if MISSING:
     sys.exit(77)
 
 from browser import Browser  # noqa: E402
+from selenium.webdriver import Keys  # noqa: E402
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>&amp;]]>\"'"
 SMALL = ["--set", "params.n=16384"]
@@ -167,6 +168,107 @@ class Pages(unittest.TestCase):
         browser.toggle(".heat-map", "log colours")
         self.assertEqual(len(browser.texts(".heat-map .cell")), 6)
         self.assert_saved_as_text(".heat-map", "design = zero-copy")
+
+    def open_sweep_of_designs(self) -> None:
+        self.open_report("sweep", "vector-add", "--out", "designs", "--vary=design=uva,managed",
+                         "--vary=params.n=65536,69632,73728")
+
+    def test_back_keeps_the_choices_in_controls_and_figures_alike(self) -> None:
+        browser = self.browser
+        self.open_sweep_of_designs()
+        browser.choose(".curves", "show", "driver.migrated_bytes")
+        browser.choose(".curves", "across", "design")
+        browser.toggle(".heat-map", "log colours")
+        before = browser.texts("svg text"), browser.texts("option:checked")
+        browser.leave_and_come_back()
+        self.assertEqual((browser.texts("svg text"), browser.texts("option:checked")), before)
+        self.assertTrue(browser.find(".heat-map input").is_selected())
+
+        self.open_report("run", "vector-add", *SMALL)
+        browser.choose(".code", "view", "PTX")
+        browser.type("section:last-of-type input", "link.gen")
+        before = browser.texts("tr:not([hidden]) td")
+        browser.leave_and_come_back()
+        self.assertEqual(browser.texts("tr:not([hidden]) td"), before)
+
+    def test_typing_in_a_list_picks_what_was_typed(self) -> None:
+        self.open_sweep_of_designs()
+        self.browser.type(".curves select", "gpu0.link.up")
+        chosen = self.browser.texts(".curves option:checked")[0]
+        self.assertTrue(chosen.startswith("gpu0.link.upstream"), chosen)
+        self.assertIn(chosen.removesuffix("_ns"), self.browser.texts(".curves .mark")[-1])
+
+    def test_a_logarithmic_axis_has_ticks_and_says_what_it_leaves_out(self) -> None:
+        browser = self.browser
+        self.open_sweep_of_designs()
+        browser.toggle(".curves", "log y")
+        for measure in ("time_ns", "gpu0.link.downstream_bytes", "gpu0.thread_instructions",
+                        "driver.migrated_bytes"):
+            browser.choose(".curves", "show", measure)
+            if not browser.find(".curves input[name='log y']").is_selected():
+                browser.toggle(".curves", "log y")
+            ticks = browser.texts(".curves svg > g[text-anchor=end] .tick")
+            self.assertGreaterEqual(len(set(ticks)), 2, measure)
+        self.assertIn('leaves out 3 points. All of "uva" is left out.',
+                      " ".join(browser.texts(".curves text")))
+
+    def test_a_repeated_step_is_one_row(self) -> None:
+        flag = [{"signal": {"at": "flag", "value": "i + 1"}}, {"delay": {"time": "5 us"}},
+                {"poll": {"at": "flag", "at_least": "i + 1", "device": "gpu0"}}]
+        steps = [{"repeat": {"times": 100, "index": "i", "steps": flag}}]
+        self.open_report("run", self.scenario(buffers={"flag": {"size": 4}}, steps=steps))
+        labels = [text for text in self.browser.texts("td") if "flag" in text and " x " in text]
+        self.assertEqual([label[:10] for label in labels], ["100 x flag"] * 2)
+
+    def test_each_hop_of_an_explanation_is_one_row(self) -> None:
+        self.open_report("explain", "vector-add", "--design", "zero-copy", *SMALL)
+        self.assertNotIn("", self.browser.texts("td:first-child"))
+        self.assertGreater(max(map(len, self.browser.texts("td"))), 50)
+
+    def test_keys_and_fingers_read_and_zoom_spans(self) -> None:
+        browser = self.browser
+        self.open_report("run", "vector-add", *SMALL)
+        whole = browser.texts(".timeline .tick")
+        browser.type(".timeline .scroll", Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+        first = browser.texts(".timeline .span title")[0].replace("\n", "; ")
+        self.assertEqual(browser.texts(".timeline .readout"), [first])
+        browser.type(".timeline .scroll", Keys.ENTER)
+        self.assertNotEqual(browser.texts(".timeline .tick"), whole)
+        browser.press(".timeline", "Whole run")
+        browser.type(".timeline .scroll", Keys.ARROW_DOWN)
+        self.assertNotEqual(browser.texts(".timeline .readout"), [first])
+
+        browser.touch(".timeline .span rect")
+        self.assertEqual(browser.texts(".timeline .readout"), [first])
+        browser.touch(".timeline svg", 120)
+        self.assertNotEqual(browser.texts(".timeline .tick"), whole)
+
+    def test_a_wide_table_keeps_its_first_column_on_a_phone(self) -> None:
+        self.open_report("compare", "vector-add", *SMALL)
+        self.browser.resize(380)
+        scrolled = self.browser.driver.execute_script("""
+            return [...document.querySelectorAll('.scroll:has(> table)')].map(frame => {
+              frame.scrollLeft = frame.scrollWidth;
+              const cell = frame.querySelector('td').getBoundingClientRect();
+              return [frame.scrollLeft, cell.x - frame.getBoundingClientRect().x, cell.width];
+            }).filter(([left]) => left > 0)""")
+        self.assertGreaterEqual(len(scrolled), 2)
+        for _, left, width in scrolled:
+            self.assertAlmostEqual(left, 0, delta=1)
+            self.assertLess(width, 190)
+
+    def test_a_hint_tells_a_whole_axis_from_one_step_of_it(self) -> None:
+        self.open_report("sweep", "vector-add", "--out", "steps", "--vary=gpu0.link.gen=3,5",
+                         "--vary=params.n=65536,66560,262144")
+        hints = " ".join(self.browser.texts(".hints span"))
+        self.assertNotIn("always", hints)
+        self.assertRegex(hints, "to the next, the time changes by as little as [3-6]%")
+
+    def test_two_objectives_have_their_front(self) -> None:
+        self.open_report("sweep", "vector-add", *SMALL, "--out", "front", "--minimize=time_ns",
+                         "--vary=gpu0.link.lanes=1,4", "--vary=gpu0.link.gen=1,3",
+                         "--minimize=gpu0.link.lanes")
+        self.assertEqual(len(self.browser.texts(".front .mark:has(title)")), 4)
 
 
 if __name__ == "__main__":

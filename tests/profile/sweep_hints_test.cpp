@@ -20,6 +20,15 @@ TEST_CASE("A sweep's hints compare points that differ in one axis, and only thos
   CHECK(hints[2].title == "seed hardly matters");
 }
 
+TEST_CASE("A sweep's hint tells the whole of an axis from one step of it") {
+  sweep::Table table{.axes = {{"gen"}}, .measures = {"time_ns"}};
+  for (const auto& [gen, time] : {std::pair("3", 2500.0), {"4", 1020.0}, {"5", 1000.0}})
+    table.rows.push_back({.values = {{gen}}, .status = "ok", .measured = {time}});
+  const Hint hint = hints_for(table).at(1);
+  CHECK(hint.title == "gen changes the time by up to 2.50 times");
+  CHECK_THAT(hint.text, Catch::EndsWith("as little as 2%."));
+}
+
 TEST_CASE("A sweep's hints leave out an inconclusive point") {
   sweep::Table table{.axes = {{"design"}},
                      .measures = {"time_ns"},

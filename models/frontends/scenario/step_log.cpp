@@ -34,7 +34,8 @@ StepLog::Ticket StepLog::open(const scenario::Step& step, std::uint32_t thread, 
                            .detail = std::move(detail),
                            .thread = thread,
                            .round = rounds_[thread],
-                           .bytes = bytes});
+                           .bytes = bytes,
+                           .origin = std::uint64_t{step.where.line} << 32 | step.where.column});
   closed_.push_back(false);
   return {closed_.size() - 1, label_of(step), step.expected_fault, step.where};
 }

@@ -40,6 +40,7 @@ struct StepResult {
   Time end{};
   std::uint64_t bytes = 0;
   std::optional<std::uint64_t> value;  // that was read from a register
+  std::uint64_t origin = 0;  // the same for the repetitions of one step of a scenario, or else zero
 };
 
 /// An `expect`, or a step's `fault`, that did not hold.

@@ -18,6 +18,7 @@ struct Table {
   struct Column {
     std::string heading;
     bool is_number = false;
+    std::size_t terminal_width = 0;  // if not zero, a terminal wraps the cells of this one column
   };
   struct Row {
     std::vector<std::string> cells;

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <tuple>
 
+#include "sim/base/lookup.hpp"
+
 namespace uvasim::report {
 namespace {
 
@@ -22,14 +24,22 @@ bool only_orders_or_checks(const StepGroup& group) {
 std::vector<StepGroup> group_steps(std::span<const StepResult> steps) {
   using Key = std::tuple<std::string_view, std::string_view, std::string_view, bool>;
   std::map<Key, std::size_t> places;
+  std::map<std::uint64_t, std::size_t> by_origin;
   std::vector<StepGroup> groups;
   for (const StepResult& step : steps) {
     const bool known_by_name = !step.name.empty() && !step.implicit;
     const std::string_view detail = known_by_name ? std::string_view() : step.detail;
-    const auto [place, is_new] =
-        places.try_emplace({step.name, step.op, detail, step.implicit}, groups.size());
-    if (is_new) groups.push_back({.first = &step});
-    StepGroup& group = groups[place->second];
+    const bool has_origin = step.origin != 0 && !step.implicit;
+    const std::size_t* repeated =
+        has_origin && step.name.empty() ? find_in(by_origin, step.origin) : nullptr;
+    const std::size_t place =
+        repeated != nullptr
+            ? *repeated
+            : places.try_emplace({step.name, step.op, detail, step.implicit}, groups.size())
+                  .first->second;
+    if (has_origin) by_origin[step.origin] = place;
+    if (place == groups.size()) groups.push_back({.first = &step});
+    StepGroup& group = groups[place];
     group.details_differ |= step.detail != group.first->detail;
     group.count += 1;
     group.time += step.end - step.start;

@@ -18,8 +18,8 @@ struct StepGroup {
   std::uint64_t bytes = 0;
 };
 
-/// Groups steps of one name, and unnamed steps that do the same thing, in order of first issue.
-/// Leaves out those that only order or check others.
+/// Groups steps of one name, and unnamed ones that are repetitions or do the same thing, in order
+/// of first issue. Leaves out those that only order or check others.
 std::vector<StepGroup> group_steps(std::span<const StepResult> steps);
 
 struct HitRate {

@@ -50,6 +50,7 @@ std::string label_of(const StepGroup& group) {
   if (!step.detail.empty() && !group.details_differ) {
     label += label.empty() ? step.detail : ": " + step.detail;
   }
+  if (group.details_differ && label.empty()) label = step.detail + ", ...";
   if (step.implicit) label += " (implicit)";
   if (group.count > 1) label = fmt::format("{} x {}", group.count, label.empty() ? step.op : label);
   return label;

@@ -20,10 +20,20 @@ std::string block_text(const view::Table& block) {
   }
   Table table(std::move(aligns));
   table.add(std::move(headings));
+  const auto wrapped = std::ranges::find_if(
+      block.columns, [](const auto& column) { return column.terminal_width > 0; });
   for (const view::Table::Row& row : block.rows) {
     std::vector<std::string> cells = row.cells;
     if (row.is_marked && !cells.empty()) cells.front().insert(0, margin(true));
-    table.add(std::move(cells));
+    if (wrapped == block.columns.end()) {
+      table.add(std::move(cells));
+      continue;
+    }
+    const auto column = static_cast<std::size_t>(wrapped - block.columns.begin());
+    for (std::string& line : wrap(row.cells.at(column), wrapped->terminal_width)) {
+      cells[column] = std::move(line);
+      table.add(std::exchange(cells, std::vector<std::string>(cells.size())));
+    }
   }
   return table.text();
 }

@@ -3,7 +3,6 @@
 #include <cctype>
 
 #include "tools/analysis/explain/explanation.hpp"
-#include "tools/analysis/report/terminal_text.hpp"
 
 namespace uvasim::explain {
 namespace {
@@ -47,13 +46,10 @@ view::Section attempt_section(const Attempt& attempt) {
   std::string title = fmt::format("{}: {}", attempt.name, format_time(attempt.time()));
   title.front() = static_cast<char>(std::toupper(title.front()));
   if (attempt.hops.empty()) return {title, {view::Paragraph{"The access did not start."}}};
-  view::Table table{{{"part"}, {"what happens"}, {"time", true}}};
+  view::Table table{{{"part"}, {"what happens", false, event_width}, {"time", true}}};
   for (const Hop& hop : attempt.hops) {
-    const std::size_t first_row = table.rows.size();
-    for (std::string& line : report::wrap(hop.event, event_width))
-      table.rows.push_back({{"", std::move(line), ""}});
-    table.rows[first_row].cells.front() = hop.part;
-    if (hop.time > Time::zero()) table.rows[first_row].cells.back() = format_time(hop.time);
+    table.rows.push_back(
+        {{hop.part, hop.event, hop.time > Time::zero() ? format_time(hop.time) : ""}});
   }
   return {title, {std::move(table)}};
 }

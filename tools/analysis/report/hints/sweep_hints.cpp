@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <optional>
 
@@ -20,6 +21,15 @@ std::string describe_point(const sweep::Table& table, const sweep::Table::Row* r
   return fmt::format("{}, with {}", format_time(from_nanoseconds(row->time_ns())), list_of(values));
 }
 
+/// The least ratio of two times that are next to each other on an axis.
+double least_step(const std::vector<double>& times) {
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t at = 1; at < times.size(); ++at)
+    least =
+        std::min(least, std::max(times[at], times[at - 1]) / std::min(times[at], times[at - 1]));
+  return least;
+}
+
 /// From the sets of points that differ in this axis alone, if there are any.
 std::optional<Hint> effect_of(const sweep::Table& table, const Points& points, std::size_t axis) {
   std::map<std::vector<std::string_view>, std::vector<double>> sets;
@@ -30,7 +40,9 @@ std::optional<Hint> effect_of(const sweep::Table& table, const Points& points, s
     sets[others].push_back(row->time_ns());
   }
   std::vector<double> ratios;
+  double step = std::numeric_limits<double>::infinity();
   for (const auto& entry : sets) {
+    if (entry.second.size() > 2) step = std::min(step, least_step(entry.second));
     const auto [least, most] = std::ranges::minmax_element(entry.second);
     if (entry.second.size() > 1) ratios.push_back(*most / *least);
   }
@@ -41,12 +53,17 @@ std::optional<Hint> effect_of(const sweep::Table& table, const Points& points, s
   if (*most < 1.01) {
     return Hint{path + " hardly matters", "By itself it changes the time by less than 1%.", *most};
   }
-  std::string text = "That is between points that differ in nothing else.";
+  std::string text =
+      "That is from its fastest value to its slowest, between points that differ in nothing else.";
   if (*least < 1.01) {
     text += " For some values of the other axes it hardly matters.";
   } else if (*most / *least >= 1.01) {
-    text += fmt::format(" It always changes it by {:.2f} times or more.", *least);
+    text +=
+        fmt::format(" With other values of the other axes, that falls to {:.2f} times.", *least);
   }
+  if (step * 1.01 < *least)
+    text += fmt::format(" From one value to the next, the time changes by as little as {:.0f}%.",
+                        100 * (step - 1));
   return Hint{fmt::format("{} changes the time by up to {:.2f} times", path, *most), text, *most};
 }
 

@@ -23,8 +23,10 @@ function logAxis([low, high], {title, unit, count, values}) {
   const scale = d3.scaleLog().base(base).domain([low / 1.15, high * 1.15]);
   const leading = tick => Math.round(tick / base ** Math.floor(Math.log(tick) / Math.log(base) + 1e-9));
   const choices = [() => true, tick => [1, 2, 5].includes(leading(tick)), tick => leading(tick) === 1];
-  const ticks = values || choices.map(keeps => scale.ticks().filter(keeps))
-    .find((kept, index) => kept.length <= count + 2 || index === choices.length - 1);
+  const thinned = choices.map(keeps => scale.ticks().filter(keeps)).filter(kept => kept.length >= 2);
+  // A narrow range may hold no two round numbers.
+  const ticks = values || thinned.find(kept => kept.length <= count + 2) || thinned.pop() ||
+    d3.ticks(...scale.domain(), count);
   return {scale, ticks, text: tick => format(tick, unit), title};
 }
 

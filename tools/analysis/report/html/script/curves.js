@@ -1,5 +1,5 @@
-/* global figure, legend, tooltip, format, palette, linearAxis, logAxis, categoryAxis, tickWidth,
-   drawBottomAxis, drawLeftAxis */
+/* global figure, caption, legend, tooltip, format, palette, linearAxis, logAxis, categoryAxis,
+   tickWidth, drawBottomAxis, drawLeftAxis */
 /* exported drawCurves, paintPlot */
 
 const symbols = [d3.symbolCircle, d3.symbolSquare, d3.symbolTriangle, d3.symbolDiamond,
@@ -38,7 +38,13 @@ function drawCurves(svg, pageWidth, {x, y, series}) {
         `${x.title}: ${x.categories ? shown[at][0] : format(shown[at][0], x.unit)}`,
         `${y.title}: ${format(shown[at][1], y.unit)}`].join('\n').trim());
   });
-  return {width, height};
+  const hidden = each => each.points.filter(point => point[1] !== null && !isShown(point)).length;
+  const count = d3.sum(series, hidden);
+  const gone = series.filter(each => each.name && hidden(each) > 0 && !each.points.some(isShown));
+  return caption(svg, {width, height}, [
+    count > 0 && `A logarithmic axis has no zero, which leaves out ${count} point${count > 1 ? 's' : ''}.`,
+    ...gone.map(each => `All of "${each.name}" is left out.`),
+  ].filter(Boolean));
 }
 
 function valueAxis(values, {title, unit, log}) {

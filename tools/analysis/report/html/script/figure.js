@@ -1,5 +1,5 @@
-/* global ink */
-/* exported figure, label, textWidth, elide, tooltip, legend */
+/* global ink, addReadout */
+/* exported figure, caption, label, textWidth, elide, tooltip, legend */
 
 // Every style of a figure is an attribute, so that the saved file looks the same on its own.
 const fontFamily = 'Helvetica, Arial, sans-serif';
@@ -24,6 +24,7 @@ function figure(parent, name, draw) {
       .attr('width', box.width).attr('height', box.height)
       .style('min-width', `${Math.min(box.width, Math.max(width, box.width * 0.7))}px`);
   }
+  addReadout(frame, scroller, name);
   frame.append('button').classed('save', true).text('Save as SVG')
     .on('click', () => saveSvg(scroller.select('svg').node(), name));
   new ResizeObserver(() => {
@@ -41,6 +42,18 @@ function saveSvg(svg, name) {
   link.download = `${name.toLowerCase().replace(/[^a-z0-9]+/g, '-') || 'figure'}.svg`;
   link.href = URL.createObjectURL(new Blob([text], {type: 'image/svg+xml'}));
   link.click();
+}
+
+/// Notes below a box, in as many lines as they need. Returns the box with them.
+function caption(svg, box, notes) {
+  const lines = notes.flatMap(note => note.split(' ').reduce((done, word) => {
+    const longer = `${done[done.length - 1]} ${word}`;
+    return done.length > 0 && textWidth(longer) <= box.width ? [...done.slice(0, -1), longer] : [...done, word];
+  }, []));
+  lines.forEach((line, row) => {
+    label(svg, 0, box.height + 10 + 16 * row, elide(line, box.width)).attr('fill', ink.faint);
+  });
+  return {...box, height: box.height + 16 * lines.length + (lines.length > 0 ? 4 : 0)};
 }
 
 /// Text whose middle is at the height `y`.

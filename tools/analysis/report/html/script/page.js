@@ -1,6 +1,6 @@
 /* global paintParagraph, paintTable, paintListing, paintDiagram, paintPlot, paintProblems,
    paintHints, paintBars, paintTimeline, paintTopology, paintResidency, paintAddressMap, paintCode,
-   paintSideBySide, paintSweep, paintFront */
+   paintSideBySide, paintSweep, paintFront, keepChoices */
 
 const painters = {
   paragraph: paintParagraph,
@@ -52,4 +52,5 @@ function paintPage(page) {
 
 document.addEventListener('DOMContentLoaded', () => {
   paintPage(JSON.parse(document.getElementById('page').textContent));
+  keepChoices();
 });

@@ -1,5 +1,5 @@
-/* global figure, label, elide, ink, addControls, addChoice, addCheckbox, describeMeasure, drawCurves,
-   drawHeatMap, prepareAxis, follows, sliceOf, isGeometric */
+/* global figure, caption, addControls, refillControls, addChoice, addCheckbox,
+   describeMeasure, drawCurves, drawHeatMap, prepareAxis, follows, sliceOf, isGeometric */
 /* exported paintSweep */
 
 const mostCurves = 20;
@@ -25,9 +25,11 @@ function paintSweepPlot(parent, sweep, axes, state) {
   const slice = () => sliceOf(sweep, state.measure, state.x, state.y, state.held);
   const update = change => value => {
     change(value);
-    addSweepControls(controls, sweep, axes, state, {update, chooseAxes, chooseMeasure});
+    refill();
     redraw();
   };
+  const refill = () => refillControls(controls,
+    fresh => addSweepControls(fresh, sweep, axes, state, {update, chooseAxes, chooseMeasure}));
   function chooseMeasure(measure) {
     state.measure = measure;
     const [low, high] = d3.extent(slice().cells, cell => cell.value);
@@ -39,15 +41,11 @@ function paintSweepPlot(parent, sweep, axes, state) {
   }
 
   chooseAxes(state.x, state.y);
-  addSweepControls(controls, sweep, axes, state, {update, chooseAxes, chooseMeasure});
+  refill();
   const redraw = figure(parent, state.isMap ? 'Heat map' : 'Curves', (svg, width) => {
     const shown = slice();
     const box = (state.isMap ? drawHeatMap : drawSweepCurves)(svg, width, shown, state);
-    const notes = captionOf(shown, state);
-    notes.forEach((note, row) => {
-      label(svg, 0, box.height + 10 + 16 * row, elide(note, box.width)).attr('fill', ink.faint);
-    });
-    return {...box, height: box.height + 16 * notes.length + 4};
+    return caption(svg, box, captionOf(shown, state));
   });
 }
 
@@ -67,8 +65,6 @@ function heldAtFirst(axes, shown) {
 }
 
 function addSweepControls(controls, sweep, axes, state, {update, chooseAxes, chooseMeasure}) {
-  const focused = controls.node().contains(document.activeElement) && document.activeElement.name;
-  controls.selectAll('*').remove();
   const paths = list => list.map(axis => axis ? axis.path : 'nothing');
   const others = [...axes.filter(axis => axis !== state.x), ...state.isMap ? [] : [undefined]];
 
@@ -90,19 +86,18 @@ function addSweepControls(controls, sweep, axes, state, {update, chooseAxes, cho
   }));
   if (!state.isMap && state.x.isNumeric) flag('log x', 'logX');
   flag(state.isMap ? 'log colours' : 'log y', 'logValue');
-  controls.selectAll('select, input').each(function () {
-    if (this.name === focused) this.focus();
-  });
 }
 
 /// What a reader of the saved figure must know.
-function captionOf({cells}, {held, y, isMap}) {
+function captionOf({cells}, {held, y, isMap, logValue}) {
   const most = d3.max(cells, cell => cell.count);
   const failed = cells.filter(cell => cell.status).length;
   return [
     [...held].map(([axis, place]) => `${axis.path} = ${axis.values[place].label}`).join(', '),
     most > 1 && `Each value is the mean of up to ${most} points.`,
     !isMap && failed > 0 && 'Points that did not end ok are left out.',
+    isMap && logValue && cells.some(cell => cell.value !== null && cell.value <= 0) &&
+      'Some values are zero, so the colours are linear.',
     !isMap && y && y.order.length > mostCurves && `These are the first ${mostCurves} curves.`,
   ].filter(Boolean);
 }

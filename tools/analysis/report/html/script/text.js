@@ -22,6 +22,7 @@ function paintTable(parent, {columns, rows}) {
 
   if (!controls) return;
   controls.append('label').text('Filter').append('input').attr('type', 'search')
+    .attr('name', 'Filter').attr('autocomplete', 'off')
     .on('input', function () {
       const words = this.value.toLowerCase().split(/\s+/);
       lines.property('hidden', row => {

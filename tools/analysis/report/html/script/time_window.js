@@ -21,24 +21,29 @@ function timeWindow(controls, time, redraw) {
 
   /// Dragging across the figure zooms to that stretch of the scale `x`.
   function enableDrag(svg, x, top, bottom) {
-    const node = svg.style('user-select', 'none').node();
+    const node = svg.style('user-select', 'none').style('touch-action', 'pan-y pinch-zoom').node();
     const band = svg.append('rect').classed('on-screen', true).attr('y', top)
       .attr('height', bottom - top).attr('fill', palette[0]).attr('opacity', 0.15);
     const place = event => event.clientX - node.getBoundingClientRect().left;
-    node.addEventListener('mousedown', down => {
+    node.addEventListener('pointerdown', down => {
       const stretch = event => d3.extent([place(down), place(event)]);
-      const follow = event => {
+      const dragging = new AbortController();
+      const on = (type, listener) => window.addEventListener(type, listener, {signal: dragging.signal});
+      const stop = () => {
+        dragging.abort();
+        band.attr('width', 0);
+      };
+      on('pointermove', event => {
         const [from, to] = stretch(event);
         band.attr('x', from).attr('width', to - from);
-      };
-      window.addEventListener('mousemove', follow);
-      window.addEventListener('mouseup', event => {
-        window.removeEventListener('mousemove', follow);
-        band.attr('width', 0);
+      });
+      on('pointercancel', stop);
+      on('pointerup', event => {
+        stop();
         const [from, to] = stretch(event);
-        if (to - from > 4) show(Math.max(x.invert(from), start), Math.min(x.invert(to), end));
-      }, {once: true});
+        if (to - from > 8) show(Math.max(x.invert(from), start), Math.min(x.invert(to), end));
+      });
     });
   }
-  return {extent: () => [start, end], enableDrag};
+  return {extent: () => [start, end], show, enableDrag};
 }

@@ -49,7 +49,7 @@ function drawTimeline(svg, width, view, {tracks, series, interval}) {
     label(svg.append('g').call(tooltip, row.name), 10, y + (row.lanes ? height / 2 : 9),
       elide(row.name, left - 16));
     if (row.lanes) {
-      row.lanes.forEach((lane, place) => drawLane(svg, lane, x, y + place * laneHeight));
+      row.lanes.forEach((lane, place) => drawLane(svg, lane, view, x, y + place * laneHeight));
     } else {
       drawRates(svg, row, x, y, interval);
     }
@@ -61,7 +61,7 @@ function drawTimeline(svg, width, view, {tracks, series, interval}) {
   return drawBottomAxis(svg, axis, y + 4);
 }
 
-function drawLane(svg, lane, x, y) {
+function drawLane(svg, lane, view, x, y) {
   const [from, to] = x.domain();
   let covered = -Infinity;
   for (const [start, end, kind, name, bytes, faults, busy] of lane) {
@@ -78,7 +78,9 @@ function drawLane(svg, lane, x, y) {
       busy < 0.99 * (end - start) && `busy for ${format(busy, 'ns')}`,
       bytes && `${format(bytes, 'bytes')} at ${format(bytes / busy * 1e9, 'bytes_per_s')}`,
       faults && `${faults} faults`];
+    const margin = (end - start) / 10;
     const span = svg.append('g').classed('span', true)
+      .on('choose dblclick', () => view.show(start - margin, end + margin))
       .call(tooltip, facts.filter(Boolean).join('\n'));
     span.append('rect').attr('x', left).attr('y', y + 1).attr('height', laneHeight - 2)
       .attr('width', width > 3 ? width - 1 : width).attr('fill', colour)
