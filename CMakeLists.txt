@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(uvasim VERSION 1.0.0 LANGUAGES CXX
+project(uvasim VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "simulator of a CPU, GPUs and FPGAs that share memory")
 
 option(UVASIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

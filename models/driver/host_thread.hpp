@@ -106,6 +106,7 @@ class HostThread {
   /// Writes the device's address for a pointer. The rest of its buffer then counts as written.
   Task<> write_address(DeviceRegister at, Pointer pointer);
   Task<> poll_register(DeviceRegister at, std::uint64_t value, Time timeout);
+  Task<> await_interrupt(DeviceId device, std::uint32_t vector, Time timeout);
 
   // touch_calls.cpp
   Task<CommandPtr> access_in_place(InPlaceAccess access, Queueing queueing);

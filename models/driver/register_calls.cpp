@@ -58,6 +58,24 @@ Task<> HostThread::poll_register(DeviceRegister at, std::uint64_t value, Time ti
   note_work(Activity::polling, start);
 }
 
+Task<> HostThread::await_interrupt(DeviceId device, std::uint32_t vector, Time timeout) {
+  const ScopeGuard scope = driver_.log.during(Activity::polling);
+  const Time start = events_.now();
+  Registers& registers = *driver_.hardware.registers(device);
+  const bool has_come =
+      co_await answer<bool>([&](auto done) { registers.take_interrupt(vector, timeout, done); });
+  if (std::optional<Fault> failed = registers.take_fault()) throw MachineFault(*failed);
+  if (!has_come) {
+    throw MachineFault(
+        FaultKind::watchdog, own_.name_of(device),
+        fmt::format(
+            "its interrupt {} has not come after {}; if it needs longer, raise the step's timeout",
+            vector, format_setting(SettingKind::time, timeout)));
+  }
+  co_await events_.sleep(settings_.interrupt_time);
+  note_work(Activity::polling, start);
+}
+
 Task<> HostThread::access_register(DeviceRegister at, bool is_write, std::uint64_t& value) {
   const Device& device = *driver_.hardware.devices[at.device];
   Registers& registers = *driver_.hardware.registers(at.device);

@@ -13,6 +13,12 @@ void Statistics::add(std::string name, Time& total, std::string_view meaning) {
   entries_.push_back({std::move(name), &total, meaning});
 }
 
+Counter& Statistics::add_counter(std::string name, std::string meaning) {
+  auto& own = own_counters_.emplace_back(0, std::move(meaning));
+  add(std::move(name), own.first, own.second);
+  return own.first;
+}
+
 std::vector<Statistic> Statistics::snapshot() const {
   struct Sum {
     const Entry* first = nullptr;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -35,6 +36,8 @@ class Statistics {
 
   void add(std::string name, Counter& counter, std::string_view meaning);
   void add(std::string name, Time& total, std::string_view meaning);
+  /// For someone else's code, which need not last as long as the run.
+  Counter& add_counter(std::string name, std::string meaning);
 
   /// Sorted by name.
   std::vector<Statistic> snapshot() const;
@@ -53,6 +56,7 @@ class Statistics {
 
  private:
   std::vector<Entry> entries_;
+  std::list<std::pair<Counter, std::string>> own_counters_;  // with their meanings
   std::function<void()> before_reset_;
   std::function<void()> after_reset_;
 };

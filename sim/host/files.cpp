@@ -126,6 +126,8 @@ std::string resolve_path(const std::string& path, const std::string& naming_file
     const std::filesystem::path namer = naming_file.substr(builtin_prefix.size());
     return std::string(builtin_prefix) + (namer.parent_path() / path).lexically_normal().string();
   }
+  if (naming_file == "/dev/stdin" || naming_file.starts_with("/dev/fd/"))
+    return path;  // a pipe has no folder
   // Not normalised: ".." after a symbolic link is not the folder that holds the link.
   return (std::filesystem::path(naming_file).parent_path() / path).string();
 }

@@ -1,5 +1,6 @@
 #include "sim/transport/event_queue.hpp"
 
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -18,8 +19,7 @@ class EventQueue::Alarm : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Alarm);
 
-  Alarm(const sc_core::sc_module_name& name, Action action)
-      : sc_module(name), action_(std::move(action)) {
+  Alarm(const sc_core::sc_module_name& name, EventQueue& queue) : sc_module(name), queue_(queue) {
     SC_METHOD(ring);
     sensitive << event_ << reminder_;
   }
@@ -29,16 +29,25 @@ class EventQueue::Alarm : public sc_core::sc_module {
   void remind_after(Time delay) { reminder_.notify(to_systemc(delay)); }
 
  private:
-  void ring() { action_(); }
+  void ring() { queue_.dispatch(); }
+
+  // Asking for the resolution fixes it, so that waits until its owner has had every chance.
+  void end_of_elaboration() override {
+    if (!queue_.is_guest_) return;
+    const double picoseconds = sc_core::sc_get_time_resolution().to_seconds() * 1e12;
+    const auto whole = [](double ratio) {
+      return static_cast<std::uint64_t>(std::max(std::round(ratio), 1.0));
+    };
+    time_scale = {whole(1 / picoseconds), whole(picoseconds)};
+  }
 
   sc_core::sc_event event_;
   sc_core::sc_event reminder_;
-  Action action_;
+  EventQueue& queue_;
 };
 
 EventQueue::EventQueue()
-    : alarm_(std::make_unique<Alarm>(sc_core::sc_gen_unique_name("uvasim_events"),
-                                     [this] { dispatch(); })) {}
+    : alarm_(std::make_unique<Alarm>(sc_core::sc_gen_unique_name("uvasim_events"), *this)) {}
 EventQueue::~EventQueue() = default;
 
 Time EventQueue::kernel_time() { return from_systemc(sc_core::sc_time_stamp()); }
@@ -48,10 +57,11 @@ void EventQueue::at(Time time, Action action) {
   const auto index = actions_.take();
   actions_[index] = std::move(action);
   const Time delay = std::max(time - now(), Time::zero());
-  if (delay == Time::zero()) {
+  // Where ticks are coarse, actions from earlier in this one may be left.
+  if (delay == Time::zero() && (dispatching_ || time_scale.picoseconds == 1)) {
     due_.push_back(index);
   } else {
-    later_.push({time, added_++, index});
+    later_.push({now() + delay, added_++, index});
   }
   if (!dispatching_) alarm_->ring_after(delay);
 }
@@ -67,23 +77,35 @@ void EventQueue::fail(std::exception_ptr error) {
 }
 
 void EventQueue::dispatch() {
-  now_ = kernel_time();
+  const Time horizon = kernel_time();
+  now_ = later_.empty() ? horizon : std::min(horizon, later_.top().time);
   dispatching_ = true;
   try {
     if (now_ >= next_sample_) next_sample_ = sampler_();
-    while (!stopped_ && run_next()) {
+    while (!stopped_ && run_next(horizon)) {
       last_action_ = now_;
       if (++done_ % actions_per_heartbeat == 0) beat();
     }
   } catch (...) {
     fail(std::current_exception());  // SystemC would turn it into a report of its own
   }
+  now_ = horizon;
   dispatching_ = false;
   sleep_until_next();
 }
 
+void EventQueue::report_error() {
+  try {
+    rethrow();
+  } catch (const std::exception& error) {
+    SC_REPORT_ERROR("uvasim", error.what());
+  }
+}
+
 void EventQueue::sleep_until_next() {
-  if (stopped_ || (later_.empty() && now_ - last_action_ >= longest_silence)) {
+  if (is_guest_ && (stopped_ || later_.empty())) {
+    report_error();
+  } else if (stopped_ || (later_.empty() && now_ - last_action_ >= longest_silence)) {
     halt_();
   } else if (!later_.empty()) {
     alarm_->ring_after(later_.top().time - now_);
@@ -92,7 +114,10 @@ void EventQueue::sleep_until_next() {
   }
 }
 
-bool EventQueue::run_next() {
+// The actions within one tick run at its end, but each sees its own time.
+bool EventQueue::run_next(Time horizon) {
+  if (due_.empty() && !later_.empty() && later_.top().time <= horizon)
+    now_ = std::max(now_, later_.top().time);
   Pool<Action>::Index index = 0;
   if (!later_.empty() && later_.top().time <= now_) {
     index = later_.top().action;

@@ -51,6 +51,10 @@ class EventQueue {
   /// silent.
   void set_halt(Action halt) { halt_ = std::move(halt); }
 
+  /// For a simulation that is someone else's: it takes that kernel's resolution, keeps it going
+  /// only while it has actions, and reports an error in SystemC's way.
+  void be_guest() { is_guest_ = true; }
+
   /// `heartbeat` is called every few actions.
   void set_heartbeat(Action heartbeat) { heartbeat_ = std::move(heartbeat); }
   /// For an action that takes long.
@@ -91,7 +95,8 @@ class EventQueue {
   static Time kernel_time();
   void dispatch();
   void sleep_until_next();
-  bool run_next();
+  bool run_next(Time horizon);
+  void report_error();
 
   std::unique_ptr<Alarm> alarm_;
   Pool<Action> actions_;
@@ -103,6 +108,7 @@ class EventQueue {
   Time last_action_{};
   bool dispatching_ = false;
   bool stopped_ = false;
+  bool is_guest_ = false;
   std::exception_ptr error_;
   Action halt_ = [] {};
   Action heartbeat_;

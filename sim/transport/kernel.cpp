@@ -11,7 +11,8 @@ extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return EXI
 namespace uvasim {
 
 // The library's static objects point into its first context, so that one is kept, and never run.
-Kernel::FreshContext::FreshContext() : first(sc_core::sc_get_curr_simcontext()) {
+Kernel::FreshContext::FreshContext()
+    : first(sc_core::sc_get_curr_simcontext()), first_scale(std::exchange(time_scale, {})) {
   sc_core::sc_curr_simcontext = new sc_core::sc_simcontext;
 }
 
@@ -21,6 +22,7 @@ Kernel::FreshContext::~FreshContext() {
   sc_core::sc_curr_simcontext->next_time(unused);
   delete sc_core::sc_curr_simcontext;
   sc_core::sc_curr_simcontext = first;
+  time_scale = first_scale;
 }
 
 Kernel::Kernel() {

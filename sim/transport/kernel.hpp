@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/transport/event_queue.hpp"
+#include "sim/transport/systemc.hpp"
 
 namespace sc_core {
 class sc_simcontext;
@@ -31,6 +32,7 @@ class Kernel {
     FreshContext& operator=(const FreshContext&) = delete;
 
     sc_core::sc_simcontext* first;
+    TimeScale first_scale;
   };
 
   FreshContext context_;

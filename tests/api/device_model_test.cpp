@@ -68,6 +68,16 @@ Workload one_step(const std::string& step) {
 
 }  // namespace
 
+TEST_CASE("A model writes only the bytes that it enables") {
+  const Result result =
+      run_well(with_mover(Mover::uses_byte_enables),
+               moving("", "memory: pinned", "mmio: {read: 32, until: 64}").keep("a").keep("b"));
+  std::vector<std::uint32_t> wanted = result.values<std::uint32_t>("a");
+  for (std::uint32_t& word : wanted) word &= 0xff00ffff;
+  CHECK(result.values<std::uint32_t>("b") == wanted);
+  CHECK(result.stats.at("card.dma.written_bytes") == 12288);
+}
+
 TEST_CASE("A model's DMA crosses the switch and the IOMMU, and moves the data") {
   const Result result = run_well(with_mover(), moving());
   CHECK(result.stats.at("card.custom.requests") == 128);
@@ -128,10 +138,7 @@ TEST_CASE("A transfer that the machine refuses is a fault of the step that next 
         fault_of(with_mover(), moving("mmio: {write: 0, size: 8, value: " + address + "},")).kind ==
         "illegal_address");
   }
-  SECTION("with byte enables") {
-    CHECK_THAT(fault_of(with_mover(Mover::uses_byte_enables), moving()).message,
-               Contains("byte enables"));
-  }
+
   SECTION("or of the run, if none does") {
     CHECK(fault_of(with_mover(),
                    moving("unregister: {buffer: a},", "memory: pageable", "delay: {time: 1 ms}"))

@@ -97,7 +97,10 @@ class Mover : public sc_core::sc_module,
     piece.set_data_ptr(piece.bytes.data());
     piece.set_data_length(piece_bytes);
     piece.set_streaming_width(piece_bytes);
-    if (quirk_ == uses_byte_enables) piece.set_byte_enable_ptr(piece.bytes.data());
+    if (quirk_ == uses_byte_enables && piece.is_write()) {
+      piece.set_byte_enable_ptr(all_but_third_.data());
+      piece.set_byte_enable_length(all_but_third_.size());
+    }
     waiting_.push_back(&piece);
     return piece;
   }
@@ -147,6 +150,7 @@ class Mover : public sc_core::sc_module,
   unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*start*/, sc_dt::uint64 /*end*/) override {}
 
+  std::array<unsigned char, 4> all_but_third_{0xff, 0xff, 0, 0xff};
   Quirk quirk_;
   sc_core::sc_time pause_;
   std::array<std::uint64_t, register_count> registers_{};

@@ -86,7 +86,9 @@ class Reader {
 
  private:
   ProgramOutcome shell(const std::string& script) const {
-    const std::string start = "export HOME=$PWD PATH=$PWD/build:$PATH UVASIM_CUDA_COMPILER=clang\n";
+    const std::string start =
+        "export HOME=$PWD PATH=$PWD/build:$PATH UVASIM_CUDA_COMPILER=clang "
+        "PYTHONPATH=$PWD/tools/python PYTHONDONTWRITEBYTECODE=1\n";
     return run_program("/bin/bash", {"-e", "-o", "pipefail", "-c", start + script}, home_.path());
   }
 

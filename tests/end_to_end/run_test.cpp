@@ -97,6 +97,24 @@ TEST_CASE_METHOD(CopyingUser, "open streams are appended to") {
   CHECK_THAT(read("log"), StartsWith("old\n{"));
 }
 
+TEST_CASE_METHOD(User, "a buffer that was saved can be loaded, if it fits") {
+  write("a.yaml",
+        "params: {n: 4}\nbuffers: {a: {type: u16, count: n, fill: iota}, b: {type: u16, count: "
+        "n}}\nsteps: [expect: {buffer: b, values: [0, 1, 2]}]\n");
+  run({"a.yaml", "--save", "a=a.npy"}, 1);
+  CHECK(run({"a.yaml", "--load", "b=a.npy"})["expectations_held"] == 1);
+  CHECK_THAT(refusal_of({"run", "a.yaml", "--load", "b=a.npy", "--set", "params.n=3"}),
+             Contains("this has 8 bytes, and 'b' only 6"));
+  CHECK_THAT(refusal_of({"run", "a.yaml", "--load", "b=a.npy", "--save", "a=a.npy"}),
+             Contains("an input"));
+}
+
+TEST_CASE_METHOD(User, "a scenario from a pipe finds its files in the working folder") {
+  write("bytes", "ab");
+  CHECK(shell("echo '{buffers: {a: {fill: {file: bytes}}}}' | uvasim check /dev/stdin").status ==
+        0);
+}
+
 TEST_CASE_METHOD(User, "a reader may leave early, but a full disk is an error") {
   write("long.yaml", "steps: [{repeat: {times: 5000, steps: [{delay: {time: 1 ns}}]}}]\n");
   CHECK(shell("{ uvasim run long.yaml --json -; echo $? >&2; } | head -n 1").errors == "0\n");

@@ -41,7 +41,8 @@ SystemC/TLM-2.0 models of the MMUs, the IOMMU, PCIe, the GPUs and the driver,
 so that an address-space design can be judged before the hardware exists.
 It needs no GPU and no CUDA.
 
-The package holds the command, the C++ library, the manual and the lessons.]])
+The package holds the command, the C++ library, the Python package, the
+manual and the lessons.]])
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/finish_package.cmake)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -52,7 +53,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS /usr/lib/uvasim) # the stand-ins
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang) # for .cu modules
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, libsystemc-dev, pkg-config")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, python3-numpy, python3-pandas") # for .cu modules, and Python
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, libsystemc-dev, pkg-config, verilator")
 
 include(CPack)

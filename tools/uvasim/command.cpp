@@ -26,7 +26,9 @@ std::vector<Command> all_commands() {
   for (const auto& entry : registered_commands()) {
     const auto& [command, late_options] = entry.second;
     commands.push_back(command);
-    if (late_options != nullptr) commands.back().options = late_options();
+    if (late_options == nullptr) continue;
+    const std::vector<Option> late = late_options();
+    commands.back().options.insert(commands.back().options.begin(), late.begin(), late.end());
   }
   return commands;
 }

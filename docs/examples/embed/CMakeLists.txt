@@ -11,3 +11,8 @@ FetchContent_MakeAvailable(uvasim)
 
 add_executable(embed main.cpp)
 target_link_libraries(embed PRIVATE uvasim::uvasim)
+
+# Four lanes of PCIe 3.0 carry nearly four times what one does.
+enable_testing()
+add_test(NAME rates COMMAND embed)
+set_tests_properties(rates PROPERTIES PASS_REGULAR_EXPRESSION " 0[.][7-9][0-9]* .* 3[.][0-9]+ ")

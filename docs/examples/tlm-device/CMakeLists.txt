@@ -5,3 +5,6 @@ find_package(uvasim 1.0 REQUIRED)
 
 add_executable(uvasim-sum main.cpp)
 target_link_libraries(uvasim-sum PRIVATE uvasim::uvasim)
+
+enable_testing()
+add_test(NAME sums COMMAND uvasim-sum run ${CMAKE_CURRENT_SOURCE_DIR}/sum.yaml)

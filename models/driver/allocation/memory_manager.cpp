@@ -22,7 +22,7 @@ MemoryManager::MemoryManager(const DriverPart& shared, Pager& pager, Pasid pasid
     : DriverPart(shared),
       pager_(pager),
       spaces_(settings_, hardware_, pasid),
-      tables_(hardware_, pasid),
+      tables_(context_, hardware_, pasid),
       grants_(shared, spaces_, tables_),
       page_requests_(shared, spaces_, *this) {
   for (Iommu* iommu : hardware_.iommus)

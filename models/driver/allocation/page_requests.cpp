@@ -12,7 +12,8 @@ PageRequests::PageRequests(const DriverPart& shared, const AddressSpaces& spaces
     : DriverPart(shared),
       spaces_(spaces),
       process_(process),
-      prefetcher_(Prefetchers::make(settings_.paging.prefetcher)) {}
+      prefetcher_(Prefetchers::make_for({context_, settings_.paging.custom},
+                                        settings_.paging.prefetcher)) {}
 
 void PageRequests::take(const Iommu::PageRequest& request, std::function<void(bool)> answer) {
   arrived_.push_back({request, std::move(answer)});
@@ -32,29 +33,45 @@ Task<> PageRequests::take_batch() {
 }
 
 void PageRequests::add_prefetched(const std::vector<Entry>& batch) {
-  std::map<std::pair<VirtualAddress, VirtualAddress>, PageMask> faulted;  // by buffer and block
+  std::map<std::pair<VirtualAddress, VirtualAddress>, PageDemand> demands;  // by buffer and block
   for (const Entry& entry : batch) {
     const VirtualAddress address = entry.request.address;
     const std::optional<Place> place = spaces_.find({std::nullopt, address});
     if (!place || hardware_.paging(entry.request.device) == nullptr) continue;
-    faulted[{place->allocation->first_page, address.page_start(block_bytes)}].set(
-        ManagedRanges::page_of(address));
+    PageDemand& demand = demands[{place->allocation->first_page, address.page_start(block_bytes)}];
+    demand.processor = hardware_.name_of(entry.request.device);
+    demand.faulted.set(ManagedRanges::page_of(address));
+    if (entry.request.is_write) demand.written.set(ManagedRanges::page_of(address));
   }
-  for (const auto& entry : faulted) {
-    const auto [buffer, block] = entry.first;
-    const std::uint64_t bytes = spaces_.find({std::nullopt, buffer})->allocation->mapped_bytes;
-    PageMask existing;
-    PageMask present;
-    for (std::size_t page = 0; page < block_pages; ++page) {
-      const VirtualAddress address = block + page * base_page_size;
-      existing[page] = address - buffer < bytes;
-      present[page] = existing[page] && process_.table().look_up(address);
+  for (auto& [key, demand] : demands) {
+    const Allocation& buffer = *spaces_.find({std::nullopt, key.first})->allocation;
+    describe_block(buffer, key.second, demand);
+    add_ahead(key.second,
+              prefetcher_->choose(demand) & demand.existing & ~demand.resident & ~demand.faulted);
+    for (const VirtualAddress address : prefetcher_->choose_blocks(demand)) {
+      PageDemand other;
+      describe_block(buffer, address.page_start(block_bytes), other);
+      if (other.block.address != key.second)
+        add_ahead(other.block.address, other.existing & ~other.resident);
     }
-    const PageMask added =
-        prefetcher_->choose(entry.second, present, existing) & ~present & ~entry.second;
-    for (std::size_t page = 0; page < block_pages; ++page) {
-      if (added[page]) ahead_.push_back({{.address = block + page * base_page_size}});
-    }
+  }
+}
+
+void PageRequests::describe_block(const Allocation& buffer, VirtualAddress block,
+                                  PageDemand& demand) const {
+  for (std::size_t page = 0; page < block_pages; ++page) {
+    const VirtualAddress address = block + page * base_page_size;
+    demand.existing[page] = address - buffer.first_page < buffer.mapped_bytes;
+    demand.resident[page] = demand.existing[page] && process_.table().look_up(address);
+  }
+  const auto pasid = static_cast<Pasid>(process_.table().id() - Iommu::first_process_space);
+  demand.block = {pasid, block, demand.existing.count() * base_page_size, buffer.name()};
+  demand.time = events_.now();
+}
+
+void PageRequests::add_ahead(VirtualAddress block, const PageMask& pages) {
+  for (std::size_t page = 0; page < block_pages; ++page) {
+    if (pages[page]) ahead_.push_back({{.address = block + page * base_page_size}});
   }
 }
 

@@ -29,6 +29,8 @@ class PageRequests : private DriverPart {
 
   Task<> take_batch();
   void add_prefetched(const std::vector<Entry>& batch);
+  void describe_block(const Allocation& buffer, VirtualAddress block, PageDemand& demand) const;
+  void add_ahead(VirtualAddress block, const PageMask& pages);
   Task<> work();
 
   const AddressSpaces& spaces_;

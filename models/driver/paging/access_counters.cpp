@@ -42,9 +42,10 @@ Task<> AccessCounters::serve(BlockPtr pointer) {
   const bool has_no_room = block.range.style == PagingStyle::coherent && !there.chunk &&
                            system_.pool(gpu_).free_bytes_in(block_bytes) == 0;
   if (used.any() && !has_no_room && !block.range.is_released &&
+      resolver_.follows_counters(block, gpu_, used) &&
       migrator_.tables.connect(block.range, gpu_)) {
     co_await events_.sleep(settings_.paging.fault.block_time);
-    const PageMask pages = resolver_.with_prefetched(block, gpu_, used) & movable;
+    const PageMask pages = resolver_.with_prefetched(pointer, gpu_, used) & movable;
     const Migrator::Move move{gpu_, pages, pages & ~block.read_mostly};
     co_await migrator_.unmap(block, move);
     const Migrator::Room room = co_await migrator_.find_room(block, gpu_);

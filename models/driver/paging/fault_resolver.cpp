@@ -5,7 +5,10 @@ namespace uvasim::driver {
 FaultResolver::FaultResolver(const DriverPart& shared, Migrator& migrator)
     : DriverPart(shared),
       migrator_(migrator),
-      prefetcher_(Prefetchers::make(settings_.paging.prefetcher)) {
+      prefetcher_(
+          Prefetchers::make_for({context_, settings_.paging.custom}, settings_.paging.prefetcher)),
+      placement_(PlacementPolicies::make_for({context_, settings_.paging.custom},
+                                             settings_.paging.placement)) {
   context_.add_statistic("fault.block_ns", deciding_, "Spent on deciding what to do with blocks");
   context_.add_statistic("thrashing.throttles", throttles_,
                          "Times that faults on a block were held back");
@@ -28,10 +31,10 @@ Task<FaultResolver::Outcome> FaultResolver::resolve(BlockPtr pointer, Side side,
   faulted = whole_pages(block, faulted);
   written = whole_pages(block, written);
   Outcome outcome = meet_thrashing(pointer, side, faulted & (written | ~block.read_mostly));
-  const Places places = choose_places(block, side, faulted & ~outcome.throttled);
+  const Places places = choose_places(block, side, faulted & ~outcome.throttled, written);
   for (const auto& entry : places) {
     Migrator::Move move{entry.first, entry.second};
-    if (places.size() == 1) move.pages = with_prefetched(block, move.to, move.pages);
+    if (places.size() == 1) move.pages = with_prefetched(pointer, move.to, move.pages, written);
     if (move.to) {
       const Migrator::Room room = co_await migrator_.find_room(block, *move.to);
       outcome.lacks_room = room == Migrator::Room::later;
@@ -93,8 +96,8 @@ FaultResolver::Outcome FaultResolver::meet_thrashing(const BlockPtr& pointer, Si
 }
 
 // The rules are those of NVIDIA's driver, in its order.
-FaultResolver::Places FaultResolver::choose_places(ManagedBlock& block, Side side,
-                                                   PageMask pages) const {
+FaultResolver::Places FaultResolver::choose_places(ManagedBlock& block, Side side, PageMask pages,
+                                                   const PageMask& written) {
   Places places;
   const auto put = [&](Side place, const PageMask& some) {
     if ((pages & some).none() || !migrator_.tables.can_map(block.range, side, place)) return;
@@ -109,12 +112,47 @@ FaultResolver::Places FaultResolver::choose_places(ManagedBlock& block, Side sid
   // Linux knows a GPU's memory only if the link is coherent.
   const bool is_apart =
       side && block.range.style == PagingStyle::coherent && !hardware_.is_coherent(*side);
+  if (!is_apart && pages.any()) put(place_by_policy(block, side, pages, written), pages);
   put(is_apart ? Side() : side, pages);
   return places;
 }
 
+Side FaultResolver::place_by_policy(ManagedBlock& block, Side side, const PageMask& pages,
+                                    const PageMask& written) {
+  const std::string name = placement_->place(demand_for(block, side, pages, written));
+  if (name == hardware_.name_of(side)) return side;
+  if (name == hardware_.name_of(Side())) return std::nullopt;
+  for (DeviceId gpu = 0; gpu < hardware_.devices.size(); ++gpu) {
+    if (hardware_.paging(gpu) == nullptr || hardware_.name_of(gpu) != name) continue;
+    const bool is_known = block.range.style != PagingStyle::coherent || hardware_.is_coherent(gpu);
+    return is_known && migrator_.tables.connect(block.range, gpu) ? gpu : side;
+  }
+  throw InputError({}, "the placement policy '{}' chose '{}', which is neither the CPU nor a GPU",
+                   settings_.paging.placement, name);
+}
+
+PageDemand FaultResolver::demand_for(ManagedBlock& block, Side side, const PageMask& pages,
+                                     const PageMask& written) const {
+  PageDemand demand{.block = facts_of(block),
+                    .processor = hardware_.name_of(side),
+                    .faulted = pages,
+                    .written = written & pages,
+                    .resident = block.sides[side].resident,
+                    .existing = block.existing,
+                    .time = events_.now()};
+  std::size_t most = 0;
+  for (const auto& [holder, there] : block.sides) {
+    const std::size_t held = (there.resident & pages).count();
+    if (held > most) demand.holder = hardware_.name_of(holder);
+    most = std::max(most, held);
+  }
+  return demand;
+}
+
 // Advice splits a block, so nothing comes along for which it differs.
-PageMask FaultResolver::with_prefetched(ManagedBlock& block, Side to, const PageMask& pages) {
+PageMask FaultResolver::with_prefetched(const BlockPtr& pointer, Side to, const PageMask& pages,
+                                        const PageMask& written) {
+  ManagedBlock& block = *pointer;
   const Residence& there = block.sides[to];
   const PageMask elsewhere = block.anywhere(&Residence::preferred) & ~there.preferred;
   if ((pages & elsewhere & ~block.read_mostly).any()) return pages;
@@ -130,9 +168,11 @@ PageMask FaultResolver::with_prefetched(ManagedBlock& block, Side to, const Page
   }
 
   const bool is_first_touch = block.anywhere(&Residence::resident).none();
+  const PageDemand demand = demand_for(block, to, pages, written);
   PageMask chosen = is_first_touch && (pages & there.preferred).any()
                         ? alike
-                        : prefetcher_->choose(pages, there.resident, block.existing) & alike;
+                        : prefetcher_->choose(demand) & alike;
+  send_ahead(pointer, to, prefetcher_->choose_blocks(demand));
   chosen &= ~block.thrashing.suspects() & ~block.anywhere(&Residence::pinned);
   if (!to) chosen &= ~there.resident;  // the CPU would have to map them anew
   // A first touch takes no page from where it is.
@@ -140,6 +180,32 @@ PageMask FaultResolver::with_prefetched(ManagedBlock& block, Side to, const Page
       (pages & block.anywhere(&Residence::resident)).none())
     chosen &= ~block.anywhere(&Residence::resident);
   return whole_pages(block, chosen | pages);
+}
+
+void FaultResolver::send_ahead(const BlockPtr& cause, Side to,
+                               const std::vector<VirtualAddress>& addresses) {
+  ManagedRange& range = cause->range;
+  std::vector<BlockPart> parts;
+  for (const VirtualAddress address : addresses) {
+    const std::uint64_t index = (address - range.allocation->first_page) / block_bytes;
+    if (index >= range.blocks.size() || &range.blocks[index] == cause.get()) continue;
+    ManagedBlock& block = range.blocks[index];
+    const Residence& there = block.sides[to];
+    const PageMask pages = whole_pages(
+        block, ~there.resident & ~block.thrashing.suspects() & ~block.anywhere(&Residence::pinned) &
+                   (there.preferred | ~block.anywhere(&Residence::preferred)));
+    if (pages.any() && sent_ahead_.emplace(&block, to).second)
+      parts.push_back({BlockPtr(cause, &block), pages});
+  }
+  if (!parts.empty()) tasks_.spawn(fetch(std::move(parts), to));
+}
+
+Task<> FaultResolver::fetch(std::vector<BlockPart> parts, Side to) {
+  const ScopeGuard scope = log_.during(Activity::migration);
+  Prefetch prefetch(*this, migrator_, to);
+  Task<> running = prefetch.run(parts);
+  co_await running;
+  for (const BlockPart& part : parts) sent_ahead_.erase({part.block.get(), to});
 }
 
 Task<> FaultResolver::unpin_later(BlockPtr block, PageMask pages) {

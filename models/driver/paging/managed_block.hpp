@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "models/driver/paging/thrash_record.hpp"
+#include "models/driver/policies/block_facts.hpp"
 #include "models/driver/spaces/process_tables.hpp"
 
 namespace uvasim::driver {
@@ -113,6 +114,12 @@ struct ManagedRange {
 
 /// Keeps the block's range alive.
 using BlockPtr = std::shared_ptr<ManagedBlock>;
+
+inline BlockFacts facts_of(const ManagedBlock& block) {
+  const Allocation& allocation = *block.range.allocation;
+  return {block.range.owner.tables().pasid(), allocation.first_page + block.offset, block.bytes,
+          allocation.name()};
+}
 
 /// The host's whole pages in which these lie.
 inline PageMask whole_pages(const ManagedBlock& block, const PageMask& pages) {

@@ -7,11 +7,14 @@
 namespace uvasim::driver {
 
 Migrator::Migrator(const DriverPart& shared)
-    : DriverPart(shared),
-      tables(shared),
-      eviction_(EvictionPolicies::make(settings_.paging.eviction, context_.seed())),
-      queues_(hardware_.devices.size()),
-      claims_(hardware_.devices.size()) {
+    : DriverPart(shared), tables(shared), claims_(hardware_.devices.size()) {
+  for (DeviceId gpu = 0; gpu < hardware_.devices.size(); ++gpu) {
+    if (hardware_.paging(gpu) == nullptr) continue;
+    residents_.try_emplace(
+        gpu, gpu,
+        EvictionPolicies::make_for({context_, settings_.paging.custom}, settings_.paging.eviction,
+                                   context_.seed() + residents_.size()));
+  }
   context_.add_statistic("migrated_bytes", migrated_bytes_,
                          "Memory that faults, prefetches and counters moved or duplicated");
   context_.add_statistic("evicted_bytes", evicted_bytes_, "Memory that left a full GPU");
@@ -24,33 +27,27 @@ Migrator::Migrator(const DriverPart& shared)
 
 Task<Migrator::Room> Migrator::find_room(ManagedBlock& block, DeviceId gpu) {
   Residence& there = block.sides[gpu];
-  std::list<ManagedBlock*>& queue = queues_[gpu];
-  if (there.chunk && eviction_->requeues()) queue.splice(queue.end(), queue, there.in_queue);
+  ResidentBlocks& residents = residents_.at(gpu);
+  if (there.chunk) residents.renew(block);
   while (!there.chunk) {
     if (claims_[gpu] > 0) co_return Room::later;
     there.chunk = system_.pool(gpu).try_take(std::bit_ceil(block.bytes));
     if (there.chunk) {
-      there.in_queue = queue.insert(queue.end(), &block);
+      residents.add(block);
       break;
     }
     // Linux falls back to another node.
     if (block.range.style == PagingStyle::coherent) co_return Room::never;
     const bool has_evicted = co_await evict_from(gpu);
-    if (!has_evicted) co_return queue.empty() ? Room::never : Room::later;
+    if (!has_evicted) co_return residents.is_empty() ? Room::never : Room::later;
   }
   co_return Room::found;
 }
 
 Task<bool> Migrator::evict_from(DeviceId gpu) {
-  std::list<ManagedBlock*>& queue = queues_[gpu];
-  if (queue.empty()) co_return false;
-  const auto is_free = [](const ManagedBlock* block) { return block->lock.is_free(); };
-  const auto chosen = static_cast<std::ptrdiff_t>(eviction_->victim(queue.size()));
-  auto found = std::find_if(std::next(queue.begin(), chosen), queue.end(), is_free);
-  if (found == queue.end()) found = std::ranges::find_if(queue, is_free);
-  if (found == queue.end()) co_return false;
-
-  ManagedBlock& victim = **found;
+  ManagedBlock* chosen = holds_blocks(gpu) ? residents_.at(gpu).choose_victim() : nullptr;
+  if (chosen == nullptr) co_return false;
+  ManagedBlock& victim = *chosen;
   const ScopeGuard guard = co_await victim.lock.hold();
   co_await spend(settings_.paging.fault.evict_time, evicting_);
   co_await move(victim, {.pages = victim.sides[gpu].resident, .evicted_from = gpu});
@@ -139,7 +136,7 @@ void Migrator::settle(ManagedBlock& block) {
   }
   for (auto& [side, there] : block.sides) {
     if (!there.chunk || there.resident.any()) continue;
-    queues_[*side].erase(there.in_queue);
+    residents_.at(*side).remove(block);
     system_.pool(side).give_back(*std::exchange(there.chunk, std::nullopt));
   }
 }

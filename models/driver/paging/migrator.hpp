@@ -1,11 +1,10 @@
 #pragma once
 
-#include <list>
-#include <memory>
+#include <map>
 #include <vector>
 
 #include "models/driver/paging/block_tables.hpp"
-#include "models/driver/policies/eviction_policy.hpp"
+#include "models/driver/paging/resident_blocks.hpp"
 
 namespace uvasim::driver {
 
@@ -34,7 +33,9 @@ class Migrator : private DriverPart {
     ++claims_[gpu];
     return ScopeGuard([this, gpu] { --claims_[gpu]; });
   }
-  bool holds_blocks(DeviceId gpu) const { return !queues_[gpu].empty(); }
+  bool holds_blocks(DeviceId gpu) const {
+    return residents_.contains(gpu) && !residents_.at(gpu).is_empty();
+  }
   /// Evicts one block, if any is not locked.
   Task<bool> evict_from(DeviceId gpu);
 
@@ -59,9 +60,8 @@ class Migrator : private DriverPart {
   Time time_on_host(const ManagedBlock& block, const PageMask& pages) const;
   Task<> spend(Time time, Time& total);
 
-  std::unique_ptr<EvictionPolicy> eviction_;
-  std::vector<std::list<ManagedBlock*>> queues_;  // by device
-  std::vector<unsigned> claims_;                  // likewise
+  std::map<DeviceId, ResidentBlocks> residents_;
+  std::vector<unsigned> claims_;  // by device
 
   Counter migrated_bytes_ = 0;
   Counter evicted_bytes_ = 0;

@@ -8,8 +8,7 @@ class FifoEviction : public EvictionPolicy {
  public:
   explicit FifoEviction(std::uint64_t /*seed*/) {}
 
-  bool requeues() const override { return false; }
-  std::size_t victim(std::size_t /*queue_length*/) override { return 0; }
+  std::size_t victim(EvictionQueue& /*queue*/) override { return 0; }
 };
 
 const bool fifo_is_registered = EvictionPolicies::add<FifoEviction>("fifo");

@@ -8,8 +8,8 @@ class LruEviction : public EvictionPolicy {
  public:
   explicit LruEviction(std::uint64_t /*seed*/) {}
 
-  bool requeues() const override { return true; }
-  std::size_t victim(std::size_t /*queue_length*/) override { return 0; }
+  bool on_use(const BlockFacts& /*block*/) override { return true; }
+  std::size_t victim(EvictionQueue& /*queue*/) override { return 0; }
 };
 
 const bool lru_is_registered = EvictionPolicies::add<LruEviction>("lru");

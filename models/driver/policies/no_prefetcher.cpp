@@ -5,10 +5,7 @@ namespace {
 
 class NoPrefetcher : public Prefetcher {
  public:
-  PageMask choose(const PageMask& faulted, const PageMask& /*resident*/,
-                  const PageMask& /*existing*/) override {
-    return faulted;
-  }
+  PageMask choose(const PageDemand& demand) override { return demand.faulted; }
 };
 
 const bool no_prefetcher_is_registered = Prefetchers::add<NoPrefetcher>("none");

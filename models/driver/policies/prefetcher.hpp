@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/driver/policies/page_mask.hpp"
+#include "models/driver/policies/block_facts.hpp"
 #include "models/hardware/common/policy_registry.hpp"
 
 namespace uvasim::driver {
@@ -10,9 +10,10 @@ class Prefetcher {
  public:
   virtual ~Prefetcher() = default;
 
-  /// `resident` are there already, and the block has `existing`. The answer includes `faulted`.
-  virtual PageMask choose(const PageMask& faulted, const PageMask& resident,
-                          const PageMask& existing) = 0;
+  /// Of the same block.
+  virtual PageMask choose(const PageDemand& demand) = 0;
+  /// Addresses in other blocks of the buffer, which are to follow whole.
+  virtual std::vector<VirtualAddress> choose_blocks(const PageDemand& /*demand*/) { return {}; }
 
  protected:
   static constexpr std::size_t region_pages = 64 * KiB / base_page_size;

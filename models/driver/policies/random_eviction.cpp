@@ -9,8 +9,7 @@ class RandomEviction : public EvictionPolicy {
  public:
   explicit RandomEviction(std::uint64_t seed) : random_(seed) {}
 
-  bool requeues() const override { return false; }
-  std::size_t victim(std::size_t queue_length) override { return random_.below(queue_length); }
+  std::size_t victim(EvictionQueue& queue) override { return random_.below(queue.size()); }
 
  private:
   Random random_;

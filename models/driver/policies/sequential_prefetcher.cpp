@@ -6,10 +6,9 @@ namespace {
 /// Brings each fault's 64 KiB region, and the one after it.
 class SequentialPrefetcher : public Prefetcher {
  public:
-  PageMask choose(const PageMask& faulted, const PageMask& /*resident*/,
-                  const PageMask& existing) override {
-    const PageMask regions = widen(faulted);
-    return (regions | regions << region_pages) & existing;
+  PageMask choose(const PageDemand& demand) override {
+    const PageMask regions = widen(demand.faulted);
+    return (regions | regions << region_pages) & demand.existing;
   }
 };
 

@@ -7,14 +7,13 @@ namespace {
 /// binary tree over the block, of which more than 51% is resident or faulted.
 class TreePrefetcher : public Prefetcher {
  public:
-  PageMask choose(const PageMask& faulted, const PageMask& resident,
-                  const PageMask& existing) override {
-    PageMask chosen = widen(faulted) & existing;
-    const PageMask present = chosen | resident;
+  PageMask choose(const PageDemand& demand) override {
+    PageMask chosen = widen(demand.faulted) & demand.existing;
+    const PageMask present = chosen | demand.resident;
     for (std::size_t size = 2 * region_pages; size <= block_pages; size *= 2) {
       for (std::size_t first = 0; first < block_pages; first += size) {
-        const PageMask node = page_range(first, size) & existing;
-        if ((node & faulted).any() && 100 * (node & present).count() > 51 * node.count()) {
+        const PageMask node = page_range(first, size) & demand.existing;
+        if ((node & demand.faulted).any() && 100 * (node & present).count() > 51 * node.count()) {
           chosen |= node;
         }
       }

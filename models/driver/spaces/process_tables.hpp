@@ -9,7 +9,8 @@ namespace uvasim::driver {
 /// A process's page tables: the CPU's, and one on each GPU.
 class ProcessTables {
  public:
-  ProcessTables(const Hardware& hardware, Pasid pasid) : hardware_(hardware), pasid_(pasid) {
+  ProcessTables(const Context& driver, const Hardware& hardware, Pasid pasid)
+      : environment_(driver.environment()), hardware_(hardware), pasid_(pasid) {
     add(std::nullopt, Iommu::first_process_space + pasid, hardware.cpu.memory,
         hardware.cpu.settings.process_table());
     for (DeviceId device = 0; device < hardware.devices.size(); ++device) {
@@ -35,12 +36,19 @@ class ProcessTables {
     hardware_.cpu.mmu.invalidate(table.id(), address, bytes);
   }
 
+  /// Whether the GPU has walked to the block at this address since it was last asked.
+  bool take_accessed(DeviceId gpu, VirtualAddress block, std::uint64_t bytes) {
+    hardware_.paging(gpu)->invalidate_tlbs(of(gpu).id(), block, bytes);
+    return of(gpu).take_accessed(block);
+  }
+
  private:
   void add(Side side, int id, MemorySystem& memory, const TableSettings& settings) {
     tables_.try_emplace(side, static_cast<SpaceId>(id), memory.storage, memory.table_frames,
-                        settings);
+                        settings, Context(environment_, hardware_.name_of(side)));
   }
 
+  Environment& environment_;
   const Hardware& hardware_;
   Pasid pasid_;
   std::map<Side, PageTable> tables_;

@@ -70,7 +70,8 @@ void DriverSettings::declare(SettingsDeclarer& declarer) {
   declarer.bandwidth("zeroing_bandwidth", zeroing_bandwidth, "At which the OS clears host frames");
   declarer.time("rdma_pin_time", rdma_pin_time,
                 "What registering a device's buffer for another device adds");
-  declarer.time("interrupt_time", interrupt_time, "From an FPGA's interrupt to its command's end");
+  declarer.time("interrupt_time", interrupt_time,
+                "From a card's interrupt to the end of its command or step");
   declarer.time("page_request_time", page_request_time,
                 "From a device's request for a page until the OS starts on its batch");
   declarer.count("page_request_threads", page_request_threads, {1, 1024},

@@ -1,6 +1,7 @@
 #include "models/driver/terms/paging_settings.hpp"
 
 #include "models/driver/policies/eviction_policy.hpp"
+#include "models/driver/policies/placement_policy.hpp"
 #include "models/driver/policies/prefetcher.hpp"
 
 namespace uvasim::driver {
@@ -48,6 +49,11 @@ void PagingSettings::declare(SettingsDeclarer& declarer) {
                   "Which managed pages come along with those that faulted");
   declarer.choice("eviction", eviction, EvictionPolicies::names(),
                   "Which managed block leaves a full GPU");
+  declarer.choice("placement", placement, PlacementPolicies::names(),
+                  "Where managed pages lie after a fault, unless advice says");
+  Prefetchers::declare_settings(declarer, custom);
+  EvictionPolicies::declare_settings(declarer, custom);
+  PlacementPolicies::declare_settings(declarer, custom);
   declarer.flag("prefetch_on_launch", prefetch_on_launch,
                 "Prefetch a kernel's managed buffers, whole, before each launch");
   declarer.time("prefetch_time", prefetch_time,

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "models/hardware/common/custom.hpp"
 #include "sim/base/settings.hpp"
 
 namespace uvasim::driver {
@@ -49,6 +50,8 @@ struct PagingSettings {
   PageableMigration pageable = PageableMigration::coherent;
   std::string prefetcher = "tree";
   std::string eviction = "lru";
+  std::string placement = "migrate";
+  CustomValues custom;
   bool prefetch_on_launch = false;
   Time prefetch_time{};
   AccessCounterSettings access_counters;

@@ -29,7 +29,10 @@ Task<> ThreadRunner::perform(const scenario::Mmio& mmio) {
   const driver::Commands copies = operands.arrivals();
   co_await host_.wait_for(copies);
 
-  if (mmio.address_of) {
+  if (mmio.interrupt) {
+    open(fmt::format("{} of {}", *mmio.interrupt, buffers_.name_of(at.device)));
+    co_await host_.await_interrupt(at.device, *mmio.interrupt, *mmio.timeout);
+  } else if (mmio.address_of) {
     const driver::Use use = use_by_device(buffers_[mmio.address_of->buffer]);
     driver::Operands given = operands_in({});
     const driver::Pointer start = co_await given.add(use);

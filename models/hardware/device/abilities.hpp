@@ -77,6 +77,9 @@ class Registers {
   virtual void allow_transfers_at(PhysicalAddress address) = 0;
   /// That of a transfer that has failed since the last call.
   virtual std::optional<Fault> take_fault() = 0;
+  /// Calls back later, with whether that interrupt came in time.
+  virtual void take_interrupt(std::uint32_t vector, Time timeout,
+                              std::function<void(bool)> done) = 0;
   /// What it answered to the last access that it refused.
   virtual const std::string& last_refusal() const = 0;
 };

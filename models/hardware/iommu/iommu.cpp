@@ -77,11 +77,7 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
       pasid_cache_(context / "pasid_cache", settings.pasid_cache_entries, table_frames,
                    std::bind_front(&Iommu::read_table, this)),
       walker_(context, settings.walker,
-              [this](PhysicalAddress entry) {
-                const Time located =
-                    second_stage_ ? second_stage_->time_to_translate(entry) : Time::zero();
-                return events_.now() + located + read_table(entry);
-              }),
+              Walker::FetchEntry(std::bind_front(&Iommu::fetch_for_walk, this))),
       entries_free_(settings.queue_entries),
       witness_(context) {
   in.on_blocking_call = [this](auto&... call) { pass_blocking(call...); };
@@ -118,12 +114,16 @@ Iommu::Iommu(const sc_core::sc_module_name& name, const Context& context,
 }
 
 void Iommu::add_device(const std::string& device, RequesterId id) {
+  add_device(device, PageTable(id, tables, table_frames_, settings_.walker.table, context_));
+}
+
+void Iommu::add_device(const std::string& device, PageTable domain) {
+  const RequesterId id = domain.id();
   const auto earlier = static_cast<std::size_t>(
       std::ranges::count_if(devices_, [](const auto& each) { return each != nullptr; }));
   devices_.resize(std::max<std::size_t>(devices_.size(), id + 1));
   devices_[id] =
-      std::make_unique<Device>(Device{PageTable(id, tables, table_frames_, settings_.walker.table),
-                                      iotlbs_[earlier % iotlbs_.size()]});
+      std::make_unique<Device>(Device{std::move(domain), iotlbs_[earlier % iotlbs_.size()]});
   devices_[id]->iotlb.add_to(context_ / "iotlb");
   devices_[id]->iotlb.add_to(context_ / "iotlb" / device);
   device_cache_.add(id);
@@ -155,6 +155,16 @@ HostTables Iommu::tables_for(RequesterId device) {
   return [this, device](std::optional<Pasid> pasid) -> const PageTable& {
     return table_of(device, pasid);
   };
+}
+
+void Iommu::fetch_for_walk(PhysicalAddress entry, EventQueue::Action then) {
+  if (fetch_entry) {
+    events_.after(settings_.walk_read_latency.time(settings_.clock),
+                  [this, entry, then = std::move(then)] { fetch_entry(entry, then); });
+    return;
+  }
+  const Time located = second_stage_ ? second_stage_->time_to_translate(entry) : Time::zero();
+  events_.after(located + read_table(entry), std::move(then));
 }
 
 Time Iommu::read_table(PhysicalAddress entry) {

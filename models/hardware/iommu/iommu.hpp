@@ -57,6 +57,8 @@ class Iommu : public sc_core::sc_module {
 
   /// Gives a device an empty domain.
   void add_device(const std::string& device, RequesterId id);
+  /// Or one that someone else writes, whose id is the device's.
+  void add_device(const std::string& device, PageTable domain);
 
   bool translates() const { return settings_.mode >= IommuMode::translate; }
   const IommuSettings& settings() const { return settings_; }
@@ -85,6 +87,8 @@ class Iommu : public sc_core::sc_module {
   BusTarget in;
   BusInitiator out;
   MemoryPort tables;
+  /// If set, walks read their entries by this, and not through `tables`.
+  Walker::FetchEntry fetch_entry;
 
  private:
   struct Request {
@@ -109,6 +113,7 @@ class Iommu : public sc_core::sc_module {
   BusTarget::Way way_of(Payload& payload);
   Time time_to_walk(const PageTable& table, VirtualAddress address);
   void admit();
+  void fetch_for_walk(PhysicalAddress entry, EventQueue::Action then);
   Time read_table(PhysicalAddress entry);
   void pass_on(const Request& request);
   void request_page(Payload& payload);

@@ -20,7 +20,8 @@ std::uint64_t burst_of(std::uint64_t packet_bytes, std::uint64_t packets_allowed
 }  // namespace
 
 BusMaster::BusMaster(const sc_core::sc_module_name& module_name, const Context& device,
-                     RequesterId id, const LinkSettings& link, std::string_view link_name)
+                     std::optional<RequesterId> id, const LinkSettings& link,
+                     std::string_view link_name)
     : sc_module(module_name),
       out("out", device.events(),
           {.on_ready = [this] { send(); },
@@ -73,7 +74,7 @@ std::uint64_t BusMaster::piece_bytes(std::uint64_t buffer_bytes) const {
 }
 
 void BusMaster::sign(Sideband& sideband) const {
-  sideband.requester = id_;
+  if (id_) sideband.requester = *id_;
   sideband.max_payload = link_.max_payload;
   sideband.max_read_request = link_.max_read_request;
 }

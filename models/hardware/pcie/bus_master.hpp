@@ -18,9 +18,10 @@ namespace uvasim::pcie {
 /// packets.
 class BusMaster : public sc_core::sc_module {
  public:
-  /// `link` is the device's, limited by those above it.
-  BusMaster(const sc_core::sc_module_name& name, const Context& device, RequesterId id,
-            const LinkSettings& link, std::string_view link_name = "PCIe");
+  /// `link` is the device's, limited by those above it. Without an `id`, requests keep their own.
+  BusMaster(const sc_core::sc_module_name& name, const Context& device,
+            std::optional<RequesterId> id, const LinkSettings& link,
+            std::string_view link_name = "PCIe");
 
   /// For a module that is being built.
   BusTarget& add_client();
@@ -51,7 +52,7 @@ class BusMaster : public sc_core::sc_module {
   void pass_blocking(Payload& payload, sc_core::sc_time& delay);
 
   EventQueue& events_;
-  RequesterId id_;
+  std::optional<RequesterId> id_;
   LinkSettings link_;
   std::uint64_t read_burst_;
   std::uint64_t write_burst_;

@@ -25,9 +25,12 @@ Switch::Switch(const sc_core::sc_module_name& name, EventQueue& events, std::siz
       router_(events, port_of(children), port_of(children),
               [this](Router::Port input, Payload& request) { return route(input, request); }) {}
 
+BusTarget& Switch::from_child(std::size_t child) { return router_.input(port_of(child)); }
+BusInitiator& Switch::to_child(std::size_t child) { return router_.output(port_of(child)); }
+
 void Switch::attach(std::size_t child, Link& link) {
-  link.upstream.out.bind(router_.input(port_of(child)));
-  router_.output(port_of(child)).bind(link.downstream.in);
+  link.upstream.out.bind(from_child(child));
+  to_child(child).bind(link.downstream.in);
 }
 
 inline Router::Port Switch::route(Router::Port input, Payload& request) const {

@@ -27,6 +27,8 @@ class Switch : public sc_core::sc_module {
   /// Requests from above, and to it.
   BusTarget& from_parent() { return router_.input(parent_port); }
   BusInitiator& to_parent() { return router_.output(parent_port); }
+  BusTarget& from_child(std::size_t child);
+  BusInitiator& to_child(std::size_t child);
   void attach(std::size_t child, Link& link);
 
   BarMap bars;

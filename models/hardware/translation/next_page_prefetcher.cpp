@@ -6,9 +6,15 @@ namespace {
 /// Fetches the pages behind each miss.
 class NextPagePrefetcher : public TlbPrefetcher {
  public:
-  explicit NextPagePrefetcher(std::uint32_t /*degree*/) {}
+  explicit NextPagePrefetcher(std::uint32_t degree) : degree_(degree) {}
 
-  std::int64_t on_miss(SpaceId /*space*/, std::int64_t /*page*/) override { return 1; }
+  void on_miss(const Miss& miss, std::vector<VirtualAddress>& guesses) override {
+    for (std::uint64_t ahead = 1; ahead <= degree_; ++ahead)
+      guesses.push_back(miss.page + ahead * miss.page_size);
+  }
+
+ private:
+  std::uint32_t degree_;
 };
 
 const bool next_page_is_registered = TlbPrefetchers::add<NextPagePrefetcher>("next_page");

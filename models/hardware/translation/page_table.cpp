@@ -6,6 +6,7 @@ namespace uvasim {
 
 void TableSettings::declare(SettingsDeclarer& declarer) {
   declarer.choice("format", format, TableFormats::names(), "How the table lies in memory");
+  TableFormats::declare_settings(declarer, custom);
   declarer.count("levels", levels, {2, 5},
                  "Of a radix table; below 4, pairs of levels are flattened into one");
   declarer.count("buckets", buckets, {1, 1 << 22},
@@ -15,10 +16,12 @@ void TableSettings::declare(SettingsDeclarer& declarer) {
 }
 
 PageTable::PageTable(SpaceId id, ByteStore& memory, RangeAllocator& frames,
-                     const TableSettings& settings)
+                     const TableSettings& settings, const std::optional<Context>& owner)
     : id_(id),
       promotes_(settings.promotion),
-      format_(TableFormats::make(settings.format, settings, {memory, frames})) {}
+      format_(TableFormats::make_for(
+          {owner ? std::optional(*owner / "page_table") : owner, settings.custom}, settings.format,
+          settings, {memory, frames})) {}
 
 void PageTable::map(VirtualAddress address, PhysicalAddress target, std::uint64_t bytes,
                     std::uint64_t max_page_size, bool writable) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <unordered_set>
 
 #include "models/hardware/translation/range_table.hpp"
 #include "models/hardware/translation/table_format.hpp"
@@ -21,7 +22,10 @@ class PageTable {
 
   /// The tables are taken from `frames`, which lie in `memory`.
   PageTable(SpaceId id, ByteStore& memory, RangeAllocator& frames,
-            const TableSettings& settings = {});
+            const TableSettings& settings = {}, const std::optional<Context>& owner = {});
+  /// One that someone else writes.
+  PageTable(SpaceId id, std::unique_ptr<TableFormat> format)
+      : id_(id), format_(std::move(format)) {}
 
   SpaceId id() const { return id_; }
   bool promotes() const { return promotes_; }
@@ -39,11 +43,25 @@ class PageTable {
   /// A whole walk that takes no time and leaves no trace.
   std::optional<Translation> look_up(VirtualAddress address) const;
 
+  /// Clears the accessed bit of the 2 MiB around an address, and returns what it was. Only a walk
+  /// sets it again, so TLBs must forget those pages.
+  bool take_accessed(VirtualAddress address) {
+    return unaccessed_.insert(region_of(address)).second;
+  }
+  void note_walk(VirtualAddress address) const {
+    if (!unaccessed_.empty()) unaccessed_.erase(region_of(address));
+  }
+
  private:
+  static std::uint64_t region_of(VirtualAddress address) {
+    return address.value / promoted_page_size;
+  }
+
   SpaceId id_;
-  bool promotes_;
+  bool promotes_ = false;
   std::unique_ptr<TableFormat> format_;
   RangeTable ranges_;
+  mutable std::unordered_set<std::uint64_t> unaccessed_;
 };
 
 }  // namespace uvasim

@@ -10,15 +10,18 @@ class StridePrefetcher : public TlbPrefetcher {
  public:
   explicit StridePrefetcher(std::uint32_t degree) : degree_(degree) {}
 
-  std::int64_t on_miss(SpaceId space, std::int64_t page) override {
-    Stream& stream = streams_[space];
-    const std::int64_t distance = page - stream.last_page;
-    stream.last_page = page;
+  void on_miss(const Miss& miss, std::vector<VirtualAddress>& guesses) override {
+    Stream& stream = streams_[miss.space];
+    const auto page = static_cast<std::int64_t>(miss.page.value / miss.page_size);
+    const std::int64_t distance = page - std::exchange(stream.last_page, page);
     // The pages that were fetched ahead do not miss.
-    if (distance == stream.stride || distance == stream.stride * (degree_ + 1))
-      return stream.stride;
-    stream.stride = distance;
-    return 0;
+    if (distance != stream.stride && distance != stream.stride * (degree_ + 1)) {
+      stream.stride = distance;
+      return;
+    }
+    for (std::int64_t ahead = 1; stream.stride != 0 && ahead <= degree_; ++ahead)
+      guesses.push_back(
+          {static_cast<std::uint64_t>(page + ahead * stream.stride) * miss.page_size});
   }
 
  private:

@@ -19,6 +19,7 @@ struct TableSettings {
   std::uint32_t levels = 4;
   std::uint32_t buckets = 1 << 18;
   bool promotion = false;
+  CustomValues custom;
 
   void declare(SettingsDeclarer& declarer);
 };

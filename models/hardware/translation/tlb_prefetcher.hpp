@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "models/hardware/common/policy_registry.hpp"
 #include "models/hardware/translation/translation.hpp"
@@ -13,8 +14,15 @@ class TlbPrefetcher {
  public:
   virtual ~TlbPrefetcher() = default;
 
-  /// Gives the distance, in pages, at which they follow this one; zero for no guess.
-  virtual std::int64_t on_miss(SpaceId space, std::int64_t page) = 0;
+  struct Miss {
+    SpaceId space = 0;
+    VirtualAddress page;
+    std::uint64_t page_size = 0;
+    Time time{};
+  };
+
+  /// Adds an address in each page that is to be walked for.
+  virtual void on_miss(const Miss& miss, std::vector<VirtualAddress>& guesses) = 0;
 };
 
 using TlbPrefetchers = PolicyRegistry<TlbPrefetcher, std::uint32_t>;

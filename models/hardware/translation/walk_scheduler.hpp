@@ -14,6 +14,8 @@ class WalkQueue {
 
   virtual std::size_t size() const = 0;
   virtual SpaceId space(std::size_t place) = 0;
+  virtual VirtualAddress address(std::size_t place) = 0;
+  virtual Time waited(std::size_t place) = 0;
   /// The misses that it will answer; none for a prefetch.
   virtual std::size_t waiters(std::size_t place) = 0;
   /// The entries that it would read if it started now.

@@ -28,11 +28,12 @@ Walker::Walker(const Context& owner, const WalkerSettings& settings, FetchEntry 
       fetch_entry_(std::move(fetch_entry)),
       cache_(settings.cache_entries),
       ranges_(owner / "range_tlb", settings.range_entries),
-      scheduler_(WalkSchedulers::make(settings.scheduling)),
+      scheduler_(WalkSchedulers::make_for({owner, settings.custom}, settings.scheduling)),
       idle_walkers_(settings.walkers),
       witness_(owner / "walker") {
   if (settings.prefetcher != "none") {
-    prefetcher_ = TlbPrefetchers::make(settings.prefetcher, settings.prefetch_degree);
+    prefetcher_ = TlbPrefetchers::make_for({owner, settings.custom}, settings.prefetcher,
+                                           settings.prefetch_degree);
   }
   owner.add_statistic("page_walks", page_walks_, "Walks, each for all that miss on its page");
   owner.add_statistic("prefetch_walks", prefetch_walks_, "Walks that no access had asked for yet");
@@ -67,6 +68,7 @@ bool Walker::walk(Tlb& tlb, const PageTable& table, VirtualAddress address, Time
 std::optional<Translation> Walker::walk_at_once(Tlb& tlb, const PageTable& table,
                                                 VirtualAddress address) {
   ++page_walks_;
+  table.note_walk(address);
   const auto page = table.look_up(address);
   if (page) tlb.insert(table.id(), address, {page->at_most(most_bits_, address)});
   return page;
@@ -105,11 +107,11 @@ Walker::WalkIndex Walker::open(const PageTable& table, VirtualAddress address, s
 // A prefetch never faults, so pages that are not mapped are passed over.
 void Walker::prefetch_after(const Walk& miss, Tlb& tlb, Time delay) {
   const PageTable& table = *miss.table;
-  const unsigned page_bits = page_bits_of(miss.key);
-  const auto page = static_cast<std::int64_t>(miss.address.value >> page_bits);
-  const std::int64_t stride = prefetcher_->on_miss(table.id(), page);
-  for (std::int64_t ahead = 1; stride != 0 && ahead <= settings_.prefetch_degree; ++ahead) {
-    const VirtualAddress address{static_cast<std::uint64_t>(page + ahead * stride) << page_bits};
+  const std::uint64_t page_size = std::uint64_t{1} << page_bits_of(miss.key);
+  guesses_.clear();
+  prefetcher_->on_miss({table.id(), miss.address.page_start(page_size), page_size, events_.now()},
+                       guesses_);
+  for (const VirtualAddress address : guesses_) {
     if (!table.look_up(address) || tlb.peek(table.id(), address) != nullptr) continue;
     const std::uint64_t key = walk_key(table, address, most_bits_);
     if (!by_key_.contains(key)) walks_[open(table, address, key, delay)].prefetches_for = &tlb;
@@ -117,8 +119,8 @@ void Walker::prefetch_after(const Walk& miss, Tlb& tlb, Time delay) {
 }
 
 void Walker::arrive(WalkIndex index) {
-  const Walk& walk = walks_[index];
-  translating_.begin(events_.now());
+  Walk& walk = walks_[index];
+  translating_.begin(walk.arrived = events_.now());
   if (const auto page = ranges_.find(walk.table->id(), walk.address)) {
     witness_.note({}, "hit in the range TLB, so no walk");
     deliver(index, page);
@@ -222,6 +224,7 @@ void Walker::deliver(WalkIndex index, std::optional<Translation> page) {
   Walk& walk = walks_[index];
   const PageTable& table = *walk.table;
   translating_.end(events_.now());
+  table.note_walk(walk.address);
   if (const auto own = by_key_.find(walk.key); own != by_key_.end() && own->second == index)
     by_key_.erase(own);
   if (page) {

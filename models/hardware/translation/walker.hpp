@@ -71,6 +71,7 @@ class Walker : private WalkQueue {
     std::uint64_t key = 0;
     Tlb* prefetches_for = nullptr;
     WalkCache::Position position;
+    Time arrived{};
     Time started{};
     Time read_started{};
     std::size_t journal_mark = 0;
@@ -81,6 +82,10 @@ class Walker : private WalkQueue {
 
   std::size_t size() const override;
   SpaceId space(std::size_t place) override { return walks_[waiting_[place]].table->id(); }
+  VirtualAddress address(std::size_t place) override { return walks_[waiting_[place]].address; }
+  Time waited(std::size_t place) override {
+    return events_.now() - walks_[waiting_[place]].arrived;
+  }
   std::size_t waiters(std::size_t place) override { return walks_[waiting_[place]].waiters.size(); }
   unsigned reads(std::size_t place) override;
 
@@ -104,6 +109,7 @@ class Walker : private WalkQueue {
   RangeTlb ranges_;
   std::unique_ptr<WalkScheduler> scheduler_;
   std::unique_ptr<TlbPrefetcher> prefetcher_;  // null for none
+  std::vector<VirtualAddress> guesses_;
   std::uint64_t table_changes_ = 0;
   std::uint32_t idle_walkers_;
   Pool<Walk> walks_;

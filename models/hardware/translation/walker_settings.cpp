@@ -28,6 +28,8 @@ void WalkerSettings::declare_walks(SettingsDeclarer& declarer) {
   declarer.choice("tlb_prefetch.policy", prefetcher, prefetchers,
                   "Which pages are walked for ahead of their use");
   declarer.count("tlb_prefetch.degree", prefetch_degree, {1, 64}, "Pages that one miss prefetches");
+  WalkSchedulers::declare_settings(declarer, custom);
+  TlbPrefetchers::declare_settings(declarer, custom);
 }
 
 }  // namespace uvasim

@@ -19,6 +19,7 @@ struct WalkerSettings {
   std::uint32_t range_entries = 0;
   std::string prefetcher = "none";
   std::uint32_t prefetch_degree = 1;
+  CustomValues custom;
   TableSettings table;  // of its owner's own tables
 
   void declare(SettingsDeclarer& declarer);

@@ -218,15 +218,16 @@ struct Poll {
   Time interval = 100ns;    // the least between the starts of two reads
 };
 
-/// The CPU reads or writes a register in an external device's BAR.
+/// The CPU reads or writes a register in an external device's BAR, or waits for its interrupt.
 struct Mmio {
   NodeIndex device = 0;
   std::uint64_t offset = 0;
   std::uint32_t size = 4;
   bool write = false;
-  std::optional<std::uint64_t> value;  // to write; of a read, the one that it must give
-  std::optional<Pointer> address_of;   // writes the device's address for this instead
-  std::optional<Time> timeout;         // reads again until it gives the value, for so long
+  std::optional<std::uint64_t> value;      // to write; of a read, the one that it must give
+  std::optional<Pointer> address_of;       // writes the device's address for this instead
+  std::optional<Time> timeout;             // reads again until it gives the value, for so long
+  std::optional<std::uint32_t> interrupt;  // waits for so long for this vector instead
 };
 
 struct ResetStats {};

@@ -21,6 +21,8 @@ void Slot::add_statistic(const std::string& key, std::uint64_t& counter,
   device_->add_statistic(key, counter, meaning);
 }
 
+void Slot::interrupt(std::uint32_t vector) { device_->interrupts.raise(vector); }
+
 tlm::tlm_initiator_socket<>& Slot::bar_socket() { return device_->bar_socket(); }
 
 tlm::tlm_target_socket<>& Slot::dma_socket() { return device_->dma_socket(); }
@@ -30,20 +32,7 @@ void Slot::keep(std::shared_ptr<void> part) { device_->keep(std::move(part)); }
 void add_device_model(const std::string& name, std::function<std::shared_ptr<void>(Slot&)> make,
                       const std::vector<ModelSetting>& settings) {
   require_new_name(name, "device model", external::model_names());
-  external::Model model;
-  std::vector<std::string> keys;
-  for (const ModelSetting& setting : settings) {
-    require_new_name(setting.key, "setting", keys);
-    if (setting.default_value < setting.min || setting.default_value > setting.max) {
-      throw std::invalid_argument(
-          fmt::format("the default of '{}' is outside its range", setting.key));
-    }
-    keys.push_back(setting.key);
-    model.settings.push_back({setting.key,
-                              setting.default_value,
-                              {static_cast<double>(setting.min), static_cast<double>(setting.max)},
-                              setting.meaning});
-  }
+  external::Model model{checked_settings(settings)};
   model.make = [make = std::move(make)](external::ExternalDevice& device) {
     Slot slot(device);
     return make(slot);

@@ -8,6 +8,7 @@
 #include "sim/base/floating_point.hpp"
 #include "sim/formats/scenario/data/fills.hpp"
 #include "tools/analysis/report/host_use.hpp"
+#include "tools/library/api/public_error.hpp"
 #include "tools/library/api/yaml_entries.hpp"
 
 namespace uvasim::api {
@@ -37,14 +38,6 @@ void give_bytes(scenario::Buffer& buffer, std::span<const std::byte> bytes) {
                              buffer.name, buffer.bytes, bytes.size());
   }
   buffer.fill = fill_with(bytes);
-}
-
-InputError as_public(const uvasim::InputError& cause) {
-  InputError error(cause.what());
-  if (cause.where().file) error.file = cause.where().file->name;
-  error.line = cause.where().line;
-  error.column = cause.where().column;
-  return error;
 }
 
 }  // namespace

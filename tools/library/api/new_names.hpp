@@ -4,8 +4,10 @@
 
 #include <stdexcept>
 #include <string>
+#include <uvasim/setting.hpp>
 #include <vector>
 
+#include "models/hardware/common/custom.hpp"
 #include "sim/base/lookup.hpp"
 #include "sim/formats/scenario/input/names.hpp"
 
@@ -21,6 +23,24 @@ inline void require_new_name(const std::string& name, std::string_view what,
   if (is_among(name, taken)) {
     throw std::invalid_argument(fmt::format("'{}' is taken, and cannot name a new {}", name, what));
   }
+}
+
+inline std::vector<CustomSetting> checked_settings(const std::vector<ModelSetting>& settings) {
+  std::vector<CustomSetting> checked;
+  std::vector<std::string> keys;
+  for (const ModelSetting& setting : settings) {
+    require_new_name(setting.key, "setting", keys);
+    if (setting.default_value < setting.min || setting.default_value > setting.max) {
+      throw std::invalid_argument(
+          fmt::format("the default of '{}' is outside its range", setting.key));
+    }
+    keys.push_back(setting.key);
+    checked.push_back({setting.key,
+                       setting.default_value,
+                       {static_cast<double>(setting.min), static_cast<double>(setting.max)},
+                       setting.meaning});
+  }
+  return checked;
 }
 
 }  // namespace uvasim::api

@@ -40,10 +40,11 @@ void add_tlb_policy(const std::string& name,
   static std::vector<std::string> added;
   require_new_name(name, "TLB policy", added);
   added.push_back(name);
-  ReplacementPolicies::add(name, [name, make = std::move(make)](uvasim::TlbShape shape) {
-    return std::make_unique<CheckedPolicy>(name, make({shape.sets, shape.ways, shape.seed}),
-                                           shape.ways);
-  });
+  ReplacementPolicies::add(
+      name, [name, make = std::move(make)](const PolicySite& /*site*/, uvasim::TlbShape shape) {
+        return std::make_unique<CheckedPolicy>(name, make({shape.sets, shape.ways, shape.seed}),
+                                               shape.ways);
+      });
   renew_settings_catalogue();
 }
 

@@ -36,8 +36,8 @@ Step read_step(const Operation& operation, const Yaml& op, const Yaml& keys, Sco
 using StepReader = Action(const Yaml& keys, Scope& scope);
 StepReader read_copy, read_memset, read_host, read_dma, read_register, read_unregister, read_peer,
     read_record, read_wait, read_sync, read_delay, read_launch, read_expect, read_alloc, read_free,
-    read_trace, read_prefetch, read_signal, read_poll, read_mmio, read_advise, read_touch, read_map,
-    read_unmap;
+    read_trace, read_prefetch, read_signal, read_poll, read_mmio, read_interrupt, read_advise,
+    read_touch, read_map, read_unmap;
 
 /// All but its address.
 ptx::TensorMap read_tensor_map(const Yaml& keys, Scope& scope, ElementType of_buffer);

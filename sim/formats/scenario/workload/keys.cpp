@@ -166,6 +166,11 @@ struct StepDeclarer {
     key({"until", whole, "Reads again until it gives this number"});
     key({"timeout", duration, "For until; 100 ms by default"});
 
+    step("interrupt", read_interrupt, "The CPU waits for an external device's next interrupt");
+    key({"device", name, "A node of type external; by default the first"});
+    key({"vector", whole, "Which of its interrupts; 0 by default"});
+    key({"timeout", duration, "100 ms by default"});
+
     const auto read_reset = [](const Yaml&, Scope&) -> Action { return ResetStats{}; };
     step("reset_stats", read_reset, "Ends a warm-up");
     step("delay", read_delay, "The host is busy for a time, or with a device or a stream, that is");

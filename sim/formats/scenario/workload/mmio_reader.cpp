@@ -1,4 +1,4 @@
-// The step that reads or writes a register of an external device.
+// The steps that drive an external device.
 
 #include <bit>
 #include <initializer_list>
@@ -16,7 +16,20 @@ void refuse_keys(const Yaml& keys, std::initializer_list<std::string_view> refus
   }
 }
 
+Time timeout_of(const Yaml& keys, Scope& scope) {
+  const Yaml* timeout = keys.find("timeout");
+  return timeout != nullptr ? read_time(*timeout, scope.params) : Time(100ms);
+}
+
 }  // namespace
+
+Action read_interrupt(const Yaml& keys, Scope& scope) {
+  constexpr std::uint64_t last_vector = 2047;  // of MSI-X
+  return Mmio{.device = scope.device_of(keys, NodeType::external, "a node of type external",
+                                        "only an external device has interrupts to wait for, and"),
+              .timeout = timeout_of(keys, scope),
+              .interrupt = scope.optional_number(keys, "vector", 0, last_vector).value_or(0)};
+}
 
 Action read_mmio(const Yaml& keys, Scope& scope) {
   const Yaml::Entry direction = keys.one_of({"read", "write"});
@@ -45,8 +58,7 @@ Action read_mmio(const Yaml& keys, Scope& scope) {
   mmio.value = value_of(polls ? "until" : "equals");
   if (polls) {
     keys.one_of({"equals", "until"});
-    const Yaml* timeout = keys.find("timeout");
-    mmio.timeout = timeout != nullptr ? read_time(*timeout, scope.params) : Time(100ms);
+    mmio.timeout = timeout_of(keys, scope);
   }
   return mmio;
 }

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <memory>
 #include <string>
 #include <tlm>
+#include <uvasim/setting.hpp>
 #include <vector>
 
 namespace uvasim::external {
@@ -25,6 +25,11 @@ class Slot {
   std::uint64_t setting(const std::string& key) const;
   /// Puts NODE.custom.KEY among the statistics. The counter must last as long as the model.
   void add_statistic(const std::string& key, std::uint64_t& counter, const std::string& meaning);
+
+  /// For a step `interrupt`. It arrives after the writes that the model has sent. A copy of the
+  /// slot
+  /// may call this throughout the run.
+  void interrupt(std::uint32_t vector = 0);
 
   /// The socket then gets the accesses to the node's BAR, with their offsets as addresses.
   template <unsigned Width>
@@ -48,20 +53,13 @@ class Slot {
   }
 
  private:
+  friend class AxiBridge;
+
   tlm::tlm_initiator_socket<>& bar_socket();
   tlm::tlm_target_socket<>& dma_socket();
   void keep(std::shared_ptr<void> part);
 
   external::ExternalDevice* device_;
-};
-
-/// A whole number that scenarios set as NODE.custom.MODEL.KEY.
-struct ModelSetting {
-  std::string key;
-  std::uint64_t default_value = 0;
-  std::string meaning;
-  std::uint64_t min = 0;
-  std::uint64_t max = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// Makes `name` a value of an external node's setting `model`. In each run, `make` builds the

@@ -1,0 +1,4 @@
+add_test(NAME python COMMAND ${UVASIM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_package.py)
+add_test(NAME python/notebook COMMAND ${UVASIM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_notebook.py)
+set_tests_properties(python python/notebook PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+  "UVASIM=$<TARGET_FILE:uvasim>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/python;PYTHONDONTWRITEBYTECODE=1")
