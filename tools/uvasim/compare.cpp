@@ -145,12 +145,17 @@ ExitStatus compare_designs(const Arguments& arguments) {
   if (metric) refuse_unknown_metric(*metric, comparison);
   comparison.metric = metric ? metric->text : usual_metric(usual.scenario, comparison);
   if (!comparison.functional) {
-    comparison.designs_with_other_pages =
-        race(with_other_pages(comparison.designs, file, options, designs, comparison.metric), false,
-             at_once, threads);
-    comparison.one_shots_with_other_pages =
-        race(with_other_pages(comparison.one_shots, file, once, designs, report::one_shot_metric),
-             false, at_once, threads);
+    candidates =
+        with_other_pages(comparison.one_shots, file, once, designs, report::one_shot_metric);
+    const std::size_t one_shots = candidates.size();
+    std::ranges::move(
+        with_other_pages(comparison.designs, file, options, designs, comparison.metric),
+        std::back_inserter(candidates));
+    for (report::ComparedDesign& row : race(candidates, false, at_once, threads)) {
+      const bool is_one_shot = comparison.one_shots_with_other_pages.size() < one_shots;
+      (is_one_shot ? comparison.one_shots_with_other_pages : comparison.designs_with_other_pages)
+          .push_back(std::move(row));
+    }
   }
   // A damaged trace is bad input, and not each design's failure.
   if (std::ranges::any_of(comparison.designs, [](const report::ComparedDesign& design) {

@@ -6,12 +6,28 @@
 
 namespace uvasim::frontend {
 
-gpu::Footprint ScriptReplay::footprint_of(const trace::Phase& phase,
-                                          const Relocation& relocation) const {
+double ScriptReplay::share_of_kin(const trace::Phase& phase) {
+  const auto fetched_by = [this](const trace::Phase& launch) {
+    double bytes = 1;
+    for (const trace::FootprintRow& row : script_->spool.load(launch.footprint))
+      bytes += static_cast<double>(row.bytes) * row.use.share * row.use.fetches;
+    return bytes;
+  };
+  if (fetched_by_kernel_.empty()) {
+    for (auto all = script_->phases.cursor();
+         const std::optional<trace::Phase> each = all.next();) {
+      if (each->is_footprint && each->kind == phase.kind)
+        fetched_by_kernel_[script_->spool.load(each->name)] += fetched_by(*each);
+    }
+  }
+  return fetched_by(phase) / fetched_by_kernel_.at(script_->spool.load(phase.name));
+}
+
+gpu::Footprint ScriptReplay::footprint_of(const trace::Phase& phase, const Relocation& relocation) {
   const std::vector<char> name = script_->spool.load(phase.name);
   gpu::Footprint footprint{.name = {name.begin(), name.end()},
                            .least_time = static_cast<std::int64_t>(phase.least_ns) * 1ns,
-                           .is_recorded = true};
+                           .share_of_kin = share_of_kin(phase)};
   std::optional<std::pair<trace::FootprintRow::Use, std::uint64_t>> last;
   for (const trace::FootprintRow& row : script_->spool.load(phase.footprint)) {
     for (std::uint64_t address = row.address, end = row.address + row.bytes; address < end;) {

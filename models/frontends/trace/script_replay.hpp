@@ -37,7 +37,8 @@ class ScriptReplay final : public Replay {
   Task<> copy_or_fill(const trace::Phase& phase);
 
   // script_footprints.cpp
-  gpu::Footprint footprint_of(const trace::Phase& phase, const Relocation& relocation) const;
+  gpu::Footprint footprint_of(const trace::Phase& phase, const Relocation& relocation);
+  double share_of_kin(const trace::Phase& phase);
   Task<> touch_by_cpu(const trace::Phase& phase);
   /// For a copy between the two ends of a pair, where the design has one buffer serve as both.
   Task<bool> leave_out_if_needless(const trace::Phase& phase, driver::BufferOffset from,
@@ -50,6 +51,7 @@ class ScriptReplay final : public Replay {
 
   std::unique_ptr<trace::Script> script_;
   std::optional<Regions> regions_;
+  std::map<std::vector<char>, double> fetched_by_kernel_;
   std::string stream_;  // of the current phase
   // By stream, and then by buffer: the last command that has used it, and the last that has
   // `ended`.

@@ -29,7 +29,8 @@ struct Footprint {
   std::string name;
   std::vector<Part> parts;
   Time least_time{};
-  bool is_recorded = false;  // from a kernel, of which others with its name are launches too
+  /// If it was recorded from a kernel: its share of the requests of all launches with its name.
+  std::optional<double> share_of_kin;
 };
 
 }  // namespace uvasim::gpu

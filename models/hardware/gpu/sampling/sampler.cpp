@@ -14,7 +14,7 @@ constexpr std::size_t most_slices = 8;
 // A footprint's plan says how long it has to be timed, within these shares of a kernel's spell.
 constexpr double least_footprint_share = 0.003;
 constexpr double most_footprint_share = 0.3;
-constexpr double minor_share = 0.02;
+constexpr double minor_share = 0.05;
 
 }  // namespace
 
@@ -57,14 +57,13 @@ void Sampler::begin(Grid& grid, Cycle start) {
 
   own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms;
   bool is_far_footprint = false;
-  double sectors = 0;
   if (footprint != nullptr) {
     const FootprintPlan plan(cores_, grid);
     is_far_footprint = plan.is_far;
-    sectors = plan.sectors;
+
     own.is_uniform = true;
-    if (footprint->given.is_recorded) own.kin = &kin_[{shape.name, plan.is_far}];
-    if (own.kin != nullptr) own.kin->sectors += sectors;
+    if (footprint->given.share_of_kin) own.kin = &kin_[{shape.name, plan.is_far}];
+
     own.warm_up = std::min(plan.warm_up, most_footprint_share * own.spell);
     own.spell = std::clamp(slices_in_a_spell * plan.slice, least_footprint_share * own.spell,
                            most_footprint_share * own.spell);
@@ -100,11 +99,10 @@ void Sampler::begin(Grid& grid, Cycle start) {
   const auto is_out_of_the_way = [&](const Followed& other) {
     return &other == &own || (other.is_uniform && other.grid->dispatched == other.grid->blocks);
   };
-  const bool has_rate = !is_known && own.is_uniform &&
-                        std::ranges::all_of(followed_, is_out_of_the_way) &&
-                        grid.blocks * (is_far_footprint ? 4 : 1) >= grid.places &&
-                        !is_contended(is_far_footprint, events_.now()) &&
-                        (take_as_minor(own, sectors) || !own.rates->empty());
+  const bool has_rate =
+      !is_known && own.is_uniform && std::ranges::all_of(followed_, is_out_of_the_way) &&
+      grid.blocks * (is_far_footprint ? 4 : 1) >= grid.places &&
+      !is_contended(is_far_footprint, events_.now()) && (take_as_minor(own) || !own.rates->empty());
   if (!is_known && !has_rate) return restart_slices();
 
   grid.mode = Grid::Mode::untimed;
@@ -122,12 +120,12 @@ void Sampler::begin(Grid& grid, Cycle start) {
       [this, &own, known = std::move(*forecast)] { tasks_.spawn(skip_launch(own, known)); });
 }
 
-bool Sampler::take_as_minor(Followed& own, double sectors) {
+bool Sampler::take_as_minor(Followed& own) {
   Kin* kin = own.kin;
-  if (kin == nullptr || kin->rates.empty() ||
-      kin->guessed_sectors + sectors > minor_share * kin->sectors)
-    return false;
-  kin->guessed_sectors += sectors;
+  if (kin == nullptr || kin->rates.empty()) return false;
+  const double share = own.grid->source->footprint()->given.share_of_kin.value();
+  if (kin->guessed_share + share > minor_share) return false;
+  kin->guessed_share += share;
   own.rates = &kin->rates;
   own.is_sample = false;
   return true;

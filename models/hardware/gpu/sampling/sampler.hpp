@@ -54,8 +54,7 @@ class Sampler {
   /// All footprints that were recorded from one kernel.
   struct Kin {
     RateTable rates;
-    double sectors = 0;
-    double guessed_sectors = 0;  // of those that took the rate of others unlike them
+    double guessed_share = 0;  // of those that took the rate of others unlike them
   };
   struct Followed {
     Grid* grid = nullptr;
@@ -85,7 +84,7 @@ class Sampler {
   // sampler.cpp
 
   /// Whether it is so little of its kernel's work that any rate of that will do.
-  static bool take_as_minor(Followed& own, double sectors);
+  static bool take_as_minor(Followed& own);
   Point point_of(Followed& own);
   Character character_of(const simt::Work& work, std::uint64_t warps, bool is_faulting) const;
   static LaunchTable::Launch launch_of(const Grid& grid);
