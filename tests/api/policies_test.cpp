@@ -17,6 +17,12 @@ struct BeyondTheQueue : EvictionPolicy {
   std::size_t victim(EvictionQueue& queue) override { return queue.size(); }
 };
 
+struct Throwing : WalkScheduler {
+  std::size_t choose(const std::vector<WaitingWalk>& walks) override {
+    return walks.at(walks.size()).reads;
+  }
+};
+
 /// The buffer "cold" stays with the CPU, and the buffer "astray" goes nowhere.
 struct ByBuffer : PlacementPolicy {
   std::string place(const Demand& demand) override {
@@ -76,6 +82,13 @@ class FlatTable : public TableFormat {
   std::uint64_t start_ = 0;
 };
 
+struct Circling : FlatTable {
+  using FlatTable::FlatTable;
+  Step read(Position position, std::uint64_t /*address*/, TableMemory& /*memory*/) const override {
+    return {.next = position};
+  }
+};
+
 Machine with_policies(const std::string& platform) {
   static std::once_flag added;
   std::call_once(added, [] {
@@ -87,6 +100,9 @@ Machine with_policies(const std::string& platform) {
     add_placement_policy("by_buffer", make<ByBuffer>);
     add_tlb_prefetcher("leaping", make<Leaping>, {{"pages", 1, "Ahead"}});
     add_walk_scheduler("newest", make<NewestFirst>);
+    add_walk_scheduler("throwing", make<Throwing>);
+    add_table_format("circling", make<Circling>,
+                     {{"entries", 4096, "Pages"}, {"allocated", 32768, "Bytes"}});
     add_table_format("flat", make<FlatTable>,
                      {{"entries", 4096, "Pages"}, {"allocated", 32768, "Bytes"}});
   });
@@ -218,6 +234,12 @@ TEST_CASE("A policy's mistake is bad input that names it") {
                         .set("iommu.page_table.custom.flat.allocated", "8")
                         .run(paged_reads()),
                     Catch::Contains("'flat' used") && Catch::Contains("allocated"));
+  CHECK_THROWS_WITH(
+      with_policies("nic-pcie5").set("iommu.walk_scheduling", "throwing").run(paged_reads()),
+      Catch::Contains("'throwing' threw an exception"));
+  CHECK_THROWS_WITH(
+      with_policies("nic-pcie5").set("iommu.page_table.format", "circling").run(paged_reads()),
+      Catch::Contains("never ends"));
   CHECK_THROWS_AS(add_walk_scheduler("clock", make<NewestFirst>), std::invalid_argument);
 }
 

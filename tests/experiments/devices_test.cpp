@@ -173,6 +173,8 @@ TEST_CASE_METHOD(Architect, "a mistake within a for says for which value") {
       Catch::Contains("s.yaml:2:") && Catch::Contains("when g is 2") && Catch::Contains("gpu2"));
   CHECK_THAT(refusal("buffers: {part: {for: {g: 2}, size: 64}}\n"),
              Catch::Contains("'part' is there already"));
+  CHECK_THAT(refusal("threads: [{for: {q: 2}, steps: [delay: {time: 1 us, stream: rx$qq}]}]\n"),
+             Catch::Contains("no index or param 'qq'"));
   CHECK_THAT(refusal("buffers: {part$g: {for: 2, size: 64}}\n"),
              Catch::Contains("an index and its count"));
 }

@@ -98,7 +98,7 @@ class Browser:
         ActionChains(self.driver).send_keys(*keys).perform()
 
     def leave_and_come_back(self) -> None:
-        self.driver.execute_script("addEventListener('unload', () => {})")  # so it is not kept whole
+        self.driver.execute_script("addEventListener('unload', () => {})")  # to load it anew
         self.driver.get("data:text/html,elsewhere")
         self.driver.back()
 

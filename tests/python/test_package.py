@@ -66,8 +66,10 @@ class Package(unittest.TestCase):
         self.assertIn("add \U0001f600", [step.get("name") for step in result.steps])
 
     def test_an_array_that_does_not_fit_is_refused(self):
-        for array in (np.zeros(6), np.zeros(5, "f4"), np.zeros(7, "f4"), ["x"] * 6):
-            self.assertIn("inputs['a']", str(self.refusal(uvasim.run, ADDING, inputs={"a": array})))
+        for array in (np.zeros(5, "f4"), np.zeros(7, "f4"), ["x"] * 6, [[1], [2, 3]], np.zeros(6)):
+            error = self.refusal(uvasim.run, ADDING, inputs={"a": array})
+            self.assertEqual(error.place, "inputs['a']")
+        self.assertIn("f32", str(error))
         self.assertIn("no buffer 'd'", str(self.refusal(uvasim.run, ADDING, keep="d")))
 
     def test_a_mistake_has_its_place(self):
@@ -88,6 +90,10 @@ class Package(unittest.TestCase):
             result = uvasim.run(OVERRUN, set={"driver.default_memory": "pageable"})
         self.assertEqual(result.status, "fault")
 
+    def test_a_mismatch_has_its_place(self):
+        with self.assertWarnsRegex(uvasim.RunWarning, r"^scenario\['steps'\]\[0\]\['expect'\]: "):
+            uvasim.run(dict(OVERRUN, steps=[{"expect": {"buffer": "a", "values": [1]}}]))
+
     def test_a_comparison_has_the_best_design_first(self):
         unmapped = {"name": "unmapped", "set": {"driver.default_memory": "pageable"}}
         table = uvasim.compare(OVERRUN, designs=[unmapped, "managed", "zero-copy"])
@@ -106,15 +112,20 @@ class Package(unittest.TestCase):
                          uvasim.run(ADDING, set={"gpu0.link.lanes": 4, "gpu0.ats": False}).time_ns)
         self.assertEqual(table["time_ns"][table["optimal"]].max(), table["time_ns"].min())
 
+    def test_dicts_in_an_axis_go_by_their_names(self):
+        designs = [{"name": "in place", "extends": "zero-copy"}, {"extends": "uva"}, "managed"]
+        table = uvasim.sweep(ADDING, vary={"design": designs})
+        self.assertEqual(list(table["design"]), ["in place", "number 2", "managed"])
+
     def test_a_missing_program_is_named(self):
         with mock.patch.dict(os.environ, UVASIM="nowhere"):
             self.assertRaisesRegex(uvasim.Error, "'nowhere'", uvasim.run, "vector-add")
 
-    @unittest.skipUnless(all(map(importlib.util.find_spec, ["pip", "wheel"])), "needs pip and wheel")
+    @unittest.skipUnless(all(map(importlib.util.find_spec, ["pip", "wheel"])), "needs pip")
     def test_pip_installs_it_with_the_programs_version(self):
         shutil.copytree(ROOT / "tools/python", "source")
-        subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--quiet",
-                        "--no-build-isolation", "--target", "site", "./source"], check=True)
+        subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--no-index",
+                        "--no-build-isolation", "-q", "--target", "site", "./source"], check=True)
         version = program("--version").split()[1]
         self.assertTrue(Path(f"site/uvasim-{version}.dist-info").is_dir())
         self.assertTrue(Path("site/uvasim/py.typed").exists())

@@ -9,7 +9,7 @@ TILE = tl.constexpr(64)  # queries of a block, keys of a round, and the width of
 
 
 @triton.jit
-def attention(q, k, v, z, queries, length, scale):
+def attention(q, k, v, z, queries, length, scale):  # type: ignore[no-untyped-def]
     heads, head = tl.num_programs(1), tl.program_id(1)
     keys = tl.make_tensor_descriptor(k, [heads * length, TILE], [TILE, 1], [TILE, TILE])
     values = tl.make_tensor_descriptor(v, [heads * length, TILE], [TILE, 1], [TILE, TILE])

@@ -59,8 +59,9 @@ std::optional<Translation> PageTable::look_up(VirtualAddress address) const {
   if (!in_reach(address)) return std::nullopt;
   TableFormat::Entry entry{.next = format_->start_of(address)};
   for (std::uint32_t reads = 0; entry.next; ++reads) {
-    constexpr std::uint32_t longest_walk = 1 << 24;  // only a program's own format can go round
-    if (reads == longest_walk) throw InputError({}, "the page table's walk for {:#x} never ends", address.value);
+    constexpr std::uint32_t longest_walk = 1 << 22;  // only a program's own format can go round
+    if (reads == longest_walk)
+      throw InputError({}, "the page table's walk for {:#x} never ends", address.value);
     entry = format_->read(*entry.next, address);
   }
   return entry.page;

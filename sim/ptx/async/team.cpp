@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "sim/ptx/instructions/lanewise.hpp"
+#include "sim/ptx/instructions/own_memory.hpp"
 
 namespace uvasim::ptx {
 
@@ -51,6 +52,10 @@ Team* Team::holder_of(std::uint32_t address) {
   const std::optional<unsigned> peer = simt::peer_of(address);
   if (!peer || *peer == rank) return this;
   return *peer < cluster->size ? cluster->blocks.at(*peer) : nullptr;
+}
+
+std::span<std::byte> shared_memory_in_cluster(std::uint32_t address, const Lane& lane) {
+  return lane.context.memory->team->live_holder_of(address, lane).shared;
 }
 
 Team& Team::live_holder_of(std::uint32_t address, const Lane& lane) {

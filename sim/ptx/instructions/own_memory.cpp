@@ -6,7 +6,6 @@
 #include <array>
 #include <cstring>
 
-#include "sim/ptx/async/team.hpp"
 #include "sim/ptx/instructions/lanewise.hpp"
 
 namespace uvasim::ptx {
@@ -45,7 +44,7 @@ void access_lanes(const Instruction& instruction, const Context& context, StateS
     std::span<std::byte> memory = own;
     if (space == StateSpace::shared && simt::peer_of(offset) && context.memory->team != nullptr &&
         instruction.mode.space == StateSpace::generic) [[unlikely]] {
-      memory = context.memory->team->live_holder_of(offset, {instruction, context, lane}).shared;
+      memory = shared_memory_in_cluster(offset, {instruction, context, lane});
       offset &= simt::shared_offset_mask;
       access.peer_lanes |= lane_bits[lane];
     }

@@ -98,6 +98,11 @@ class Bench : public sc_core::sc_module {
     CHECK(cards_[0]->transport_dbg(payload_) == 2);
     CHECK(data_[1] == 4);
     CHECK(iommu_.statistics().at("iotlb.1.misses") == 2);
+
+    memory_.bytes[5 * page] = 0;
+    CHECK(send(cards_[1], false, page, 64) == tlm::TLM_OK_RESPONSE);
+    wait(iommu_.invalidate(1, page));
+    CHECK(send(cards_[1], false, page, 64) == tlm::TLM_GENERIC_ERROR_RESPONSE);
   }
 
   // The link's own arithmetic is tested elsewhere. Here it must only survive the resolution.

@@ -25,6 +25,7 @@ class Condition {
         text.part(std::min(text.text.find_first_not_of("<>=!", at), text.text.size()));
     if (left.text.empty() || right.text.empty())
       text.fail("a comparison needs something on each side");
+    if (left.text == "status") left.fail("only points that ended ok are chosen, so leave this out");
     const auto axis = std::ranges::find(table.axes, left.text, &Table::Axis::path);
     const auto place = static_cast<std::size_t>(axis - table.axes.begin());
     const bool is_word =

@@ -3,36 +3,37 @@
 #include <uvasim/translation_policies.hpp>
 
 #include "models/hardware/translation/table_format.hpp"
+#include "tools/library/api/guarded.hpp"
 
 namespace uvasim::api {
 
 /// A table that is walked by a program's layout. By itself it is one that the program writes too.
 class LaidOutTable : public uvasim::TableFormat {
  public:
-  LaidOutTable(std::string name, std::shared_ptr<const TableLayout> layout,
-               std::unique_ptr<api::TableMemory> memory)
-      : name_(std::move(name)), memory_(std::move(memory)), layout_(std::move(layout)) {}
+  LaidOutTable(Guarded<const TableLayout> layout, std::unique_ptr<api::TableMemory> memory)
+      : memory_(std::move(memory)), layout_(std::move(layout)) {}
 
   Position start_of(VirtualAddress address) const override {
-    return own(layout_->start_of(address.value));
+    return own(layout_(&TableLayout::start_of, address.value));
   }
   PhysicalAddress entry_address(Position position, VirtualAddress address) const override {
-    return {layout_->entry_address(theirs(position), address.value)};
+    return {layout_(&TableLayout::entry_address, theirs(position), address.value)};
   }
   Entry read(Position position, VirtualAddress address) const override {
-    const TableLayout::Step step = layout_->read(theirs(position), address.value, *memory_);
+    const TableLayout::Step step =
+        layout_(&TableLayout::read, theirs(position), address.value, *memory_);
     if (!step.page) return {.next = step.next ? std::optional(own(*step.next)) : std::nullopt};
     const Page page = *step.page;
     if (page.bits < base_page_bits || page.bits >= max_address_bits ||
         page.frame % (std::uint64_t{1} << page.bits) != 0) {
       throw uvasim::InputError(
           {}, "the table of '{}' gives {:#x} a page of {} bits at {:#x}, which no page can be",
-          name_, address.value, page.bits, page.frame);
+          layout_.name, address.value, page.bits, page.frame);
     }
     return {Translation{{page.frame}, static_cast<std::uint8_t>(page.bits), page.is_writable}};
   }
   unsigned reach_bits(Position position) const override {
-    const unsigned bits = layout_->reach_bits(theirs(position));
+    const unsigned bits = layout_(&TableLayout::reach_bits, theirs(position));
     return bits >= base_page_bits && bits < max_address_bits ? bits : 0;
   }
   unsigned pages_per_line(unsigned /*page_bits*/) const override { return 1; }
@@ -50,7 +51,6 @@ class LaidOutTable : public uvasim::TableFormat {
   }
 
  protected:
-  std::string name_;
   std::unique_ptr<api::TableMemory> memory_;
 
  private:
@@ -59,7 +59,7 @@ class LaidOutTable : public uvasim::TableFormat {
     return {position.node.value, position.level};
   }
 
-  std::shared_ptr<const TableLayout> layout_;
+  Guarded<const TableLayout> layout_;
 };
 
 }  // namespace uvasim::api

@@ -35,62 +35,59 @@ class CheckedQueue : public EvictionQueue {
 
 class AddedEviction : public driver::EvictionPolicy {
  public:
-  AddedEviction(std::string name, std::unique_ptr<api::EvictionPolicy> policy,
-                std::uint64_t /*seed*/)
-      : name_(std::move(name)), policy_(std::move(policy)) {}
+  AddedEviction(Guarded<api::EvictionPolicy> policy, std::uint64_t /*seed*/)
+      : policy_(std::move(policy)) {}
 
   void on_arrival(const driver::BlockFacts& block) override {
-    policy_->on_arrival(as_public(block));
+    policy_(&api::EvictionPolicy::on_arrival, as_public(block));
   }
   bool on_use(const driver::BlockFacts& block) override {
-    return policy_->on_use(as_public(block));
+    return policy_(&api::EvictionPolicy::on_use, as_public(block));
   }
   void on_departure(const driver::BlockFacts& block) override {
-    policy_->on_departure(as_public(block));
+    policy_(&api::EvictionPolicy::on_departure, as_public(block));
   }
   std::size_t victim(driver::EvictionQueue& queue) override {
-    CheckedQueue shown(name_, queue);
-    return shown.checked(policy_->victim(shown));
+    CheckedQueue shown(policy_.name, queue);
+    return shown.checked(policy_(&api::EvictionPolicy::victim, shown));
   }
 
  private:
-  std::string name_;
-  std::unique_ptr<api::EvictionPolicy> policy_;
+  Guarded<api::EvictionPolicy> policy_;
 };
 
 class AddedPagePrefetcher : public driver::Prefetcher {
  public:
-  AddedPagePrefetcher(const std::string& /*name*/, std::unique_ptr<PagePrefetcher> policy)
-      : policy_(std::move(policy)) {}
+  AddedPagePrefetcher(Guarded<PagePrefetcher> policy) : policy_(std::move(policy)) {}
 
   driver::PageMask choose(const driver::PageDemand& demand) override {
-    return policy_->choose(as_public(demand));
+    return policy_(&api::PagePrefetcher::choose, as_public(demand));
   }
   std::vector<VirtualAddress> choose_blocks(const driver::PageDemand& demand) override {
     std::vector<VirtualAddress> blocks;
-    for (const std::uint64_t address : policy_->choose_blocks(as_public(demand)))
+    for (const std::uint64_t address :
+         policy_(&api::PagePrefetcher::choose_blocks, as_public(demand)))
       blocks.push_back({address});
     return blocks;
   }
 
  private:
-  std::unique_ptr<PagePrefetcher> policy_;
+  Guarded<PagePrefetcher> policy_;
 };
 
 class AddedPlacement : public driver::PlacementPolicy {
  public:
-  AddedPlacement(const std::string& /*name*/, std::unique_ptr<api::PlacementPolicy> policy)
-      : policy_(std::move(policy)) {}
+  AddedPlacement(Guarded<api::PlacementPolicy> policy) : policy_(std::move(policy)) {}
 
   std::string place(const driver::PageDemand& demand) override {
-    return policy_->place(as_public(demand));
+    return policy_(&api::PlacementPolicy::place, as_public(demand));
   }
   bool follows_counters(const driver::PageDemand& demand) override {
-    return policy_->follows_counters(as_public(demand));
+    return policy_(&api::PlacementPolicy::follows_counters, as_public(demand));
   }
 
  private:
-  std::unique_ptr<api::PlacementPolicy> policy_;
+  Guarded<api::PlacementPolicy> policy_;
 };
 
 }  // namespace

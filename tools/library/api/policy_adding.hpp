@@ -3,6 +3,7 @@
 #include <uvasim/policy.hpp>
 
 #include "models/machine/simulation.hpp"
+#include "tools/library/api/guarded.hpp"
 #include "tools/library/api/new_names.hpp"
 
 namespace uvasim::api {
@@ -10,16 +11,17 @@ namespace uvasim::api {
 /// Policies of several kinds may have their settings side by side, so they share one set of names.
 void claim_policy_name(const std::string& name);
 
-/// `Adapter` is made from the policy's name, the program's policy and the registry's arguments.
+/// `Adapter` is made from the program's policy and the registry's arguments.
 template <class Registry, class Adapter, class Policy>
 void add_policy(const std::string& name, Maker<Policy> maker, const PolicySettings& settings) {
   std::vector<CustomSetting> own = checked_settings(settings);
   claim_policy_name(name);
   const auto factory = [name, maker = std::move(maker)](const PolicySite& site,
                                                         const auto&... arguments) {
-    std::unique_ptr<Policy> policy = maker(Site(site, name, site.owner ? site.owner->seed() : 0));
+    std::unique_ptr<Policy> policy =
+        blaming(name, [&] { return maker(Site(site, name, site.owner ? site.owner->seed() : 0)); });
     if (!policy) throw uvasim::InputError({}, "no policy '{}' was made", name);
-    return std::make_unique<Adapter>(name, std::move(policy), arguments...);
+    return std::make_unique<Adapter>(Guarded<Policy>{name, std::move(policy)}, arguments...);
   };
   Registry::add(name, factory, std::move(own));
   renew_settings_catalogue();

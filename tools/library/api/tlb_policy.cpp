@@ -4,6 +4,7 @@
 
 #include "models/hardware/translation/replacement_policy.hpp"
 #include "models/machine/simulation.hpp"
+#include "tools/library/api/guarded.hpp"
 #include "tools/library/api/new_names.hpp"
 
 namespace uvasim::api {
@@ -13,22 +14,25 @@ namespace {
 class CheckedPolicy : public ReplacementPolicy {
  public:
   CheckedPolicy(std::string name, std::unique_ptr<TlbPolicy> policy, std::uint32_t ways)
-      : name_(std::move(name)), policy_(std::move(policy)), ways_(ways) {
-    if (!policy_) throw uvasim::InputError({}, "no TLB policy '{}' was made", name_);
+      : policy_{std::move(name), std::move(policy)}, ways_(ways) {
+    if (!policy_.policy) throw uvasim::InputError({}, "no TLB policy '{}' was made", policy_.name);
   }
 
-  void on_hit(std::uint32_t set, std::uint32_t way) override { policy_->on_hit(set, way); }
-  void on_fill(std::uint32_t set, std::uint32_t way) override { policy_->on_fill(set, way); }
+  void on_hit(std::uint32_t set, std::uint32_t way) override {
+    policy_(&TlbPolicy::on_hit, set, way);
+  }
+  void on_fill(std::uint32_t set, std::uint32_t way) override {
+    policy_(&TlbPolicy::on_fill, set, way);
+  }
   std::uint32_t victim(std::uint32_t set) override {
-    const std::uint32_t way = policy_->victim(set);
+    const std::uint32_t way = policy_(&TlbPolicy::victim, set);
     if (way < ways_) return way;
-    throw uvasim::InputError({}, "the TLB policy '{}' chose way {} of a set that has {}", name_,
-                             way, ways_);
+    throw uvasim::InputError({}, "the TLB policy '{}' chose way {} of a set that has {}",
+                             policy_.name, way, ways_);
   }
 
  private:
-  std::string name_;
-  std::unique_ptr<TlbPolicy> policy_;
+  Guarded<TlbPolicy> policy_;
   std::uint32_t ways_;
 };
 
@@ -42,8 +46,13 @@ void add_tlb_policy(const std::string& name,
   added.push_back(name);
   ReplacementPolicies::add(
       name, [name, make = std::move(make)](const PolicySite& /*site*/, uvasim::TlbShape shape) {
-        return std::make_unique<CheckedPolicy>(name, make({shape.sets, shape.ways, shape.seed}),
-                                               shape.ways);
+        return std::make_unique<CheckedPolicy>(
+            name,
+            blaming(name,
+                    [&] {
+                      return make({shape.sets, shape.ways, shape.seed});
+                    }),
+            shape.ways);
       });
   renew_settings_catalogue();
 }

@@ -8,37 +8,35 @@ namespace {
 
 class AddedTlbPrefetcher : public uvasim::TlbPrefetcher {
  public:
-  AddedTlbPrefetcher(const std::string& /*name*/, std::unique_ptr<api::TlbPrefetcher> policy,
-                     std::uint32_t degree)
+  AddedTlbPrefetcher(Guarded<api::TlbPrefetcher> policy, std::uint32_t degree)
       : policy_(std::move(policy)), degree_(degree) {}
 
   void on_miss(const Miss& miss, std::vector<VirtualAddress>& guesses) override {
-    for (const std::uint64_t address : policy_->on_miss(
-             {miss.space, miss.page.value, miss.page_size, degree_, to_nanoseconds(miss.time)}))
+    for (const std::uint64_t address :
+         policy_(&api::TlbPrefetcher::on_miss, TlbMiss{miss.space, miss.page.value, miss.page_size,
+                                                       degree_, to_nanoseconds(miss.time)}))
       guesses.push_back({address});
   }
 
  private:
-  std::unique_ptr<api::TlbPrefetcher> policy_;
+  Guarded<api::TlbPrefetcher> policy_;
   std::uint32_t degree_;
 };
 
 class AddedScheduler : public uvasim::WalkScheduler {
  public:
-  AddedScheduler(std::string name, std::unique_ptr<api::WalkScheduler> policy)
-      : name_(std::move(name)), policy_(std::move(policy)) {}
+  AddedScheduler(Guarded<api::WalkScheduler> policy) : policy_(std::move(policy)) {}
 
   std::size_t choose(WalkQueue& queue) override {
     std::vector<WaitingWalk> walks;
     for (std::size_t place = 0; place < queue.size(); ++place)
       walks.push_back({queue.space(place), queue.address(place).value, queue.waiters(place),
                        queue.reads(place), to_nanoseconds(queue.waited(place))});
-    return checked_place(name_, policy_->choose(walks), walks.size());
+    return checked_place(policy_.name, policy_(&api::WalkScheduler::choose, walks), walks.size());
   }
 
  private:
-  std::string name_;
-  std::unique_ptr<api::WalkScheduler> policy_;
+  Guarded<api::WalkScheduler> policy_;
 };
 
 /// Lets a format touch only what it has allocated.
@@ -53,7 +51,7 @@ class FormatsMemory : public TableMemory {
   }
 
   std::uint64_t allocate(std::uint64_t bytes) override {
-    const std::uint64_t size = size_for(bytes);
+    const std::uint64_t size = size_for(std::min(bytes, TiB));  // more than there is room for
     const std::uint64_t start = memory_.take(size).value;
     ends_[start] = start + size;
     return start;
@@ -96,22 +94,29 @@ class FormatsMemory : public TableMemory {
 
 class AddedFormat : public LaidOutTable {
  public:
-  AddedFormat(const std::string& name, const std::shared_ptr<api::TableFormat>& format,
-              const TableSettings& /*settings*/, uvasim::TableMemory memory)
-      : LaidOutTable(name, format, std::make_unique<FormatsMemory>(name, memory)),
-        format_(*format) {
-    format_.create(*memory_);
+  AddedFormat(Guarded<api::TableFormat> format, const TableSettings& /*settings*/,
+              uvasim::TableMemory memory)
+      : LaidOutTable({format.name, format.policy},
+                     std::make_unique<FormatsMemory>(format.name, memory)),
+        format_(std::move(format)) {
+    format_(&api::TableFormat::create, *memory_);
   }
 
+  PhysicalAddress entry_address(Position position, VirtualAddress address) const override {
+    const PhysicalAddress entry = LaidOutTable::entry_address(position, address);
+    memory_->load(entry.value);  // which refuses any but the format's own words
+    return entry;
+  }
   void add(VirtualAddress address, const Translation& page) override {
-    format_.add(address.value, {page.frame.value, page.page_bits, page.writable}, *memory_);
+    format_(&api::TableFormat::add, address.value,
+            Page{page.frame.value, page.page_bits, page.writable}, *memory_);
   }
   void remove(VirtualAddress address, std::uint64_t bytes, bool keeps_tables) override {
-    format_.remove(address.value, bytes, keeps_tables, *memory_);
+    format_(&api::TableFormat::remove, address.value, bytes, keeps_tables, *memory_);
   }
 
  private:
-  api::TableFormat& format_;
+  Guarded<api::TableFormat> format_;
 };
 
 }  // namespace

@@ -37,9 +37,10 @@ def run(scenario: Source, *, platform: Source | None = None, design: Source | No
         command.add_options(save=[f"{name}={file}" for name, file in kept.items()])
         whole = command.call()
         buffers = {name: np.load(file) for name, file in kept.items() if file.exists()}
-        if whole["status"] != "ok":
-            warnings.warn(command.messages, RunWarning, stacklevel=2)
-        return Result(whole, buffers, command.report())
+        page = command.report()
+    if whole["status"] != "ok":
+        warnings.warn(command.messages, RunWarning, stacklevel=2)
+    return Result(whole, buffers, page)
 
 
 def compare(scenario: Source, *, designs: str | Iterable[Source] | None = None,
@@ -93,6 +94,7 @@ def sweep(scenario: Source | None = None, *, vary: Mapping[str, str | Iterable[A
                             out=command.folder / "sweep" if out is None else out)
         table = pd.DataFrame(command.call()["points"])
     for path in vary:
+        table[path] = table[path].replace(command.labels)
         if table[path].isin(["true", "false"]).all():
             table[path] = table[path] == "true"
     table["time_ns"] = table["time_ns"].astype(float).where(table["status"] == "ok")

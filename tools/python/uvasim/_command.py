@@ -44,6 +44,7 @@ class Command(ExitStack):
         self.words = [find_program(), name]
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="uvasim-")))
         self.messages = ""
+        self.labels: dict[str, str] = {}  # the names of dicts, by their paths
         self._documents: dict[int, Document] = {}
         self._array_places: dict[str, str] = {}
 
@@ -57,7 +58,9 @@ class Command(ExitStack):
         file.write(document.text.encode())
         file.flush()
         self._documents[file.fileno()] = document
-        return f"/dev/fd/{file.fileno()}"
+        path = f"/dev/fd/{file.fileno()}"
+        self.labels[path] = str(source.get("name", place))
+        return path
 
     def add_sources(self, scenario: Source | None, **options: Source | None) -> None:
         if isinstance(scenario, Mapping):
@@ -87,8 +90,11 @@ class Command(ExitStack):
 
     def add_inputs(self, inputs: Mapping[str, ArrayLike] | None) -> None:
         for index, (name, values) in enumerate((inputs or {}).items()):
-            array = np.asarray(values)
             place = f"inputs[{name!r}]"
+            try:
+                array = np.asarray(values)
+            except ValueError as error:
+                raise InputError(f"{place}: error: {error}", place) from None
             if array.dtype.kind not in "uif":
                 raise InputError(f"{place}: error: expected numbers, not {array.dtype}", place)
             file = self.folder / f"input-{index}.npy"
@@ -108,27 +114,36 @@ class Command(ExitStack):
         outcome = subprocess.run([*self.words, "--json", "-"], pass_fds=tuple(self._documents),
                                  stdin=subprocess.DEVNULL, capture_output=True,
                                  encoding="utf-8", errors="replace")
-        self.messages = outcome.stderr.rstrip()
         if outcome.returncode == BAD_INPUT:
-            raise self._input_error()
+            raise self._input_error(outcome.stderr.rstrip())
+        self.messages = self.with_places(outcome.stderr.rstrip())
         if outcome.returncode not in GIVES_RESULT:
             raise Error(self.messages or f"uvasim ended with status {outcome.returncode}")
         if outcome.returncode == 0:
             sys.stderr.write(outcome.stderr)  # what kernels print
         return json.loads(outcome.stdout)
 
-    def _input_error(self) -> InputError:
-        text = self.messages
+    def with_places(self, text: str) -> str:
+        """Names the arguments for which our temporary files stand."""
+        def place_of(found: re.Match[str]) -> str:
+            document = self._documents.get(int(found[1]))
+            line = int(found[2] or 1)
+            return document.places[min(line, len(document.places)) - 1] if document else found[0]
+
         for file, place in self._array_places.items():
             text = text.replace(file, place)
-        found = re.search(r"^(.*?)(?::(\d+)(?::(\d+))?)?: error: (.*)", text, re.MULTILINE)
+        return re.sub(r"/dev/fd/(\d+)(?::(\d+)(?::\d+)?)?", place_of, text)
+
+    def _input_error(self, printed: str) -> InputError:
+        text = self.with_places(printed)
+        found = re.search(r"^(.*?)(?::(\d+)(?::(\d+))?)?: error: (.*)", printed, re.MULTILINE)
         if not found:
             return InputError(text)
         source, line, column, message = found.groups()
-        descriptor = re.fullmatch(r"/dev/fd/(\d+)", source)
-        if descriptor and (document := self._documents.get(int(descriptor[1]))):
-            place = document.places[min(int(line or 1), len(document.places)) - 1]
-            return InputError(f"{place}: error: {message}", place)
+        array = next((it for file, it in self._array_places.items() if file in printed), None)
+        if source.startswith("/dev/fd/") or (source == "--load" and array):
+            place = self.with_places(f"{source}:{line or 1}") if source != "--load" else str(array)
+            return InputError(f"{place}: error: {self.with_places(message)}", place)
         if source.startswith("--") or source in ("<command line>", "uvasim"):
             return InputError(text, "the arguments")
         place = ":".join(filter(None, (source, line, column)))

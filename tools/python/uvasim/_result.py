@@ -39,5 +39,5 @@ class Result:
         if self.report is None:
             return None
         return ('<iframe sandbox="allow-scripts allow-downloads" title="uvasim\'s report" '
-                f'style="width: 100%; height: 720px; border: 0" srcdoc="{html.escape(self.report)}">'
-                "</iframe>")
+                'style="width: 100%; height: 720px; border: 0" '
+                f'srcdoc="{html.escape(self.report)}"></iframe>')

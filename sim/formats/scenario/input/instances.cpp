@@ -47,6 +47,13 @@ std::string fill_placeholders(const Yaml& scalar, const Params& params) {
     } else if (text[at] == '$') {
       const std::string_view name = leading_name(rest.substr(0, rest.find('$')));
       if (!name.empty() && params.find(name) != nullptr) expression = name;
+      if (!name.empty() && expression.empty() && at > 0 && params.is_within_for()) {
+        scalar.fail_at(at,
+                       fmt::format("there is no index or param '{}'{}", name,
+                                   nearest_word(name, params.names()) != nullptr
+                                       ? did_you_mean(name, params.names())
+                                       : "; if more of the name follows one, write it as $(i)"));
+      }
     }
     filled += expression.empty() ? std::string(1, text[at])
                                  : value_in_name(scalar, at, expression, params);

@@ -11,8 +11,8 @@ namespace uvasim::scenario {
 bool has_placeholders(const Yaml& value);
 
 /// With each `$NAME` of a param or an index, and each `$(EXPRESSION)`, replaced by its value. Any
-/// other `$` stays, since names in PTX have them. Steps within it, and the names of kernels and
-/// files, stay too.
+/// other `$` stays, since names in PTX have them, except within a word under a `for`. Steps within
+/// it, and the names of kernels and files, stay too.
 const Yaml& with_values(const Yaml& value, const Params& params);
 
 /// Calls `visit` once, or once for each value of the mapping's `for`, which `params` then has.

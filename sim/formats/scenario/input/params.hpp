@@ -20,11 +20,14 @@ class Params {
   using Indices = std::vector<std::pair<std::string, std::uint64_t>>;
   void set_indices(const Indices& indices) {
     indices_.clear();
+    is_within_for_ = !indices.empty();
     for (const auto& [name, value] : indices) {
       push_index(name);
       set_index(value);
     }
   }
+
+  bool is_within_for() const { return is_within_for_; }
 
   /// Enters a repeat. Its index starts at zero, and hides any other use of the name.
   void push_index(std::string name) { indices_.push_back({{}, std::move(name)}); }
@@ -55,6 +58,7 @@ class Params {
   std::map<std::string, Param, std::less<>> params_;
   std::vector<Index> indices_;
   mutable std::uint64_t index_uses_ = 0;
+  bool is_within_for_ = false;
 };
 
 }  // namespace uvasim::scenario

@@ -142,13 +142,13 @@ void declare_buffers(const Yaml& buffers, const std::vector<Yaml::Entry>& files,
     const Binding binding = scope.buffer(*file->key);
     if (scope.buffers.all()[binding.index].memory == Memory::symbol)
       file->key->fail("a module's variable cannot be loaded; copy a buffer to it");
+    scope.buffers.set_fill(binding.index,
+                           read_file_fill(*file->value, binding.shape, scope.arrays));
     if (const std::uint64_t bytes = scope.arrays.read(*file->value).bytes->size();
         bytes > binding.shape.bytes) {
       file->value->fail("this has {} bytes, and '{}' only {}", bytes, file->key->text(),
                         binding.shape.bytes);
     }
-    scope.buffers.set_fill(binding.index,
-                           read_file_fill(*file->value, binding.shape, scope.arrays));
   }
 }
 

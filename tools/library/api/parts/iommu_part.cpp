@@ -71,14 +71,19 @@ class IommuInside : public Part::Inside {
       iommu.add_device(
           std::to_string(device),
           PageTable(device, std::make_unique<LaidOutTable>(
-                                context.name(), table,
+                                Guarded<const TableLayout>{context.name(), table},
                                 std::make_unique<ForeignMemory>(context.name(), walks_.out))));
     }
     iommu.tables.out.bind(dead_end());  // so a device's entry takes only the way to memory
     iommu.fetch_entry = [this](PhysicalAddress entry, EventQueue::Action then) {
       if (entry.value == AttachedTable::no_entry) return then();
-      walks_.submit({.address = entry, .data = unused_word_},
-                    [this, then](pcie::BusStatus /*status*/) { events.soon(then); });
+      walks_.submit(
+          {.address = entry, .data = unused_word_}, [this, entry, then](pcie::BusStatus status) {
+            if (status == pcie::BusStatus::done) return events.soon(then);
+            events.fail(std::make_exception_ptr(
+                uvasim::InputError({}, "the memory refused {}'s read of the entry at {:#x}",
+                                   context.name(), entry.value)));
+          });
     };
     add_entry("in", {.devices = devices}, iommu.in);
     add_exit(iommu.out);
@@ -115,7 +120,9 @@ sc_core::sc_time Iommu::invalidate(std::uint16_t device, std::uint64_t address,
   auto& inside = static_cast<IommuInside&>(*inside_);
   if (device >= inside.attached.size())
     throw std::out_of_range(fmt::format("{} has no device {}", name(), device));
-  inside.iommu.invalidate(inside.iommu.domain(device), {address}, bytes);
+  constexpr std::uint64_t end = std::uint64_t{1} << max_address_bits;
+  if (address < end && bytes > 0)
+    inside.iommu.invalidate(inside.iommu.domain(device), {address}, std::min(bytes, end - address));
   return {to_nanoseconds(inside.iommu.queue_invalidation() - inside.events.now()), sc_core::SC_NS};
 }
 

@@ -48,7 +48,8 @@ function saveSvg(svg, name) {
 function caption(svg, box, notes) {
   const lines = notes.flatMap(note => note.split(' ').reduce((done, word) => {
     const longer = `${done[done.length - 1]} ${word}`;
-    return done.length > 0 && textWidth(longer) <= box.width ? [...done.slice(0, -1), longer] : [...done, word];
+    const fits = done.length > 0 && textWidth(longer) <= box.width;
+    return fits ? [...done.slice(0, -1), longer] : [...done, word];
   }, []));
   lines.forEach((line, row) => {
     label(svg, 0, box.height + 10 + 16 * row, elide(line, box.width)).attr('fill', ink.faint);

@@ -37,7 +37,8 @@ function addReadout(frame, scroller, name) {
   scroller.attr('tabindex', 0).attr('role', 'group').attr('aria-label', `${name}: the arrow keys read it`)
     .on('click', () => choose(marks().reverse().find(mark => mark.contains(d3.event.target))))
     .on('focus', function () {
-      if (!chosen && marks().length > 0 && this.matches(':focus-visible')) line.text('The arrow keys read this figure.');
+      const isByKeys = !chosen && this.matches(':focus-visible');
+      if (isByKeys && marks().length > 0) line.text('The arrow keys read this figure.');
     })
     .on('keydown', () => {
       const {event} = d3;
