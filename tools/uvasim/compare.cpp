@@ -97,8 +97,15 @@ std::vector<Candidate> with_other_pages(std::span<const report::ComparedDesign> 
   const std::vector<report::Standing> ranked = report::rank(runs, metric);
   const auto is_far_behind = [&](const report::ComparedDesign& run) {
     const auto own = std::ranges::find(ranked, &run, &report::Standing::design);
-    return report::is_time(metric) && own != ranked.end() &&
-           own->figure > out_of_reach * ranked.front().figure;
+    if (!report::is_time(metric) || own == ranked.end()) return false;
+    // What is used in place crosses its link in pages of any size, and requests for translations
+    // add less than this.
+    constexpr double most_overhead = 4;
+    const bool is_bound = run.family == report::Family::in_place &&
+                          run.driver_bytes.of("migrated") == 0 &&
+                          own->figure == to_nanoseconds(run.time) &&
+                          to_nanoseconds(run.link_time) > most_overhead * ranked.front().figure;
+    return is_bound || own->figure > out_of_reach * ranked.front().figure;
   };
   for (std::size_t row = 0; row < runs.size(); ++row) {
     const report::ComparedDesign& run = runs[row];

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/base/fetch_early.hpp"
+
 namespace uvasim {
 
 HostWay::HostWay(Shared& shared, BusTarget& master)
@@ -38,13 +40,19 @@ void HostWay::translate(Waiting& waiting) {
 
 void HostWay::settle(Waiting& waiting, std::optional<PhysicalAddress> address) {
   waiting.is_settled = true;
-  sideband_of(*waiting.payload).is_translated = address.has_value();
-  if (address) waiting.payload->set_address(address->value);
+  waiting.target = address;
   for (; !waiting_.empty() && waiting_.front().is_settled; waiting_.pop_front()) {
+    // A GPU's queue is far too long for the host's caches.
+    if (constexpr std::size_t ahead = 8; waiting_.size() > 2 * ahead) {
+      fetch_early(waiting_[2 * ahead].payload, sizeof(Payload));
+      fetch_early(&sideband_of(*waiting_[ahead].payload), sizeof(Sideband));
+    }
     Payload& first = *waiting_.front().payload;
+    const std::optional<PhysicalAddress> target = waiting_.front().target;
+    sideband_of(first).is_translated = target.has_value();
+    if (target) first.set_address(target->value);
     --shared_.untranslated;
-    sideband_of(first).is_translated ? pass_on(first)
-                                     : answer_at({}, first, tlm::TLM_GENERIC_ERROR_RESPONSE);
+    target ? pass_on(first) : answer_at({}, first, tlm::TLM_GENERIC_ERROR_RESPONSE);
   }
 }
 

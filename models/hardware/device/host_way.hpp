@@ -31,6 +31,7 @@ class HostWay {
   struct Waiting {
     Payload* payload = nullptr;
     bool is_settled = false;
+    std::optional<PhysicalAddress> target;
   };
 
   void take_request(Payload& payload);

@@ -98,6 +98,8 @@ void SharedCache::hold(const TimedAccess& access) {
   const unsigned sectors = (1U << (1U << (line_bits_ - sector_bits_))) - 1;
   for (std::uint64_t number = access.address.value >> line_bits_;
        number < ceil_div(access.address.value + access.bytes, format_.line_bytes); ++number) {
+    constexpr std::uint64_t lines_ahead = 4;
+    for (const Tags& tags : partitions_) tags.warm(number + lines_ahead);
     const Request request{access, number, sectors, {}};
     const std::uint32_t home =
         side_of_slice_[spread(number >> span_bits_, static_cast<std::uint32_t>(slices_.size()))];
@@ -316,6 +318,8 @@ Time SharedCache::note_dirty(DirtyLine dirty, Time time) {
   if (dirty_lines_.size() <= most_dirty_) return time;
   const DirtyLine oldest = dirty_lines_.front();
   dirty_lines_.pop_front();
+  if (constexpr std::size_t ahead = 8; dirty_lines_.size() > ahead)
+    partitions_[dirty_lines_[ahead].side].warm_slot(dirty_lines_[ahead].slot);
   Tags& tags = partitions_[oldest.side];
   Line& line = tags.state(oldest.slot);
   if (!tags.holds(oldest.slot, oldest.number) || line.dirty == 0) return time;

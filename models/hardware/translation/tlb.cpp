@@ -73,6 +73,12 @@ const Tlb::Entry* Tlb::peek(SpaceId space, VirtualAddress address) const {
   return slot.key != 0 ? &entries_[std::size_t{slot.set} * ways_ + slot.way] : nullptr;
 }
 
+void Tlb::set_key(std::uint64_t& slot, std::uint64_t key) {
+  if (slot != 0 && --held_[slot % 64] == 0) page_sizes_held_ &= ~(std::uint64_t{1} << slot % 64);
+  if (key != 0 && held_[key % 64]++ == 0) page_sizes_held_ |= std::uint64_t{1} << key % 64;
+  slot = key;
+}
+
 void Tlb::insert(SpaceId space, VirtualAddress address, const Entry& entry, bool is_prefetch) {
   if (entry.translation.page_size() > largest_page_) return;
   const unsigned page_bits = entry.translation.page_bits;
@@ -84,16 +90,17 @@ void Tlb::insert(SpaceId space, VirtualAddress address, const Entry& entry, bool
     if (way == ways_) way = policy_->victim(set);
     policy_->on_fill(set, way);
   }
-  keys_[std::size_t{set} * ways_ + way] = key;
+  set_key(keys_[std::size_t{set} * ways_ + way], key);
   entries_[std::size_t{set} * ways_ + way] = entry;
-  page_sizes_held_ |= entry.translation.page_size();
+  page_sizes_seen_ |= entry.translation.page_size();
   if (curve_ && !is_prefetch) curve_->use(key);
   last_hit_ = nullptr;
 }
 
 void Tlb::invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes) {
   last_hit_ = nullptr;
-  for (std::uint64_t sizes = page_sizes_held_; sizes != 0; sizes &= sizes - 1) {
+  for (std::uint64_t sizes = curve_ ? page_sizes_seen_ : page_sizes_held_; sizes != 0;
+       sizes &= sizes - 1) {
     const auto page_bits = static_cast<unsigned>(std::countr_zero(sizes));
     const std::uint64_t first = page_key(space, address, page_bits);
     const std::uint64_t last = page_key(space, address + (bytes - 1), page_bits);
@@ -104,7 +111,7 @@ void Tlb::invalidate(SpaceId space, VirtualAddress address, std::uint64_t bytes)
       const std::uint32_t set = set_of(address + (page << page_bits), page_bits);
       for (std::uint32_t way = 0; way < ways_; ++way) {
         std::uint64_t& key = keys_[std::size_t{set} * ways_ + way];
-        if (key >= first && key <= last && key % base_page_size == page_bits) key = 0;
+        if (key >= first && key <= last && key % base_page_size == page_bits) set_key(key, 0);
       }
     }
   }

@@ -91,6 +91,7 @@ class Tlb {
   }
   Slot locate(SpaceId space, VirtualAddress address) const;
   const Entry* search(SpaceId space, VirtualAddress address);
+  void set_key(std::uint64_t& slot, std::uint64_t key);
   std::uint32_t set_of(VirtualAddress address, unsigned page_bits) const;
   /// `ways_` if the set has no such key.
   std::uint32_t way_of(std::uint32_t set, std::uint64_t key) const;
@@ -103,7 +104,9 @@ class Tlb {
   ZeroedArray<Entry> entries_;
   std::unique_ptr<ReplacementPolicy> policy_;
   std::unique_ptr<MissCurve> curve_;
-  std::uint64_t page_sizes_held_ = 0;  // a bit for each, which a look-up must try
+  std::uint64_t page_sizes_held_ = 0;     // a bit for each, which a look-up must try
+  std::uint64_t page_sizes_seen_ = 0;     // which the miss curve may still hold
+  std::array<std::uint32_t, 64> held_{};  // by page bits
 
   const Entry* last_hit_ = nullptr;
   Slot last_;

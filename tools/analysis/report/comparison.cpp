@@ -132,6 +132,8 @@ ComparedDesign design_with_result(std::string name, std::string json) {
     const auto bytes =
         use.at("upstream_bytes").get<Counter>() + use.at("downstream_bytes").get<Counter>();
     if (bytes > 0) design.link_bytes[link] = bytes;
+    for (const char* busy : {"upstream_busy_ns", "downstream_busy_ns"})
+      design.link_time = std::max(design.link_time, from_nanoseconds(use.at(busy).get<double>()));
   }
   return design;
 }

@@ -53,6 +53,7 @@ struct ComparedDesign {
   Time time{};
   Time translating{};  // at the MMU that kept accesses waiting the longest
   Time host_time{};    // of a profile, which no design changes
+  Time link_time{};    // for which the busiest direction of any link was busy
   int program_status = 0;
   std::uint64_t page_faults = 0;
   std::uint64_t pinned_bytes = 0;

@@ -14,7 +14,7 @@ constexpr std::size_t most_slices = 8;
 // A footprint's plan says how long it has to be timed, within these shares of a kernel's spell.
 constexpr double least_footprint_share = 0.003;
 constexpr double most_footprint_share = 0.3;
-constexpr double minor_share = 0.05;
+constexpr double minor_share = 0.1;
 
 }  // namespace
 
