@@ -131,8 +131,8 @@ void Iommu::add_device(const std::string& device, PageTable domain) {
 
 void Iommu::bind(Pasid pasid, const PageTable& table, PageRequestHandler handler) {
   processes_[pasid] = {&table, std::move(handler)};
-  for (RequesterId id = 0; id < devices_.size(); ++id) {
-    if (devices_[id]) pasid_cache_.add(context_number(id, pasid));
+  for (const auto& device : devices_) {
+    if (device) pasid_cache_.add(context_number(device->domain.id(), pasid));
   }
 }
 

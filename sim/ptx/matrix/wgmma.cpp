@@ -45,7 +45,10 @@ void expand_product(Operation written, Expansion& code) {
     flags |= is_sparse | (constant() != 0 ? takes_second_metadata : 0);
   }
   sources[accumulates] = *next++;
-  if (mode.type != Type::s32 && (constant() < 0) != (constant() < 0)) flags |= negates;
+  if (mode.type != Type::s32) {
+    const bool negates_a = constant() < 0;
+    if (negates_a != (constant() < 0)) flags |= negates;
+  }
   if (bits_of(mode.source_type) == 16) {
     if (left_registers == 0 && constant() != 0) flags |= transposes_left;
     if (constant() != 0) flags |= transposes_right;

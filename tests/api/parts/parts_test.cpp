@@ -108,9 +108,9 @@ class Bench : public sc_core::sc_module {
   // The link's own arithmetic is tested elsewhere. Here it must only survive the resolution.
   void check_times() {
     const auto nanoseconds = [this](bool is_write, unsigned bytes) {
-      const sc_time start = sc_core::sc_time_stamp();
+      const double start = sc_core::sc_time_stamp().to_seconds();
       CHECK(send(cards_[0], is_write, bar, bytes) == tlm::TLM_OK_RESPONSE);
-      return (sc_core::sc_time_stamp() - start).to_seconds() * 1e9;
+      return (sc_core::sc_time_stamp().to_seconds() - start) * 1e9;
     };
     const double busy_before = links_[0].statistics().at("upstream_busy_ns");
     const double long_write = nanoseconds(true, 256 * page);

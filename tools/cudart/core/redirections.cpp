@@ -63,7 +63,9 @@ bool Redirections::apply() {
   if (count_ == 0) return true;
   std::span all(entries_, count_);
   std::ranges::sort(all, {}, &Entry::entry);
-  all = all.first(count_ - std::ranges::unique(all, {}, &Entry::entry).size());
+  const auto repeats = std::unique(
+      all.begin(), all.end(), [](const Entry& a, const Entry& b) { return a.entry == b.entry; });
+  all = all.first(static_cast<std::size_t>(repeats - all.begin()));
   std::byte* const start = all.front().entry - reinterpret_cast<std::uintptr_t>(all.front().entry) %
                                                    static_cast<std::uintptr_t>(getpagesize());
   std::byte* const end = all.back().entry + all.back().bytes;
