@@ -55,7 +55,7 @@ double error_of(const Outcome& estimate, const Outcome& truth) {
 
 }  // namespace
 
-TEST_CASE("A sampled run's interval holds the time of a fast one, and is narrow") {
+TEST_CASE("A sampled run's interval holds the time of a fast one, and is narrow", "[.][interval]") {
   constexpr int runs = 30;
   int held = 0;
   int estimated = 0;
