@@ -127,7 +127,8 @@ TEST_CASE("nothing is found in the shipped workloads, and checking changes no re
   const std::string workload = GENERATE(from_range(listed("workloads")));
   const std::string design = GENERATE("uva", "managed", "separate");
   CAPTURE(workload, design);
-  const std::string size = workload == "matrix-multiply" ? "params.n=48" : "params.n=10007";
+  const std::string size =
+      workload == "matrix-multiply" || workload == "attention" ? "params.n=48" : "params.n=10007";
   Words words{workload, "--design", design, "--set", size};
   const json plain = User().run(words);
   words.emplace_back("--check-memory");
