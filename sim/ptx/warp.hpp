@@ -24,7 +24,8 @@ struct Program;
 struct Run {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
-  simt::Stop stop = simt::Stop::branch;
+  // Too large for two registers, which GCC fills through the stack with loads that stall.
+  alignas(16) simt::Stop stop = simt::Stop::branch;
 };
 
 /// Thirty-two threads. A warp keeps no time and owns no global memory: it stops at each event,

@@ -26,26 +26,45 @@ class Calendar {
   }
 
   /// Calls `serve(cycle, item)` for each item, which must add none, and empties the calendar.
-  /// `foresee(item)` comes a little earlier, for the host to fetch what that will need.
-  template <class Serve, class Foresee = void (*)(const Item&)>
-  void drain(
-      Serve&& serve, Foresee foresee = [](const Item& /*item*/) {}) {
-    for (std::size_t word = 0; word < used_.size(); ++word) {
-      for (std::uint64_t& bits = used_[word]; bits != 0; bits &= bits - 1) {
-        const std::size_t day = word * 64 + static_cast<std::size_t>(std::countr_zero(bits));
-        if (day + 1 < max_cycles) {
-          for (const Item& item : items_[day + 1]) foresee(item);
-        }
-        for (const Item& item : items_[day]) serve(begin_ + static_cast<Cycle>(day), item);
-        items_[day].clear();
-      }
+  /// `foresee(item)` comes some items earlier and `approach(item)` in between, for the host to
+  /// fetch what that will need, and then what that leads to.
+  template <class Serve, class Foresee, class Approach>
+  void drain(Serve&& serve, Foresee&& foresee, Approach&& approach) {
+    constexpr std::size_t lead = 6;
+    in_order_.clear();
+    for_each_day([this](std::size_t day) {
+      for (const Item& item : items_[day]) in_order_.push_back({&item, day});
+    });
+    const std::size_t count = in_order_.size();
+    for (std::size_t front = 0; front < count + 2 * lead; ++front) {
+      if (front < count) foresee(*in_order_[front].item);
+      if (const std::size_t middle = front - lead; middle < count)
+        approach(*in_order_[middle].item);
+      if (const std::size_t back = front - 2 * lead; back < count)
+        serve(begin_ + static_cast<Cycle>(in_order_[back].day), *in_order_[back].item);
     }
+    for_each_day([this](std::size_t day) { items_[day].clear(); });
+    used_ = {};
   }
 
  private:
+  struct Entry {
+    const Item* item;
+    std::size_t day;
+  };
+
+  template <class Visit>
+  void for_each_day(Visit visit) const {
+    for (std::size_t word = 0; word < used_.size(); ++word) {
+      for (std::uint64_t bits = used_[word]; bits != 0; bits &= bits - 1)
+        visit(word * 64 + static_cast<std::size_t>(std::countr_zero(bits)));
+    }
+  }
+
   Cycle begin_ = 0;
   std::array<std::vector<Item>, max_cycles> items_;
   std::array<std::uint64_t, max_cycles / 64> used_{};
+  std::vector<Entry> in_order_;
 };
 
 }  // namespace uvasim

@@ -74,7 +74,7 @@ class CacheTags {
     const std::uint32_t set = set_of(line);
     fetch_early(&tags_[std::size_t{set} * ways_]);
     fetch_early(&states_[std::size_t{set} * ways_ + ways_ - 1]);
-    fetch_early(&states_[std::size_t{set} * ways_]);
+    fetch_early(&states_[std::size_t{set} * ways_], ways_ * sizeof(State));
     fetch_early(&tags_[std::size_t{set} * ways_ + ways_ - 1]);
     fetch_early(&recency_[set]);
   }

@@ -88,7 +88,9 @@ TEST_CASE("A calendar serves by cycle, then in the order of arrival, and ends up
   Calendar<char> calendar;
   const auto drain = [&] {
     Served served;
-    calendar.drain([&](Cycle cycle, char item) { served.emplace_back(cycle, item); });
+    const auto ignore = [](char /*item*/) {};
+    calendar.drain([&](Cycle cycle, char item) { served.emplace_back(cycle, item); }, ignore,
+                   ignore);
     return served;
   };
   const Cycle last = 1000 + Calendar<char>::max_cycles - 1;
@@ -103,6 +105,20 @@ TEST_CASE("A calendar serves by cycle, then in the order of arrival, and ends up
   calendar.open(2000);
   calendar.add(2064, 'f');
   CHECK(drain() == Served{{2064, 'f'}});
+}
+
+TEST_CASE("A calendar foresees, approaches and serves each item once, in that order") {
+  for (const std::size_t count : {1U, 7U, 100U}) {
+    Calendar<std::size_t> calendar;
+    calendar.open(0);
+    for (std::size_t item = 0; item < count; ++item)
+      calendar.add(static_cast<Cycle>(item * 37 % 200), item);
+    std::vector<std::string> calls(count);
+    calendar.drain([&](Cycle /*cycle*/, std::size_t item) { calls.at(item) += 's'; },
+                   [&](std::size_t item) { calls.at(item) += 'f'; },
+                   [&](std::size_t item) { calls.at(item) += 'a'; });
+    CHECK(calls == std::vector<std::string>(count, "fas"));
+  }
 }
 
 TEST_CASE("A pool's objects keep their address and are lent again") {

@@ -170,9 +170,8 @@ void ComputeEngine::run_window(Cycle begin) {
       [this](Cycle cycle, const LineRequest& request) {
         multiprocessors_[request.sm].sm->lsu.serve(request, cycle);
       },
-      [this](const LineRequest& request) {
-        multiprocessors_[request.sm].sm->lsu.foresee(request);
-      });
+      [this](const LineRequest& request) { multiprocessors_[request.sm].sm->lsu.foresee(request); },
+      [this](const LineRequest& request) { multiprocessors_[request.sm].sm->approach(request); });
 
   remote_.send();
 

@@ -21,6 +21,7 @@ struct AccessInFlight {
   const PageTable* table = nullptr;
   simt::Work* work = nullptr;    // its block's
   RegionSet* regions = nullptr;  // its grid's, if that is sampled
+  const Cycle* score = nullptr;  // the scoreboard's entry for `result`, only to fetch it early
   std::uint32_t open_lines = 0;
   std::uint32_t parked_lines = 0;
   std::optional<std::uint32_t> kept;  // among SharedParts::kept_accesses

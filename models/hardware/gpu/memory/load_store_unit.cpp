@@ -33,7 +33,7 @@ LoadStoreUnit::LoadStoreUnit(SharedParts& shared, unsigned sm, AccessListener& l
       l2_latency_(shared.cycles(shared.settings.l2_cache.latency)),
       tlb_(
           shared, desk, sm, [this](const auto& parked, auto hit) { resume(parked, hit); },
-          [this](const LineAccess& part, PhysicalAddress line) { warm(part, line); }),
+          [this](const auto& parked, PhysicalAddress line) { foresee(parked, line); }),
       accesses_(shared, listener),
       l1_(shared.settings.l1_cache),
       own_lines_(shared.memory),
@@ -91,7 +91,8 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
     const LineAccess& part = parts[place];
     sectors += sector_count(part.sectors);
     if (const auto hit = tlb_.look_up(table, part.line, is_write, start)) {
-      desk->translated[place] = *hit;
+      desk->translated[place].address = hit->address;  // copied whole, it would stall the host
+      desk->translated[place].ready = hit->ready;
       translated |= 1U << place;
       warm(part, hit->address);
     } else if (access.kind != AccessKind::prefetch) {
@@ -170,6 +171,15 @@ Cycle LoadStoreUnit::time_within_sm(const MemoryAccess& access, Cycle cycle) {
   return std::max(at_peers,
                   pipe.access_shared(cycle, bank_passes(offsets_of(access), own, access.lane_bytes,
                                                         is_atomic(access))));
+}
+
+void LoadStoreUnit::foresee(const SmTlb::ParkedLine& parked, PhysicalAddress line) {
+  warm(parked.part, line);
+  const MemoryAccess& access = accesses_.kept(parked.access);
+  const auto lane = static_cast<unsigned>(std::countr_zero(parked.part.lanes));
+  fetch_early(&access);
+  fetch_early(&access.addresses[lane]);
+  fetch_early(&access.data[lane * sizeof(std::uint32_t)]);  // as most lanes are a word wide
 }
 
 void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {

@@ -69,8 +69,13 @@ class LoadStoreUnit {
   void foresee(const LineRequest& request) {
     if (request.purpose == LineRequest::Purpose::leave_device) return;
     shared_.warmed.warm(request.line);
-    fetch_early(&accesses_[request.index]);
+    fetch_early(&accesses_[request.index], sizeof(AccessInFlight));
     if (request.purpose == LineRequest::Purpose::fill) l1_.warm(L1Cache::Slot{request.l1_slot});
+  }
+  /// Null for a request that leaves the device.
+  const AccessInFlight* access_of(const LineRequest& request) {
+    return request.purpose == LineRequest::Purpose::leave_device ? nullptr
+                                                                 : &accesses_[request.index];
   }
   /// Carries out a request of this SM that has left the calendar.
   void serve(const LineRequest& request, Cycle cycle);
@@ -98,6 +103,7 @@ class LoadStoreUnit {
   }
   unsigned passes_of(const simt::MemoryAccess& access, std::span<const LineAccess> parts) const;
   Cycle time_within_sm(const simt::MemoryAccess& access, Cycle cycle);
+  void foresee(const SmTlb::ParkedLine& parked, PhysicalAddress line);
   void resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit);
 
   void commit(AccessIndex index, simt::MemoryAccess& access, const LineAccess& part,

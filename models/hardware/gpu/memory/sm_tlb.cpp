@@ -65,7 +65,7 @@ void SmTlb::finish_walk(std::uint64_t key, std::optional<Translation> page) {
   // The page that they shared may have been split meanwhile.
   const Translation reach = page.value_or(Translation{{}, base_page_bits});
   for (const ParkedLine& line : miss.lines) {
-    if (page) foresee_(line.part, page->apply(line.part.line));
+    if (page) foresee_(line, page->apply(line.part.line));
   }
   bool parks_again = false;  // from the first write to a page that was brought only for reading
   for (const ParkedLine& line : miss.lines) {

@@ -25,7 +25,7 @@ class SmTlb {
   using OnWalked = std::function<void(const ParkedLine&, std::optional<Hit>)>;
 
   /// Called for all of them before that, for the host to fetch what they will need.
-  using Foresee = std::function<void(const LineAccess&, PhysicalAddress)>;
+  using Foresee = std::function<void(const ParkedLine&, PhysicalAddress)>;
 
   SmTlb(SharedParts& shared, Desk* const& desk, unsigned sm, OnWalked on_walked, Foresee foresee);
 

@@ -41,6 +41,13 @@ class Sm : private AccessListener {
   }
 
   ResidentWarp& warp(unsigned slot) { return warps_[slot]; }
+  /// Between the load/store unit's foresee() and serve(), for the warp that may then go on.
+  void approach(const LineRequest& request) {
+    const AccessInFlight* access = lsu.access_of(request);
+    if (access == nullptr) return;
+    fetch_early(&warps_[access->warp], sizeof(ResidentWarp));
+    fetch_early(access->score);
+  }
   const ArrivalOrder& arrival_order() const { return arrival_order_; }
   /// The warps that are new, or whose wait may be over.
   WarpMask take_woken() {

@@ -91,6 +91,7 @@ void Sm::issue_access(ResidentWarp& warp, MemoryAccess& access, const simt::Timi
                        .table = warp.block->grid->table,
                        .work = &warp.block->work,
                        .regions = warp.block->grid->regions.get(),
+                       .score = &warp.ready[op.write],
                        .is_combined = op.form == simt::AtomicForm::combined,
                        .warp = warp.slot,
                        .result = op.write};
@@ -177,7 +178,9 @@ void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const M
   ResidentWarp& warp = warps_[access.warp];
   access.bulk.copy != 0 ? bulk_.end_access(warp, access, kept)
                         : end_access(warp, index, access, kept);
-  wake(waiting_for_memory_ & warp_bit(warp.slot));
+  const WarpMask waiting = waiting_for_memory_ & warp_bit(warp.slot);
+  if (waiting != 0) warp.warm();
+  wake(waiting);
   lsu.is_idle() ? wake(waiting_for_lsu_) : pass_on_lsu();
 }
 

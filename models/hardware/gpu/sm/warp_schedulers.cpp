@@ -197,6 +197,8 @@ inline void WarpSchedulers::put_down(unsigned slot, Cycle cycle) {
 void WarpSchedulers::prepare_woken() {
   const WarpMask woken = sm_.take_woken();
   asleep_ &= ~woken;  // a cancelled warp is woken wherever it is
+  const WarpMask after_first = woken & (woken - 1);
+  simt::for_each_bit(after_first, [this](unsigned slot) { sm_.warp(slot).warm(); });
   simt::for_each_bit(woken, [this](unsigned slot) { prepare(sm_.warp(slot)); });
 }
 
