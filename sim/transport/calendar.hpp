@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <vector>
 
+#include "sim/base/bits.hpp"
 #include "sim/base/units.hpp"
 
 namespace uvasim {
@@ -55,10 +55,8 @@ class Calendar {
 
   template <class Visit>
   void for_each_day(Visit visit) const {
-    for (std::size_t word = 0; word < used_.size(); ++word) {
-      for (std::uint64_t bits = used_[word]; bits != 0; bits &= bits - 1)
-        visit(word * 64 + static_cast<std::size_t>(std::countr_zero(bits)));
-    }
+    for (std::size_t word = 0; word < used_.size(); ++word)
+      for_each_bit(used_[word], [&](unsigned bit) { visit(word * 64 + bit); });
   }
 
   Cycle begin_ = 0;

@@ -121,7 +121,7 @@ class Runner : private ptx::SharedObserver {
       if (left-- == 0) return is_cut_short_ = true;
       if (!warp.begin_bulk_access(access_)) return false;
       if (access_.space == simt::Space::global)
-        simt::for_each_bit(access_.lanes, [this](unsigned lane) { serve(lane); });
+        for_each_bit(access_.lanes, [this](unsigned lane) { serve(lane); });
       if (access_.returns_data()) warp.finish_access(access_);
       warp.end_bulk_access(access_.bulk.copy, 0);
     }
@@ -134,7 +134,7 @@ class Runner : private ptx::SharedObserver {
     access_.clear_notes();
     if (!warp.begin_access(access_)) return false;
     if (access_.space != simt::Space::global) return true;
-    simt::for_each_bit(access_.lanes, [this](unsigned lane) { serve(lane); });
+    for_each_bit(access_.lanes, [this](unsigned lane) { serve(lane); });
     if (!access_.returns_data()) return true;
     if (++loads_ % 2 == 0) {
       warp.finish_access(access_);

@@ -132,7 +132,7 @@ class TraceKernel::Warp final : public gpu::WarpSource {
     const Relocation& relocation = kernel_.relocation_;
     std::uint64_t page = ~std::uint64_t{0};
     std::uint64_t shift = 0;
-    simt::for_each_bit(access.lanes, [&](unsigned lane) {
+    for_each_bit(access.lanes, [&](unsigned lane) {
       const std::uint64_t address = record_.addresses[lane];
       if (access.space != simt::Space::global) {
         access.addresses[lane] = round_down(address % thread_local_bytes, access.lane_bytes);

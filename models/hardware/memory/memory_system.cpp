@@ -166,7 +166,7 @@ inline TimedAccess MemorySystem::move_data(Payload& payload, const Sideband& sid
   const std::uint32_t length = payload.get_data_length();
   if (const std::optional<AtomicRequest>& atomic = sideband.atomic) {
     simt::MemoryAccess& warp = *atomic->access;
-    simt::for_each_bit(sideband.keeps_bytes ? 0 : atomic->lanes, [&](unsigned lane) {
+    for_each_bit(sideband.keeps_bytes ? 0 : atomic->lanes, [&](unsigned lane) {
       storage.update(warp.atomic,
                      address.page_start(widest_line) + warp.addresses[lane] % widest_line,
                      warp.data_of(lane), warp.expected_of(lane));

@@ -27,7 +27,7 @@ enum Flag : u8 { is_multicast = 1, is_reduction = 2, is_of_tensor = 4, is_of_pix
 void start_copies(const Instruction& instruction, Context& context, LaneMask lanes) {
   const u64 flags = instruction.offset;
   const auto route = static_cast<Route>(instruction.mode.variant);
-  simt::for_each_bit(lanes, [&](unsigned index) {
+  for_each_bit(lanes, [&](unsigned index) {
     const Lane lane{instruction, context, index};
     const auto address = [&](Source at) { return lane.source(at) + lane.source(at + 1U); };
     BulkOrder order{route,

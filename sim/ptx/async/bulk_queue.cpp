@@ -36,7 +36,7 @@ void for_each_receiver(const BulkOrder& order, Team& team, Visit visit) {
     if (Team* holder = team.holder_of(base)) visit(*holder, holder == &team ? 0 : base);
   };
   if (!order.multicast) return reach(destination_of(order) & ~simt::shared_offset_mask);
-  simt::for_each_bit(u32{*order.multicast}, [&](unsigned rank) { reach(simt::in_peer(0, rank)); });
+  for_each_bit(u32{*order.multicast}, [&](unsigned rank) { reach(simt::in_peer(0, rank)); });
 }
 
 void check_range(const Lane& lane, u32 address, u64 bytes, u32 alignment) {
@@ -240,7 +240,7 @@ void BulkQueue::begin_access(const Context& context, simt::MemoryAccess& access)
     return;
   }
 
-  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
     std::memcpy(access.data_of(lane), &context.memory->shared[offsets[lane]], access.lane_bytes);
   });
   if (context.observer != nullptr)
@@ -264,7 +264,7 @@ void BulkQueue::write_shared(const Copy& copy, const Context& context, const Off
                              simt::MemoryAccess& data) {
   const bool reduces = copy.order.reduction.has_value();
   bulk::for_each_receiver(copy.order, *context.memory->team, [&](const Team& block, u32 base) {
-    simt::for_each_bit(data.lanes, [&](unsigned lane) {
+    for_each_bit(data.lanes, [&](unsigned lane) {
       std::byte* const place = &block.shared[offsets[lane]];
       if (reduces) {
         simt::apply(data.atomic, place, data.data_of(lane), nullptr);

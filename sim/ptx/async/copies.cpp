@@ -27,7 +27,7 @@ void check_shared(const Instruction& copy, const Context& context, unsigned lane
 void land(const Instruction& copy, Context& context, LaneMask lanes) {
   MemoryAccess& access = *context.access;
   PerLane<u32> offsets{};
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const auto landing = load<Landing>(access.expected.data(), lane);
     std::byte* const place = &context.memory->shared[offsets[lane] = landing.offset];
     std::memcpy(place, access.data_of(lane), landing.bytes);
@@ -56,7 +56,7 @@ void begin_copy(const Instruction& copy, Context& context, LaneMask lanes) {
       begin_plain_access(context, AccessKind::load, lanes, copy.mode.lane_bytes());
   access.bypasses_l1 = copy.mode.bypasses_l1;
   access.copies.joins = true;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const auto source = [&](unsigned index) {
       return static_cast<u32>(read_lane(context, copy.sources[index], lane));
     };

@@ -124,7 +124,7 @@ void for_each_lane(const Instruction& instruction, Context& context, LaneMask la
     if (holder == nullptr) continue;
     LaneMask observed = 0;
     Update update{first, *holder, address, load<State>(&holder->shared[offset]), observed};
-    simt::for_each_bit(alike, [&](unsigned lane) {
+    for_each_bit(alike, [&](unsigned lane) {
       update.index = lane;
       Act(update);
     });

@@ -112,8 +112,8 @@ std::uint32_t Block::arrive(unsigned barrier, const Arrivals& arrival) {
 std::uint32_t Block::retire_warp() {
   --live_warps_;
   std::uint32_t released = 0;
-  simt::for_each_bit(barriers_in_use_,
-                     [&](unsigned barrier) { released |= release_if_complete(barrier); });
+  for_each_bit(barriers_in_use_,
+               [&](unsigned barrier) { released |= release_if_complete(barrier); });
   return released;
 }
 
@@ -121,9 +121,8 @@ std::uint32_t Block::release_if_complete(unsigned barrier) {
   const Arrivals& all = barriers_[barrier];
   if (all.warps < (all.needed_warps == 0 ? live_warps_ : all.needed_warps)) return 0;
   barriers_in_use_ &= ~(1U << barrier);
-  simt::for_each_bit(all.waiting, [&](unsigned warp) {
-    warps_[warp].leave_barrier(all.true_threads, all.threads);
-  });
+  for_each_bit(all.waiting,
+               [&](unsigned warp) { warps_[warp].leave_barrier(all.true_threads, all.threads); });
   return all.waiting;
 }
 
@@ -134,7 +133,7 @@ std::string Block::describe_wait() const {
   for (const Warp& warp : warps_) {
     live_threads += static_cast<unsigned>(std::popcount(warp.live_));
     for (const Warp::Wait& wait : warp.waits()) {
-      simt::for_each_bit(wait.lanes, [&](unsigned lane) {
+      for_each_bit(wait.lanes, [&](unsigned lane) {
         places[{wait.instruction, wait.barrier, wait.threads}].push_back(
             warp.index_ * simt::warp_size + lane);
       });

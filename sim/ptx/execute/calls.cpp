@@ -36,7 +36,7 @@ void pass(const Side& from, const std::vector<Argument>& sent, const Side& to,
     const Argument& target = received[index];
     const std::size_t bytes = std::min(source.bytes, target.bytes);
     const bool in_words = (bytes | source.offset | target.offset) % 4 == 0;
-    simt::for_each_bit(lanes, [&](unsigned lane) {
+    for_each_bit(lanes, [&](unsigned lane) {
       if (!source.on_stack && !target.on_stack) {
         return write_lane(to.context, target.location, lane,
                           read_lane(from.context, source.location, lane));
@@ -88,7 +88,7 @@ void Warp::grow_stack(const Instruction& instruction, LaneMask lanes) {
   const Frame& frame = paths_.current().frame;
   stack_ends_.resize(std::max<std::size_t>(stack_ends_.size(), frame.depth + 1U));
   std::uint32_t& end = stack_ends_[frame.depth];
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const u64 top = read_lane(context_, instruction.sources[0], lane);
     if (top <= max_stack_bytes) {
       end = std::max(end, static_cast<std::uint32_t>(round_up(top, program_->stack_alignment)));

@@ -16,8 +16,8 @@ void SpinWatch::note_results(const Instruction& instruction, const Context& cont
                                    : std::span(instruction.results).first(instruction.result_count);
   std::uint64_t hash = split_mix(instruction.index, lanes);
   for (const Location result : results) {
-    simt::for_each_bit(
-        lanes, [&](unsigned lane) { hash = split_mix(hash, read_lane(context, result, lane)); });
+    for_each_bit(lanes,
+                 [&](unsigned lane) { hash = split_mix(hash, read_lane(context, result, lane)); });
   }
   state_ += hash - std::exchange(results_[instruction.index], hash);
 }

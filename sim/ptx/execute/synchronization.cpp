@@ -96,8 +96,8 @@ void Warp::leave_barrier(std::uint32_t true_threads, std::uint32_t threads) {
     const bool all = true_threads == threads;
     const std::uint32_t result = barrier.mode.combine == Combine::all ? u32{all} : true_threads;
     const Context context = context_at(path.frame.depth);
-    simt::for_each_bit(
-        path.lanes, [&](unsigned lane) { write_lane(context, barrier.results[0], lane, result); });
+    for_each_bit(path.lanes,
+                 [&](unsigned lane) { write_lane(context, barrier.results[0], lane, result); });
     if (watch_ && barrier.steers) watch_->note_results(barrier, context, path.lanes);
   });
   if (!paths_.converged()) paths_.merge();
@@ -175,7 +175,7 @@ void Warp::execute_together(Instruction joint, LaneMask present) {
   };
   for_each_member([&](const Path& path, const Instruction& own, const Context& context) {
     active |= guarded_lanes(own, context, path.lanes);
-    simt::for_each_bit(path.lanes, [&](unsigned lane) {
+    for_each_bit(path.lanes, [&](unsigned lane) {
       for (unsigned index = 0; index < own.source_count; ++index) {
         write_lane(scratch, joint.sources[index], lane,
                    read_lane(context, own.sources[index], lane));
@@ -184,7 +184,7 @@ void Warp::execute_together(Instruction joint, LaneMask present) {
   });
   joint.handlers.run(joint, scratch, active);
   for_each_member([&](Path& path, const Instruction& own, const Context& context) {
-    simt::for_each_bit(path.lanes & active, [&](unsigned lane) {
+    for_each_bit(path.lanes & active, [&](unsigned lane) {
       for (unsigned index = 0; index < own.result_count; ++index) {
         write_lane(context, own.results[index], lane,
                    read_lane(scratch, joint.results[index], lane));

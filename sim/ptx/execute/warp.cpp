@@ -218,8 +218,8 @@ void Warp::read_clock(std::uint64_t cycle, std::uint64_t nanoseconds) {
   const auto clock = static_cast<Special>(event_->target);
   std::uint64_t value = clock >= Special::globaltimer ? nanoseconds : cycle;
   if (clock == Special::clock_hi || clock == Special::globaltimer_hi) value >>= 32;
-  simt::for_each_bit(event_lanes_,
-                     [&](unsigned lane) { write_lane(context_, event_->results[0], lane, value); });
+  for_each_bit(event_lanes_,
+               [&](unsigned lane) { write_lane(context_, event_->results[0], lane, value); });
   if (watch_ && event_->steers) watch_->note_results(*event_, context_, event_lanes_);
 }
 
@@ -227,7 +227,7 @@ std::uint32_t Warp::sleep_nanoseconds() const {
   constexpr std::uint32_t longest = 1'000'000;  // as the manual has it
   const Lanes<u32> times(context_, event_->sources[0]);
   std::uint32_t most = 0;
-  simt::for_each_bit(event_lanes_, [&](unsigned lane) { most = std::max(most, times[lane]); });
+  for_each_bit(event_lanes_, [&](unsigned lane) { most = std::max(most, times[lane]); });
   return std::min(most, longest);
 }
 

@@ -80,7 +80,7 @@ void match(const Instruction& instruction, Context& context, LaneMask lanes) {
   PerLane<LaneMask> results{};
   LaneMask unanimous = 0;
   for_each_group(instruction, context, lanes, [&](LaneMask members) {
-    simt::for_each_bit(members, [&](unsigned lane) {
+    for_each_bit(members, [&](unsigned lane) {
       const LaneMask peers = lanes_like(values, lane) & members;
       if (peers == members) unanimous |= members;
       results[lane] = wants_all && peers != members ? 0 : peers;
@@ -105,8 +105,8 @@ void reduce(const Instruction& instruction, Context& context, LaneMask lanes) {
   };
   for_each_group(instruction, context, lanes, [&](LaneMask members) {
     u32 total = values[first_lane(members)];
-    simt::for_each_bit(members & (members - 1),
-                       [&](unsigned lane) { total = join(total, values[lane]); });
+    for_each_bit(members & (members - 1),
+                 [&](unsigned lane) { total = join(total, values[lane]); });
     broadcast(context, instruction.results[0], members, total);
   });
 }

@@ -84,7 +84,7 @@ u64 float_to_float(const Mode& mode, u64 bits) {
 
 template <u64 (*Convert)(const Mode&, u64)>
 void convert_each(const Instruction& instruction, Context& context, LaneMask lanes) {
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     write_lane(context, instruction.results[0], lane,
                Convert(instruction.mode, read_lane(context, instruction.sources[0], lane)));
   });

@@ -140,7 +140,7 @@ template <Chain Kind, unsigned CarryIn = 0>
 void with_carry(const Instruction& instruction, Context& context, LaneMask lanes) {
   const Type type = instruction.mode.type;
   const u64 ones = ~u64{0} >> (64 - bits_of(type));
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const auto source = [&](unsigned index) -> __uint128_t {
       return read_lane(context, instruction.sources[index], lane);
     };

@@ -132,7 +132,7 @@ struct Lane {
 
 template <void (*Act)(const Lane&)>
 void in_each_lane(const Instruction& instruction, Context& context, LaneMask lanes) {
-  simt::for_each_bit(lanes, [&](unsigned lane) { Act({instruction, context, lane}); });
+  for_each_bit(lanes, [&](unsigned lane) { Act({instruction, context, lane}); });
 }
 
 /// An operand's value in each lane.

@@ -17,7 +17,7 @@ namespace {
 
 void pack_register(const Context& context, Location from, LaneMask lanes, const Mode& mode,
                    std::byte* packed) {
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const u64 value = read_lane(context, from, lane);
     std::memcpy(packed + std::size_t{lane} * mode.lane_bytes(), &value, bytes_of(mode.type));
   });
@@ -39,7 +39,7 @@ void pack_any(const Instruction& instruction, Context& context, LaneMask lanes) 
 
 void unpack_any(const Instruction& instruction, Context& context, LaneMask lanes) {
   const Type type = instruction.mode.type;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     for (unsigned part = 0; part < instruction.mode.vector; ++part) {
       u64 value = 0;
       std::memcpy(&value, context.access->data_of(lane) + std::size_t{part} * bytes_of(type),

@@ -34,7 +34,7 @@ template <class Word>
 [[gnu::noinline]] void find_fault(const Instruction& instruction, LaneMask lanes,
                                   const PerLane<Word>& addresses, u64 size) {
   const unsigned bytes = instruction.mode.lane_bytes();
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const u64 address = addresses[lane];
     if (address % bytes == 0 && size >= bytes && address <= size - bytes) return;
     fail_access(instruction, lane, instruction.mode.space, address, size);
@@ -165,7 +165,7 @@ struct Shape {
     }
     for (unsigned part = 0; part < Count; ++part) {
       const Lanes<Element> values(context, instruction.sources[1 + part]);
-      simt::for_each_bit(lanes, [&](unsigned lane) { store(place.at(lane), part, values[lane]); });
+      for_each_bit(lanes, [&](unsigned lane) { store(place.at(lane), part, values[lane]); });
     }
   }
 

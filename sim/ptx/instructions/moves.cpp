@@ -54,7 +54,7 @@ void split_halves(const Instruction& instruction, Context& context, LaneMask lan
 void regroup(const Instruction& instruction, Context& context, LaneMask lanes) {
   const unsigned source_bits = bits_of(instruction.mode.type) / instruction.source_count;
   const unsigned result_bits = bits_of(instruction.mode.type) / instruction.result_count;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     u64 whole = 0;
     for (unsigned part = 0; part < instruction.source_count; ++part) {
       const u64 value = read_lane(context, instruction.sources[part], lane);

@@ -38,7 +38,7 @@ void access_lanes(const Instruction& instruction, const Context& context, StateS
   const std::size_t size = on_stack ? context.local_bytes : own.size();
   const std::size_t piece = std::min<std::size_t>(access.lane_bytes, Context::local_piece);
 
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     auto offset = static_cast<u32>(access.addresses[lane] &= 0xFFFF'FFFF);
     if (access.kind == simt::AccessKind::prefetch) return;
     std::span<std::byte> memory = own;
@@ -85,7 +85,7 @@ void access_own_memory(const Instruction& instruction, Context& context) {
     return by_space[static_cast<std::size_t>(space)];
   };
   if (instruction.mode.space == StateSpace::generic) {
-    simt::for_each_bit(active, [&](unsigned lane) {
+    for_each_bit(active, [&](unsigned lane) {
       lanes_in(space_of_address(access.addresses[lane])) |= lane_bits[lane];
     });
   } else {

@@ -57,7 +57,7 @@ void finish_printf(const Call& call) {
 
 void finish_assertion(const Instruction& step, Context& context, LaneMask lanes) {
   std::string first;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const Call call{{step, context, lane}};
     const Printout& text = call.printout();
     const std::string line =
@@ -85,7 +85,7 @@ void release(const Call& call) {
 
 template <void (*Act)(const Call&)>
 void for_each_call(const Instruction& step, Context& context, LaneMask lanes) {
-  simt::for_each_bit(lanes, [&](unsigned lane) { Act({{step, context, lane}}); });
+  for_each_bit(lanes, [&](unsigned lane) { Act({{step, context, lane}}); });
 }
 
 template <Handler Body>

@@ -135,7 +135,7 @@ u32 on_parts(const Plan& plan, const Mode& mode, const Operands& in) {
 
 void execute(const Instruction& instruction, Context& context, LaneMask lanes) {
   const auto plan = std::bit_cast<Plan>(instruction.offset);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const auto source = [&](unsigned index) {
       return static_cast<u32>(read_lane(context, instruction.sources[index], lane));
     };

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "sim/base/bits.hpp"
+
 namespace uvasim::simt {
 
 inline constexpr unsigned warp_size = 32;
@@ -15,12 +17,6 @@ inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
 template <class T>
 using PerLane = std::array<T, warp_size>;
-
-/// Calls `visit(index)` for each set bit, lowest first.
-template <class Mask, class Visit>
-inline void for_each_bit(Mask mask, Visit&& visit) {
-  for (; mask != 0; mask &= mask - 1) visit(static_cast<unsigned>(std::countr_zero(mask)));
-}
 
 struct Dim3 {
   std::uint32_t x = 1;

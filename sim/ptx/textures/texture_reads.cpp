@@ -76,7 +76,7 @@ void locate(const Lane& lane) {
 void begin_fetch(const Instruction& step, Context& context, LaneMask lanes) {
   const Lanes<u64> taps(context, step.sources[0]);
   unsigned widest = 1;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const auto bytes = static_cast<unsigned>(std::bit_cast<PackedTap>(taps[lane]).bytes);
     if (bytes == 0) lanes &= ~lane_bits[lane];
     widest = std::max(widest, bytes);
@@ -84,7 +84,7 @@ void begin_fetch(const Instruction& step, Context& context, LaneMask lanes) {
   simt::MemoryAccess& access =
       begin_plain_access(context, simt::AccessKind::load, lanes, std::bit_floor(widest));
   access.addresses.fill(0);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const u64 address = std::bit_cast<PackedTap>(taps[lane]).address;
     access.addresses[lane] = address & ~u64{access.lane_bytes - 1U};
     access.expected[lane] = static_cast<std::byte>(address - access.addresses[lane]);
@@ -93,7 +93,7 @@ void begin_fetch(const Instruction& step, Context& context, LaneMask lanes) {
 
 void finish_fetch(const Instruction& step, Context& context, LaneMask lanes) {
   simt::MemoryAccess& access = *context.access;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const auto skipped = static_cast<unsigned>(access.expected[lane]);
     Texel texel{};
     std::memcpy(texel.data(), access.data_of(lane) + skipped, access.lane_bytes - skipped);

@@ -103,7 +103,7 @@ void Gpu::signal(Warp& warp) {
 }
 
 void Gpu::serve(simt::MemoryAccess& access) {
-  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
     std::byte* const place = &memory_.at(access.addresses[lane] - out_address);
     std::byte* const data = access.data_of(lane);
     switch (access.kind) {

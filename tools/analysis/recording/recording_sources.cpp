@@ -37,7 +37,7 @@ class RecordingWarp final : public gpu::ForwardingWarp {
                     .block = block_,
                     .warp = index_};
     std::vector<std::uint64_t>& list = row.addresses;
-    simt::for_each_bit(access.lanes, [&](unsigned lane) {
+    for_each_bit(access.lanes, [&](unsigned lane) {
       list.push_back(
           agent_.rows.address_of(agent_.process, {agent_.device, {access.addresses[lane]}}));
     });

@@ -39,7 +39,7 @@ void check_chunk(const Script& script, const Phase& phase, const Chunk& chunk) {
     const Instruction& instruction = script.instructions.at(record.instruction);
     insist(instruction.op.write + instruction.further_results < Instruction::register_count,
            "the registers exist");
-    simt::for_each_bit(record.space == simt::Space::global ? record.accessing : 0, [&](auto lane) {
+    for_each_bit(record.space == simt::Space::global ? record.accessing : 0, [&](auto lane) {
       insist(record.addresses[lane] % instruction.lane_bytes == 0, "lanes are aligned");
       insist_on_region(script, record.addresses[lane]);
     });

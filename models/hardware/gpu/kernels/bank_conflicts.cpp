@@ -53,18 +53,18 @@ bool comes_in_pairs(const Offsets& offsets, simt::LaneMask lanes) {
 // Wide lanes are aligned, so two of them meet in all of their banks or in none.
 unsigned most_rows_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
   std::array<std::uint32_t, bank_count> last_rows;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     last_rows[offsets[lane] % row_bytes / bank_bytes] = offsets[lane];
   });
   std::uint32_t apart = 0;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     apart |= last_rows[offsets[lane] % row_bytes / bank_bytes] ^ offsets[lane];
   });
   if (apart < row_bytes) return lanes != 0 ? 1 : 0;
 
   std::array<Offsets, bank_count> rows;
   std::array<std::uint8_t, bank_count> counts{};
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const unsigned bank = offsets[lane] % row_bytes / bank_bytes;
     const std::uint32_t row = offsets[lane] / row_bytes;
     std::uint32_t* end = rows[bank].data() + counts[bank];
@@ -78,14 +78,13 @@ unsigned most_rows_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
 
 unsigned most_lanes_in_a_bank(const Offsets& offsets, simt::LaneMask lanes) {
   std::array<std::uint8_t, bank_count> counts{};
-  simt::for_each_bit(lanes,
-                     [&](unsigned lane) { ++counts[offsets[lane] % row_bytes / bank_bytes]; });
+  for_each_bit(lanes, [&](unsigned lane) { ++counts[offsets[lane] % row_bytes / bank_bytes]; });
   return *std::ranges::max_element(counts);
 }
 
 unsigned most_lanes_at_an_offset(const Offsets& offsets, simt::LaneMask lanes) {
   unsigned most = 1;
-  simt::for_each_bit(lanes, [&](unsigned one) {
+  for_each_bit(lanes, [&](unsigned one) {
     unsigned same = 0;
     for (unsigned lane = 0; lane < simt::warp_size; ++lane) {
       same += offsets[lane] == offsets[one] ? if_active(lanes, lane) & 1 : 0;

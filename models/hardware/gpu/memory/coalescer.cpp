@@ -47,7 +47,7 @@ std::size_t coalesce_scattered(const MemoryAccess& access, LineAccesses& lines) 
   constexpr std::uint32_t table_size = 256;
   std::array<std::uint8_t, table_size> table{};  // an index in `lines` plus one, by hash
   std::uint8_t count = 0;
-  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
     const VirtualAddress address{access.addresses[lane]};
     const VirtualAddress line = address.page_start(line_bytes);
     std::uint32_t place = spread(line.value / line_bytes, table_size);
@@ -69,7 +69,7 @@ std::size_t coalesce_scattered(const MemoryAccess& access, LineAccesses& lines) 
 template <class Move>
 void move_lanes(MemoryAccess& access, const LineAccess& part, Move move) {
   const auto each_lane = [&](auto bytes) {
-    simt::for_each_bit(part.lanes, [&](unsigned lane) {
+    for_each_bit(part.lanes, [&](unsigned lane) {
       move(access.data.data() + std::size_t{lane} * bytes, access.addresses[lane] % line_bytes,
            bytes);
     });
@@ -121,7 +121,7 @@ void move_lanes_at(MemoryAccess& access, const LineAccess& part, MemoryPort& mem
   } else if (access.kind == simt::AccessKind::store) {
     store_lanes(access, part, memory.to_write(line));
   } else if (is_atomic(access)) {
-    simt::for_each_bit(part.lanes, [&](unsigned lane) {
+    for_each_bit(part.lanes, [&](unsigned lane) {
       const bool compares = access.atomic.op == simt::AtomicOp::compare_and_swap;
       simt::apply(access.atomic, memory.to_write(line) + access.addresses[lane] % line_bytes,
                   access.data_of(lane), compares ? access.expected_of(lane) : nullptr);
@@ -133,7 +133,7 @@ unsigned most_at_one_address(const MemoryAccess& access, LaneMask lanes) {
   if (std::has_single_bit(lanes)) return 1;
   std::array<std::uint8_t, line_bytes> counts{};
   unsigned most = 0;
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     most = std::max<unsigned>(most, ++counts[access.addresses[lane] % line_bytes]);
   });
   return most;

@@ -20,8 +20,8 @@ inline ByteMask bytes_of(const simt::MemoryAccess& access, const LineAccess& par
   if (part.is_contiguous && bytes_of_lanes(access, part.lanes) == line_bytes) return ~ByteMask{0};
   const ByteMask one_lane = (ByteMask{1} << access.lane_bytes) - 1;
   ByteMask bytes = 0;
-  simt::for_each_bit(
-      part.lanes, [&](unsigned lane) { bytes |= one_lane << access.addresses[lane] % line_bytes; });
+  for_each_bit(part.lanes,
+               [&](unsigned lane) { bytes |= one_lane << access.addresses[lane] % line_bytes; });
   return bytes;
 }
 

@@ -103,7 +103,7 @@ void LoadStoreUnit::issue_global(AccessIndex index, MemoryAccess& access, const 
       tlb_.park(table, {index, part, start, is_write});
     }
   }
-  simt::for_each_bit(translated, [&](unsigned place) {
+  for_each_bit(translated, [&](unsigned place) {
     commit(index, access, parts[place], desk->translated[place]);
   });
   simt::Work& work = *accesses_[index].work;
@@ -142,7 +142,7 @@ void LoadStoreUnit::issue_local(AccessIndex index, const MemoryAccess& access, C
     const std::uint64_t word = access.addresses[std::countr_zero(left)] / 4;
     LineRequest request{.index = index};
     unsigned bytes = 0;
-    simt::for_each_bit(left, [&](unsigned lane) {
+    for_each_bit(left, [&](unsigned lane) {
       if (access.addresses[lane] / 4 != word) return;
       request.sectors |= 1U << lane / 8;
       bytes += std::min<unsigned>(access.lane_bytes, 4);

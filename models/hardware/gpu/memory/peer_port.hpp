@@ -19,8 +19,8 @@ class PeerPort {
   Cycle access(const simt::MemoryAccess& access, Cycle cycle) {
     simt::PerLane<std::uint64_t> sectors;
     auto end = sectors.begin();
-    simt::for_each_bit(access.peer_lanes,
-                       [&](unsigned lane) { *end++ = access.addresses[lane] / sector_bytes; });
+    for_each_bit(access.peer_lanes,
+                 [&](unsigned lane) { *end++ = access.addresses[lane] / sector_bytes; });
     std::sort(sectors.begin(), end);
     end = std::unique(sectors.begin(), end);
     const auto count = static_cast<unsigned>(end - sectors.begin());

@@ -13,7 +13,7 @@ namespace {
 LineAccess split_off(const simt::MemoryAccess& access, LineAccess& part, unsigned sectors) {
   if ((part.sectors & ~sectors) == 0) return std::exchange(part, {});
   LineAccess taken{part.line, 0, static_cast<std::uint8_t>(part.sectors & sectors)};
-  simt::for_each_bit(part.lanes, [&](unsigned lane) {
+  for_each_bit(part.lanes, [&](unsigned lane) {
     if ((sectors >> access.addresses[lane] % line_bytes / sector_bytes & 1U) != 0)
       taken.lanes |= simt::LaneMask{1} << lane;
   });
@@ -180,7 +180,7 @@ void RemoteLines::take_answer(TransferIndex index, pcie::BusStatus status, Time 
   if (end_fetch(index) && is_done) {
     const L1Cache::Slot slot = transfer.slot.value_or(0);
     l1_[slot].sectors |= transfer.asker.part.sectors;
-    simt::for_each_bit(unsigned{transfer.asker.part.sectors}, [&](std::size_t sector) {
+    for_each_bit(unsigned{transfer.asker.part.sectors}, [&](std::size_t sector) {
       std::memcpy(&l1_.bytes(slot)[sector * sector_bytes], &transfer.bytes[sector * sector_bytes],
                   sector_bytes);
     });

@@ -12,7 +12,7 @@ class GreedyThenOldest : public WarpPolicy {
   unsigned pick(WarpMask ready, unsigned last, const ArrivalOrder& arrival) override {
     if ((ready & warp_bit(last)) != 0) return last;
     std::uint64_t oldest = ~std::uint64_t{0};
-    simt::for_each_bit(ready, [&](unsigned slot) {
+    for_each_bit(ready, [&](unsigned slot) {
       oldest = std::min(oldest, arrival[slot] * max_sm_warps + slot);
     });
     return oldest % max_sm_warps;

@@ -73,7 +73,7 @@ void Sm::admit(Grid& grid, Cycle start) {
 void Sm::cancel(const Grid& grid) {
   for (const ResidentBlock& block : blocks_) {
     if (block.grid != &grid) continue;
-    simt::for_each_bit(block.warps, [this](unsigned slot) {
+    for_each_bit(block.warps, [this](unsigned slot) {
       warps_[slot].next_op = warps_[slot].end_op;
       warps_[slot].earliest = 0;
     });
@@ -94,7 +94,7 @@ void Sm::survey(Grid& grid, Grid::Standing& standing) {
     if (block.grid != &grid) continue;
     collect_work(block);
     standing.warps += static_cast<unsigned>(std::popcount(block.unfinished));
-    simt::for_each_bit(block.warps, [&](unsigned slot) {
+    for_each_bit(block.warps, [&](unsigned slot) {
       standing.unissued += static_cast<std::uint64_t>(warps_[slot].end_op - warps_[slot].next_op);
     });
   }

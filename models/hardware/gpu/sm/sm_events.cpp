@@ -143,7 +143,7 @@ bool Sm::synchronize(ResidentWarp& warp, Cycle cycle) {
   }
 
   ResidentBlock& block = *warp.block;
-  simt::for_each_bit(warp.source->synchronize(), [&](unsigned index) {
+  for_each_bit(warp.source->synchronize(), [&](unsigned index) {
     ResidentWarp& released = warps_[block.slots[index]];
     released.earliest = std::max(released.earliest, arrival + barrier_latency_);
     woken_ |= block.blocked & warp_bit(released.slot);
@@ -188,7 +188,7 @@ void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const M
 void Sm::pass_on_lsu() {
   if (waiting_for_lsu_ == 0 || lsu.is_full()) return;
   auto oldest = static_cast<unsigned>(std::countr_zero(waiting_for_lsu_));
-  simt::for_each_bit(waiting_for_lsu_, [&](unsigned slot) {
+  for_each_bit(waiting_for_lsu_, [&](unsigned slot) {
     if (arrival_order_[slot] < arrival_order_[oldest]) oldest = slot;
   });
   wake(warp_bit(oldest));

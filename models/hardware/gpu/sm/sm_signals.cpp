@@ -67,7 +67,7 @@ void Sm::start_product(ResidentWarp& warp, unsigned steps, Cycle cycle) {
 void Sm::begin_window(Cycle end) {
   if (!suspended_.has_sleepers()) return;
   const WarpMask due = suspended_.take_due(end);
-  simt::for_each_bit(due, [this](unsigned slot) {
+  for_each_bit(due, [this](unsigned slot) {
     warps_[slot].earliest = suspended_.since(slot).value_or(0) + SuspendedWarps::longest;
   });
   wake(due);

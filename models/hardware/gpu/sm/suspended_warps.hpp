@@ -43,8 +43,8 @@ class SuspendedWarps {
   bool has_sleepers() const { return asleep_ != 0; }
   Cycle first_due() const {
     Cycle first = never;
-    simt::for_each_bit(
-        asleep_, [&](unsigned slot) { first = std::min(first, entries_[slot].since + longest); });
+    for_each_bit(asleep_,
+                 [&](unsigned slot) { first = std::min(first, entries_[slot].since + longest); });
     return first;
   }
 
@@ -58,7 +58,7 @@ class SuspendedWarps {
   template <class Test>
   WarpMask take(Test is_woken, WarpMask among) {
     WarpMask woken = 0;
-    simt::for_each_bit(among, [&](unsigned slot) {
+    for_each_bit(among, [&](unsigned slot) {
       if (is_woken(entries_[slot])) woken |= warp_bit(slot);
     });
     asleep_ &= ~woken;

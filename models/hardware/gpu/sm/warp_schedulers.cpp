@@ -45,9 +45,8 @@ void WarpSchedulers::open_wheel(Cycle first, Cycle end) {
   first_open_ = first;
   end_ = end;
   first_due_ = never;
-  simt::for_each_bit(std::exchange(asleep_, 0),
-                     [this](unsigned slot) { put_down(slot, due_[slot]); });
-  simt::for_each_bit(on_wheel_, [this](unsigned slot) { sm_.warp(slot).warm(); });
+  for_each_bit(std::exchange(asleep_, 0), [this](unsigned slot) { put_down(slot, due_[slot]); });
+  for_each_bit(on_wheel_, [this](unsigned slot) { sm_.warp(slot).warm(); });
 }
 
 void WarpSchedulers::run_from(Position start) {
@@ -73,7 +72,7 @@ void WarpSchedulers::run_from(Position start) {
     if (ready != 0) first_open_ = cycle + 1;
   }
   end_ = 0;
-  simt::for_each_bit(ready, [&](unsigned slot) { put_down(slot, end); });
+  for_each_bit(ready, [&](unsigned slot) { put_down(slot, end); });
 }
 
 void WarpSchedulers::stop_short(Position position) {
@@ -82,7 +81,7 @@ void WarpSchedulers::stop_short(Position position) {
   for (Cycle cycle = position.cycle + 1; on_wheel_ != 0; ++cycle) {
     const WarpMask due = std::exchange(desk_->wheel[static_cast<std::size_t>(cycle - begin_)], 0);
     on_wheel_ &= ~due;
-    simt::for_each_bit(due, [&](unsigned slot) { put_down(slot, cycle); });
+    for_each_bit(due, [&](unsigned slot) { put_down(slot, cycle); });
   }
 }
 
@@ -198,8 +197,8 @@ void WarpSchedulers::prepare_woken() {
   const WarpMask woken = sm_.take_woken();
   asleep_ &= ~woken;  // a cancelled warp is woken wherever it is
   const WarpMask after_first = woken & (woken - 1);
-  simt::for_each_bit(after_first, [this](unsigned slot) { sm_.warp(slot).warm(); });
-  simt::for_each_bit(woken, [this](unsigned slot) { prepare(sm_.warp(slot)); });
+  for_each_bit(after_first, [this](unsigned slot) { sm_.warp(slot).warm(); });
+  for_each_bit(woken, [this](unsigned slot) { prepare(sm_.warp(slot)); });
 }
 
 }  // namespace uvasim::gpu

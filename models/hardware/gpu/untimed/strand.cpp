@@ -102,7 +102,7 @@ void Strand::run(std::unique_ptr<UntimedBlock> owned) {
   do {
     needs_solitude_ = false;
     if (turn.ready != 0) block.source->run_untimed(turn);
-    simt::for_each_bit(turn.stopped & ~block.stalled, [&](unsigned warp) {
+    for_each_bit(turn.stopped & ~block.stalled, [&](unsigned warp) {
       if (tally.fault || !perform_event(block, warp)) return;
       turn.stopped &= ~(1U << warp);
       turn.ready |= 1U << warp;
@@ -132,7 +132,7 @@ void Strand::run(std::unique_ptr<UntimedBlock> owned) {
   }
   if (needs_solitude_ && !tally.fault) return postponed_.push_back(std::move(owned));
   block.is_dormant = block.all_waits > 0;
-  simt::for_each_bit(unfinished & ~turn.blocked & ~turn.stopped, [&](unsigned warp) {
+  for_each_bit(unfinished & ~turn.blocked & ~turn.stopped, [&](unsigned warp) {
     if (turn.stops[warp] != simt::Stop::awaiting_data || block.waits[warp] == 0)
       block.is_dormant = false;
   });

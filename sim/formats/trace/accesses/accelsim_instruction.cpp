@@ -60,7 +60,7 @@ void read_addresses(const Input& input, std::string_view text, WarpRecord& recor
   std::uint64_t address = next_address();
   const std::uint64_t stride = mode == strided ? read_step(input, take_word(text)) : 0;
   record.addresses[std::countr_zero(record.lanes)] = address;
-  simt::for_each_bit(record.lanes & (record.lanes - 1), [&](unsigned lane) {
+  for_each_bit(record.lanes & (record.lanes - 1), [&](unsigned lane) {
     if (mode == listed) {
       address = next_address();
     } else {
@@ -72,7 +72,7 @@ void read_addresses(const Input& input, std::string_view text, WarpRecord& recor
 
 simt::Space space_of_generic(const WarpRecord& record, MemoryWindows windows) {
   std::uint64_t address = 0;
-  simt::for_each_bit(record.accessing, [&](unsigned lane) {
+  for_each_bit(record.accessing, [&](unsigned lane) {
     if (address == 0) address = record.addresses[lane];
   });
   if (windows.shared != 0 && address - windows.shared < window_bytes) return simt::Space::shared;

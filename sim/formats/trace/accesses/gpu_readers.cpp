@@ -26,7 +26,7 @@ void SassReader::add(PhaseWriter& kernel, std::uint64_t block, std::uint64_t war
                      WarpRecord& record) {
   if (UnknownOpcode* unknown = find_in(unknown_, record.instruction)) ++unknown->count;
   if (record.space == simt::Space::global) {
-    simt::for_each_bit(record.accessing, [&](unsigned lane) {
+    for_each_bit(record.accessing, [&](unsigned lane) {
       if (record.addresses[lane] >= first_mapped_address) return;
       record.accessing &= ~(1U << lane);
       ++null_lanes_;

@@ -16,7 +16,7 @@ void PhaseWriter::add(std::uint64_t block, std::uint64_t warp, WarpRecord& recor
   if (record.space == simt::Space::global) {
     const Instruction& instruction = script_.script().instructions[record.instruction];
     std::uint64_t last_page = ~std::uint64_t{0};
-    simt::for_each_bit(record.accessing, [&](unsigned lane) {
+    for_each_bit(record.accessing, [&](unsigned lane) {
       record.addresses[lane] &= ~std::uint64_t{instruction.lane_bytes - 1U};
       const std::uint64_t page = record.addresses[lane] / page_bytes;
       if (std::exchange(last_page, page) == page) return;

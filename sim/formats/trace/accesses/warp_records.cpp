@@ -21,7 +21,7 @@ void append_addresses(std::string& bytes, const WarpRecord& record) {
   simt::PerLane<std::uint64_t> steps{};
   unsigned count = 0;
   std::uint64_t last = 0;
-  simt::for_each_bit(record.accessing, [&](unsigned lane) {
+  for_each_bit(record.accessing, [&](unsigned lane) {
     steps[count++] = record.addresses[lane] - last;
     last = record.addresses[lane];
   });
@@ -73,7 +73,7 @@ bool ChunkCursor::next(WarpRecord& record) {
   unsigned written_steps = (form & 1) != 0 ? 2 : simt::warp_size;
   std::uint64_t address = 0;
   std::uint64_t step = 0;
-  simt::for_each_bit(record.accessing, [&](unsigned lane) {
+  for_each_bit(record.accessing, [&](unsigned lane) {
     if (written_steps > 0) {
       --written_steps;
       step = take_difference();

@@ -130,7 +130,7 @@ void AccessChecks::begin(const WarpAccess& access) {
       access.owner ? access.lane_bytes
                    : std::min(access.lane_bytes,
                               std::max(bytes_of(mode_of(access, launch_.launch).type), 1U));
-  simt::for_each_bit(telling_lanes(access), [&](unsigned lane) {
+  for_each_bit(telling_lanes(access), [&](unsigned lane) {
     const Target target = find_target(access, lane);
     if (variable && !stays_in_variable(access, lane, *variable, target)) return;
     if (target.memory == nullptr) return report_stray(access, lane);
@@ -163,7 +163,7 @@ void AccessChecks::finish(const WarpAccess& access) {
   read->time = order_.now();
   read->space = access.space;
   read->lanes |= access.lanes;
-  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
     read->addresses[lane] = access.addresses[lane];
     const Target target = find_target(access, lane);
     if (target.memory == nullptr) return;
@@ -175,7 +175,7 @@ void AccessChecks::finish(const WarpAccess& access) {
 bool AccessChecks::has_read_strongly(const WarpAccess& access, unsigned lane) const {
   bool has_read = false;
   for (const StrongRead& read : strong_reads_) {
-    simt::for_each_bit(read.space == access.space ? read.lanes : 0, [&](unsigned reader) {
+    for_each_bit(read.space == access.space ? read.lanes : 0, [&](unsigned reader) {
       if (read.addresses[reader] != access.addresses[lane]) return;
       const Stamp stamp{order_.group(), read.time, 0, read.warp * simt::warp_size + reader};
       has_read = has_read || order_.is_before(stamp, access.warp * simt::warp_size + lane);
@@ -244,7 +244,7 @@ bool AccessChecks::stays_in_variable(const WarpAccess& access, unsigned lane,
 void AccessChecks::check_local(const WarpAccess& access) {
   if (notes_.grows_stack()) return;
   const std::uint64_t size = notes_.kernel().local_bytes;
-  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
     if (access.addresses[lane] + access.lane_bytes <= size) return;
     findings_.add_overrun(stamp_of(access, lane), access.addresses[lane], access.lane_bytes, size,
                           [] { return "the thread's local memory"; });

@@ -50,12 +50,12 @@ void BarrierChecks::arrive(unsigned index, const ptx::Warp& warp) {
 
 void BarrierChecks::release(std::uint32_t released) {
   bool is_whole_block = false;
-  simt::for_each_bit(released, [&](unsigned index) {
+  for_each_bit(released, [&](unsigned index) {
     const std::optional<std::uint32_t> barrier = warps_[index].awaited;
     is_whole_block = is_whole_block || !barrier;
     if (barrier) order_.leave(index, simt::all_lanes, simt::all_lanes, counted_[*barrier]);
   });
-  simt::for_each_bit(released, [&](unsigned index) {
+  for_each_bit(released, [&](unsigned index) {
     if (const auto barrier = warps_[index].awaited) counted_.erase(*barrier);
   });
   if (!is_whole_block) return;
@@ -80,7 +80,7 @@ void BarrierChecks::check_same_barrier(const Stamp& arrival) {
 void BarrierChecks::check_absent(const Stamp& arrival) {
   for (unsigned index = 0; index < warps_.size(); ++index) {
     Warp& warp = warps_[index];
-    simt::for_each_bit(std::exchange(warp.exited, 0), [&](unsigned lane) {
+    for_each_bit(std::exchange(warp.exited, 0), [&](unsigned lane) {
       const std::uint32_t instruction = warp.last_access[lane];
       if (instruction == ptx::no_instruction || !notes_.lies_past(arrival.instruction, instruction))
         return;

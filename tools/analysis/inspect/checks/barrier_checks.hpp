@@ -19,7 +19,7 @@ class BarrierChecks {
   void start(const ClusterPlace& place);
   void note_access(unsigned warp, simt::LaneMask lanes, std::uint32_t instruction) {
     if (!notes_.has_barriers()) return;
-    simt::for_each_bit(lanes, [&](unsigned lane) { warps_[warp].last_access[lane] = instruction; });
+    for_each_bit(lanes, [&](unsigned lane) { warps_[warp].last_access[lane] = instruction; });
   }
   /// Before a warp that has stopped at a barrier or an exit synchronises, and then with the mask
   /// of the warps that this released.

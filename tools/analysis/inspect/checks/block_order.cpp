@@ -93,7 +93,7 @@ Outlook BlockOrder::arrive(unsigned index, LaneMask lanes, LaneMask live) {
     outlook.known.add(party::block(group_), floor_);
   }
   outlook.known.add(party::warp(group_, index), is_everyone ? now_ : warp.floor);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     if (!warp.lanes.empty()) outlook.add(warp.lanes[lane]);
     if (!is_everyone) outlook.known.add(party::thread(group_, index * warp_size + lane), now_);
   });
@@ -103,8 +103,7 @@ Outlook BlockOrder::arrive(unsigned index, LaneMask lanes, LaneMask live) {
 void BlockOrder::leave(unsigned warp, LaneMask lanes, LaneMask live, const Outlook& outlook) {
   has_outlooks_ = true;
   if (is_whole(lanes, live)) return warps_[warp].outlook.add(outlook);
-  simt::for_each_bit(lanes,
-                     [&](unsigned lane) { own_outlook(warp * warp_size + lane).add(outlook); });
+  for_each_bit(lanes, [&](unsigned lane) { own_outlook(warp * warp_size + lane).add(outlook); });
 }
 
 Knowledge BlockOrder::known_to_warp(unsigned warp) const {
@@ -124,7 +123,7 @@ Knowledge BlockOrder::known_to(unsigned thread, Knowledge of_warp) {
 
 void BlockOrder::fence(unsigned warp, LaneMask lanes, simt::Scope scope, simt::Ordering ordering) {
   const Knowledge of_warp = known_to_warp(warp);
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const unsigned thread = warp * warp_size + lane;
     Outlook& own = own_outlook(thread);
     if (ordering != simt::Ordering::release) {

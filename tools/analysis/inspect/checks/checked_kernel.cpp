@@ -71,7 +71,7 @@ class CheckedWarp final : public gpu::ForwardingWarp, private ptx::SharedObserve
 
     // Its lanes may be in several spaces, of which it describes only one.
     simt::LaneMask shared = 0;
-    simt::for_each_bit(warp_.event_lanes() & ~access.lanes, [&](unsigned lane) {
+    for_each_bit(warp_.event_lanes() & ~access.lanes, [&](unsigned lane) {
       if (ptx::space_of_address(generic[lane]) == ptx::StateSpace::shared) shared |= 1U << lane;
     });
     check(describe(access, simt::Space::shared, shared));

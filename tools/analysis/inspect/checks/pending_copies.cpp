@@ -13,7 +13,7 @@ void PendingCopies::start() {
 
 void PendingCopies::follow(unsigned warp, simt::LaneMask lanes, const simt::MemoryAccess& access) {
   threads_.resize(std::max(threads_.size(), std::size_t{warp + 1} * simt::warp_size));
-  simt::for_each_bit(lanes, [&](unsigned lane) {
+  for_each_bit(lanes, [&](unsigned lane) {
     const unsigned index = warp * simt::warp_size + lane;
     Thread& thread = threads_[index];
     if (access.copies.joins) {
@@ -55,7 +55,7 @@ void PendingCopies::complete(unsigned thread, const Copy& copy) {
 
 simt::LaneMask PendingCopies::check(const WarpAccess& access) const {
   simt::LaneMask others = access.lanes;
-  simt::for_each_bit(words_.empty() ? 0 : access.lanes, [&](unsigned lane) {
+  for_each_bit(words_.empty() ? 0 : access.lanes, [&](unsigned lane) {
     const std::uint64_t start = access.addresses[lane];
     const std::uint64_t end = std::min(start + access.lane_bytes, words_.size() * word_bytes);
     std::uint64_t at = start;

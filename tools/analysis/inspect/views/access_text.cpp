@@ -28,7 +28,7 @@ std::string describe_place(const AccessShape& access) {
 
 std::string describe_sectors(const AccessShape& access) {
   std::set<std::uint64_t> distinct;
-  simt::for_each_bit(access.lanes, [&](unsigned lane) { distinct.insert(access.addresses[lane]); });
+  for_each_bit(access.lanes, [&](unsigned lane) { distinct.insert(access.addresses[lane]); });
   return fmt::format("{} in {}, {}; uses {} of {} bytes", count_of(access.sectors, "sector"),
                      count_of(access.lines.size(), "line"),
                      access.mapping.page_size == 0
@@ -40,7 +40,7 @@ std::string describe_sectors(const AccessShape& access) {
 
 std::string describe_line(const AccessShape::Line& line) {
   std::string sectors = "....";
-  simt::for_each_bit(unsigned{line.sectors}, [&](unsigned sector) { sectors[sector] = '#'; });
+  for_each_bit(unsigned{line.sectors}, [&](unsigned sector) { sectors[sector] = '#'; });
   return fmt::format("  page {:#x} + {:#07x}  sectors {}  {}", line.page, line.address - line.page,
                      sectors, format_lanes(line.lanes));
 }
@@ -52,7 +52,7 @@ struct Bank {
 
 std::map<std::uint64_t, Bank> banks_of(const AccessShape& access) {
   std::map<std::uint64_t, Bank> banks;
-  simt::for_each_bit(access.lanes, [&](unsigned lane) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
     for (unsigned done = 0; done < access.lane_bytes; done += bank_bytes) {
       const std::uint64_t word = (access.addresses[lane] + done) / bank_bytes;
       banks[word % bank_count].words.insert(word);

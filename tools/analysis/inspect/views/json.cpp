@@ -23,7 +23,7 @@ Json occupancy_json(const Occupancy& occupancy) {
 template <class Convert>
 Json lanes_json(simt::LaneMask lanes, Convert convert) {
   Json json(simt::warp_size, nullptr);
-  simt::for_each_bit(lanes, [&](unsigned lane) { json[lane] = convert(lane); });
+  for_each_bit(lanes, [&](unsigned lane) { json[lane] = convert(lane); });
   return json;
 }
 

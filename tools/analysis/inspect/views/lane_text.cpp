@@ -21,7 +21,7 @@ bool is_real(ptx::Type type) { return type == ptx::Type::f32 || type == ptx::Typ
 
 std::string format_lanes(simt::LaneMask lanes) {
   std::vector<unsigned> all;
-  simt::for_each_bit(lanes, [&](unsigned lane) { all.push_back(lane); });
+  for_each_bit(lanes, [&](unsigned lane) { all.push_back(lane); });
   const auto is_uneven = [&](unsigned one, unsigned next) { return next - one != all[1] - all[0]; };
   if (all.size() > 4 && all[1] > all[0] + 1 &&
       std::ranges::adjacent_find(all, is_uneven) == all.end()) {
@@ -40,7 +40,7 @@ std::string lane_map(const WarpStep& step) {
   std::string map(simt::warp_size, 'x');
   for (const auto& [lanes, mark] :
        {std::pair(step.live, '.'), {step.path, '-'}, {step.active, '#'}}) {
-    simt::for_each_bit(lanes, [&map, mark = mark](unsigned lane) { map[lane] = mark; });
+    for_each_bit(lanes, [&map, mark = mark](unsigned lane) { map[lane] = mark; });
   }
   return map;
 }
@@ -61,7 +61,7 @@ std::string format_lane(const RegisterValue& value, unsigned lane) {
 std::string format_value(const RegisterValue& value) {
   std::vector<unsigned> lanes;
   simt::LaneMask set = 0;
-  simt::for_each_bit(value.lanes, [&](unsigned lane) {
+  for_each_bit(value.lanes, [&](unsigned lane) {
     lanes.push_back(lane);
     if (value.bits[lane] != 0) set |= 1U << lane;
   });

@@ -105,7 +105,7 @@ void TracedWarp::count(const ptx::Instruction& instruction, const ptx::Path& aft
   current_.waits = stop == simt::Stop::barrier || after.state == ptx::Path::State::at_collective;
   current_.reconverges = (path & ~company_[std::countr_zero(path)]) != 0;
   current_.changes_path = (path & std::exchange(last_path_, path)) == 0;
-  simt::for_each_bit(path, [&](unsigned lane) { company_[lane] = path; });
+  for_each_bit(path, [&](unsigned lane) { company_[lane] = path; });
 
   WarpTotals& totals = trace_.totals;
   ++totals.instructions;
@@ -210,7 +210,7 @@ void TracedWarp::read_results(const Awaited& step) {
     if (RegisterValue* whole = find_in(trace_.registers, value.name)) {
       whole->type = value.type;
       whole->lanes |= value.lanes;
-      simt::for_each_bit(value.lanes, [&](unsigned lane) { whole->bits[lane] = value.bits[lane]; });
+      for_each_bit(value.lanes, [&](unsigned lane) { whole->bits[lane] = value.bits[lane]; });
     }
     if (step.kept && value.name != "_")
       trace_.steps[*step.kept].results.push_back(std::move(value));
