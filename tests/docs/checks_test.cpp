@@ -32,15 +32,19 @@ TEST_CASE("a wrong block is reported with its line") {
       {"```python\nraise SystemExit(5)\n```", "status 5"},
       {"```\ntrue\n```", "names no language"},
   }));
-  const Words failures = failed_examples(Markdown("# Title\n\n" + block));
+  const Words failures = try_examples(Markdown("# Title\n\n" + block)).failures;
   REQUIRE(failures.size() == 1);
   CHECK_THAT(failures[0], Catch::StartsWith("line 3: ") && Catch::Contains(message));
 }
 
 TEST_CASE("only a right mark keeps a block from running") {
-  const auto runs_under = [](const std::string& mark) {
-    return !failed_examples(Markdown("<!-- " + mark + " -->\n```sh\nfalse\n```")).empty();
+  const auto trial_under = [](const std::string& mark) {
+    return try_examples(Markdown("<!-- " + mark + " -->\n```sh\nfalse\n```"));
   };
+  const auto runs_under = [&](const std::string& mark) {
+    return !trial_under(mark).failures.empty();
+  };
+  CHECK(trial_under("needs: planted_absent_program").skips.size() == 1);
   CHECK(!runs_under("not run: it needs root"));
   CHECK(!runs_under("needs: sh planted_absent_program"));
   CHECK(runs_under("needs: sh json"));
@@ -48,9 +52,9 @@ TEST_CASE("only a right mark keeps a block from running") {
 }
 
 TEST_CASE("a block that names a file is there for the blocks below") {
-  CHECK(failed_examples(Markdown("```cuda\n// a.cu\n```\n<!-- file: b.txt -->\n```text\nbee\n```\n"
-                                 "```console\n$ cat a.cu \\\n  b.txt\n// a.cu\nbee\n```"))
-            .empty());
+  CHECK(try_examples(Markdown("```cuda\n// a.cu\n```\n<!-- file: b.txt -->\n```text\nbee\n```\n"
+                              "```console\n$ cat a.cu \\\n  b.txt\n// a.cu\nbee\n```"))
+            .failures.empty());
 }
 
 TEST_CASE("broken links and missing paths are found") {

@@ -66,7 +66,7 @@ class Reader {
   }
 
   /// Throws std::invalid_argument if the block is not right.
-  void follow(const Markdown::Block& block) const {
+  void follow(const Markdown::Block& block) {
     if (block.language.empty()) throw std::invalid_argument("the block names no language");
     const Marks marks = marks_of(block);
     const std::string file = marks.file.empty() ? "example." + block.language : marks.file;
@@ -84,6 +84,8 @@ class Reader {
     }
   }
 
+  std::vector<std::string> skips;
+
  private:
   ProgramOutcome shell(const std::string& script) const {
     const std::string start =
@@ -97,13 +99,13 @@ class Reader {
     if (!wrong.empty()) throw std::invalid_argument(wrong);
   }
 
-  bool has_all(const std::string& programs_or_modules) const {
+  bool has_all(const std::string& programs_or_modules) {
     std::istringstream names(programs_or_modules);
     for (std::string name; names >> name;) {
       if (find_program(name) || shell("'" PYTHON "' -c 'import " + name + "'").status == 0) {
         continue;
       }
-      WARN("a block is skipped, since there is no " << name);
+      skips.push_back("a block is skipped, since there is no " + name);
       return false;
     }
     return true;
@@ -114,8 +116,8 @@ class Reader {
 
 }  // namespace
 
-std::vector<std::string> failed_examples(const Markdown& page) {
-  const Reader reader;
+Trial try_examples(const Markdown& page) {
+  Reader reader;
   std::vector<std::string> failures;
   for (const Markdown::Block& block : page.blocks) {
     try {
@@ -124,7 +126,7 @@ std::vector<std::string> failed_examples(const Markdown& page) {
       failures.push_back(fmt::format("line {}: {}", block.line, failure.what()));
     }
   }
-  return failures;
+  return {failures, reader.skips};
 }
 
 }  // namespace uvasim::docs

@@ -35,9 +35,10 @@ std::set<std::string> manual() {
 TEST_CASE("the manual's examples do what it shows") {
   for (const std::string& page : manual()) {
     DYNAMIC_SECTION(page) {
-      const std::vector<std::string> failures = failed_examples(read_page(project_root / page));
-      INFO(fmt::format("{}", fmt::join(failures, "\n")));
-      CHECK(failures.empty());
+      const Trial trial = try_examples(read_page(project_root / page));
+      for (const std::string& skip : trial.skips) WARN(skip);
+      INFO(fmt::format("{}", fmt::join(trial.failures, "\n")));
+      CHECK(trial.failures.empty());
     }
   }
 }
