@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -39,7 +41,7 @@ class CacheTags {
         hashed_(hashed),
         tags_(lines, usage),
         states_(lines, usage),
-        recency_(sets_) {}
+        indexes_(sets_) {}
 
   /// Uses only the first `lines` from now on. What it holds may then be lost or found again.
   void limit(std::uint64_t lines) { sets_ = static_cast<std::uint32_t>(lines / ways_); }
@@ -63,6 +65,7 @@ class CacheTags {
       std::uint64_t& tag = tags_[set * ways_ + way];
       if (tag != 0) placement.evicted = tag - 1;
       tag = line + 1;
+      indexes_[set].marks[way] = mark_of(line);
     }
     make_newest(set, way);
     placement.slot = set * ways_ + way;
@@ -76,7 +79,8 @@ class CacheTags {
     fetch_early(&states_[std::size_t{set} * ways_ + ways_ - 1]);
     fetch_early(&states_[std::size_t{set} * ways_], ways_ * sizeof(State));
     fetch_early(&tags_[std::size_t{set} * ways_ + ways_ - 1]);
-    fetch_early(&recency_[set]);
+    fetch_early(&indexes_[set]);
+    fetch_early(&indexes_[set].marks.back());
   }
 
   void warm_slot(Slot slot) const {
@@ -98,12 +102,17 @@ class CacheTags {
   State& state(Slot slot) { return states_[slot]; }
 
  private:
+  struct Index {
+    std::uint64_t recency;
+    std::array<std::uint8_t, 16> marks;  // a hash of each way's line, to compare eight at a time
+  };
+
   // A set's ways, a nibble each from the newest upwards, are stored as their difference from this
   // order, so that untouched memory is a valid start.
   static constexpr std::uint64_t first_order = 0xFEDCBA9876543210;
   static constexpr std::uint64_t nibbles = 0x1111111111111111;
 
-  std::uint64_t order_of(std::uint32_t set) const { return recency_[set] ^ first_order; }
+  std::uint64_t order_of(std::uint32_t set) const { return indexes_[set].recency ^ first_order; }
 
   std::uint32_t set_of(std::uint64_t line) const {
     const auto set = static_cast<std::uint32_t>(line % sets_);
@@ -112,11 +121,27 @@ class CacheTags {
     return turned < sets_ ? turned : turned - sets_;
   }
 
+  /// Never zero, which ways have that were never filled.
+  static std::uint8_t mark_of(std::uint64_t line) {
+    return static_cast<std::uint8_t>(1 + spread(line, 255));
+  }
+
   std::uint32_t way_of(std::uint32_t set, std::uint64_t line) const {
-    const std::uint64_t* tags = &tags_[std::size_t{set} * ways_];
-    std::uint32_t way = 0;
-    while (way < ways_ && tags[way] != line + 1) ++way;
-    return way;
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t bytes = 0x0101010101010101;
+    constexpr std::uint64_t low_bits = 0x7F * bytes;
+    const auto words = std::bit_cast<std::array<std::uint64_t, 2>>(indexes_[set].marks);
+    const auto alike_in = [wanted = mark_of(line) * bytes](std::uint64_t word) {
+      const std::uint64_t others = word ^ wanted;
+      return ~(((others & low_bits) + low_bits) | others | low_bits);  // a top bit for each
+    };
+    for (auto alike = alike_in(words[0]) >> 1 | alike_in(words[1]); alike != 0;
+         alike &= alike - 1) {
+      const auto bit = static_cast<std::uint32_t>(std::countr_zero(alike));
+      const std::uint32_t way = bit / 8 + bit % 2 * 8;
+      if (tags_[std::size_t{set} * ways_ + way] == line + 1) return way;
+    }
+    return ways_;
   }
 
   void make_newest(std::uint32_t set, std::uint32_t way) {
@@ -124,7 +149,7 @@ class CacheTags {
     const std::uint64_t others = order ^ nibbles * way;
     const std::uint64_t zero_nibbles = (others - nibbles) & ~others & nibbles << 3;
     const std::uint64_t up_to_way = zero_nibbles ^ (zero_nibbles - 1);
-    recency_[set] = ((order & ~up_to_way) | (order << 4 & up_to_way) | way) ^ first_order;
+    indexes_[set].recency = ((order & ~up_to_way) | (order << 4 & up_to_way) | way) ^ first_order;
   }
 
   std::uint32_t ways_;
@@ -132,7 +157,7 @@ class CacheTags {
   bool hashed_;
   ZeroedArray<std::uint64_t> tags_;  // the line plus one, so that zero is empty
   ZeroedArray<State> states_;
-  ZeroedArray<std::uint64_t> recency_;
+  ZeroedArray<Index> indexes_;
 };
 
 }  // namespace uvasim

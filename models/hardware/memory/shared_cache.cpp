@@ -86,11 +86,18 @@ Time SharedCache::serve(const TimedAccess& access, Time time) {
     return pass_by(access, time);
   }
 
+  warm_homes(first >> line_bits_, last >> line_bits_);
   is_gathering_ = true;
   const Time done = serve_lines(access, time);
   is_gathering_ = false;
   send_gathered(time);
   return std::max(done, std::exchange(gathered_done_, {}) + latency_);
+}
+
+// The sets of a burst's lines are far apart, and the host waits for them all at once.
+inline void SharedCache::warm_homes(std::uint64_t first, std::uint64_t last) const {
+  for (std::uint64_t number = first; number <= last; ++number)
+    partitions_[side_of_slice_[slice_of(number)]].warm(number);
 }
 
 void SharedCache::hold(const TimedAccess& access) {
@@ -101,8 +108,7 @@ void SharedCache::hold(const TimedAccess& access) {
     constexpr std::uint64_t lines_ahead = 4;
     for (const Tags& tags : partitions_) tags.warm(number + lines_ahead);
     const Request request{access, number, sectors, {}};
-    const std::uint32_t home =
-        side_of_slice_[spread(number >> span_bits_, static_cast<std::uint32_t>(slices_.size()))];
+    const std::uint32_t home = side_of_slice_[slice_of(number)];
     const std::uint32_t user = access.side % static_cast<std::uint32_t>(partitions_.size());
     Time ready{};
     if (access.side != TimedAccess::any_side && user != home)
@@ -124,8 +130,7 @@ Time SharedCache::pass_by(const TimedAccess& access, Time time) {
       std::max(request_interval_, sector_time_ * (std::int64_t{1} << (line_bits_ - sector_bits_)));
   Time done = behind_.serve({access.address, access.bytes, AccessType::read}, time);
   for (std::uint64_t number = first; number < first + lines; ++number) {
-    Slice& slice =
-        slices_[spread(number >> span_bits_, static_cast<std::uint32_t>(slices_.size()))];
+    Slice& slice = slices_[slice_of(number)];
     const Time start = std::max(time, slice.port_free);
     slice.port_free = start + occupancy;
     done = std::max(done, start);
@@ -153,8 +158,7 @@ inline Time SharedCache::serve_lines(const TimedAccess& access, Time time) {
 }
 
 inline Time SharedCache::serve_line(const Request& request) {
-  const std::uint32_t slice =
-      spread(request.number >> span_bits_, static_cast<std::uint32_t>(slices_.size()));
+  const std::uint32_t slice = slice_of(request.number);
   const std::uint8_t side = request.access.side;
   const bool is_near = side == TimedAccess::any_side || side == side_of_slice_[slice];
   return (is_near ? serve_at_home(request, slice) : serve_from_afar(request, slice)) + latency_;

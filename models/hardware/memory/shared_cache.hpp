@@ -90,6 +90,10 @@ class SharedCache {
     std::uint32_t side;
   };
 
+  std::uint32_t slice_of(std::uint64_t number) const {
+    return spread(number >> span_bits_, static_cast<std::uint32_t>(slices_.size()));
+  }
+  void warm_homes(std::uint64_t first, std::uint64_t last) const;
   Time serve_lines(const TimedAccess& access, Time time);
   /// For whole lines that are read once, and that the cache has never held.
   Time pass_by(const TimedAccess& access, Time time);
