@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "models/hardware/gpu/kernels/bank_conflicts.hpp"
@@ -31,6 +32,28 @@ TEST_CASE("Shared memory takes a pass for each word that is wanted of its busies
   CHECK(passes_for(8, 8) == 2);
   CHECK(passes_for(16, 16) == 4);
   CHECK(passes_for(128, 4, 0b10101) == 3);
+}
+
+TEST_CASE("Passes agree with counting each bank's words, wherever a pattern comes again") {
+  Random random(1);
+  for (int turn = 0; turn < 3000; ++turn) {
+    const unsigned lane_bytes = 1U << random.below(3);
+    const std::uint64_t first = random.below(200);
+    const std::uint64_t stride = std::array{0, 1, 2, 31, 32, 65}.at(random.below(6));
+    simt::PerLane<std::uint32_t> offsets{};
+    for (unsigned lane = 0; lane < simt::warp_size; ++lane)
+      offsets[lane] = static_cast<std::uint32_t>((first + lane * stride) * lane_bytes);
+    if (turn % 3 == 0) offsets.at(random.below(simt::warp_size)) += 128;
+
+    std::map<std::uint32_t, std::set<std::uint32_t>> words;
+    std::size_t most = 0;
+    for (const std::uint32_t offset : offsets) {
+      std::set<std::uint32_t>& of_bank = words[offset / 4 % 32];
+      of_bank.insert(offset / 4);
+      most = std::max(most, of_bank.size());
+    }
+    REQUIRE(gpu::bank_passes(offsets, simt::all_lanes, lane_bytes, false) == most);
+  }
 }
 
 TEST_CASE("Wide loads save passes where lanes come in pairs, and atomics share none") {
@@ -71,9 +94,10 @@ TEST_CASE("The coalescer agrees with sorting the lanes one by one") {
     access.lanes = turn % 4 < 2 ? simt::all_lanes : static_cast<simt::LaneMask>(random.next());
     const std::uint64_t first = random.below(256);
     Lines expected;
+    const std::uint64_t stray = random.below(2 * std::uint64_t{simt::warp_size});
     for (unsigned lane = 0; lane < simt::warp_size; ++lane) {
       const std::uint64_t address =
-          (in_a_row ? first + lane : random.below(256)) * access.lane_bytes;
+          (in_a_row && lane != stray ? first + lane : random.below(256)) * access.lane_bytes;
       access.addresses[lane] = address;
       if ((access.lanes >> lane & 1) == 0) continue;
       expected[address / 128 * 128].first |= 1U << lane;

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "sim/base/spread.hpp"
+
 namespace uvasim::gpu {
 namespace {
 
@@ -112,23 +114,63 @@ unsigned passes_in_groups(const Offsets& offsets, simt::LaneMask lanes, unsigned
   return std::max(passes, groups);
 }
 
+/// What decides an access's passes, beside its lanes' offsets.
+struct Manner {
+  unsigned lane_bytes : 30 = 0;
+  unsigned is_atomic : 1 = 0;
+  unsigned may_pair : 1 = 0;  // wide lanes that come in pairs then go in half as many groups
+
+  bool operator==(const Manner&) const = default;
+};
+
+[[gnu::noinline]] unsigned count_passes(const Offsets& offsets, simt::LaneMask lanes,
+                                        Manner manner) {
+  unsigned groups = std::max(manner.lane_bytes / bank_bytes, 1U);
+  if (groups > 1 && manner.may_pair && comes_in_pairs(offsets, lanes)) groups /= 2;
+  return passes_in_groups(offsets, lanes, manner.lane_bytes, groups, manner.is_atomic);
+}
+
+// Moving all lanes by whole words changes no conflict, and a kernel has few patterns of them.
+[[gnu::always_inline]] inline unsigned recall_passes(const Offsets& offsets, simt::LaneMask lanes,
+                                                     Manner manner) {
+  struct Pattern {
+    Offsets from_first{};
+    Manner manner;
+    unsigned passes = 0;
+  };
+  constexpr std::uint32_t places = 32;
+  static thread_local std::array<Pattern, places> known;
+
+  if (lanes != simt::all_lanes) return count_passes(offsets, lanes, manner);
+  const std::uint32_t first = offsets[0] / bank_bytes * bank_bytes;
+  Pattern& pattern = known[spread(
+      std::uint64_t{offsets[1] - first} << 40 ^ (offsets.back() - first) << 8 ^ manner.lane_bytes,
+      places)];
+  std::uint32_t difference = 0;
+#pragma GCC unroll 8
+  for (unsigned lane = 0; lane < simt::warp_size; ++lane)
+    difference |= (offsets[lane] - first) ^ pattern.from_first[lane];
+  if (difference == 0 && pattern.manner == manner) return pattern.passes;
+
+  for (unsigned lane = 0; lane < simt::warp_size; ++lane)
+    pattern.from_first[lane] = offsets[lane] - first;
+  pattern.manner = manner;
+  return pattern.passes = count_passes(offsets, lanes, manner);
+}
+
 }  // namespace
 
 unsigned bank_passes(const Offsets& offsets, simt::LaneMask lanes, unsigned lane_bytes,
                      bool is_atomic) {
-  return passes_in_groups(offsets, lanes, lane_bytes, std::max(lane_bytes / bank_bytes, 1U),
-                          is_atomic);
+  return recall_passes(offsets, lanes, {lane_bytes, is_atomic});
 }
 
 void append_passes(const ptx::SharedAccess& access, simt::AtomicForm form,
                    std::vector<std::uint8_t>& passes) {
-  unsigned groups = std::max(access.lane_bytes / bank_bytes, 1U);
-  if (groups > 1 && !access.is_store && !access.is_atomic &&
-      comes_in_pairs(access.offsets, access.lanes)) {
-    groups /= 2;
-  }
-  const unsigned count = passes_in_groups(access.offsets, access.lanes, access.lane_bytes, groups,
-                                          access.is_atomic && form != simt::AtomicForm::combined);
+  const unsigned count =
+      recall_passes(access.offsets, access.lanes,
+                    {access.lane_bytes, access.is_atomic && form != simt::AtomicForm::combined,
+                     !access.is_store && !access.is_atomic});
   const bool swaps = form >= simt::AtomicForm::compare_and_swap;
   passes.push_back(static_cast<std::uint8_t>(swaps ? 2 * count : count));
   if (form == simt::AtomicForm::retried) {

@@ -15,13 +15,15 @@ using simt::LaneMask;
 using simt::MemoryAccess;
 
 bool is_unit_stride(const MemoryAccess& access) {
-  if (access.lanes != simt::all_lanes) return false;
-  std::uint64_t expected = access.addresses[0];
+  const auto& addresses = access.addresses;
+  const std::uint64_t step = access.lane_bytes;
+  if (access.lanes != simt::all_lanes ||
+      addresses.back() - addresses.front() != (simt::warp_size - 1) * step)
+    return false;
+  // The last step follows from the others, which leaves the compiler an even number to vectorise.
   std::uint64_t difference = 0;
-  for (const std::uint64_t address : access.addresses) {
-    difference |= address ^ expected;
-    expected += access.lane_bytes;
-  }
+  for (unsigned lane = 0; lane < simt::warp_size - 2; ++lane)
+    difference |= (addresses[lane + 1] - addresses[lane]) ^ step;
   return difference == 0;
 }
 
@@ -47,21 +49,31 @@ std::size_t coalesce_scattered(const MemoryAccess& access, LineAccesses& lines) 
   constexpr std::uint32_t table_size = 256;
   std::array<std::uint8_t, table_size> table{};  // an index in `lines` plus one, by hash
   std::uint8_t count = 0;
-  for_each_bit(access.lanes, [&](unsigned lane) {
-    const VirtualAddress address{access.addresses[lane]};
-    const VirtualAddress line = address.page_start(line_bytes);
+  const auto first_of = [&](LaneMask lanes) { return access.addresses[std::countr_zero(lanes)]; };
+  for (LaneMask left = access.lanes; left != 0;) {
+    const VirtualAddress line = VirtualAddress{first_of(left)}.page_start(line_bytes);
+    // Neighbours mostly share their line.
+    const LaneMask before = left;
+    unsigned sectors = 0;
+    for (; left != 0 && first_of(left) - line.value < line_bytes; left &= left - 1)
+      sectors |= 1U << (first_of(left) - line.value) / sector_bytes;
     std::uint32_t place = spread(line.value / line_bytes, table_size);
     while (table[place] != 0 && lines[table[place] - 1].line != line) {
       place = (place + 1) % table_size;
     }
     if (table[place] == 0) {
-      lines[count] = {line};
+      LineAccess& added = lines[count];  // copied whole, it would stall the host
+      added.line = line;
+      added.lanes = before & ~left;
+      added.sectors = static_cast<std::uint8_t>(sectors);
+      added.is_contiguous = false;
       table[place] = ++count;
+      continue;
     }
     LineAccess& part = lines[table[place] - 1];
-    part.lanes |= 1U << lane;
-    part.sectors |= 1U << address.offset_in(line_bytes) / sector_bytes;
-  });
+    part.lanes |= before & ~left;
+    part.sectors |= static_cast<std::uint8_t>(sectors);
+  }
   return count;
 }
 
