@@ -11,7 +11,9 @@ void ComputeEngine::run_sms(Cycle begin, Cycle end) {
   const bool has_begun = may_use_threads && trial_.uses_threads();
   for (Multiprocessor* each : active_) each->sm->begin_window(end);
   if (has_begun) run_side_by_side(begin, end);
-  for (Multiprocessor* each : active_) {
+  for (std::size_t index = 0; index < active_.size(); ++index) {
+    Multiprocessor* const each = active_[index];
+    if (!has_begun && index + 1 < active_.size()) active_[index + 1]->issue->foresee();
     has_begun ? each->issue->go_on() : each->issue->run(begin, end);
     each->sm->run_engine(begin, end);
     each->sm->lsu.port.depart(end, calendar_);

@@ -110,7 +110,8 @@ struct ResidentWarp {
   /// All other SMs have run since it last did, so the host has to fetch its state anew.
   void warm() const {
     fetch_early(source);
-    fetch_early(interpreter, interpreter != nullptr ? 192 : 0);
+    fetch_early(passes);
+    fetch_early(interpreter, interpreter != nullptr ? 256 : 0);
     fetch_early(ready.data(), std::min<std::size_t>(ready.size() * sizeof(Cycle), 256));
     fetch_early(registers.data(), std::min<std::size_t>(registers.size(), 1280));
   }

@@ -8,6 +8,18 @@ namespace uvasim::gpu {
 
 using simt::OpClass;
 
+namespace {
+
+/// Those of its next operation.
+[[gnu::always_inline]] inline Cycle operands_ready(const ResidentWarp& warp) {
+  const auto& reads = warp.next_op->reads;
+  const Cycle* ready = warp.ready.data();
+  return std::max(std::max(ready[reads[0]], ready[reads[1]]),
+                  std::max(ready[reads[2]], ready[reads[3]]));
+}
+
+}  // namespace
+
 WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm)
     : sm_(sm),
       policy_(WarpPolicies::make(shared.settings.sm.warp_policy)),
@@ -23,6 +35,12 @@ WarpSchedulers::WarpSchedulers(SharedParts& shared, Sm& sm)
 Cycle WarpSchedulers::settle() {
   prepare_woken();
   return asleep_ == 0 ? never : first_due_;
+}
+
+void WarpSchedulers::foresee() const {
+  fetch_early(due_.data(), sizeof due_);
+  fetch_early(schedulers_.data(), schedulers_.size() * sizeof(Scheduler));
+  for_each_bit(asleep_, [this](unsigned slot) { fetch_early(&sm_.warp(slot), 128); });
 }
 
 void WarpSchedulers::run(Cycle begin, Cycle end) {
@@ -120,8 +138,7 @@ void WarpSchedulers::stop_short(Position position) {
     warp.earliest = start + timing.hold;
   }
   ++desk_->counters.issued[op_class];
-  ++warp.next_op;
-  prepare(warp);
+  prepare_after_issue(warp);
   return true;
 }
 
@@ -141,13 +158,19 @@ inline void WarpSchedulers::use_memory_pipe(ResidentWarp& warp, const simt::Timi
   warp.earliest = std::max(next, pipe.accepts_from());
 }
 
-inline void WarpSchedulers::prepare(ResidentWarp& warp) {
+[[gnu::always_inline]] inline void WarpSchedulers::prepare_after_issue(ResidentWarp& warp) {
+  if (++warp.next_op != warp.end_op && warp.next_op->op_class != OpClass::join) {
+    const Cycle operands = operands_ready(warp);
+    if (operands < never) return put_down(warp.slot, std::max(operands, warp.earliest));
+  }
+  prepare(warp);
+}
+
+void WarpSchedulers::prepare(ResidentWarp& warp) {
   for (;; ++warp.next_op) {
     if (warp.next_op == warp.end_op && !start_run(warp)) return;
     const simt::TimingOp& op = *warp.next_op;
-    const Cycle* ready = warp.ready.data();
-    const Cycle operands = std::max(std::max(ready[op.reads[0]], ready[op.reads[1]]),
-                                    std::max(ready[op.reads[2]], ready[op.reads[3]]));
+    const Cycle operands = operands_ready(warp);
     if (operands >= never) {
       sm_.wait_for_memory(warp);
       return;
@@ -160,7 +183,7 @@ inline void WarpSchedulers::prepare(ResidentWarp& warp) {
   }
 }
 
-bool WarpSchedulers::start_run(ResidentWarp& warp) {
+[[gnu::always_inline]] inline bool WarpSchedulers::start_run(ResidentWarp& warp) {
   // An endless loop may have no operations, and must still take time for the watchdog to end it.
   constexpr unsigned most_empty_runs = 64;
   static constexpr simt::TimingOp branch{OpClass::branch};
@@ -181,7 +204,7 @@ bool WarpSchedulers::start_run(ResidentWarp& warp) {
   return false;
 }
 
-inline void WarpSchedulers::put_down(unsigned slot, Cycle cycle) {
+[[gnu::always_inline]] inline void WarpSchedulers::put_down(unsigned slot, Cycle cycle) {
   cycle = std::max(cycle, first_open_);
   if (cycle < end_) {
     desk_->wheel[static_cast<std::size_t>(cycle - begin_)] |= warp_bit(slot);
@@ -195,6 +218,7 @@ inline void WarpSchedulers::put_down(unsigned slot, Cycle cycle) {
 
 void WarpSchedulers::prepare_woken() {
   const WarpMask woken = sm_.take_woken();
+  if (woken == 0) return;
   asleep_ &= ~woken;  // a cancelled warp is woken wherever it is
   const WarpMask after_first = woken & (woken - 1);
   for_each_bit(after_first, [this](unsigned slot) { sm_.warp(slot).warm(); });

@@ -18,6 +18,8 @@ class WarpSchedulers {
   /// Takes up the warps that the SM has woken. Returns the first cycle in which any can issue,
   /// which may have passed, or `never`.
   Cycle settle();
+  /// Has the host fetch what run() will look at first, while another SM runs.
+  void foresee() const;
   /// Issues what can be issued in the cycles [begin, end).
   /// Beside other SMs it stops short of an access that concerns them.
   void run(Cycle begin, Cycle end);
@@ -46,6 +48,8 @@ class WarpSchedulers {
   void use_memory_pipe(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle);
   /// Puts the warp down for its next operation, unless it has to wait.
   void prepare(ResidentWarp& warp);
+  /// The same for the operation after the one that it has issued, and quick in the usual case.
+  void prepare_after_issue(ResidentWarp& warp);
   bool start_run(ResidentWarp& warp);
   void put_down(unsigned slot, Cycle cycle);
   void prepare_woken();
