@@ -8,7 +8,7 @@
 namespace uvasim {
 
 /// Objects that are lent out by number and used again. They keep their address and, between
-/// loans, their contents.
+/// loans, their contents. A new one has only what its own initialisers give it.
 template <class T>
 class Pool {
  public:
@@ -16,7 +16,7 @@ class Pool {
 
   Index take() {
     if (free_.empty()) {
-      if (made_ % shelf_size == 0) shelves_.push_back(std::make_unique<Shelf>());
+      if (made_ % shelf_size == 0) shelves_.push_back(std::make_unique_for_overwrite<Shelf>());
       return made_++;
     }
     const Index index = free_.back();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "sim/ptx/simt/atomic.hpp"
 #include "sim/ptx/simt/lanes.hpp"
@@ -62,6 +63,12 @@ struct MemoryAccess {
     keeps_bytes = false;
     bulk = {};
     peer_lanes = 0;
+  }
+  /// As an assignment, but without the part of `data` that lanes of its width leave unused.
+  void copy_used(const MemoryAccess& other) {
+    std::memcpy(static_cast<void*>(this), &other,
+                offsetof(MemoryAccess, data) + std::size_t{warp_size} * other.lane_bytes);
+    expected = other.expected;
   }
   std::byte* data_of(unsigned lane) { return data.data() + std::size_t{lane} * lane_bytes; }
   const std::byte* expected_of(unsigned lane) const {

@@ -69,7 +69,7 @@ class AccessTable {
   }
   void keep(AccessIndex index, const simt::MemoryAccess& access) {
     entries_[index].kept = shared_.kept_accesses.take();
-    kept(index) = access;
+    kept(index).copy_used(access);
   }
   /// For an access that never had an open line.
   void discard(AccessIndex index) { entries_.give_back(index); }
