@@ -74,6 +74,23 @@ steps: [touch: {{name: it, {}}}])",
   CHECK(estimate.interval.has_value());
 }
 
+TEST_CASE("A footprint does not take the rate of one that needs fewer translations") {
+  const auto [earlier, keys] = GENERATE(table<std::string, std::string>(
+      {{"bytes: 64 MiB", "share: 0.03"},
+       {"bytes: 16 MiB, pattern: random", "pattern: random, share: 0.03"}}));
+  const auto time_after = [own = keys](const std::string& first) {
+    return run(fmt::format(R"(
+platform: h100-pcie5
+design: svm
+buffers: {{first: {{size: 64 MiB}}, data: {{size: 1 GiB}}}}
+steps: [touch: {{read: first, {}}}, touch: {{name: it, read: data, {}}}])",
+                           first, own))
+        .duration("it");
+  };
+  CAPTURE(keys);
+  CHECK(time_after(earlier) == Approx(time_after("bytes: 4 KiB")).epsilon(0.1));
+}
+
 TEST_CASE("Footprints in several streams share a link") {
   const auto time_of = [](const std::string& other_stream) {
     return to_nanoseconds(run(fmt::format(R"(

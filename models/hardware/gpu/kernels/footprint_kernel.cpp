@@ -17,6 +17,19 @@ std::uint64_t times(std::uint64_t count, double factor) {
   return static_cast<std::uint64_t>(std::llround(static_cast<double>(count) * factor));
 }
 
+/// What the rate of a series depends on, in coarse classes.
+std::array<std::uint64_t, 5> traits_of(const RequestSeries& series) {
+  const std::uint64_t fetches = series.size() / series.lines();
+  // Lines at random fall in other pages whatever their share, and TLBs hold only so many of those.
+  const std::uint64_t translations = series.is_random
+                                         ? std::bit_width(series.all_lines()) / 2
+                                         : std::bit_width(3 * series.all_lines() / series.lines());
+  const std::uint64_t cached = series.is_random && fetches > 1 ? std::bit_width(series.lines()) : 0;
+  return {series.sectors_each(),
+          static_cast<std::uint64_t>(series.kind) << 1 | (series.is_random ? 1 : 0),
+          std::bit_width(fetches) / 2, translations, cached};
+}
+
 class FootprintWarp final : public WarpSource {
  public:
   /// Some requests of a series, which one instruction makes.
@@ -128,7 +141,7 @@ RequestSeries::RequestSeries(const Footprint::Part& given)
     lines_before_.push_back(lines_before_.back() +
                             ceil_div(range.start.offset_in(line_size) + range.bytes, line_size));
   }
-  const std::uint64_t lines = lines_before_.back();
+  const std::uint64_t lines = all_lines();
   used_ = std::max(times(lines, given.share), ceil_div(lines, 4 * KiB / line_size));
   per_instruction = static_cast<unsigned>(std::clamp<std::uint64_t>(used_, 1, per_instruction));
   requests_ = std::max(times(used_, given.fetches), used_);
@@ -139,7 +152,7 @@ RequestSeries::RequestSeries(const Footprint::Part& given)
 }
 
 std::uint64_t RequestSeries::line_of_used(std::uint64_t used) const {
-  const std::uint64_t lines = lines_before_.back();
+  const std::uint64_t lines = all_lines();
   return used_ == lines ? used : static_cast<std::uint64_t>(__uint128_t{used} * lines / used_);
 }
 
@@ -156,7 +169,7 @@ std::uint64_t RequestSeries::line_of(std::uint64_t request) const {
 std::pair<std::uint64_t, std::uint64_t> RequestSeries::lines_of(std::uint64_t first,
                                                                 std::uint64_t end) const {
   if (first >= end) return {};
-  if (is_random) return {0, lines_before_.back()};
+  if (is_random) return {0, all_lines()};
   if (requests_ != used_) {
     first = std::min(first / requests_in_window_ * window_lines, used_ - 1);
     end = std::min(ceil_div(end, requests_in_window_) * window_lines, used_);
@@ -184,14 +197,7 @@ FootprintKernel::FootprintKernel(const Footprint& footprint) : given(footprint) 
   }
   for (const RequestSeries& each : series_) {
     if (!is_major(each)) continue;
-    variant = split_mix(variant, each.sectors_each() << 8 | static_cast<unsigned>(each.kind) << 1 |
-                                     (each.is_random ? 1 : 0));
-    // How much of it a cache holds.
-    const std::uint64_t fetches = each.size() / each.lines();
-    variant =
-        split_mix(variant, fetches < 2 ? 0
-                                       : std::bit_width(fetches) / 2 << 8 |
-                                             (each.is_random ? std::bit_width(each.lines()) : 0));
+    for (const std::uint64_t trait : traits_of(each)) variant = split_mix(variant, trait);
   }
   const std::uint64_t warps =
       std::max(most_in_one, ceil_div(instructions_, FootprintWarp::results));

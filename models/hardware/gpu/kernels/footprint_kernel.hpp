@@ -18,6 +18,8 @@ class RequestSeries {
 
   std::uint64_t size() const { return requests_; }
   std::uint64_t lines() const { return used_; }
+  /// With those between them that are not used.
+  std::uint64_t all_lines() const { return lines_before_.back(); }
   std::uint64_t instructions() const { return ceil_div(requests_, per_instruction); }
   bool is_repeated() const { return requests_ >= 2 * used_; }
   /// The requests after which one that is in order goes on to other lines.
