@@ -72,6 +72,7 @@ FootprintPlan::FootprintPlan(const UntimedCores& cores, const Grid& grid) {
     }
   }
   is_far = 32 * far > requests;
+  outgrows_cache = kernel.bytes > gpu.l2_cache.size;
 
   const auto blocks = static_cast<double>(grid.blocks);
   const double tags = most_tags_of(cores.attachment);

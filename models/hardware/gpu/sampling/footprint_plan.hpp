@@ -13,6 +13,7 @@ struct FootprintPlan {
   FootprintPlan(const UntimedCores& cores, const Grid& grid);
 
   bool is_far = false;
+  bool outgrows_cache = false;
   double sectors = 0;
   /// Enough to keep its memory busy. More would only wait, and take longer to settle.
   std::uint64_t blocks_on_an_sm = 0;

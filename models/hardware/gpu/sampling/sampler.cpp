@@ -15,6 +15,9 @@ constexpr std::size_t most_slices = 8;
 constexpr double least_footprint_share = 0.003;
 constexpr double most_footprint_share = 0.3;
 constexpr double minor_share = 0.1;
+// A recorded launch with less than this share of its kernel's requests may have more error.
+constexpr double small_share = 0.01;
+constexpr double small_launch_leeway = 4;
 
 }  // namespace
 
@@ -56,11 +59,18 @@ void Sampler::begin(Grid& grid, Cycle start) {
     return restart_slices();
 
   own.spell = static_cast<double>(settings_.spell) * shared_.settings.sms;
+  own.wanted_error = settings_.error;
+  KernelKey key{shape.name, shape.block_threads, shape.timing_registers, grid.places, 0};
   bool is_far_footprint = false;
   if (footprint != nullptr) {
     const FootprintPlan plan(cores_, grid);
     is_far_footprint = plan.is_far;
 
+    // One that the cache cannot hold is like any other of its kind, whatever ran before.
+    key = {plan.outgrows_cache ? "" : shape.name, 0, 0, grid.places,
+           2 * footprint->variant + (plan.is_far ? 1 : 0)};
+    if (footprint->given.share_of_kin.value_or(1) < small_share)
+      own.wanted_error *= small_launch_leeway;
     own.is_uniform = true;
     if (footprint->given.share_of_kin) own.kin = &kin_[{shape.name, plan.is_far}];
 
@@ -71,9 +81,6 @@ void Sampler::begin(Grid& grid, Cycle start) {
     grid.regions = std::make_unique<RegionSet>();
   }
 
-  const KernelKey key{
-      shape.name, shape.block_threads, shape.timing_registers, grid.places,
-      footprint != nullptr ? 2 * footprint->variant + (is_far_footprint ? 1 : 0) : 0};
   own.rates = &rates_[key];
   own.launches = &launches_.try_emplace({key, std::bit_width(company)}, grid.places).first->second;
 
@@ -89,7 +96,7 @@ void Sampler::begin(Grid& grid, Cycle start) {
     return &other != &own && other.grid->mode == Grid::Mode::timed && other.launches == nullptr;
   };
   if (std::ranges::none_of(followed_, is_timed))
-    forecast = own.launches->forecast(grid.blocks, settings_.error);
+    forecast = own.launches->forecast(grid.blocks, own.wanted_error);
   const bool is_remote = forecast && forecast->launch.work.remote_sectors > 0;
   if (is_remote) hold_links();
   const bool is_known =
@@ -292,7 +299,7 @@ void Sampler::end_slice(const std::vector<Followed*>& timed) {
     const double stalling =
         static_cast<double>(last.cycle - first.cycle) / static_cast<double>(last.busy - first.busy);
     if (own.kin != nullptr && own.rates != &own.kin->rates) own.kin->rates.add(samples[index], 0);
-    own.rates->add(std::move(samples[index]), 2.5 * settings_.error * stalling);
+    own.rates->add(std::move(samples[index]), 2.5 * own.wanted_error * stalling);
     own.timed_effort = std::max(effort_of(last.work - own.resumed.work), own.spell);
     ++in_stretches_;
     control_.pause(*own.grid);
@@ -314,7 +321,7 @@ std::optional<RateTable::Sample> Sampler::sample_of(Followed& own, bool must_end
   const double busy = last.cycles_since(first);
   const double error =
       2 * SampleMean(rates).variation / std::sqrt(static_cast<double>(rates.size()));
-  if (!must_end && error * busy > 2 * settings_.error *
+  if (!must_end && error * busy > 2 * own.wanted_error *
                                       std::max(busy, static_cast<double>(last.cycle - first.cycle)))
     return std::nullopt;
   const simt::Work work = last.work - first.work;

@@ -64,6 +64,7 @@ class Sampler {
     Kin* kin = nullptr;
     double spell = 0;         // in effort, as is the next
     double warm_up = 0;       // before the first slice
+    double wanted_error = 0;  // as a share
     bool is_uniform = false;  // as a footprint is, so that one rate holds for all of it
 
     Point origin;
