@@ -87,12 +87,15 @@ void HostWay::send() {
       shared_.untranslated + shared_.outgoing + shared_.master.under_way(), shared_.events.now());
 }
 
-// Where misses are common, requests must come here early, so that theirs overlap.
+// Where misses are common, requests must come here early, so that theirs overlap. That holds for
+// every client, or one that only hits would wait for all of another's answers, again and again.
 void HostWay::pass_blocking(Payload& payload, sc_core::sc_time& delay) {
   Sideband& sideband = sideband_of(payload);
   if (!sideband.may_decline) return out_.socket->b_transport(payload, delay);  // untranslated
   if (shared_.cache != nullptr) return;
-  const bool is_behind_others = !waiting_.empty() || !outgoing_.empty() || !out_.ready();
+  const bool is_behind_others =
+      !waiting_.empty() || !outgoing_.empty() || !out_.ready() ||
+      (!sideband.is_untimed && shared_.untranslated + shared_.outgoing > 0);
   if (is_behind_others && !shared_.atc->seldom_misses()) return;
   sideband.is_trial |= is_behind_others;
   const VirtualAddress address{payload.get_address()};

@@ -80,6 +80,18 @@ TEST_CASE("Fast stays within 3% of exact on random work across links") {
   CHECK(time_at("fast") == Approx(time_at("exact")).epsilon(0.03));
 }
 
+TEST_CASE("Reads whose translations are cached are not held up by writes whose are not") {
+  const std::string text = R"(
+platform: h100-pcie5
+design: svm
+buffers: {known: {size: 4 MiB}, fresh: {size: 4 MiB}}
+steps: [touch: {read: known}, touch: {name: it, read: known, write: fresh}])";
+  const std::string pages = GENERATE("cpu.huge_pages=on_request", "cpu.huge_pages=always");
+  CAPTURE(pages);
+  CHECK(run(text, {pages}).duration("it") ==
+        Approx(run(text, {pages, "sim.fidelity=exact"}).duration("it")).epsilon(0.05));
+}
+
 TEST_CASE("A core that spins in its cache sees a kernel's flag no sooner than it arrives") {
   const auto seen_at = [](const std::string& fidelity) {
     return run(R"(
