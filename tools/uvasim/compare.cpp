@@ -85,33 +85,46 @@ void refuse_idle_metric(const Word& metric, const report::Comparison& comparison
   }
 }
 
+/// Whether the first touches of what it stages can be a hundredth of its time, at a slow 1 GB/s.
+bool stages_much(const report::ComparedDesign& run) {
+  return 100 * static_cast<double>(run.driver_bytes.of("staged")) > to_nanoseconds(run.time);
+}
+
+/// Whether pages of no size could bring the run ahead of the winner, by a metric that is a time.
+bool is_far_behind(const report::Standing& own, const report::Standing& winner) {
+  constexpr double out_of_reach = 100;  // times the winner's, which no size of pages makes up for
+  constexpr double margin = 4;  // for requests for translations, and for what moves unnoticed
+  if (own.figure > out_of_reach * winner.figure) return true;
+  const report::ComparedDesign& run = *own.design;
+  if (own.figure != to_nanoseconds(run.time)) return false;
+  // What is used in place crosses its link in pages of any size.
+  if (run.family == report::Family::in_place && run.driver_bytes.of("migrated") == 0)
+    return to_nanoseconds(run.link_time) > margin * winner.figure;
+  // Migrating ends in the memory that copying does, so only the winner's other time can be saved.
+  const report::ComparedDesign& best = *winner.design;
+  const auto kernels = std::ranges::find(best.breakdown, Activity::kernel, &TimeShare::activity);
+  return run.family == report::Family::migrating && best.family == report::Family::copying &&
+         kernels != best.breakdown.end() &&
+         to_nanoseconds(run.link_time) > margin * to_nanoseconds(best.time - kernels->time);
+}
+
 /// Pinned memory has pages of its own size, so that of malloc's can decide between designs. `runs`
 /// are those of `designs` with these options.
 std::vector<Candidate> with_other_pages(std::span<const report::ComparedDesign> runs,
                                         scenario::ScenarioFile& file,
                                         const scenario::LoadOptions& options,
                                         std::span<const Word> designs, const std::string& metric) {
-  constexpr double out_of_reach = 100;  // times the winner's, which no size of pages makes up for
   std::vector<Candidate> candidates;
   if (std::ranges::count_if(runs, &report::ComparedDesign::is_ok) < 2) return candidates;
   const std::vector<report::Standing> ranked = report::rank(runs, metric);
-  const auto is_far_behind = [&](const report::ComparedDesign& run) {
+  const auto is_hopeless = [&](const report::ComparedDesign& run) {
     const auto own = std::ranges::find(ranked, &run, &report::Standing::design);
-    if (!report::is_time(metric) || own == ranked.end()) return false;
-    // What is used in place crosses its link in pages of any size, and requests for translations
-    // add less than this.
-    constexpr double most_overhead = 4;
-    const bool is_bound = run.family == report::Family::in_place &&
-                          run.driver_bytes.of("migrated") == 0 &&
-                          own->figure == to_nanoseconds(run.time) &&
-                          to_nanoseconds(run.link_time) > most_overhead * ranked.front().figure;
-    return is_bound || own->figure > out_of_reach * ranked.front().figure;
+    return report::is_time(metric) && own != ranked.end() && is_far_behind(*own, ranked.front());
   };
   for (std::size_t row = 0; row < runs.size(); ++row) {
     const report::ComparedDesign& run = runs[row];
-    const bool touches_first =
-        options.lifetime == scenario::Lifetime::one_shot && run.driver_bytes.of("staged") > 0;
-    if (!run.is_ok() || !(run.shares_pageable || touches_first) || is_far_behind(run)) continue;
+    const bool touches_first = options.lifetime == scenario::Lifetime::one_shot && stages_much(run);
+    if (!run.is_ok() || !(run.shares_pageable || touches_first) || is_hopeless(run)) continue;
     scenario::LoadOptions other = options;
     other.settings.push_back(run.other_pages);
     candidates.push_back(load_candidate(file, other, designs[row]));
