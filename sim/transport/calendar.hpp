@@ -25,6 +25,12 @@ class Calendar {
     used_[day / 64] |= std::uint64_t{1} << day % 64;
   }
 
+  /// The same, but those from before the window come first, and keep the order of their cycles.
+  /// That takes a sort.
+  void add_in_order(Cycle cycle, const Item& item) {
+    cycle < begin_ ? late_.push_back({cycle, item}) : add(cycle, item);
+  }
+
   /// Calls `serve(cycle, item)` for each item, which must add none, and empties the calendar.
   /// `foresee(item)` comes some items earlier and `approach(item)` in between, for the host to
   /// fetch what that will need, and then what that leads to.
@@ -32,6 +38,8 @@ class Calendar {
   void drain(Serve&& serve, Foresee&& foresee, Approach&& approach) {
     constexpr std::size_t lead = 6;
     in_order_.clear();
+    if (!late_.empty()) std::ranges::stable_sort(late_, {}, &Late::cycle);
+    for (const Late& late : late_) in_order_.push_back({&late.item, 0});
     for_each_day([this](std::size_t day) {
       for (const Item& item : items_[day]) in_order_.push_back({&item, day});
     });
@@ -45,9 +53,14 @@ class Calendar {
     }
     for_each_day([this](std::size_t day) { items_[day].clear(); });
     used_ = {};
+    late_.clear();
   }
 
  private:
+  struct Late {
+    Cycle cycle;
+    Item item;
+  };
   struct Entry {
     const Item* item;
     std::size_t day;
@@ -62,6 +75,7 @@ class Calendar {
   Cycle begin_ = 0;
   std::array<std::vector<Item>, max_cycles> items_;
   std::array<std::uint64_t, max_cycles / 64> used_{};
+  std::vector<Late> late_;
   std::vector<Entry> in_order_;
 };
 

@@ -92,6 +92,17 @@ steps: [touch: {read: known}, touch: {name: it, read: known, write: fresh}])";
         Approx(run(text, {pages, "sim.fidelity=exact"}).duration("it")).epsilon(0.05));
 }
 
+TEST_CASE("Lines that waited for a GPU's walk reach the IOMMU in the order of their times") {
+  const std::string text = R"(
+platform: h100-pcie5
+design: svm
+set: {gpu0.ats: false, sim.sampling.spell: 1000000000}
+buffers: {data: {size: 3 MiB}}
+steps: [touch: {name: it, write: data}])";
+  CHECK(run(text).duration("it") ==
+        Approx(run(text, {"sim.fidelity=exact"}).duration("it")).epsilon(0.1));
+}
+
 TEST_CASE("A core that spins in its cache sees a kernel's flag no sooner than it arrives") {
   const auto seen_at = [](const std::string& fidelity) {
     return run(R"(

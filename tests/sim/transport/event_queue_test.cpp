@@ -105,6 +105,14 @@ TEST_CASE("A calendar serves by cycle, then in the order of arrival, and ends up
   calendar.open(2000);
   calendar.add(2064, 'f');
   CHECK(drain() == Served{{2064, 'f'}});
+
+  calendar.open(3000);
+  calendar.add_in_order(3000, 'j');
+  calendar.add_in_order(2990, 'h');
+  calendar.add_in_order(2980, 'g');
+  calendar.add_in_order(2990, 'i');
+  CHECK(drain() == Served{{3000, 'g'}, {3000, 'h'}, {3000, 'i'}, {3000, 'j'}});
+  CHECK(drain().empty());
 }
 
 TEST_CASE("A calendar foresees, approaches and serves each item once, in that order") {

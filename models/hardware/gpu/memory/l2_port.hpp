@@ -63,7 +63,12 @@ class L2Port {
   void depart(Cycle end, Calendar<LineRequest>& calendar) {
     release_by(end - 1);
     for (; first_ < queue_.size() && queue_[first_].departure < end; ++first_) {
-      calendar.add(queue_[first_].departure, queue_[first_]);
+      // A walk that ended within the last window leaves many late. A link would keep them in the
+      // order of their SMs, page after page, so that an IOMMU's misses did not overlap.
+      const LineRequest& request = queue_[first_];
+      request.purpose == LineRequest::Purpose::leave_device
+          ? calendar.add_in_order(request.departure, request)
+          : calendar.add(request.departure, request);
     }
     if (2 * first_ < queue_.size()) return;
     queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(first_));
