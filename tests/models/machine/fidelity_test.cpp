@@ -97,8 +97,8 @@ TEST_CASE("Lines that waited for a GPU's walk reach the IOMMU in the order of th
 platform: h100-pcie5
 design: svm
 set: {gpu0.ats: false, sim.sampling.spell: 1000000000}
-buffers: {data: {size: 3 MiB}}
-steps: [touch: {name: it, write: data}])";
+buffers: {first: {size: 4 MiB}, second: {size: 4 MiB}, data: {size: 4 MiB}}
+steps: [touch: {name: it, write: data, bytes: 3 MiB}])";
   CHECK(run(text).duration("it") ==
         Approx(run(text, {"sim.fidelity=exact"}).duration("it")).epsilon(0.1));
 }
