@@ -83,6 +83,23 @@ TEST_CASE("A sampled run's interval holds the time of a fast one, and is narrow"
   CHECK(widths < 0.12);
 }
 
+TEST_CASE("A kernel that another starves does not stay slow after that has ended") {
+  const std::string text = R"(
+buffers:
+  in: {size: 1 MiB, type: u32, fill: iota, memory: pinned}
+  near: {size: 1 MiB, fill: 3, memory: pinned}
+  out_one: {size: 1 MiB, memory: gpu0}
+  out_two: {size: 1 MiB, memory: gpu0}
+steps:
+  - repeat:
+      times: 10
+      index: i
+      steps:
+        - launch: {kernel: add_one, grid: 64 + 2 * i, block: 128, args: [in, out_one], stream: one}
+        - launch: {kernel: look_up, grid: 64, block: 128, args: [in, 262143, out_two], stream: two})";
+  CHECK(error_of(run(text, sampled), run(text)) < 0.1);
+}
+
 TEST_CASE("What is not timed is still computed, translated and migrated") {
   const std::string text = R"(
 set: {gpu0.memory.size: 8 MiB}

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double slices_in_a_spell = 3;
 constexpr std::size_t most_slices = 8;
+constexpr double least_effort_of_a_warp = 8;  // in a spell beside other grids
 // A footprint's plan says how long it has to be timed, within these shares of a kernel's spell.
 constexpr double least_footprint_share = 0.003;
 constexpr double most_footprint_share = 0.3;
@@ -325,6 +326,10 @@ std::optional<RateTable::Sample> Sampler::sample_of(Followed& own, bool must_end
                                       std::max(busy, static_cast<double>(last.cycle - first.cycle)))
     return std::nullopt;
   const simt::Work work = last.work - first.work;
+  // One that its company starves would keep that rate for a whole round, long after the company.
+  if (sliced_company_ > 1 && !own.is_uniform &&
+      effort_of(work) < least_effort_of_a_warp * static_cast<double>(last.warps))
+    return std::nullopt;
   const double weight = last.weight - first.weight;
   return RateTable::Sample{
       character_of(work, last.warps, last.faulting_windows > first.faulting_windows), busy / weight,
