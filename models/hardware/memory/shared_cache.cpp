@@ -77,8 +77,11 @@ Time SharedCache::serve(const TimedAccess& access, Time time) {
     witness_.note(latency_, "hit");
     return time + latency_;
   }
-  if (access.bytes <= format_.line_bytes) return serve_lines(access, time);
   const std::uint64_t last = first + access.bytes - 1;
+  if (access.bytes <= format_.line_bytes) {
+    if (access.type != AccessType::read_once) warm_homes(first >> line_bits_, first >> line_bits_);
+    return serve_lines(access, time);
+  }
   if (access.type == AccessType::read_once &&
       first >> filter_page_bits == last >> filter_page_bits &&
       (first | access.bytes) % format_.line_bytes == 0 && !witness_ &&
@@ -94,7 +97,7 @@ Time SharedCache::serve(const TimedAccess& access, Time time) {
   return std::max(done, std::exchange(gathered_done_, {}) + latency_);
 }
 
-// The sets of a burst's lines are far apart, and the host waits for them all at once.
+// The parts of a set lie far apart, as do the sets of a burst, and the host waits for all at once.
 inline void SharedCache::warm_homes(std::uint64_t first, std::uint64_t last) const {
   for (std::uint64_t number = first; number <= last; ++number)
     partitions_[side_of_slice_[slice_of(number)]].warm(number);
@@ -318,10 +321,10 @@ inline void SharedCache::write(Line& line, const Request& request) {
 }
 
 Time SharedCache::note_dirty(DirtyLine dirty, Time time) {
-  dirty_lines_.push_back(dirty);
+  dirty_lines_.add() = dirty;
   if (dirty_lines_.size() <= most_dirty_) return time;
   const DirtyLine oldest = dirty_lines_.front();
-  dirty_lines_.pop_front();
+  dirty_lines_.pop();
   if (constexpr std::size_t ahead = 8; dirty_lines_.size() > ahead)
     partitions_[dirty_lines_[ahead].side].warm_slot(dirty_lines_[ahead].slot);
   Tags& tags = partitions_[oldest.side];

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <deque>
 #include <vector>
 
-#include <array>
 #include "models/hardware/common/context.hpp"
 #include "models/hardware/common/hit_counters.hpp"
 #include "models/hardware/common/journal.hpp"
 #include "models/hardware/memory/cache_tags.hpp"
 #include "models/hardware/memory/extent.hpp"
+#include "sim/transport/fifo.hpp"
 #include "sim/transport/timed_access.hpp"
 
 namespace uvasim {
@@ -133,7 +133,7 @@ class SharedCache {
   Time gathered_done_{};
   Extent kept_;
   std::size_t most_dirty_;  // zero sets no limit
-  std::deque<DirtyLine> dirty_lines_;
+  Fifo<DirtyLine> dirty_lines_;
   Time latency_;
   Time partition_latency_;
   Time sector_time_;

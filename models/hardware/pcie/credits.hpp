@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <deque>
 #include <optional>
 
 #include "models/hardware/pcie/packets.hpp"
 #include "sim/base/units.hpp"
+#include "sim/transport/fifo.hpp"
 
 namespace uvasim::pcie {
 
@@ -21,11 +21,11 @@ class Credits {
   std::optional<Time> room_for(const Packets& packets, Time time) {
     for (; used_headers_ > 0 && (used_headers_ + packets.count > headers_ ||
                                  used_data_bytes_ + packets.data_bytes > data_bytes_);
-         returning_.pop_front()) {
+         returning_.pop()) {
       if (returning_.empty()) return std::nullopt;
       known_from_ = std::max(known_from_, returning_.front().time);
-      used_headers_ -= returning_.front().packets.count;
-      used_data_bytes_ -= returning_.front().packets.data_bytes;
+      used_headers_ -= returning_.front().headers;
+      used_data_bytes_ -= returning_.front().data_bytes;
     }
     return std::max(time, known_from_);
   }
@@ -35,12 +35,15 @@ class Credits {
     used_data_bytes_ += packets.data_bytes;
   }
   /// The sender learns at `time` that these packets have left the buffer.
-  void give_back(const Packets& packets, Time time) { returning_.push_back({time, packets}); }
+  void give_back(const Packets& packets, Time time) {
+    returning_.add() = {time, packets.count, packets.data_bytes};
+  }
 
  private:
   struct Update {
     Time time;
-    Packets packets;
+    std::uint64_t headers;
+    std::uint64_t data_bytes;
   };
 
   std::uint64_t headers_;
@@ -48,7 +51,7 @@ class Credits {
   std::uint64_t used_headers_ = 0;
   std::uint64_t used_data_bytes_ = 0;
   Time known_from_{};  // when those counts hold
-  std::deque<Update> returning_;
+  Fifo<Update> returning_;
 };
 
 }  // namespace uvasim::pcie

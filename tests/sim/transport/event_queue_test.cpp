@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/transport/calendar.hpp"
+#include "sim/transport/fifo.hpp"
 #include "sim/transport/kernel.hpp"
 #include "sim/transport/pool.hpp"
 
@@ -138,6 +139,22 @@ TEST_CASE("A pool's objects keep their address and are lent again") {
   pool.give_back(first);
   CHECK(pool.lent() == 1000);
   CHECK(pool.take() == first);
+}
+
+TEST_CASE("a queue keeps its order when it grows with its items wrapped round its ring") {
+  Fifo<int> queue;
+  int added = 0;
+  int taken = 0;
+  for (int round = 1; round < 40; ++round) {
+    for (int each = 0; each < 3; ++each) queue.add() = added++;
+    for (int each = 0; each < 2; ++each, queue.pop()) REQUIRE(queue.front() == taken++);
+    REQUIRE(std::cmp_equal(queue.size(), round));
+    REQUIRE(queue[queue.size() - 1] == added - 1);
+  }
+  for (; !queue.empty(); queue.pop()) REQUIRE(queue.front() == taken++);
+  CHECK(taken == added);
+  queue.add() = 7;
+  CHECK(queue.front() == 7);
 }
 
 }  // namespace uvasim

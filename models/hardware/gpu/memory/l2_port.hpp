@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
-#include <vector>
 
-#include <array>
 #include "models/hardware/gpu/memory/access_traits.hpp"
 #include "models/hardware/gpu/memory/shared_parts.hpp"
 #include "sim/transport/calendar.hpp"
+#include "sim/transport/fifo.hpp"
 
 namespace uvasim::gpu {
 
@@ -34,9 +33,9 @@ class L2Port {
 
   /// For a bulk load, which an H100 brings at twice the rate of any other. Its engine sets the
   /// pace.
-  void pass(LineRequest request) {
+  void pass(const LineRequest& request) {
     release_by(request.departure);
-    append(request);
+    append(request, request.departure);
   }
 
   /// Adds a store to the one that waits for its line, and returns that; null if none does.
@@ -50,9 +49,9 @@ class L2Port {
   }
   /// For a store that has joined none.
   void hold(const LineRequest& store) {
-    held_at(held_count_++) = store;
-    held_at(held_count_ - 1).departure += hold_cycles_;
-    if (held_count_ > most_held_) release_first(store.departure);
+    LineRequest& held = held_.add() = store;
+    held.departure += hold_cycles_;
+    if (held_.size() > most_held_) release_first(store.departure);
   }
   /// Lets a store to the line leave, so that another kind of access can follow it.
   void release(PhysicalAddress line, Cycle cycle) {
@@ -62,22 +61,19 @@ class L2Port {
   /// Hands over the requests that leave before `end`.
   void depart(Cycle end, Calendar<LineRequest>& calendar) {
     release_by(end - 1);
-    for (; first_ < queue_.size() && queue_[first_].departure < end; ++first_) {
+    for (; !queue_.empty() && queue_.front().departure < end; queue_.pop()) {
       // A walk that ended within the last window leaves many late. A link would keep them in the
       // order of their SMs, page after page, so that an IOMMU's misses did not overlap.
-      const LineRequest& request = queue_[first_];
+      const LineRequest& request = queue_.front();
       request.purpose == LineRequest::Purpose::leave_device
           ? calendar.add_in_order(request.departure, request)
           : calendar.add(request.departure, request);
     }
-    if (2 * first_ < queue_.size()) return;
-    queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(first_));
-    first_ = 0;
   }
 
   std::optional<Cycle> next_departure() const {
-    if (first_ < queue_.size()) return queue_[first_].departure;
-    return held_count_ > 0 ? std::optional(held_[first_held_].departure) : std::nullopt;
+    if (!queue_.empty()) return queue_.front().departure;
+    return held_.empty() ? std::nullopt : std::optional(held_.front().departure);
   }
 
   /// When a warp that has just made a request has found room in the queue.
@@ -86,7 +82,8 @@ class L2Port {
  private:
   static constexpr Cycle queue_cycles = 256;
 
-  void enqueue(LineRequest request, unsigned flits, unsigned sectors) {
+  void enqueue(const LineRequest& request, unsigned flits, unsigned sectors) {
+    Cycle departure = request.departure;
     if (request.purpose != LineRequest::Purpose::await_fill) {
       const double out = std::max(request_cycles_, flit_cycles_ * flits);
       const double back = sector_cycles_ * sectors;
@@ -98,30 +95,28 @@ class L2Port {
       out_free_ = start + out;
       desk_->counters.port_ticks += static_cast<Counter>(
           static_cast<std::int64_t>(std::max(out, back) * GpuCounters::ticks_per_cycle));
-      request.departure = static_cast<Cycle>(start);
+      departure = static_cast<Cycle>(start);
     }
-    append(request);
+    append(request, departure);
   }
-  void append(LineRequest request) {
-    request.departure = last_departure_ = std::max(request.departure, last_departure_);
-    request.sm = sm_;
-    queue_.push_back(request);
+  void append(const LineRequest& request, Cycle departure) {
+    LineRequest& queued = queue_.add() = request;
+    queued.departure = last_departure_ = std::max(departure, last_departure_);
+    queued.sm = sm_;
   }
 
-  LineRequest& held_at(std::size_t age) { return held_[(first_held_ + age) % held_.size()]; }
   LineRequest* find_held(PhysicalAddress line) {
-    for (std::size_t age = held_count_; age-- > 0;) {
-      if (held_at(age).line == line) return &held_at(age);
+    for (std::size_t age = held_.size(); age-- > 0;) {
+      if (held_[age].line == line) return &held_[age];
     }
     return nullptr;
   }
   void release_by(Cycle cycle) {
-    while (held_count_ > 0 && held_[first_held_].departure <= cycle) release_first(cycle);
+    while (!held_.empty() && held_.front().departure <= cycle) release_first(cycle);
   }
   void release_first(Cycle cycle) {
-    LineRequest store = held_[first_held_];
-    first_held_ = (first_held_ + 1) % held_.size();
-    --held_count_;
+    LineRequest store = held_.front();
+    held_.pop();
     store.departure = std::max(std::min(store.departure, cycle), store.departure - hold_cycles_);
     enqueue(store, flits_of_store(store), 0);
   }
@@ -136,11 +131,8 @@ class L2Port {
   double out_free_ = 0;
   double back_free_ = 0;
   Cycle last_departure_ = 0;
-  std::vector<LineRequest> queue_;
-  std::size_t first_ = 0;
-  std::size_t first_held_ = 0;
-  std::size_t held_count_ = 0;
-  std::array<LineRequest, 32> held_;  // a ring; each with the latest `departure` that it may have
+  Fifo<LineRequest> queue_;
+  Fifo<LineRequest> held_;  // each with the latest `departure` that it may have
 };
 
 }  // namespace uvasim::gpu

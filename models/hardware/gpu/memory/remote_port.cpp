@@ -93,7 +93,7 @@ bool RemotePort::send_first(Way& way, Queue& queue, Time latest_start, Time& ret
       shortest_trip_ = std::min(shortest_trip_, time - piece.ready);
       answers_.push({time, piece.sender, piece.record, piece.transfer, *status});
       (*way.open)[piece.hash] -= queue.sign;
-      queue.pieces.pop_front();
+      queue.pieces.pop();
       return true;
     }
     if (terms.retry_at == Time::max() &&
@@ -119,7 +119,7 @@ void RemotePort::send_slowly(Way& way, Queue& queue, const pcie::BusRequest& req
   if (!piece.is_write) ++line.second.reads;
   const auto index = slow_pieces_.take();
   slow_pieces_[index] = {piece, &way, &queue, &line};
-  queue.pieces.pop_front();
+  queue.pieces.pop();
   books_from_ = std::min(books_from_, events_.now() + time_before_booking);
   queue.requester->submit(
       request, [this, index](pcie::BusStatus status) { take_slow_answer(index, status); });

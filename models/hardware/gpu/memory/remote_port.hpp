@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <deque>
 #include <optional>
 #include <unordered_map>
 
@@ -11,6 +10,7 @@
 #include "sim/base/fetch_early.hpp"
 #include "sim/base/spread.hpp"
 #include "sim/base/zeroed_array.hpp"
+#include "sim/transport/fifo.hpp"
 #include "sim/transport/pool.hpp"
 #include "sim/transport/time_line.hpp"
 
@@ -73,10 +73,10 @@ class RemotePort {
   void add(PhysicalAddress line, const Piece& piece) {
     Way& way = ways_[attachment_.link_to(line)];
     const std::uint32_t hash = hash_of(line);
-    if (!way.open) way.open.emplace(hashes);
+    if (!way.open) way.open.emplace(hashes, Usage::dense);
     const std::int32_t open = (*way.open)[hash];
     Queue& queue = (open == 0 ? piece.is_write : open < 0) ? way.writes : way.reads;
-    Piece& added = queue.pieces.emplace_back(piece);
+    Piece& added = queue.pieces.add() = piece;
     added.line = line;
     added.hash = hash;
     (*way.open)[hash] += queue.sign;
@@ -106,7 +106,7 @@ class RemotePort {
   struct Queue {
     std::int32_t sign = 0;
     pcie::Requester* requester = nullptr;
-    std::deque<Piece> pieces;
+    Fifo<Piece> pieces;
     // The lines of each SM that are under way by nb_transport, which no later piece may pass.
     std::unordered_map<LineOfSm, SlowRequests, HashOfLine> slow_lines;
 
