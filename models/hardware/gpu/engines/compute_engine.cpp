@@ -133,6 +133,7 @@ double ComputeEngine::share_done() const {
 ComputeEngine::Multiprocessor& ComputeEngine::multiprocessor(unsigned id) {
   Multiprocessor& each = multiprocessors_[id];
   if (each.sm) return each;
+  each.id = id;
   each.sm = std::make_unique<Sm>(shared_, id,
                                  [this, id](Cycle cycle) { dispatcher_.note_vacancy(id, cycle); });
   each.issue = std::make_unique<WarpSchedulers>(shared_, *each.sm);
@@ -250,10 +251,17 @@ void ComputeEngine::dispatch(Cycle begin, Cycle end) {
 
 Cycle ComputeEngine::settle() {
   Cycle next = never;
-  std::erase_if(active_, [&next](Multiprocessor* each) {
-    next = std::min({next, each->issue->settle(), each->sm->next_due()});
-    each->sm->report();
-    each->is_active = !each->sm->is_empty();
+  std::erase_if(active_, [&](Multiprocessor* each) {
+    Cycle& idle_until = shared_.idle_until[each->id];
+    Cycle due = idle_until;
+    if (due == 0) {
+      due = each->issue->settle();
+      due = std::min(due, each->sm->next_due());
+      each->sm->report();
+      each->is_active = !each->sm->is_empty();
+      if (!each->sm->has_sleepers()) idle_until = due;
+    }
+    next = std::min(next, due);
     return !each->is_active;
   });
   return next;

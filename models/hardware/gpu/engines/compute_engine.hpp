@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <deque>
 #include <list>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "models/hardware/gpu/engines/block_dispatcher.hpp"
 #include "models/hardware/gpu/engines/stuck_watch.hpp"
 #include "models/hardware/gpu/engines/thread_trial.hpp"
@@ -37,6 +37,7 @@ class ComputeEngine : public sc_core::sc_module, private GridControl {
   struct Multiprocessor {
     std::unique_ptr<Sm> sm;  // both made with the first block, so that idle SMs cost nothing
     std::unique_ptr<WarpSchedulers> issue;
+    unsigned id = 0;
     bool is_active = false;
   };
 
@@ -80,6 +81,7 @@ class ComputeEngine : public sc_core::sc_module, private GridControl {
   Cycle watchdog_;
   std::vector<Multiprocessor> multiprocessors_;
   std::vector<Multiprocessor*> active_;
+  std::vector<Multiprocessor*> due_;  // those of them that run the present window
   BlockDispatcher dispatcher_;
   std::deque<Desk> desks_;  // for SMs that run side by side
   ThreadTrial trial_;

@@ -183,6 +183,7 @@ void LoadStoreUnit::foresee(const SmTlb::ParkedLine& parked, PhysicalAddress lin
 }
 
 void LoadStoreUnit::resume(const SmTlb::ParkedLine& parked, std::optional<SmTlb::Hit> hit) {
+  shared_.stir(sm_);
   if (hit) {
     commit(parked.access, accesses_.kept(parked.access), parked.part, *hit);
     commit_stores();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "models/hardware/gpu/memory/copy_merger.hpp"
 #include "models/hardware/gpu/memory/desk.hpp"
@@ -51,6 +52,12 @@ struct SharedParts {
   bool has_left_device = false;          // some line, since this was cleared
   CopyMerger copy_merger{};
   Pool<simt::MemoryAccess> kept_accesses;
+  /// By SM: it has nothing to do before this cycle. Zero if that has to be found out anew.
+  std::vector<Cycle> idle_until = std::vector<Cycle>(settings.sms);
+
+  void stir(unsigned sm) {
+    if (idle_until[sm] != 0) idle_until[sm] = 0;  // SMs that run side by side only read it
+  }
 
   Cycle cycles(Latency latency) const { return latency.cycles(settings.clock); }
   Cycle now() const { return clock.cycle_at(context.events().now()); }

@@ -67,7 +67,7 @@ void Sm::admit(Grid& grid, Cycle start) {
     warp.ready.assign(grid.source->shape().timing_registers, 0);
   }
   block.unfinished = block.warps;
-  woken_ |= block.warps;
+  wake(block.warps);
 }
 
 void Sm::cancel(const Grid& grid) {
@@ -85,7 +85,7 @@ void Sm::cancel(const Grid& grid) {
 void Sm::pause(const Grid& grid) {
   for (ResidentBlock& block : blocks_) {
     if (block.grid == &grid)
-      woken_ |= std::exchange(block.blocked, 0) | suspended_.take_among(block.warps);
+      wake(std::exchange(block.blocked, 0) | suspended_.take_among(block.warps));
   }
 }
 
@@ -190,6 +190,7 @@ void Sm::retire(ResidentBlock& block) {
 }
 
 void Sm::wake(WarpMask warps) {
+  shared_.stir(id_);
   woken_ |= warps;
   waiting_for_memory_ &= ~warps;
   waiting_for_lsu_ &= ~warps;

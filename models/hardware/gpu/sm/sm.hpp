@@ -60,6 +60,8 @@ class Sm : private AccessListener {
   void run_engine(Cycle begin, Cycle end);
   /// When anything but a warp's issue is next to happen, or `never`.
   Cycle next_due() const;
+  /// Whether another SM's signal may wake one of its warps.
+  bool has_sleepers() const { return suspended_.has_sleepers(); }
 
   /// Whether the warp may start its next run. If not, it waits or has left.
   bool may_run(ResidentWarp& warp) {
@@ -87,8 +89,8 @@ class Sm : private AccessListener {
 
   // sm_events.cpp
   bool access_memory(ResidentWarp& warp, const simt::TimingOp& op, Cycle cycle);
-  /// Keeps the access for another try: at `until`, or if that is `never` when another has ended.
   void pass_on_lsu();
+  /// Keeps the access for another try: at `until`, or if that is `never` when another has ended.
   void hold(ResidentWarp& warp, const simt::MemoryAccess& access, Cycle until);
   void issue_access(ResidentWarp& warp, simt::MemoryAccess& access, const simt::TimingOp& op,
                     Cycle cycle);

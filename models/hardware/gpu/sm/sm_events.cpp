@@ -176,10 +176,10 @@ inline void Sm::end_access(ResidentWarp& warp, AccessIndex index, const AccessIn
 
 void Sm::on_access_done(AccessIndex index, const AccessInFlight& access, const MemoryAccess* kept) {
   ResidentWarp& warp = warps_[access.warp];
-  access.bulk.copy != 0 ? bulk_.end_access(warp, access, kept)
-                        : end_access(warp, index, access, kept);
   const WarpMask waiting = waiting_for_memory_ & warp_bit(warp.slot);
   if (waiting != 0) warp.warm();
+  access.bulk.copy != 0 ? bulk_.end_access(warp, access, kept)
+                        : end_access(warp, index, access, kept);
   wake(waiting);
   lsu.is_idle() ? wake(waiting_for_lsu_) : pass_on_lsu();
 }
