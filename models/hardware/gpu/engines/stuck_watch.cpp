@@ -61,12 +61,13 @@ void StuckWatch::look(Grid& grid, const std::vector<BlockSource*>& blocks, Cycle
                    grid.source->shape().name, grid.retired, grid.blocks, where.value_or(""))});
   }
 
-  for (std::size_t block = 0;
-       block < all.size() && (stage_ != Stage::unwatched || before != Stage::unwatched); ++block) {
+  const BlockSource* const first_before =
+      std::exchange(first_watched_, stage_ == Stage::one_block ? all.front() : nullptr);
+  for (BlockSource* block : all) {
+    const bool is_watched = stage_ > Stage::one_block || block == first_watched_;
+    if (!is_watched && before <= Stage::one_block && block != first_before) continue;
     for (unsigned index = 0; index < warps; ++index) {
-      if (ptx::Warp* warp = all[block]->warp(index).interpreter())
-        warp->watch_for_spinning(stage_ > Stage::one_block ||
-                                 (stage_ == Stage::one_block && block == 0));
+      if (ptx::Warp* warp = block->warp(index).interpreter()) warp->watch_for_spinning(is_watched);
     }
   }
   if (!is_calm) calm_since_ = now;

@@ -30,6 +30,7 @@ class StuckWatch {
   Stall& stall_;
   ScopeGuard working_;
   Stage stage_ = Stage::unwatched;
+  const BlockSource* first_watched_ = nullptr;  // only to tell it from the others
   std::uint64_t retired_ = 0;
   Cycle calm_since_;  // no block has ended
   Cycle next_look_;
