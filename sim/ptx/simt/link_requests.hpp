@@ -15,13 +15,14 @@ namespace uvasim::simt {
 class LineFilter {
  public:
   /// Cuts the load down to the sectors that are missing, and says whether there are any.
-  bool pass(Request& load) {
+  [[gnu::always_inline]] bool pass(Request& load) {
     const std::uint64_t line = load.address - load.address % 128;
-    Seen& seen = seen_[spread(line, places)];
-    const unsigned held = seen.key == (line | epoch_) ? seen.sectors : 0;
+    std::uint64_t& seen = seen_[spread(line, places)];
+    const std::uint64_t key = (line | epoch_) << 4;
+    const unsigned held = (seen ^ key) < 16 ? seen & 15 : 0;
     const unsigned missing = ((1U << load.bytes / 32) - 1) << (load.address - line) / 32 & ~held;
     if (missing == 0) return false;
-    seen = {line | epoch_, held | missing};
+    seen = key | held | missing;
     const auto first = static_cast<unsigned>(std::countr_zero(missing));
     load.address = line + std::uint64_t{32} * first;
     load.bytes = static_cast<std::uint8_t>(32 * std::bit_width(missing >> first));
@@ -33,34 +34,31 @@ class LineFilter {
   }
 
  private:
-  struct Seen {
-    std::uint64_t key = 0;
-    unsigned sectors = 0;
-  };
   static constexpr std::uint32_t places = 2048;
 
-  std::array<Seen, places> seen_{};
-  std::uint64_t epoch_ = 0;  // in the bits of a line's offset
+  std::array<std::uint64_t, places> seen_{};  // a line and its epoch, then four bits of sectors
+  std::uint64_t epoch_ = 0;                   // in the bits of a line's offset
 };
 
 /// The requests that untimed accesses would have sent to other nodes.
 class LinkRequests {
  public:
+  /// Where a page's latest run is, plus one.
+  using Latest = std::uint32_t;
   /// Requests of one size, within one page.
   struct Run {
     Request first;
     std::uint32_t count = 0;
+    Latest earlier = 0;  // of the same page
   };
-  /// Where a page's latest run is, plus one.
-  using Latest = std::uint32_t;
 
-  void add(Request request, Latest& latest) {
+  [[gnu::always_inline]] void add(Request request, Latest& latest) {
     if (request.is_cached && !filter_.pass(request)) return void(++filtered);
-    if (latest == 0 || runs_[latest - 1].first.bytes != request.bytes) {
-      runs_.push_back({request});
-      latest = static_cast<Latest>(runs_.size());
+    for (Latest run = latest; run != 0; run = runs_[run - 1].earlier) {
+      if (runs_[run - 1].first.bytes == request.bytes) return void(++runs_[run - 1].count);
     }
-    ++runs_[latest - 1].count;
+    runs_.push_back({request, 1, latest});
+    latest = static_cast<Latest>(runs_.size());
   }
 
   std::span<const Run> runs() const { return runs_; }

@@ -233,7 +233,7 @@ void UntimedGrid::report_uses(Strand& strand, unsigned sm) {
   }
   VirtualAddress found_for;
   std::optional<Translation> page;
-  for (const auto& [first, times] : memory.requests.runs()) {
+  for (const auto& [first, times, earlier] : memory.requests.runs()) {
     const VirtualAddress address{first.address};
     if (!page || !page->covers(found_for, address)) page = table.look_up(found_for = address);
     if (page)
