@@ -16,22 +16,23 @@ class TranslationUses {
  public:
   using Ticket = std::uint16_t;
 
-  explicit TranslationUses(EventQueue& events) : events_(events), periods_(1) {}
+  explicit TranslationUses(EventQueue& events) : events_(events) {}
 
   Ticket begin() {
-    ++periods_.back().open;
-    return static_cast<Ticket>(first_ + periods_.size() - 1);
+    ++open_;
+    return present_;
   }
   void end(Ticket ticket) {
-    --periods_[static_cast<Ticket>(ticket - first_)].open;
+    if (ticket == present_) return void(--open_);
+    --earlier_[earlier_.size() - static_cast<Ticket>(present_ - ticket)].open;
     close_periods();
   }
 
   /// To be awaited: ends when every use that began before has.
   auto drain() {
     return answer<bool>([this](std::function<void(bool)> done) {
-      periods_.back().on_over = std::move(done);
-      periods_.emplace_back();
+      earlier_.push_back({std::exchange(open_, 0), std::move(done)});
+      ++present_;
       close_periods();
     });
   }
@@ -43,14 +44,15 @@ class TranslationUses {
   };
 
   void close_periods() {
-    for (; periods_.size() > 1 && periods_.front().open == 0; periods_.pop_front(), ++first_) {
-      events_.soon([done = std::move(periods_.front().on_over)] { done(true); });
+    for (; !earlier_.empty() && earlier_.front().open == 0; earlier_.pop_front()) {
+      events_.soon([done = std::move(earlier_.front().on_over)] { done(true); });
     }
   }
 
   EventQueue& events_;
-  std::deque<Period> periods_;  // a drain ends one and starts the next
-  Ticket first_ = 0;
+  Ticket present_ = 0;      // a drain ends one period and starts the next
+  std::uint64_t open_ = 0;  // in the present one
+  std::deque<Period> earlier_;
 };
 
 }  // namespace uvasim

@@ -20,9 +20,13 @@ class Wire {
 
   /// Returns when the packet has left. None will be ready before `now` again.
   Time take(Time time, Time duration, Time now) {
+    if (first_ < spells_.size() && spells_.back().start <= time && time <= spells_.back().end)
+      return spells_.back().end += duration;  // as on any busy wire
     while (first_ < spells_.size() && spells_[first_].end < now) ++first_;
     if (first_ > spells_.size() / 2) spells_.erase(at(0), at(std::exchange(first_, 0)));
 
+    if (first_ == spells_.size() || spells_.back().end < time)
+      return spells_.emplace_back(Spell{time, time + duration}).end;
     std::size_t own = first_after(time);
     if (own > first_ && spells_[own - 1].end >= time) {
       --own;

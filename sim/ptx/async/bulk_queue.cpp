@@ -234,7 +234,7 @@ void BulkQueue::begin_access(const Context& context, simt::MemoryAccess& access)
   if (!copy.parts) plan(copy, context);
   Offsets offsets{};
   take_pieces(copy, access, offsets);
-  if (order.route == Route::load) return store(access.expected.data(), 0, offsets);
+  if (order.route == Route::load) return store(access.fill_expected(), 0, offsets);
   if (order.route == Route::prefetch) {
     access.kind = AccessKind::prefetch;
     return;

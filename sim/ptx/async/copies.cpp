@@ -64,7 +64,7 @@ void begin_copy(const Instruction& copy, Context& context, LaneMask lanes) {
     const u32 bytes = is_flag ? (source(3) != 0 ? 0 : access.lane_bytes) : source(3);
     const Landing landing{source(1) + source(2), std::min<u32>(bytes, access.lane_bytes)};
     check_shared(copy, context, lane, landing.offset);
-    store(access.expected.data(), lane, landing);
+    store(access.fill_expected(), lane, landing);
     if (bytes == 0) access.lanes &= ~lane_bits[lane];
   });
   memory::compute_addresses(copy, context, access.lanes, access.addresses);

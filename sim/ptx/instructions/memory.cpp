@@ -33,7 +33,7 @@ void pack_any(const Instruction& instruction, Context& context, LaneMask lanes) 
                     packed + std::size_t{part} * bytes_of(mode.type));
     }
   };
-  if (mode.atomic.op == simt::AtomicOp::compare_and_swap) pack_into(access.expected.data());
+  if (mode.atomic.op == simt::AtomicOp::compare_and_swap) pack_into(access.fill_expected());
   pack_into(access.data.data());
 }
 

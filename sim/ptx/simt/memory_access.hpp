@@ -42,7 +42,8 @@ struct MemoryAccess {
   Ordering ordering = Ordering::weak;
   Scope scope = Scope::gpu;
   bool bypasses_l1 = false;
-  bool keeps_bytes = false;     // it only takes its time
+  bool keeps_bytes = false;  // it only takes its time
+  bool has_expected = false;
   std::uint8_t lane_bytes = 4;  // a power of two, to which each active address is aligned
   Atomic atomic;
   CopyGroups copies;  // one that commits or waits has no lanes
@@ -55,22 +56,27 @@ struct MemoryAccess {
   alignas(64) PerLane<std::uint64_t> addresses;
   /// Packed, `lane_bytes` a lane: what is stored or the atomic's operand, then what was loaded.
   alignas(64) std::array<std::byte, std::size_t{warp_size} * max_lane_bytes> data;
-  /// Packed likewise: what a compare-and-swap expects. A copy keeps its destination here.
+  /// Packed likewise: what a compare-and-swap expects. A copy keeps its destination here, and a
+  /// texture's read its offsets. Written only through fill_expected().
   alignas(64) std::array<std::byte, std::size_t{warp_size} * 16> expected;
 
   /// For whoever asks a warp for an access, since few set these.
   void clear_notes() {
-    keeps_bytes = false;
+    keeps_bytes = has_expected = false;
     bulk = {};
     peer_lanes = 0;
   }
-  /// As an assignment, but without the part of `data` that lanes of its width leave unused.
+  /// As an assignment, but without what it leaves unused.
   void copy_used(const MemoryAccess& other) {
     std::memcpy(static_cast<void*>(this), &other,
                 offsetof(MemoryAccess, data) + std::size_t{warp_size} * other.lane_bytes);
-    expected = other.expected;
+    if (has_expected) expected = other.expected;
   }
   std::byte* data_of(unsigned lane) { return data.data() + std::size_t{lane} * lane_bytes; }
+  std::byte* fill_expected() {
+    has_expected = true;
+    return expected.data();
+  }
   const std::byte* expected_of(unsigned lane) const {
     return expected.data() + std::size_t{lane} * lane_bytes;
   }

@@ -87,7 +87,7 @@ void begin_fetch(const Instruction& step, Context& context, LaneMask lanes) {
   for_each_bit(lanes, [&](unsigned lane) {
     const u64 address = std::bit_cast<PackedTap>(taps[lane]).address;
     access.addresses[lane] = address & ~u64{access.lane_bytes - 1U};
-    access.expected[lane] = static_cast<std::byte>(address - access.addresses[lane]);
+    access.fill_expected()[lane] = static_cast<std::byte>(address - access.addresses[lane]);
   });
 }
 

@@ -1,8 +1,8 @@
 #include "models/hardware/gpu/memory/remote_lines.hpp"
 
 #include <cstring>
-
 #include <utility>
+
 #include "models/hardware/gpu/memory/access_traits.hpp"
 #include "sim/base/fetch_early.hpp"
 
@@ -85,12 +85,13 @@ RemoteLines::TransferIndex RemoteLines::open(AccessIndex index, const Line& line
   shared_.remote.warm(address);
   transfer.asker = {index, part};
   shared_.unanswered_sectors += sector_count(part.sectors);
-  transfer.slot = slot;
+  transfer.slot.reset();  // copied whole, it would stall the host
   transfer.ticket = shared_.mmu.uses().begin();
   transfer.kind = access.kind;
   transfer.keeps_bytes = access.keeps_bytes;
   transfer.status = pcie::BusStatus::done;
-  if (slot) transfer.earlier_fetch = std::exchange(l1_[*slot].fetch, number + 1);
+  if (slot)
+    transfer.earlier_fetch = std::exchange(l1_[transfer.slot.emplace(*slot)].fetch, number + 1);
   if (access.kind == simt::AccessKind::store) {
     store_lanes(access, part, transfer.bytes.data());
     transfer.stored = bytes_of(access, part);

@@ -42,7 +42,7 @@ class RemoteLines : public RemotePort::Sender {
     AccessIndex access = 0;
     LineAccess part;
   };
-  struct Transfer {
+  struct alignas(64) Transfer {
     PhysicalAddress line;
     Rider asker;
     simt::MemoryAccess* access = nullptr;  // the asker's, once it has been sent
