@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <map>
 
 #include "tests/support/program.hpp"
 
@@ -240,6 +241,34 @@ steps: [dma: {device: gpu0, read: a, size: 64, count: 2000, pattern: random, out
   CHECK_THAT(
       output_of({"compare", "sparse-gather", "--designs", "uva,svm", "--lifetime", "steady"}),
       !Contains("page size"));
+}
+
+// It spares itself the second runs of designs that it takes to be too far behind.
+TEST_CASE_METHOD(ComparingUser, "compare names malloc's pages just when they change the winner") {
+  const auto [elements, decide] = GENERATE(table<std::string, bool>(
+      {{"params.n=16384", false}, {"params.n=262144", false}, {"params.n=524288", true}}));
+  const Words words{"vector-add",
+                    "--lifetime",
+                    "one-shot",
+                    "--set",
+                    elements,
+                    "--designs",
+                    "uva,managed,managed-prefetch,svm"};
+  const auto winner_with = [&](const std::string& pages) {
+    Words own = words;
+    own.insert(own.end(), {"--set", "cpu.huge_pages=" + pages});
+    const json designs = compare(own);
+    std::map<double, std::string> by_time;
+    for (const auto& design : designs.items()) by_time[design.value().at("time_ns")] = design.key();
+    return by_time.begin()->second;
+  };
+  CHECK((winner_with("on_request") != winner_with("always")) == decide);
+
+  Words command = words;
+  command.insert(command.begin(), "compare");
+  std::string said = output_of(command);
+  std::ranges::replace(said, '\n', ' ');
+  CHECK((said.find("page size of malloc's memory decides") != std::string::npos) == decide);
 }
 
 }  // namespace
