@@ -51,6 +51,34 @@ TEST_CASE("A tensor copy is translated, faults on managed pages and crosses link
   CHECK(managed.at("time_ns") > mapped.at("time_ns").get<double>() + 10'000);
 }
 
+TEST_CASE_METHOD(User, "A bulk store to the host goes on as soon as one of its lines has room") {
+  // The load fills the TLB, so that no line waits for a walk.
+  write("drain.ptx", R"(.version 8.0
+.target sm_90
+.address_size 64
+.entry drain(.param .u64 out) {
+  .shared .align 128 .b8 tile[32768];
+  .reg .b64 %out; .reg .b32 %word;
+  ld.param.u64 %out, [out];
+  ld.global.u32 %word, [%out];
+  st.shared.u32 [tile], %word;
+  cp.async.bulk.global.shared::cta.bulk_group [%out], [tile], 32768;
+  cp.async.bulk.commit_group;
+  cp.async.bulk.wait_group 0;
+})");
+  write("drain.yaml", R"(modules: [drain.ptx]
+buffers: {a: {size: 32 KiB, memory: pinned}}
+steps: [launch: {kernel: drain, grid: 1, block: 1, args: [a]}]
+)");
+  const auto time_with = [&](int lines) -> double {
+    return run({"drain.yaml", "--set", "sim.fidelity=exact", "--set",
+                fmt::format("gpu0.sm.remote_lines={}", lines)})
+        .at("time_ns");
+  };
+  const int lines = GENERATE(1, 2, 3);  // each of its accesses has four
+  CHECK(time_with(lines + 1) < time_with(lines));
+}
+
 TEST_CASE("A tensor copy's mistakes are faults") {
   const Words options = GENERATE(Words{}, Words{"--functional"});
   const auto fault_of = [&](const std::string& launch) {

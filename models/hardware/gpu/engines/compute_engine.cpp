@@ -253,15 +253,13 @@ Cycle ComputeEngine::settle() {
   Cycle next = never;
   std::erase_if(active_, [&](Multiprocessor* each) {
     Cycle& idle_until = shared_.idle_until[each->id];
-    Cycle due = idle_until;
-    if (due == 0) {
-      due = each->issue->settle();
-      due = std::min(due, each->sm->next_due());
+    if (idle_until == 0) {
+      each->due = std::min({each->issue->settle(), each->sm->next_due()});
       each->sm->report();
       each->is_active = !each->sm->is_empty();
-      if (!each->sm->has_sleepers()) idle_until = due;
+      idle_until = std::min(each->due, each->sm->idle_limit());
     }
-    next = std::min(next, due);
+    next = std::min(next, each->due);
     return !each->is_active;
   });
   return next;

@@ -37,6 +37,7 @@ class ComputeEngine : public sc_core::sc_module, private GridControl {
   struct Multiprocessor {
     std::unique_ptr<Sm> sm;  // both made with the first block, so that idle SMs cost nothing
     std::unique_ptr<WarpSchedulers> issue;
+    Cycle due = 0;  // when it next has something to do, unless it has been stirred
     unsigned id = 0;
     bool is_active = false;
   };

@@ -72,7 +72,10 @@ class L2Port {
   }
 
   std::optional<Cycle> next_departure() const {
-    if (!queue_.empty()) return queue_.front().departure;
+    return queue_.empty() ? next_release() : queue_.front().departure;
+  }
+  /// When the oldest store that waits will join the queue.
+  std::optional<Cycle> next_release() const {
     return held_.empty() ? std::nullopt : std::optional(held_.front().departure);
   }
 

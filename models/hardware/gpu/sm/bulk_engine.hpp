@@ -16,6 +16,7 @@ class BulkEngine {
 
   /// Takes the copies that a warp has started.
   void add(ResidentWarp& warp, const simt::Signal& signal, Cycle cycle);
+  bool has_orders() const { return !orders_.empty(); }
   /// When it has next to run, or `never`.
   Cycle next_start() const;
   /// Issues the accesses that start in [begin, end). Returns the warps for which that may have

@@ -60,8 +60,8 @@ class Sm : private AccessListener {
   void run_engine(Cycle begin, Cycle end);
   /// When anything but a warp's issue is next to happen, or `never`.
   Cycle next_due() const;
-  /// Whether another SM's signal may wake one of its warps.
-  bool has_sleepers() const { return suspended_.has_sleepers(); }
+  /// It may sit out only the windows before this cycle, even if nothing is due in the later ones.
+  Cycle idle_limit() const;
 
   /// Whether the warp may start its next run. If not, it waits or has left.
   bool may_run(ResidentWarp& warp) {

@@ -82,4 +82,10 @@ Cycle Sm::next_due() const {
       {lsu.port.next_departure().value_or(never), bulk_.next_start(), suspended_.first_due()});
 }
 
+// Nothing stirs it when another SM's signal wakes a warp, or an answer makes room for the engine.
+Cycle Sm::idle_limit() const {
+  if (suspended_.has_sleepers() || bulk_.has_orders()) return 0;
+  return lsu.port.next_release().value_or(never);
+}
+
 }  // namespace uvasim::gpu
