@@ -45,7 +45,7 @@ class LinkRequests {
  public:
   /// Where a page's latest run is, plus one.
   using Latest = std::uint32_t;
-  /// Requests of one size, within one page.
+  /// Requests of one size and kind, within one page.
   struct Run {
     Request first;
     std::uint32_t count = 0;
@@ -55,7 +55,9 @@ class LinkRequests {
   [[gnu::always_inline]] void add(Request request, Latest& latest) {
     if (request.is_cached && !filter_.pass(request)) return void(++filtered);
     for (Latest run = latest; run != 0; run = runs_[run - 1].earlier) {
-      if (runs_[run - 1].first.bytes == request.bytes) return void(++runs_[run - 1].count);
+      Run& alike = runs_[run - 1];
+      if (alike.first.bytes == request.bytes && alike.first.is_cached == request.is_cached)
+        return void(++alike.count);
     }
     runs_.push_back({request, 1, latest});
     latest = static_cast<Latest>(runs_.size());
